@@ -1,0 +1,92 @@
+//! Contexts.
+
+use crate::device::Unit;
+use crate::platform;
+use crate::prelude::*;
+
+type Report = extern "system" fn(*const u8, *const u8, usize, Address);
+
+pub(crate) struct Context {
+    pub devices: Vec<Handle>,
+    properties: Vec<u64>,
+    pub reporter: Option<Reporter>,
+    pub default_device_queue: Handle,
+}
+object!(Context, "context", INVALID_CONTEXT);
+
+/// A context's error callback.
+#[derive(Clone, Copy)]
+pub(crate) struct Reporter(Report, Address);
+
+impl Reporter {
+    pub fn report(self, message: &[u8], private_info: &[u8]) {
+        let message = [message, &[0]].concat();
+        let info = if private_info.is_empty() { std::ptr::null() } else { private_info.as_ptr() };
+        self.0(message.as_ptr(), info, private_info.len(), self.1);
+    }
+}
+
+fn create(
+    cl: &mut Locked,
+    properties: Properties,
+    devices: Vec<Handle>,
+    reporter: Option<Reporter>,
+) -> Result<Handle> {
+    let platform = cl.slot_mut(*devices.first().ok_or(INVALID_VALUE)?).platform;
+    let platform = properties.get(CONTEXT_PLATFORM).map_or(platform, |p| Handle(p as usize));
+    if devices.iter().any(|&device| cl.slot_mut(device).platform != platform) {
+        return Err(cl.violation("a device belongs to another platform", INVALID_DEVICE));
+    }
+    let (properties, parents) = (properties.words(), devices.clone());
+    let context = Context { devices, properties, reporter, default_device_queue: Handle::NULL };
+    Ok(cl.create(context, &parents))
+}
+
+entry_points! {
+    since 1, 0 {
+        create fn clCreateContext(
+            cl, properties: Properties, num_devices: u32, devices: In<Handle>,
+            notify: Option<Report>, user_data: Address,
+        ) {
+            let devices = cl.list::<Unit>("devices", devices, num_devices)?;
+            create(cl, properties, devices, notify.map(|notify| Reporter(notify, user_data)))
+        }
+
+        create fn clCreateContextFromType(
+            cl, properties: Properties, kind: u64, notify: Option<Report>, user_data: Address,
+        ) {
+            let chosen = properties.get(CONTEXT_PLATFORM).map(|p| Handle(p as usize));
+            let platform = chosen.or(cl.platforms.first().copied()).ok_or(INVALID_PLATFORM)?;
+            let devices = platform::devices(cl, platform, kind)?;
+            create(cl, properties, devices, notify.map(|notify| Reporter(notify, user_data)))
+        }
+
+        status fn clRetainContext(cl, context: Handle) {
+            cl.retain::<Context>(context)
+        }
+
+        status fn clReleaseContext(cl, context: Handle) {
+            cl.release::<Context>(context)
+        }
+
+        info fn clGetContextInfo(cl, context: Handle, param: u32) {
+            let version = cl.version_of(context);
+            let Context { devices, properties, .. } = cl.get(context)?;
+            Ok(match param {
+                CONTEXT_DEVICES => Info::list(devices.clone()),
+                CONTEXT_PROPERTIES => Info::list(properties.clone()),
+                CONTEXT_REFERENCE_COUNT => cl.references(context),
+                CONTEXT_NUM_DEVICES if version >= (1, 1) => (devices.len() as u32).into(),
+                _ => return Err(INVALID_VALUE),
+            })
+        }
+    }
+
+    since 3, 0 {
+        status fn clSetContextDestructorCallback(
+            cl, context: Handle, notify: Notify, user_data: Address,
+        ) {
+            cl.on_destruction::<Context>(context, notify, user_data)
+        }
+    }
+}
