@@ -1,0 +1,106 @@
+//! The types that buffers hold and kernels take: scalars, vectors and arrays of them.
+//!
+//! Vectors have OpenCL's size and alignment. Their operators work element by element and, like a
+//! kernel's, never trap: integers wrap, shift counts are taken modulo the element's width, and
+//! integer division and remainder by zero give 0.
+//!
+//! ```
+//! use ocl_core::prm::{Float3, Uchar2};
+//!
+//! let v = Float3::new(1.0, 2.0, 3.0) * Float3::splat(2.0);
+//! assert_eq!(v[..], [2.0, 4.0, 6.0]);
+//! assert_eq!(size_of::<Float3>(), 16);
+//! assert_eq!(Uchar2::new(255, 1) + Uchar2::one(), Uchar2::new(0, 2));
+//! ```
+
+mod lane;
+mod scalar;
+mod vector;
+
+pub use cl_sys::{
+    cl_bitfield, cl_bool, cl_char, cl_double, cl_float, cl_half, cl_int, cl_long, cl_short,
+    cl_uchar, cl_uint, cl_ulong, cl_ushort,
+};
+#[cfg(feature = "half")]
+pub use half::f16;
+pub use scalar::{PrmType, Scalar};
+pub use vector::*;
+
+use num_traits::{FromPrimitive, NumCast, One, ToPrimitive, Zero};
+use std::fmt::{Debug, Display};
+use std::iter::{Product, Sum};
+use std::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Rem, RemAssign, Sub, SubAssign};
+
+/// Plain data, which may be copied to and from a device byte for byte.
+///
+/// For a struct, prefer `#[derive(ocl::OclPrm)]`, which checks the conditions below.
+///
+/// # Safety
+///
+/// Every bit pattern must be a valid value, and the type must have no padding bytes. So it holds
+/// no reference, `bool`, `char` or enum.
+pub unsafe trait OclPrm:
+    Debug + Clone + Copy + Default + PartialEq + Send + Sync + 'static
+{
+    /// The built-in OpenCL C type that this is made of, if any.
+    #[doc(hidden)]
+    const OCL_TYPE: Option<PrmType> = None;
+}
+
+/// A scalar or vector with arithmetic.
+///
+/// # Safety
+///
+/// As for [`OclPrm`].
+pub unsafe trait OclNum:
+    Debug
+    + Display
+    + Clone
+    + Copy
+    + Default
+    + PartialOrd
+    + Zero<Output = Self>
+    + One<Output = Self>
+    + Add<Self, Output = Self>
+    + Sub<Self, Output = Self>
+    + Mul<Self, Output = Self>
+    + Div<Self, Output = Self>
+    + Rem<Self, Output = Self>
+    + PartialEq<Self>
+    + AddAssign<Self>
+    + SubAssign<Self>
+    + MulAssign<Self>
+    + DivAssign<Self>
+    + RemAssign<Self>
+    + Sum<Self>
+    + Product<Self>
+    + Send
+    + Sync
+    + 'static
+{
+}
+
+/// A scalar, such as `f32`.
+///
+/// # Safety
+///
+/// The type must be laid out as an OpenCL C scalar.
+pub unsafe trait OclScl: OclPrm + OclNum + NumCast + FromPrimitive + ToPrimitive {}
+
+/// A vector, such as [`Float4`].
+///
+/// # Safety
+///
+/// The type must be laid out as an OpenCL C vector.
+pub unsafe trait OclVec: OclPrm + OclNum {}
+
+// SAFETY: an array has no bytes but those of its elements.
+unsafe impl<T: OclPrm, const N: usize> OclPrm for [T; N]
+where
+    [T; N]: Default,
+{
+    const OCL_TYPE: Option<PrmType> = match T::OCL_TYPE {
+        Some(PrmType { scalar, lanes }) => Some(PrmType { scalar, lanes: lanes * N }),
+        None => None,
+    };
+}

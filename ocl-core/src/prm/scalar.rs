@@ -1,0 +1,104 @@
+//! OpenCL C's scalar types, and the Rust types that match them.
+
+use super::{OclNum, OclPrm, OclScl};
+use std::fmt;
+
+/// A scalar type of OpenCL C.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Scalar {
+    Char,
+    Uchar,
+    Short,
+    Ushort,
+    Int,
+    Uint,
+    Long,
+    Ulong,
+    Half,
+    Float,
+    Double,
+}
+
+impl Scalar {
+    /// Every scalar type.
+    pub const ALL: [Scalar; 11] = {
+        use Scalar::*;
+        [Char, Uchar, Short, Ushort, Int, Uint, Long, Ulong, Half, Float, Double]
+    };
+
+    /// The name in OpenCL C.
+    pub const fn c_name(self) -> &'static str {
+        match self {
+            Scalar::Char => "char",
+            Scalar::Uchar => "uchar",
+            Scalar::Short => "short",
+            Scalar::Ushort => "ushort",
+            Scalar::Int => "int",
+            Scalar::Uint => "uint",
+            Scalar::Long => "long",
+            Scalar::Ulong => "ulong",
+            Scalar::Half => "half",
+            Scalar::Float => "float",
+            Scalar::Double => "double",
+        }
+    }
+
+    /// The size, which is also the alignment on a device.
+    pub const fn size_bytes(self) -> usize {
+        match self {
+            Scalar::Char | Scalar::Uchar => 1,
+            Scalar::Short | Scalar::Ushort | Scalar::Half => 2,
+            Scalar::Int | Scalar::Uint | Scalar::Float => 4,
+            Scalar::Long | Scalar::Ulong | Scalar::Double => 8,
+        }
+    }
+
+    /// Whether this is not a floating-point type.
+    pub const fn is_integer(self) -> bool {
+        !matches!(self, Scalar::Half | Scalar::Float | Scalar::Double)
+    }
+}
+
+/// A scalar or vector type of OpenCL C. `Display` gives its name there, such as `float4`.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct PrmType {
+    /// The type of an element.
+    pub scalar: Scalar,
+    /// The number of elements.
+    pub lanes: usize,
+}
+
+impl fmt::Display for PrmType {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.lanes {
+            1 => f.write_str(self.scalar.c_name()),
+            lanes => write!(f, "{}{lanes}", self.scalar.c_name()),
+        }
+    }
+}
+
+macro_rules! scalars {
+    ($($rust:ty => $scalar:expr),*) => {$(
+        // SAFETY: a primitive number has no padding and no invalid bit pattern.
+        unsafe impl OclPrm for $rust {
+            const OCL_TYPE: Option<PrmType> = Some(PrmType { scalar: $scalar, lanes: 1 });
+        }
+        // SAFETY: as above.
+        unsafe impl OclNum for $rust {}
+        // SAFETY: it has the size and encoding of the named scalar.
+        unsafe impl OclScl for $rust {}
+    )*};
+}
+
+scalars! {
+    i8 => Scalar::Char, u8 => Scalar::Uchar, i16 => Scalar::Short, u16 => Scalar::Ushort,
+    i32 => Scalar::Int, u32 => Scalar::Uint, i64 => Scalar::Long, u64 => Scalar::Ulong,
+    f32 => Scalar::Float, f64 => Scalar::Double,
+    isize => if isize::BITS == 64 { Scalar::Long } else { Scalar::Int },
+    usize => if usize::BITS == 64 { Scalar::Ulong } else { Scalar::Uint }
+}
+
+#[cfg(feature = "half")]
+scalars!(half::f16 => Scalar::Half);

@@ -1,0 +1,273 @@
+//! OpenCL C's vector types.
+
+use super::lane::Lane;
+use super::{OclNum, OclPrm, OclVec, PrmType, Scalar};
+use num_traits::{One, Zero};
+use std::hash::{Hash, Hasher};
+use std::iter::{Product, Sum};
+use std::{cmp, fmt, ops};
+
+/// Applies `op` to each pair of elements, in place.
+#[inline]
+fn combine<T: Copy>(left: &mut [T], right: &[T], op: impl Fn(T, T) -> T) {
+    left.iter_mut().zip(right).for_each(|(a, &b)| *a = op(*a, b));
+}
+
+/// Writes `(a, b, c)`, passing the formatter's options on to each element.
+fn show<T>(
+    lanes: &[T],
+    f: &mut fmt::Formatter<'_>,
+    one: fn(&T, &mut fmt::Formatter<'_>) -> fmt::Result,
+) -> fmt::Result {
+    for (index, lane) in lanes.iter().enumerate() {
+        f.write_str(if index == 0 { "(" } else { ", " })?;
+        one(lane, f)?;
+    }
+    f.write_str(")")
+}
+
+macro_rules! operators {
+    ($name:ident: $($op:ident $method:ident, $assign:ident $assign_method:ident => $lane_op:expr;)*) => {$(
+        impl ops::$assign for $name {
+            #[inline]
+            fn $assign_method(&mut self, other: Self) {
+                combine(self, &other, $lane_op);
+            }
+        }
+
+        impl ops::$op for $name {
+            type Output = Self;
+            #[inline]
+            fn $method(mut self, other: Self) -> Self {
+                ops::$assign::$assign_method(&mut self, other);
+                self
+            }
+        }
+    )*};
+}
+
+macro_rules! shift_by_count {
+    ($name:ident, $lane:ty: $($op:ident $method:ident, $assign:ident $assign_method:ident;)*) => {$(
+        impl ops::$assign<usize> for $name {
+            #[inline]
+            fn $assign_method(&mut self, count: usize) {
+                ops::$assign::$assign_method(self, Self::splat(count as $lane));
+            }
+        }
+
+        impl ops::$op<usize> for $name {
+            type Output = Self;
+            #[inline]
+            fn $method(self, count: usize) -> Self {
+                ops::$op::$method(self, Self::splat(count as $lane))
+            }
+        }
+    )*};
+}
+
+macro_rules! integer_traits {
+    (float $name:ident $lane:ty) => {};
+    (integer $name:ident $lane:ty) => {
+        operators! { $name:
+            BitAnd bitand, BitAndAssign bitand_assign => ops::BitAnd::bitand;
+            BitOr bitor, BitOrAssign bitor_assign => ops::BitOr::bitor;
+            BitXor bitxor, BitXorAssign bitxor_assign => ops::BitXor::bitxor;
+            Shl shl, ShlAssign shl_assign => |a: $lane, count| a.wrapping_shl(count as u32);
+            Shr shr, ShrAssign shr_assign => |a: $lane, count| a.wrapping_shr(count as u32);
+        }
+
+        shift_by_count! { $name, $lane:
+            Shl shl, ShlAssign shl_assign;
+            Shr shr, ShrAssign shr_assign;
+        }
+
+        impl ops::Not for $name {
+            type Output = Self;
+            #[inline]
+            fn not(self) -> Self {
+                self ^ Self::splat(!0)
+            }
+        }
+
+        impl Eq for $name {}
+
+        impl Hash for $name {
+            #[inline]
+            fn hash<H: Hasher>(&self, state: &mut H) {
+                self[..].hash(state);
+            }
+        }
+    };
+}
+
+/// A vector with `$lanes` elements, named in `new` by `$part`, in room for `$stored`.
+macro_rules! vector {
+    ($kind:ident $scalar:ident $lane:ty, $name:ident $align:literal, $lanes:literal in $stored:literal: $($part:ident)*) => {
+        #[doc = concat!("An OpenCL vector of ", $lanes, " `", stringify!($lane), "`, whose size and alignment are ", $align, " bytes.")]
+        #[derive(Clone, Copy, Default)]
+        #[repr(C, align($align))]
+        pub struct $name([$lane; $stored]);
+
+        const _: () = assert!(size_of::<[$lane; $stored]>() == $align);
+
+        impl $name {
+            /// A vector of the given elements.
+            #[inline]
+            #[allow(clippy::too_many_arguments)]
+            pub const fn new($($part: $lane),*) -> Self {
+                let mut stored = [<$lane as Lane>::ZERO; $stored];
+                stored.split_at_mut($lanes).0.copy_from_slice(&[$($part),*]);
+                Self(stored)
+            }
+
+            /// A vector with `value` in every element.
+            #[inline]
+            pub const fn splat(value: $lane) -> Self {
+                let [$($part),*] = [value; $lanes];
+                Self::new($($part),*)
+            }
+
+            /// A vector of zeros.
+            #[inline]
+            pub const fn zero() -> Self {
+                Self::splat(<$lane as Lane>::ZERO)
+            }
+
+            /// A vector of ones.
+            #[inline]
+            pub const fn one() -> Self {
+                Self::splat(<$lane as Lane>::ONE)
+            }
+        }
+
+        // SAFETY: an array of numbers, which fills the type, as asserted above.
+        unsafe impl OclPrm for $name {
+            const OCL_TYPE: Option<PrmType> = Some(PrmType { scalar: Scalar::$scalar, lanes: $lanes });
+        }
+        // SAFETY: as above.
+        unsafe impl OclNum for $name {}
+        // SAFETY: as in OpenCL C, the alignment is the size, and three elements take the room of four.
+        unsafe impl OclVec for $name {}
+
+        impl ops::Deref for $name {
+            type Target = [$lane];
+            #[inline]
+            fn deref(&self) -> &[$lane] { &self.0[..$lanes] }
+        }
+
+        impl ops::DerefMut for $name {
+            #[inline]
+            fn deref_mut(&mut self) -> &mut [$lane] { &mut self.0[..$lanes] }
+        }
+
+        impl From<[$lane; $lanes]> for $name {
+            #[inline]
+            fn from([$($part),*]: [$lane; $lanes]) -> Self { Self::new($($part),*) }
+        }
+
+        impl From<$name> for [$lane; $lanes] {
+            #[inline]
+            fn from($name([$($part,)* ..]): $name) -> Self { [$($part),*] }
+        }
+
+        impl PartialEq for $name {
+            #[inline]
+            fn eq(&self, other: &Self) -> bool { self[..] == other[..] }
+        }
+
+        impl PartialOrd for $name {
+            #[inline]
+            fn partial_cmp(&self, other: &Self) -> Option<cmp::Ordering> { self[..].partial_cmp(&other[..]) }
+        }
+
+        impl fmt::Debug for $name {
+            #[inline]
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str(stringify!($name))?;
+                show(self, f, fmt::Debug::fmt)
+            }
+        }
+
+        impl fmt::Display for $name {
+            #[inline]
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result { show(self, f, fmt::Display::fmt) }
+        }
+
+        impl Zero for $name {
+            #[inline]
+            fn zero() -> Self { Self::zero() }
+            #[inline]
+            fn is_zero(&self) -> bool { *self == Self::zero() }
+        }
+
+        impl One for $name {
+            #[inline]
+            fn one() -> Self { Self::one() }
+        }
+
+        impl Sum for $name {
+            fn sum<I: Iterator<Item = Self>>(terms: I) -> Self { terms.fold(Self::zero(), ops::Add::add) }
+        }
+
+        impl Product for $name {
+            fn product<I: Iterator<Item = Self>>(factors: I) -> Self { factors.fold(Self::one(), ops::Mul::mul) }
+        }
+
+        impl ops::Neg for $name {
+            type Output = Self;
+            #[inline]
+            fn neg(self) -> Self { <[$lane; $lanes]>::from(self).map(Lane::neg).into() }
+        }
+
+        operators! { $name:
+            Add add, AddAssign add_assign => Lane::add;
+            Sub sub, SubAssign sub_assign => Lane::sub;
+            Mul mul, MulAssign mul_assign => Lane::mul;
+            Div div, DivAssign div_assign => Lane::div;
+            Rem rem, RemAssign rem_assign => Lane::rem;
+        }
+
+        integer_traits!($kind $name $lane);
+    };
+}
+
+/// The six widths of one element type, each with its size in bytes.
+macro_rules! vectors {
+    ($($kind:ident $lane:ty: $v1:ident $b1:literal, $v2:ident $b2:literal, $v3:ident $b3:literal,
+       $v4:ident $b4:literal, $v8:ident $b8:literal, $v16:ident $b16:literal;)*) => {$(
+        vector!($kind $v1 $lane, $v1 $b1, 1 in 1: s0);
+        vector!($kind $v1 $lane, $v2 $b2, 2 in 2: s0 s1);
+        vector!($kind $v1 $lane, $v3 $b3, 3 in 4: s0 s1 s2);
+        vector!($kind $v1 $lane, $v4 $b4, 4 in 4: s0 s1 s2 s3);
+        vector!($kind $v1 $lane, $v8 $b8, 8 in 8: s0 s1 s2 s3 s4 s5 s6 s7);
+        vector!($kind $v1 $lane, $v16 $b16, 16 in 16: s0 s1 s2 s3 s4 s5 s6 s7 s8 s9 sa sb sc sd se sf);
+
+        impl From<$lane> for $v1 {
+            #[inline]
+            fn from(value: $lane) -> Self { Self([value]) }
+        }
+
+        impl From<$v1> for $lane {
+            #[inline]
+            fn from($v1([value]): $v1) -> Self { value }
+        }
+    )*};
+}
+
+vectors! {
+    integer i8: Char 1, Char2 2, Char3 4, Char4 4, Char8 8, Char16 16;
+    integer u8: Uchar 1, Uchar2 2, Uchar3 4, Uchar4 4, Uchar8 8, Uchar16 16;
+    integer i16: Short 2, Short2 4, Short3 8, Short4 8, Short8 16, Short16 32;
+    integer u16: Ushort 2, Ushort2 4, Ushort3 8, Ushort4 8, Ushort8 16, Ushort16 32;
+    integer i32: Int 4, Int2 8, Int3 16, Int4 16, Int8 32, Int16 64;
+    integer u32: Uint 4, Uint2 8, Uint3 16, Uint4 16, Uint8 32, Uint16 64;
+    integer i64: Long 8, Long2 16, Long3 32, Long4 32, Long8 64, Long16 128;
+    integer u64: Ulong 8, Ulong2 16, Ulong3 32, Ulong4 32, Ulong8 64, Ulong16 128;
+    float f32: Float 4, Float2 8, Float3 16, Float4 16, Float8 32, Float16 64;
+    float f64: Double 8, Double2 16, Double3 32, Double4 32, Double8 64, Double16 128;
+}
+
+#[cfg(feature = "half")]
+vectors! {
+    float half::f16: Half 2, Half2 4, Half3 8, Half4 8, Half8 16, Half16 32;
+}
