@@ -1,0 +1,58 @@
+//! Lets an extension's file add rows to the ordinary tables.
+//!
+//! The file declares its rows once, grouped by table, in that table's syntax:
+//!
+//! ```text
+//! ocl_macros::extension_rows! {
+//!     "cl_khr_icd";
+//!     PlatformInfo {
+//!         /// The suffix of the platform's extension functions.
+//!         IcdSuffixKhr = CL_PLATFORM_ICD_SUFFIX_KHR(0x0920) => icd_suffix: String;
+//!     }
+//! }
+//! ```
+//!
+//! and is named in `with_extension_rows!` below. A row is gated on the extension, unless it has a
+//! `#[requires]` of its own. It expands in the table's file, so it names types by `crate::` paths.
+
+/// Passes a table's definition through each extension's `table_rows!`, and last through ours.
+macro_rules! with_extension_rows {
+    ($name:ident $($table:tt)*) => {
+        crate::ext::rows::first! { $name [
+            khr_device_uuid
+            khr_fp16
+            khr_gl_sharing
+            khr_icd
+        ] $($table)* }
+    };
+}
+
+macro_rules! first {
+    ($name:ident [$next:ident $($rest:ident)*] $($table:tt)*) => {
+        crate::ext::$next::table_rows! { $name [$($rest)* rows] $($table)* }
+    };
+}
+
+macro_rules! last {
+    ($name:ident [] $kind:ident { $($own:tt)* } $($appended:tt)*) => {
+        ::ocl_macros::$kind! { $($own)* $($appended)* }
+    };
+}
+
+/// Defines a macro that is `ocl_macros`'s of the same name, plus the extensions' rows.
+macro_rules! extended {
+    ($d:tt $($kind:ident)*) => {$(
+        macro_rules! $kind {
+            ($d(#$d attribute:tt)* pub $d keyword:ident $d name:ident $d($d rest:tt)*) => {
+                crate::ext::rows::with_extension_rows! {
+                    $d name $kind { $d(#$d attribute)* pub $d keyword $d name $d($d rest)* }
+                }
+            };
+        }
+        pub(crate) use $kind;
+    )*};
+}
+
+extended!($ enum_table flags_table info_table);
+
+pub(crate) use {first, last as table_rows, with_extension_rows};

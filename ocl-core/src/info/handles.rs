@@ -1,0 +1,56 @@
+//! Answers that hold handles. Only the driver's own replies yield them.
+
+use super::{Decode, Decoded, Reply};
+use crate::{CommandQueue, Context, ContextProperties, DeviceId, Mem, PlatformId, Program, Result};
+use std::ffi::c_void;
+
+/// `$adopt` turns a non-null handle of the right kind into a reference of our own.
+macro_rules! handles {
+    ($($handle:ty => $adopt:expr;)*) => {$(
+        impl Decode for Option<$handle> {
+            fn decode(reply: &Reply<'_>) -> Decoded<Self> {
+                let adopt: unsafe fn(*mut c_void) -> Result<$handle> = $adopt;
+                let handle = reply.trusted()?.optional::<*mut c_void>()?.filter(|p| !p.is_null());
+                // SAFETY: the driver answers this query with such a handle, which the object
+                // that was asked keeps alive.
+                Ok(handle.map(|handle| unsafe { adopt(handle) }).transpose()?)
+            }
+        }
+
+        impl Decode for $handle {
+            fn decode(reply: &Reply<'_>) -> Decoded<Self> {
+                Ok(Option::<Self>::decode(reply)?.ok_or_else(|| reply.malformed("a null handle"))?)
+            }
+        }
+    )*};
+}
+
+handles! {
+    // SAFETY: the caller passes the driver's handle.
+    PlatformId => |handle| Ok(unsafe { PlatformId::from_raw(handle) });
+    // SAFETY: the caller passes the driver's handle.
+    DeviceId => |handle| Ok(unsafe { DeviceId::from_raw(handle) });
+    Context => Context::retained;
+    CommandQueue => CommandQueue::retained;
+    Mem => Mem::retained;
+    Program => Program::retained;
+}
+
+impl Decode for Vec<DeviceId> {
+    fn decode(reply: &Reply<'_>) -> Decoded<Self> {
+        let handles = reply.trusted()?.list::<*mut c_void>()?;
+        if handles.iter().any(|handle| handle.is_null()) {
+            return Err(reply.malformed("a null handle").into());
+        }
+        // SAFETY: the driver answers this query with devices.
+        Ok(handles.into_iter().map(|handle| unsafe { DeviceId::from_raw(handle) }).collect())
+    }
+}
+
+impl Decode for ContextProperties {
+    fn decode(reply: &Reply<'_>) -> Decoded<Self> {
+        let list = reply.trusted()?.list::<isize>()?;
+        // SAFETY: the driver returns the list that the context was created with.
+        Ok(unsafe { ContextProperties::from_raw(&list) }?)
+    }
+}

@@ -1,0 +1,136 @@
+//! Images.
+
+use crate::ext::rows::{enum_table, info_table};
+use crate::{ImageFormatParseResult, Mem};
+
+pub use ImageChannelDataType as ChannelType;
+
+info_table! {
+    /// Properties of an image.
+    pub enum ImageInfo -> ImageInfoResult for Mem;
+
+    /// An image's channels and their encoding.
+    Format = CL_IMAGE_FORMAT => image_format: ImageFormatParseResult;
+    /// The size of a pixel.
+    ElementSize = CL_IMAGE_ELEMENT_SIZE => image_element_size_bytes: usize;
+    /// The distance between rows.
+    RowPitch = CL_IMAGE_ROW_PITCH => image_row_pitch_bytes: usize;
+    /// The distance between slices, or between the images of an array; otherwise 0.
+    SlicePitch = CL_IMAGE_SLICE_PITCH => image_slice_pitch_bytes: usize;
+    /// The width in pixels.
+    Width = CL_IMAGE_WIDTH => image_width: usize;
+    /// The height in pixels; 0 for a 1D image.
+    Height = CL_IMAGE_HEIGHT => image_height: usize;
+    /// The depth in pixels; 0 unless the image is 3D.
+    Depth = CL_IMAGE_DEPTH => image_depth: usize;
+    /// How many images an array has; otherwise 0.
+    #[requires(1.2)]
+    ArraySize = CL_IMAGE_ARRAY_SIZE => image_array_size: usize;
+    /// The buffer that an image was made from.
+    #[requires(1.2)]
+    Buffer = CL_IMAGE_BUFFER => image_buffer: Option<Mem>;
+    /// How many mip levels an image was created with.
+    #[requires(1.2)]
+    NumMipLevels = CL_IMAGE_NUM_MIP_LEVELS => image_num_mip_levels: u32;
+    /// How many samples per pixel an image was created with.
+    #[requires(1.2)]
+    NumSamples = CL_IMAGE_NUM_SAMPLES => image_num_samples: u32;
+}
+
+enum_table! {
+    /// The channels of a pixel, in the order in which they are stored.
+    pub enum ImageChannelOrder;
+
+    /// Red.
+    R = CL_R;
+    /// Alpha.
+    A = CL_A;
+    /// Red, green.
+    Rg = CL_RG;
+    /// Red, alpha.
+    Ra = CL_RA;
+    /// Red, green, blue, in a packed data type.
+    Rgb = CL_RGB;
+    /// Red, green, blue, alpha.
+    Rgba = CL_RGBA;
+    /// Blue, green, red, alpha.
+    Bgra = CL_BGRA;
+    /// Alpha, red, green, blue.
+    Argb = CL_ARGB;
+    /// One value, read as all four channels.
+    Intensity = CL_INTENSITY;
+    /// One value, read as red, green and blue.
+    Luminance = CL_LUMINANCE;
+    /// Red, padding.
+    #[requires(1.1)]
+    Rx = CL_Rx;
+    /// Red, green, padding.
+    #[requires(1.1)]
+    Rgx = CL_RGx;
+    /// Red, green, blue, padding, in a packed data type.
+    #[requires(1.1)]
+    Rgbx = CL_RGBx;
+    /// Depth.
+    #[requires(2.0 | "cl_khr_depth_images")]
+    Depth = CL_DEPTH;
+    /// Depth and stencil.
+    #[requires("cl_khr_gl_depth_images")]
+    DepthStencil = CL_DEPTH_STENCIL;
+    /// Red, green, blue, in sRGB.
+    #[requires(2.0)]
+    Srgb = CL_sRGB;
+    /// Red, green, blue, padding, in sRGB.
+    #[requires(2.0)]
+    Srgbx = CL_sRGBx;
+    /// Red, green, blue, alpha, in sRGB.
+    #[requires(2.0)]
+    Srgba = CL_sRGBA;
+    /// Blue, green, red, alpha, in sRGB.
+    #[requires(2.0)]
+    Sbgra = CL_sBGRA;
+    /// Alpha, blue, green, red.
+    #[requires(2.0)]
+    Abgr = CL_ABGR;
+}
+
+enum_table! {
+    /// How the channels of a pixel are encoded.
+    pub enum ImageChannelDataType;
+
+    /// An `i8`, read as -1 to 1.
+    SnormInt8 = CL_SNORM_INT8;
+    /// An `i16`, read as -1 to 1.
+    SnormInt16 = CL_SNORM_INT16;
+    /// A `u8`, read as 0 to 1.
+    UnormInt8 = CL_UNORM_INT8;
+    /// A `u16`, read as 0 to 1.
+    UnormInt16 = CL_UNORM_INT16;
+    /// Channels of 5, 6 and 5 bits in a `u16`, read as 0 to 1.
+    UnormShort565 = CL_UNORM_SHORT_565;
+    /// Three channels of 5 bits in a `u16`, read as 0 to 1.
+    UnormShort555 = CL_UNORM_SHORT_555;
+    /// Three channels of 10 bits in a `u32`, read as 0 to 1.
+    UnormInt101010 = CL_UNORM_INT_101010;
+    /// An `i8`.
+    SignedInt8 = CL_SIGNED_INT8;
+    /// An `i16`.
+    SignedInt16 = CL_SIGNED_INT16;
+    /// An `i32`.
+    SignedInt32 = CL_SIGNED_INT32;
+    /// A `u8`.
+    UnsignedInt8 = CL_UNSIGNED_INT8;
+    /// A `u16`.
+    UnsignedInt16 = CL_UNSIGNED_INT16;
+    /// A `u32`.
+    UnsignedInt32 = CL_UNSIGNED_INT32;
+    /// A 16-bit float.
+    HalfFloat = CL_HALF_FLOAT;
+    /// An `f32`.
+    Float = CL_FLOAT;
+    /// 24 bits of depth, read as 0 to 1.
+    #[requires("cl_khr_gl_depth_images")]
+    UnormInt24 = CL_UNORM_INT24;
+    /// Channels of 10, 10, 10 and 2 bits in a `u32`, read as 0 to 1.
+    #[requires(2.1)]
+    UnormInt101010_2 = CL_UNORM_INT_101010_2;
+}
