@@ -1,1 +1,81 @@
-//! Thin, sound wrappers of OpenCL 1.0 to 3.1.
+//! Thin, sound wrappers of OpenCL 1.0 to 3.1 and its extensions.
+//!
+//! Each C function has one wrapper, named after it: `clEnqueueReadBuffer` is
+//! [`enqueue_read_buffer`]. The `ocl` crate builds on these, and its types deref to the handles
+//! here, so the two can be mixed freely.
+//!
+//! - **Lengths count elements.** `len` and `offset` are in units of `T`; whatever is in bytes ends
+//!   in `_bytes`.
+//! - **Handles count references.** Cloning shares the object, and dropping releases it.
+//! - **Versions are checked at run time.** A call that the platform or device lacks is an error
+//!   that says what it needs. Parameters for a version remain from ocl-core 0.11, and are ignored.
+//! - **The OpenCL library is opened on first use**, so a program starts without one.
+//!
+//! ```
+//! use ocl_core::{self as core, ArgVal, MemFlags};
+//!
+//! let device = core::default_device()?;
+//! let context = core::create_context(None, &[device], None, None)?;
+//! let queue = core::create_command_queue(&context, device, None)?;
+//! let source = c"kernel void twice(global int* b) { b[get_global_id(0)] *= 2; }";
+//! let program = core::create_build_program(&context, &[source.into()], None::<&[()]>, &c"".into())?;
+//! let kernel = core::create_kernel(&program, "twice")?;
+//!
+//! let mut data = [1, 2, 3];
+//! unsafe {
+//!     let buffer = core::create_buffer(&context, MemFlags::COPY_HOST_PTR, 3, Some(&data))?;
+//!     core::set_kernel_arg(&kernel, 0, ArgVal::mem(&buffer))?;
+//!     core::enqueue_kernel(&queue, &kernel, 1, None, &[3, 1, 1], None, None::<()>, None::<()>)?;
+//!     core::enqueue_read_buffer(&queue, &buffer, true, 0, &mut data, None::<()>, None::<()>)?;
+//! }
+//! assert_eq!(data, [2, 4, 6]);
+//! # Ok::<(), ocl_core::Error>(())
+//! ```
+
+pub mod error;
+mod ext;
+pub mod ffi;
+pub mod future;
+pub mod prm;
+
+mod buffer;
+mod callback;
+mod context;
+mod defaults;
+mod device;
+mod enqueue;
+mod event;
+mod handle;
+mod image;
+mod info;
+mod kernel;
+mod length;
+mod mem;
+mod pipe;
+mod platform;
+mod program;
+mod properties;
+mod queue;
+mod sampler;
+mod shared;
+mod support;
+mod svm;
+mod sync;
+mod tables;
+mod users;
+mod version;
+
+pub use self::error::{Error, Result};
+pub use self::{
+    buffer::*, context::*, defaults::*, device::*, enqueue::*, event::*, handle::*, image::*,
+    info::*, kernel::*, mem::*, pipe::*, platform::*, prm::*, program::*, queue::*, sampler::*,
+    svm::*, tables::*, version::*,
+};
+
+/// The paths that ocl-core 0.11 also gives these items.
+#[doc(hidden)]
+pub mod types {
+    pub use crate as abs;
+    pub use crate as enums;
+    pub use crate as structs;
+}

@@ -1,1 +1,3 @@
 //! OpenCL for Rust.
+
+pub use ocl_core as core;

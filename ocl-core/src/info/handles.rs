@@ -51,6 +51,6 @@ impl Decode for ContextProperties {
     fn decode(reply: &Reply<'_>) -> Decoded<Self> {
         let list = reply.trusted()?.list::<isize>()?;
         // SAFETY: the driver returns the list that the context was created with.
-        Ok(unsafe { ContextProperties::from_raw(&list) }?)
+        Ok(unsafe { ContextProperties::reported(&list) }?)
     }
 }

@@ -10,6 +10,7 @@ pub(crate) use reply::{Call, Decoded, Plain, Reply, Request, unknown_text};
 
 use crate::ffi::cl;
 use crate::handle::{context_of, device_of, event_of, platform_of};
+use crate::support::Gate;
 use crate::tables::*;
 use crate::{ClContextPtr, ClDeviceIdPtr, ClEventPtrRef, ClPlatformIdPtr, OpenclVersion, Result};
 use crate::{CommandQueue, Context, DeviceId, Event, Kernel, Mem, PlatformId, Program, Sampler};
@@ -62,6 +63,7 @@ impl ProgramInfo {
 impl ProgramBuildInfo {
     pub(crate) fn ask(self, program: &Program, device: impl ClDeviceIdPtr) -> Result<impl Call> {
         let device = device_of(device)?;
+        program.ensure_same_platform("clGetProgramBuildInfo", &device)?;
         self.row().require(&device)?;
         Ok(bind!(clGetProgramBuildInfo(program.as_ptr(), device.as_ptr())))
     }
@@ -77,6 +79,7 @@ impl KernelArgInfo {
 impl KernelWorkGroupInfo {
     pub(crate) fn ask(self, kernel: &Kernel, device: impl ClDeviceIdPtr) -> Result<impl Call> {
         let device = device_of(device)?;
+        kernel.ensure_same_platform("clGetKernelWorkGroupInfo", &device)?;
         self.row().require(&device)?;
         Ok(bind!(clGetKernelWorkGroupInfo(kernel.as_ptr(), device.as_ptr())))
     }

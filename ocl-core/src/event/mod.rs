@@ -1,0 +1,318 @@
+//! Events: the state of a command, or a signal from the host.
+
+mod calls;
+
+use std::ffi::c_void;
+use std::mem::{self, ManuallyDrop};
+use std::time::Duration;
+use std::{ptr, slice, thread};
+
+pub use calls::*;
+
+use crate::error::{Detail, ensure};
+use crate::ffi::{self, cl, cl_event, cl_int};
+use crate::future::watch;
+use crate::handle::counted;
+use crate::support::{Gate, Support};
+use crate::{
+    ClContextPtr, ClEventPtrRef, ClNullEventPtr, ClWaitListPtr, CommandExecutionStatus, Context,
+    Error, Result,
+};
+
+/// A C function that receives an event, its status and `user_data`.
+pub type EventCallbackFn = extern "C" fn(cl_event, i32, *mut c_void);
+
+/// An event, or an empty place for one. Clones share it.
+///
+/// It is a [`Future`] that resolves when the command has ended; see [`future`](crate::future).
+#[derive(Debug, PartialEq, Eq, Hash)]
+#[repr(transparent)]
+pub struct Event(cl_event);
+
+// SAFETY: calls on events are thread-safe.
+unsafe impl Send for Event {}
+// SAFETY: as above.
+unsafe impl Sync for Event {}
+
+impl Event {
+    /// An empty place, for a command to put its event in.
+    #[inline]
+    pub const fn null() -> Event {
+        Event(ptr::null_mut())
+    }
+
+    /// An event that the host completes with [`set_complete`](Self::set_complete).
+    pub fn user<C: ClContextPtr>(context: C) -> Result<Event> {
+        create_user_event(context)
+    }
+
+    /// Takes over the reference that an enqueue call returned.
+    ///
+    /// # Safety
+    /// `ptr` is null, or a live event to which the caller gives up one reference.
+    #[inline]
+    pub unsafe fn from_raw_create_ptr(ptr: cl_event) -> Event {
+        Event(ptr)
+    }
+
+    /// Undoes [`into_raw`](Self::into_raw).
+    ///
+    /// # Safety
+    /// As for [`from_raw_create_ptr`](Self::from_raw_create_ptr).
+    pub unsafe fn from_raw(ptr: cl_event) -> Event {
+        Event(ptr)
+    }
+
+    /// Shares an event that other code owns. That code must flush the event's queue.
+    ///
+    /// # Safety
+    /// `ptr` is null or a live event.
+    pub unsafe fn from_raw_copied_ptr(ptr: cl_event) -> Result<Event> {
+        ensure!(!ptr.is_null(), "Event", "the handle is null");
+        // SAFETY: the caller's contract.
+        unsafe { cl!(clRetainEvent(ptr)) }?;
+        Ok(Event(ptr))
+    }
+
+    /// The C handle, with this value's reference.
+    pub fn into_raw(self) -> cl_event {
+        ManuallyDrop::new(self).0
+    }
+
+    /// The C handle, valid while `self` lives. Null if the event is empty.
+    #[inline]
+    pub fn as_ptr(&self) -> cl_event {
+        self.0
+    }
+
+    /// The place of the C handle.
+    ///
+    /// # Safety
+    /// The caller doesn't release the event.
+    pub unsafe fn as_ptr_ref(&self) -> &cl_event {
+        &self.0
+    }
+
+    /// The place of the C handle.
+    ///
+    /// # Safety
+    /// What is written there is null or an owned reference to an event.
+    pub unsafe fn as_ptr_mut(&mut self) -> &mut cl_event {
+        &mut self.0
+    }
+
+    /// Whether this is an empty place.
+    #[inline]
+    pub fn is_null(&self) -> bool {
+        self.0.is_null()
+    }
+
+    /// Whether this is an event, not an empty place.
+    #[inline]
+    pub fn is_valid(&self) -> bool {
+        !self.is_null()
+    }
+
+    /// Completes a user event.
+    pub fn set_complete(&self) -> Result<()> {
+        set_user_event_status(self, CommandExecutionStatus::Complete)
+    }
+
+    /// Whether the command has completed. A command that failed is an error.
+    pub fn is_complete(&self) -> Result<bool> {
+        Ok(self.outcome().transpose()?.is_some())
+    }
+
+    /// Blocks until the command has ended. A command that failed is an error.
+    pub fn wait_for(&self) -> Result<()> {
+        self.checked_ptr()?;
+        wait(slice::from_ref(self))
+    }
+
+    /// The time between the command's start and end. Its queue must have profiling enabled.
+    pub fn duration(&self) -> Result<Duration> {
+        let span = || Ok(self.end_ns()?.saturating_sub(self.start_ns()?));
+        span().map(Duration::from_nanos).detail(|| {
+            "a duration needs a completed command of a queue with profiling enabled".to_owned()
+        })
+    }
+
+    /// Runs `callback` on the helper thread once the command has ended, with its outcome.
+    pub fn on_complete(&self, callback: impl FnOnce(Result<()>) + Send + 'static) -> Result<()> {
+        self.on_status(CommandExecutionStatus::Complete, callback)
+    }
+
+    /// Runs `callback` on the helper thread once the command has reached `status`, or has failed.
+    ///
+    /// It runs exactly once, also on drivers that lose callbacks.
+    #[doc(alias = "clSetEventCallback")]
+    pub fn on_status(
+        &self,
+        status: CommandExecutionStatus,
+        callback: impl FnOnce(Result<()>) + Send + 'static,
+    ) -> Result<()> {
+        watch::at(self.try_clone()?, status as cl_int, Box::new(|_, outcome| callback(outcome)))
+    }
+
+    /// Has the driver call a C function when the command has ended.
+    ///
+    /// # Safety
+    /// As for [`set_event_callback`].
+    pub unsafe fn set_callback(
+        &self,
+        callback_receiver: EventCallbackFn,
+        user_data_ptr: *mut c_void,
+    ) -> Result<()> {
+        let complete = CommandExecutionStatus::Complete;
+        // SAFETY: the caller's contract.
+        unsafe { set_event_callback(self, complete, Some(callback_receiver), user_data_ptr) }
+    }
+
+    #[inline]
+    pub(crate) fn checked_ptr(&self) -> Result<cl_event> {
+        ensure!(self.is_valid(), "Event", "it is empty: no command has been enqueued with it");
+        Ok(self.0)
+    }
+
+    pub(crate) fn try_clone(&self) -> Result<Event> {
+        // SAFETY: the event is live.
+        unsafe { Event::from_raw_copied_ptr(self.checked_ptr()?) }
+    }
+
+    /// The execution status as a number: positive until the command ends, negative if it failed.
+    pub(crate) fn status_code(&self) -> Result<cl_int> {
+        // A driver that writes nothing leaves a status that is neither pending nor complete.
+        let mut status: cl_int = ffi::CL_INVALID_EVENT;
+        let (name, value) = (ffi::CL_EVENT_COMMAND_EXECUTION_STATUS, (&raw mut status).cast());
+        // SAFETY: `value` has room for the size given.
+        unsafe { cl!(clGetEventInfo(self.checked_ptr()?, name, size_of::<cl_int>(), value, ptr::null_mut())) }?;
+        Ok(status)
+    }
+
+    /// How the command ended, or `None` if it hasn't. Never blocks.
+    pub(crate) fn outcome(&self) -> Option<Result<()>> {
+        match self.status_code() {
+            Ok(1..) => None,
+            // Some drivers report a failed command as complete. Only a wait tells the truth, and
+            // only a wait makes the command's writes visible.
+            Ok(0) => Some(self.wait_for()),
+            Ok(code) => Some(Err(Error::command_failed(code))),
+            Err(error) => Some(Err(error)),
+        }
+    }
+
+    /// As [`wait_for`](Self::wait_for), but after an error too, the driver has let go of the
+    /// command's host memory.
+    pub(crate) fn settle(&self) -> Result<()> {
+        let outcome = self.wait_for();
+        let failed = Some(ffi::CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+        if outcome.as_ref().is_err_and(|error| error.api_code() != failed) {
+            // The wait itself failed. If the status can't be had either, the device is lost.
+            while matches!(self.status_code(), Ok(1..)) {
+                thread::sleep(Duration::from_millis(1));
+            }
+        }
+        outcome
+    }
+
+    /// The event's context; OpenCL 1.0 can only tell it through the queue.
+    pub(crate) fn owner(&self) -> Result<Context> {
+        match self.context() {
+            Err(error) if error.api_code() == Some(ffi::CL_INVALID_VALUE) => {
+                self.command_queue()?.context()
+            }
+            context => context,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn store_in(self, place: &mut (impl ClNullEventPtr + ?Sized)) {
+        // SAFETY: the trait promises null or a slot whose owner takes over the reference.
+        if let Some(slot) = unsafe { place.alloc_new().as_mut() } {
+            *slot = self.into_raw();
+        }
+    }
+}
+
+impl Default for Event {
+    fn default() -> Event {
+        Event::null()
+    }
+}
+
+impl Clone for Event {
+    /// # Panics
+    /// If the driver refuses to retain the event.
+    fn clone(&self) -> Event {
+        if self.is_null() { Event::null() } else { self.try_clone().unwrap_or_else(|e| panic!("{e}")) }
+    }
+}
+
+impl Drop for Event {
+    #[inline]
+    fn drop(&mut self) {
+        if self.is_valid() {
+            watch::handle_dropped(self.0);
+            // SAFETY: this value owns one reference.
+            unsafe { ffi::clReleaseEvent(self.0) };
+        }
+    }
+}
+
+impl AsRef<Event> for Event {
+    fn as_ref(&self) -> &Event {
+        self
+    }
+}
+
+impl Gate for Event {
+    fn supports<R>(&self, with: impl FnOnce(&[&'static Support]) -> Result<R>) -> Result<R> {
+        self.owner()?.supports(with)
+    }
+}
+
+// SAFETY: the value holds null or a reference.
+unsafe impl<'e> ClEventPtrRef<'e> for Event {
+    unsafe fn as_ptr_ref(&'e self) -> &'e cl_event {
+        &self.0
+    }
+}
+
+// SAFETY: it forwards to the event.
+unsafe impl<'e, E: ClEventPtrRef<'e>> ClEventPtrRef<'e> for &E {
+    unsafe fn as_ptr_ref(&'e self) -> &'e cl_event {
+        // SAFETY: the caller's contract.
+        unsafe { E::as_ptr_ref(self) }
+    }
+}
+
+// SAFETY: the slot is this value's, which releases what it holds.
+unsafe impl ClNullEventPtr for &mut Event {
+    #[inline]
+    fn alloc_new(&mut self) -> *mut cl_event {
+        drop(mem::take(*self));
+        &mut self.0
+    }
+}
+
+// SAFETY: the value holds null or a reference.
+unsafe impl ClWaitListPtr for Event {
+    unsafe fn as_ptr_ptr(&self) -> *const cl_event {
+        &self.0
+    }
+
+    fn count(&self) -> u32 {
+        self.is_valid().into()
+    }
+}
+
+// SAFETY: `Event` is a transparent handle.
+unsafe impl ClWaitListPtr for [Event] {
+    unsafe fn as_ptr_ptr(&self) -> *const cl_event {
+        self.as_ptr().cast()
+    }
+
+    fn count(&self) -> u32 {
+        counted(self).0
+    }
+}

@@ -1,0 +1,236 @@
+//! Setting a kernel's arguments, and keeping them alive.
+
+use std::cell::RefCell;
+use std::sync::Arc;
+
+use super::arg::{ArgVal, DevicePointer, Value};
+use super::param::{KernelParam, Kind, Verdict};
+use super::{Kernel, Signature};
+use crate::error::{Detail, ensure};
+use crate::ffi::cl;
+use crate::support::Gate;
+use crate::{CommandQueue, Error, Mem, Result, Sampler};
+
+/// One parameter, and its argument.
+#[derive(Clone)]
+pub(super) struct Slot {
+    kind: Kind,
+    bound: RefCell<Bound>,
+    /// An argument that the driver hasn't been given, and whether a launch may give it.
+    waiting: RefCell<Option<(ArgVal<'static>, Verdict)>>,
+}
+
+/// What the driver has. It keeps no reference of its own to an argument.
+#[derive(Clone, Default)]
+#[allow(dead_code, reason = "some objects are only held")]
+enum Bound {
+    #[default]
+    Unset,
+    Plain,
+    Mem(Mem),
+    Pointer(Arc<dyn DevicePointer>),
+    Sampler(Sampler),
+    Queue(CommandQueue),
+}
+
+impl Slot {
+    pub fn new(param: Option<&KernelParam>) -> Slot {
+        let kind = param.map_or(Kind::Unknown, KernelParam::kind);
+        Slot { kind, bound: RefCell::default(), waiting: RefCell::default() }
+    }
+
+    #[inline]
+    fn keep_plain(&self) {
+        let mut bound = self.bound.borrow_mut();
+        if !matches!(*bound, Bound::Plain) {
+            *bound = Bound::Plain;
+        }
+    }
+}
+
+/// Sets an argument, which the kernel then keeps alive.
+///
+/// It is checked against the parameter: by kind always, and by type where both types are built in.
+/// Integers of one width pass for each other, memory of a scalar for its vectors, and memory of
+/// bytes for anything. Where the driver doesn't describe the parameter, an argument that it might
+/// follow as a handle reaches it only with the launch.
+#[inline(always)]
+#[doc(alias = "clSetKernelArg")]
+pub fn set_kernel_arg(kernel: &Kernel, index: u32, arg_val: ArgVal<'_>) -> Result<()> {
+    let slot = kernel.slot(index)?;
+    match slot.kind.judge(&arg_val)? {
+        // SAFETY: the argument is of the parameter's kind, or can't be taken for a handle.
+        Verdict::Set => unsafe { kernel.bind(index, slot, arg_val) },
+        Verdict::Refuse => Err(kernel.mismatch(index, arg_val)),
+        verdict => {
+            kernel.hold(slot, arg_val, verdict);
+            Ok(())
+        }
+    }
+}
+
+/// As [`set_kernel_arg`], with no check against the parameter.
+///
+/// # Safety
+/// The argument suits the parameter.
+pub unsafe fn set_kernel_arg_unchecked(kernel: &Kernel, index: u32, arg_val: ArgVal<'_>) -> Result<()> {
+    let slot = kernel.slot(index)?;
+    if slot.kind.judge(&arg_val)? == Verdict::Placeholder {
+        return set_kernel_arg(kernel, index, arg_val);
+    }
+    // SAFETY: the caller's contract.
+    unsafe { kernel.bind(index, slot, arg_val) }
+}
+
+impl Kernel {
+    #[inline]
+    fn slot(&self, index: u32) -> Result<&Slot> {
+        let slots = &self.signature()?.slots;
+        slots.get(index as usize).ok_or_else(|| self.no_such_slot(index, slots.len()))
+    }
+
+    /// # Safety
+    /// The driver can be given `arg` for this parameter.
+    #[inline(always)]
+    unsafe fn bind(&self, index: u32, slot: &Slot, arg: ArgVal<'_>) -> Result<()> {
+        const CALL: &str = "clSetKernelArg";
+        let (size, value) = arg.as_raw();
+        // SAFETY: the caller's contract; `value` is null or `size` bytes.
+        let set = || unsafe { cl!(clSetKernelArg(self.ptr, index, size, value)) };
+        let explain = || self.describe(index);
+        match &arg.value {
+            Value::Bytes(_) | Value::Word(_) | Value::NullMem | Value::Raw { .. } => {
+                set().detail(|| format!("{} was given {size} bytes", explain()))?;
+                slot.keep_plain();
+            }
+            Value::Mem(mem) => {
+                self.ensure_same_platform(CALL, &**mem)?;
+                set().detail(explain)?;
+                let mut bound = slot.bound.borrow_mut();
+                if !matches!(&*bound, Bound::Mem(old) if Arc::ptr_eq(&old.0, &mem.0)) {
+                    *bound = Bound::Mem(Mem::clone(mem));
+                }
+            }
+            // SAFETY: the caller's contract.
+            _ => unsafe { self.bind_rare(index, slot, arg) }?,
+        }
+        if self.needs_care.get() {
+            slot.waiting.take();
+        }
+        Ok(())
+    }
+
+    /// # Safety
+    /// As for [`bind`](Self::bind).
+    unsafe fn bind_rare(&self, index: u32, slot: &Slot, arg: ArgVal<'_>) -> Result<()> {
+        const CALL: &str = "clSetKernelArg";
+        let param = || self.describe(index);
+        match &arg.value {
+            Value::Pointer(pointer) => {
+                self.ensure_same_platform(CALL, pointer.context())?;
+                // SAFETY: the caller's contract.
+                unsafe { pointer.bind(self, index) }.detail(param)?;
+                slot.bound.replace(Bound::Pointer(pointer.clone()));
+                self.needs_care.set(true);
+                return Ok(());
+            }
+            &Value::Local { size_bytes } => {
+                // PoCL aborts on too much.
+                let limit = self.signature()?.program.home()?.max_local_bytes;
+                ensure!(
+                    (1..=limit).contains(&(size_bytes as u64)),
+                    param(),
+                    "local memory must have 1 to {limit} bytes on this device, not {size_bytes}"
+                );
+            }
+            Value::Sampler(sampler) => self.ensure_same_platform(CALL, &**sampler)?,
+            Value::Queue(queue) => {
+                self.ensure_same_platform(CALL, &**queue)?;
+                ensure!(queue.is_on_device()?, param(), "the queue is not an on-device queue");
+            }
+            _ => {}
+        }
+        let (size, value) = arg.as_raw();
+        // SAFETY: the caller's contract; `value` is null or `size` bytes.
+        unsafe { cl!(clSetKernelArg(self.ptr, index, size, value)) }.detail(param)?;
+        slot.bound.replace(match arg.value {
+            Value::Sampler(sampler) => Bound::Sampler(sampler.into_owned()),
+            Value::Queue(queue) => Bound::Queue(queue.into_owned()),
+            _ => Bound::Plain,
+        });
+        Ok(())
+    }
+
+    fn hold(&self, slot: &Slot, arg: ArgVal<'_>, verdict: Verdict) {
+        slot.waiting.replace(Some((arg.into_owned(), verdict)));
+        self.needs_care.set(true);
+    }
+
+    /// Gives the driver the arguments that were held back, and notes which memory `queue` will use.
+    ///
+    /// # Safety
+    /// The arguments that were held back suit their parameters.
+    #[inline]
+    pub(crate) unsafe fn prepare_launch(&self, queue: &CommandQueue) -> Result<()> {
+        self.ensure_same_platform("a launch", queue)?;
+        // SAFETY: the caller's contract.
+        if self.needs_care.get() { unsafe { self.prepare_slots(queue) } } else { Ok(()) }
+    }
+
+    /// # Safety
+    /// As for [`prepare_launch`](Self::prepare_launch).
+    unsafe fn prepare_slots(&self, queue: &CommandQueue) -> Result<()> {
+        let mut has_pointers = false;
+        let mut used = |pointer: &Arc<dyn DevicePointer>| {
+            pointer.users().add(queue);
+            has_pointers = true;
+        };
+        for (index, slot) in (0..).zip(&self.signature()?.slots) {
+            let waiting = slot.waiting.borrow().clone();
+            if let Some((arg, verdict)) = waiting {
+                ensure!(verdict == Verdict::HoldBack, self.describe(index), "it is still `None`");
+                // SAFETY: the caller's contract.
+                unsafe { self.bind(index, slot, arg) }?;
+            }
+            if let Bound::Pointer(pointer) = &*slot.bound.borrow() {
+                used(pointer);
+            }
+        }
+        self.indirect.borrow().iter().for_each(used);
+        self.needs_care.set(has_pointers);
+        Ok(())
+    }
+
+    /// The first parameter that was never given an argument.
+    pub(crate) fn first_unset(&self) -> Option<String> {
+        let signature = self.signature().ok()?;
+        let unset = |slot: &Slot| matches!(*slot.bound.borrow(), Bound::Unset);
+        Some(signature.param_label(signature.slots.iter().position(unset)? as u32))
+    }
+
+    /// "kernel `blur`: parameter 1 (`int radius`)"
+    #[cold]
+    fn describe(&self, index: u32) -> String {
+        let param = self.signature().map(|signature| signature.param_label(index));
+        format!("{}: {}", self.label(), param.unwrap_or_default())
+    }
+
+    #[cold]
+    fn mismatch(&self, index: u32, arg: ArgVal<'_>) -> Error {
+        Error::InvalidInput(format!("{} can't take {arg}", self.describe(index)))
+    }
+
+    #[cold]
+    fn no_such_slot(&self, index: u32, count: usize) -> Error {
+        Error::invalid(self.label(), format_args!("it has {count} parameters, so none at index {index}"))
+    }
+}
+
+impl Signature {
+    fn param_label(&self, index: u32) -> String {
+        match self.params.as_ref().and_then(|params| params.get(index as usize)) {
+            Some(param) => format!("parameter {index} (`{param} {}`)", param.name),
+            None => format!("parameter {index}"),
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! Queries about how a kernel would be launched, which take an input.
+
+use std::ffi::c_void;
+use std::{mem, ptr};
+
+use crate::error::{check, ensure};
+use crate::ffi::{self, cl_command_queue, cl_device_id, cl_int, cl_kernel, cl_uint, entry};
+use crate::handle::{counted, device_of};
+use crate::support::{Capability, Gate, Need};
+use crate::{
+    ClDeviceIdPtr, CommandQueue, Error, Kernel, KernelSubGroupInfo, Result,
+    get_extension_function_address_for_platform,
+};
+
+type SubGroupInfoFn = unsafe extern "system" fn(
+    cl_kernel, cl_device_id, cl_uint, usize, *const c_void, usize, *mut c_void, *mut usize,
+) -> cl_int;
+
+type SuggestedSizeFn = unsafe extern "system" fn(
+    cl_command_queue, cl_kernel, cl_uint, *const usize, *const usize, *mut usize,
+) -> cl_int;
+
+/// Asks about a kernel's sub-groups.
+///
+/// | `request` | `input` | Result |
+/// |---|---|---|
+/// | maximum size or count for an ND-range | a local size | one number |
+/// | local size for a count | the count | three sizes, or zeros if there is none |
+/// | maximum or compile-time count | empty | one number |
+#[doc(alias = "clGetKernelSubGroupInfo", alias = "clGetKernelSubGroupInfoKHR")]
+pub fn get_kernel_sub_group_info<D: ClDeviceIdPtr>(
+    kernel: &Kernel,
+    device: D,
+    request: KernelSubGroupInfo,
+    input: &[usize],
+) -> Result<Vec<usize>> {
+    const CALL: &str = "clGetKernelSubGroupInfo";
+    const CORE: Need = Need::Capability(Capability::SubGroups);
+    let device = device_of(device)?;
+    kernel.ensure_same_platform(CALL, &device)?;
+    device.require(CALL, &[CORE, Need::Extension("cl_khr_subgroups")])?;
+    let (inputs, outputs) = match request as cl_uint {
+        ffi::CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT => (1..=1, 3),
+        ffi::CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE | ffi::CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE => (1..=3, 1),
+        _ => (0..=0, 1),
+    };
+    ensure!(
+        inputs.contains(&input.len()) && !input.contains(&0),
+        CALL,
+        "{request:?} takes {inputs:?} sizes other than 0, not {input:?}"
+    );
+    let mut result = vec![0usize; outputs];
+    // SAFETY: the extension's function has the core one's signature, and both sizes are right.
+    check(CALL, unsafe {
+        let function: SubGroupInfoFn = match device.meets(&[CORE])? {
+            true => entry!(clGetKernelSubGroupInfo)?,
+            false => mem::transmute::<*mut c_void, SubGroupInfoFn>(address(&device, "clGetKernelSubGroupInfoKHR")?),
+        };
+        function(
+            kernel.as_ptr(), device.as_raw(), request as cl_uint, size_of_val(input), counted(input).1.cast(),
+            size_of_val(&result[..]), result.as_mut_ptr().cast(), ptr::null_mut(),
+        )
+    })?;
+    Ok(result)
+}
+
+/// The local size that the driver would pick for a launch; axes beyond `work_dims` are 1. All
+/// arguments must be set. It needs OpenCL 3.1 or `cl_khr_suggested_local_work_size`.
+#[doc(alias = "clGetKernelSuggestedLocalWorkSize", alias = "clGetKernelSuggestedLocalWorkSizeKHR")]
+pub fn get_kernel_suggested_local_work_size(
+    command_queue: &CommandQueue,
+    kernel: &Kernel,
+    work_dims: u32,
+    global_work_offset: Option<[usize; 3]>,
+    global_work_dims: &[usize; 3],
+) -> Result<[usize; 3]> {
+    const CALL: &str = "clGetKernelSuggestedLocalWorkSize";
+    const KHR: Need = Need::Extension("cl_khr_suggested_local_work_size");
+    command_queue.require(CALL, &[ffi::since::clGetKernelSuggestedLocalWorkSize, KHR])?;
+    kernel.ensure_same_platform(CALL, command_queue)?;
+    ensure!((1..=3).contains(&work_dims), CALL, "a launch has 1 to 3 dimensions, not {work_dims}");
+    if global_work_dims[..work_dims as usize].contains(&0) {
+        return Err(Error::invalid(CALL, "a global size of 0 has no local size"));
+    }
+    let offset = global_work_offset.as_ref().map_or(ptr::null(), |offset| offset.as_ptr());
+    let (queue, mut local) = (command_queue.host_ptr(CALL)?, [1; 3]);
+    // SAFETY: the extension's function has the core one's signature, and each array has three sizes.
+    check(CALL, unsafe {
+        // The extension comes first: Intel's 3.1 driver leaves the core function's slot null.
+        let function: SuggestedSizeFn = match command_queue.meets(&[KHR])? {
+            true => mem::transmute::<*mut c_void, SuggestedSizeFn>(address(command_queue, "clGetKernelSuggestedLocalWorkSizeKHR")?),
+            false => entry!(clGetKernelSuggestedLocalWorkSize)?,
+        };
+        function(queue, kernel.as_ptr(), work_dims, offset, global_work_dims.as_ptr(), local.as_mut_ptr())
+    })?;
+    Ok(local)
+}
+
+fn address(gate: &impl Gate, name: &str) -> Result<*mut c_void> {
+    // SAFETY: the callers have checked for the extension.
+    unsafe { get_extension_function_address_for_platform(&gate.platform_id()?, name, None) }
+}

@@ -1,0 +1,66 @@
+//! What the test binaries share.
+#![allow(dead_code, unused_macros, reason = "each binary uses a part")]
+
+use std::io::Write;
+use std::{env, fmt, fs};
+
+/// The device under test: the default one, so `OCL_DEVICE` picks it.
+pub fn device_id() -> ocl::core::DeviceId {
+    ocl::core::default_device().unwrap()
+}
+
+/// Whether the device's platform has `part` in its name or version, in any letter case.
+pub fn platform_is(part: &str) -> bool {
+    let platform = device_id().platform().unwrap();
+    let text = format!("{} {}", platform.name().unwrap(), platform.version_string().unwrap());
+    text.to_lowercase().contains(&part.to_lowercase())
+}
+
+/// Ends the test unless the condition holds, saying what is missing.
+///
+/// Skips are appended to the file that `OCL_SKIP_LOG` names, so that CI can tell whether some other
+/// driver ran the test.
+#[macro_export]
+macro_rules! need {
+    ($condition:expr, $what:expr) => {
+        if !$condition {
+            $crate::common::skip(concat!(file!(), ":", line!()), &$what);
+            return $crate::common::Skipped::skipped();
+        }
+    };
+}
+
+pub fn skip(place: &str, what: &dyn fmt::Display) {
+    let line = format!("{place} skipped: it needs {what}\n");
+    // Straight to the stream, since the harness hides `eprintln!` of a test that passes.
+    std::io::stderr().write_all(line.as_bytes()).unwrap();
+    if let Some(path) = env::var_os("OCL_SKIP_LOG") {
+        let mut log = fs::OpenOptions::new().create(true).append(true).open(path).unwrap();
+        log.write_all(line.as_bytes()).unwrap();
+    }
+}
+
+/// What a skipped test returns.
+pub trait Skipped {
+    fn skipped() -> Self;
+}
+
+impl Skipped for () {
+    fn skipped() {}
+}
+
+impl<E> Skipped for Result<(), E> {
+    fn skipped() -> Self {
+        Ok(())
+    }
+}
+
+/// Asserts that the result is an error whose text has every one of the parts.
+#[track_caller]
+pub fn assert_err<T, E: fmt::Display>(result: Result<T, E>, parts: &[&str]) {
+    let Err(error) = result else { panic!("expected an error with {parts:?}") };
+    let text = error.to_string();
+    for part in parts {
+        assert!(text.contains(part), "{part:?} is not in: {text}");
+    }
+}
