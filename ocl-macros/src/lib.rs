@@ -1,5 +1,8 @@
 //! Procedural macros of the `ocl` OpenCL library. Use them through `ocl`, which re-exports them.
 
+mod c_name;
+mod derive_prm;
+mod kernels;
 mod table;
 
 use proc_macro::TokenStream;
@@ -9,6 +12,21 @@ fn expand<T: syn::parse::Parse>(
     generate: fn(T) -> syn::Result<proc_macro2::TokenStream>,
 ) -> TokenStream {
     syn::parse(input).and_then(generate).unwrap_or_else(syn::Error::into_compile_error).into()
+}
+
+/// Implements `OclPrm` and `ocl::typed::OclStruct` for a `#[repr(C)]` struct.
+///
+/// It refuses a field that isn't `OclPrm`, padding that no field fills, and a name that OpenCL C
+/// reserves. `ocl::typed::OclStruct` has an example.
+#[proc_macro_derive(OclPrm)]
+pub fn derive_ocl_prm(input: TokenStream) -> TokenStream {
+    expand(input, derive_prm::generate)
+}
+
+/// Declares a program's kernels as Rust signatures, and defines a struct with a method for each.
+#[proc_macro]
+pub fn kernels(input: TokenStream) -> TokenStream {
+    expand(input, kernels::generate)
 }
 
 /// Defines the queries of a `clGet*Info` function. `ocl-core/src/tables/mod.rs` has the syntax.

@@ -14,6 +14,8 @@
 //! ```
 
 mod lane;
+#[doc(hidden)]
+pub mod layout;
 mod scalar;
 mod vector;
 
@@ -26,6 +28,7 @@ pub use half::f16;
 pub use scalar::{PrmType, Scalar};
 pub use vector::*;
 
+use layout::{Layout, Shape};
 use num_traits::{FromPrimitive, NumCast, One, ToPrimitive, Zero};
 use std::fmt::{Debug, Display};
 use std::iter::{Product, Sum};
@@ -39,12 +42,23 @@ use std::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Rem, RemAssign, S
 ///
 /// Every bit pattern must be a valid value, and the type must have no padding bytes. So it holds
 /// no reference, `bool`, `char` or enum.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not plain data that a device can hold",
+    note = "use numbers, vectors, arrays of them, or a struct with `#[derive(ocl::OclPrm)]`"
+)]
 pub unsafe trait OclPrm:
     Debug + Clone + Copy + Default + PartialEq + Send + Sync + 'static
 {
     /// The built-in OpenCL C type that this is made of, if any.
     #[doc(hidden)]
     const OCL_TYPE: Option<PrmType> = None;
+
+    /// The parts of the type.
+    #[doc(hidden)]
+    const OCL_SHAPE: Shape = match Self::OCL_TYPE {
+        Some(built_in) => Shape::BuiltIn(built_in),
+        None => Shape::Opaque,
+    };
 }
 
 /// A scalar or vector with arithmetic.
@@ -103,4 +117,5 @@ where
         Some(PrmType { scalar, lanes }) => Some(PrmType { scalar, lanes: lanes * N }),
         None => None,
     };
+    const OCL_SHAPE: Shape = Shape::Array(&Layout::of::<T>(), N);
 }

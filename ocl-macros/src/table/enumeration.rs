@@ -40,13 +40,14 @@ pub(super) fn definition<T>(table: &Table<T>) -> TokenStream {
     });
     let names: Vec<_> = rows.iter().map(|row| &row.name).collect();
     let indices = 0..rows.len();
+    let declaration = quote_spanned!(name.span()=> pub enum #name { #(#variants),* });
     quote! {
         #(#docs)*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, ::enum_primitive_derive::Primitive)]
         #[repr(#repr)]
         #[non_exhaustive]
         #[allow(non_camel_case_types)]
-        pub enum #name { #(#variants),* }
+        #declaration
 
         impl #name {
             /// Every variant, those of extensions included.

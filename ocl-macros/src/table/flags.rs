@@ -101,7 +101,7 @@ pub fn generate(FlagsTable { table, default }: FlagsTable) -> Result<TokenStream
 
         impl crate::info::Decode for #name {
             fn decode(reply: &crate::info::Reply<'_>) -> crate::info::Decoded<Self> {
-                Ok(Self::from_bits_retain(reply.value()?))
+                Ok(Self::from_bits_retain(reply.bits()? as #repr))
             }
 
             fn show(value: &Self, f: &mut ::std::fmt::Formatter<'_>) -> ::std::fmt::Result {
