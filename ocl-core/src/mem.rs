@@ -67,6 +67,16 @@ impl Mem {
         })
     }
 
+    /// The object's type, with no driver call once its layout is known.
+    pub(crate) fn kind(&self) -> Result<MemObjectType> {
+        match self.0.state.layout.get() {
+            Some(Layout::Buffer { .. }) => Ok(MemObjectType::Buffer),
+            Some(Layout::Image(image)) => Ok(image.image_type),
+            Some(Layout::Pipe) => Ok(MemObjectType::Pipe),
+            None => self.mem_type(),
+        }
+    }
+
     /// The size of a buffer, with no driver call.
     #[inline]
     pub(crate) fn buffer_bytes(&self, call: &'static str) -> Result<usize> {

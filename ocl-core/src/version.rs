@@ -1,5 +1,9 @@
 //! Version numbers, as drivers report them in text and in packed form.
 
+use crate::ffi::{
+    CL_VERSION_MAJOR_BITS as MAJOR_BITS, CL_VERSION_MINOR_BITS as MINOR_BITS,
+    CL_VERSION_PATCH_BITS as PATCH_BITS,
+};
 use crate::{Error, Result};
 use std::fmt;
 
@@ -20,11 +24,6 @@ pub struct OpenclVersion {
     minor: u16,
     patch: u16,
 }
-
-// The fields of a `cl_version`, from the lowest bit.
-const PATCH_BITS: u32 = 12;
-const MINOR_BITS: u32 = 10;
-const MAJOR_BITS: u32 = 10;
 
 impl OpenclVersion {
     /// The version `major.minor`.

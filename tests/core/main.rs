@@ -3,3 +3,9 @@
 #[macro_use]
 #[path = "../common/mod.rs"]
 mod common;
+
+mod audit;
+mod prm;
+mod tables_clinfo;
+mod tables_decode;
+mod tables_walk;

@@ -19,6 +19,7 @@
 macro_rules! with_extension_rows {
     ($name:ident $($table:tt)*) => {
         crate::ext::rows::first! { $name [
+            intel_device_partition_by_names
             khr_device_uuid
             khr_fp16
             khr_gl_sharing

@@ -124,7 +124,7 @@ impl Decode for OpenclVersion {
 #[repr(C)]
 struct RawNameVersion {
     version: u32,
-    name: [u8; 64],
+    name: [u8; ffi::CL_NAME_VERSION_MAX_NAME_SIZE],
 }
 
 // SAFETY: its fields are numbers.

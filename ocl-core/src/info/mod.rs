@@ -8,6 +8,7 @@ mod results;
 pub(crate) use decode::{Decode, Enumeration, split};
 pub(crate) use reply::{Call, Decoded, Plain, Reply, Request, unknown_text};
 
+use crate::error::ensure;
 use crate::ffi::cl;
 use crate::handle::{context_of, device_of, event_of, platform_of};
 use crate::support::Gate;
@@ -41,10 +42,29 @@ ask! {
     ContextInfo: clGetContextInfo(Context);
     CommandQueueInfo: clGetCommandQueueInfo(CommandQueue);
     MemInfo: clGetMemObjectInfo(Mem);
-    ImageInfo: clGetImageInfo(Mem);
-    PipeInfo: clGetPipeInfo(Mem);
     SamplerInfo: clGetSamplerInfo(Sampler);
     KernelInfo: clGetKernelInfo(Kernel);
+}
+
+// Drivers take any memory object for an image or a pipe, and answer from whatever lies there.
+
+impl ImageInfo {
+    pub(crate) fn ask(self, image: &Mem) -> Result<impl Call> {
+        self.row().require(image)?;
+        let kind = image.kind()?;
+        let is_image = !matches!(kind, MemObjectType::Buffer | MemObjectType::Pipe);
+        ensure!(is_image, self.c_name(), "it takes an image, but the object is of type {kind}");
+        Ok(bind!(clGetImageInfo(image.as_ptr())))
+    }
+}
+
+impl PipeInfo {
+    pub(crate) fn ask(self, pipe: &Mem) -> Result<impl Call> {
+        self.row().require(pipe)?;
+        let kind = pipe.kind()?;
+        ensure!(kind == MemObjectType::Pipe, self.c_name(), "it takes a pipe, but the object is of type {kind}");
+        Ok(bind!(clGetPipeInfo(pipe.as_ptr())))
+    }
 }
 
 impl ProgramInfo {

@@ -162,6 +162,16 @@ impl<'a> Reply<'a> {
         self.optional()?.ok_or_else(|| self.wrong_size(0, size_of::<T>()))
     }
 
+    /// A bit field. PoCL gives some of them only 32 bits.
+    pub fn bits(&self) -> Result<u64> {
+        let mut room = [0; 8];
+        match (self.fetch(&mut room)?, room) {
+            (4, [a, b, c, d, ..]) => Ok(u32::from_ne_bytes([a, b, c, d]).into()),
+            (8, all) => Ok(u64::from_ne_bytes(all)),
+            (size, _) => Err(self.wrong_size(size, room.len())),
+        }
+    }
+
     /// A reply of any length: asks for the size, then fills.
     pub fn list<T: Plain>(&self) -> Result<Vec<T>> {
         let mut list = self.zeros(self.count::<T>(self.fetch::<T>(&mut [])?)?)?;

@@ -39,6 +39,7 @@ mod gl;
 mod image;
 mod kernel;
 mod mem;
+mod numbers;
 mod platform;
 mod program;
 mod queue;
@@ -50,7 +51,11 @@ pub use self::{
     platform::*, program::*, queue::*, sampler::*, status::*,
 };
 pub(crate) use description::{Row, Table, show_flags};
-pub(crate) use table_index::constants;
+
+/// What `ffi` has besides the constants of cl-sys.
+pub(crate) mod constants {
+    pub use super::{numbers::*, table_index::constants::*};
+}
 
 /// The items of all tables by kind, for `ocl`'s re-exports and for the audit.
 #[doc(hidden)]
