@@ -4,6 +4,7 @@ use std::env;
 use std::fmt::{self, Display};
 
 use crate::error::INSTALL_A_DRIVER;
+use crate::support::Support;
 use crate::{
     DeviceId, DeviceType, Error, PlatformId, Result, get_device_ids, get_platform_ids,
 };
@@ -35,6 +36,8 @@ impl Candidate {
             if !device.available()? {
                 continue;
             }
+            // No context can be made for a device whose version is unreadable.
+            Support::of_device(*device)?;
             let device_type = device.device_type()?;
             // CPU comes first because simulators claim every type.
             let rank = if device_type.contains(DeviceType::CPU) {
