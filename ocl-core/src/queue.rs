@@ -4,7 +4,7 @@ use std::ptr;
 use std::sync::OnceLock;
 
 use crate::error::{Detail, ensure};
-use crate::ffi::{self, cl, cl_context, create, since};
+use crate::ffi::{self, cl, cl_context, create, entry};
 use crate::handle::{context_of, device_of};
 use crate::properties::PropertyList;
 use crate::shared::shared_handle;
@@ -129,7 +129,7 @@ pub fn create_command_queue<C: ClContextPtr, D: ClDeviceIdPtr>(
     create_command_queue_with_properties(context, device, &properties)
 }
 
-/// Creates a queue, through the call of OpenCL 1.0 wherever that can say the same.
+/// Creates a queue, through the call of OpenCL 1.0 if the platform or loader is older than 2.0.
 #[doc(alias = "clCreateCommandQueueWithProperties")]
 pub fn create_command_queue_with_properties<C: ClContextPtr, D: ClDeviceIdPtr>(
     context: C,
@@ -145,10 +145,11 @@ pub fn create_command_queue_with_properties<C: ClContextPtr, D: ClDeviceIdPtr>(
     properties.list.check(&device)?;
     let place = Place::new(context, device, flags)?;
     let (context, device_ptr) = (place.context.0.ptr, device.as_raw());
+    let plain = properties.list.is_empty() && !place.on_device;
 
     // SAFETY: the handles are live, the list is terminated, and the new reference is handed over.
     let queue = unsafe {
-        let ptr = if properties.list.is_empty() && !device.meets(&[since::clCreateCommandQueueWithProperties])? {
+        let ptr = if plain && entry!(device => clCreateCommandQueueWithProperties).is_err() {
             create!(clCreateCommandQueue(context, device_ptr, flags.bits()))
         } else {
             let mut list = properties.list.clone();

@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use crate::context::{Home, has_home};
 use crate::error::Detail;
-use crate::ffi::{self, create, since};
+use crate::ffi::{self, create, entry};
 use crate::handle::context_of;
 use crate::properties::PropertyList;
 use crate::shared::shared_handle;
@@ -65,7 +65,7 @@ pub fn create_sampler<C: ClContextPtr>(
     create_sampler_with_properties(context, &properties)
 }
 
-/// Creates a sampler, through the call of OpenCL 1.0 on platforms before 2.0.
+/// Creates a sampler, through the call of OpenCL 1.0 if the platform or loader is older than 2.0.
 #[doc(alias = "clCreateSamplerWithProperties")]
 pub fn create_sampler_with_properties<C: ClContextPtr>(
     context: C,
@@ -79,7 +79,7 @@ pub fn create_sampler_with_properties<C: ClContextPtr>(
     let mut list = properties.extra.clone();
     // SAFETY: the context is live, the list is terminated, and the new reference is handed over.
     unsafe {
-        let ptr = if list.is_empty() && !context.meets(&[since::clCreateSamplerWithProperties])? {
+        let ptr = if list.is_empty() && entry!(context => clCreateSamplerWithProperties).is_err() {
             create!(clCreateSampler(context.as_ptr(), normalized, addressing, filter))
         } else {
             list.set(ffi::CL_SAMPLER_NORMALIZED_COORDS.into(), normalized.into());
