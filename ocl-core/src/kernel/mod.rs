@@ -123,6 +123,10 @@ impl Kernel {
     #[cold]
     fn read_signature(&self) -> Result<&Signature> {
         let (program, count) = (self.program()?, self.num_args()?);
+        // Devices allow a few thousand bytes of arguments in all.
+        if count > u16::MAX.into() {
+            return Err(crate::Error::reply("CL_KERNEL_NUM_ARGS", format_args!("{count} parameters")));
+        }
         let params = match program.meets(&[since::clGetKernelArgInfo])? {
             true => match (0..count).map(|index| KernelParam::query(self, index)).collect() {
                 Ok(params) => Some(params),

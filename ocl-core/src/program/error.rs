@@ -2,12 +2,12 @@
 
 use std::borrow::Cow;
 use std::fmt::{self, Display};
-use std::ptr;
 
-use crate::ffi::{self, cl, cl_int};
+use crate::ffi::{self, cl_int};
 use crate::handle::device_of;
+use crate::info::Reply;
 use crate::support::Gate;
-use crate::{ClDeviceIdPtr, DeviceId, Program, ProgramBuildStatus, Result};
+use crate::{ClDeviceIdPtr, DeviceId, Program, ProgramBuildInfo, ProgramBuildStatus, Result};
 
 /// A program that didn't compile or link, with what the compiler said.
 #[derive(Clone, thiserror::Error)]
@@ -63,13 +63,8 @@ impl fmt::Debug for ProgramBuildError {
 }
 
 fn raw_log(program: &Program, device: DeviceId) -> Result<Vec<u8>> {
-    let (program, device, name) = (program.as_ptr(), device.as_raw(), ffi::CL_PROGRAM_BUILD_LOG);
-    let mut size = 0;
-    // SAFETY: only the size is asked for.
-    unsafe { cl!(clGetProgramBuildInfo(program, device, name, 0, ptr::null_mut(), &mut size)) }?;
-    let mut log = vec![0u8; size];
-    // SAFETY: `log` has `size` bytes.
-    unsafe { cl!(clGetProgramBuildInfo(program, device, name, size, log.as_mut_ptr().cast(), ptr::null_mut())) }?;
+    let query = ProgramBuildInfo::BuildLog;
+    let mut log = Reply::new(query.row(), &query.ask(program, device)?).list::<u8>()?;
     log.pop_if(|last| *last == 0);
     Ok(log)
 }
