@@ -1,6 +1,6 @@
 //! The mock driver notices what the other tests rely on it to notice.
 
-use crate::harness::{Machine, run};
+use crate::harness::{Machine, driver, run};
 use libloading::Library;
 use mock_driver::cl;
 
@@ -69,8 +69,9 @@ fn symbols_can_be_missing() {
 }
 
 #[test]
-#[should_panic(expected = "the second run")]
 fn a_failure_in_a_child_fails_the_test() {
+    crate::need!(driver().exists(), "the mock driver beside the test binary");
     run(|_| Ok(()));
-    run(|_| Err("the second run".into()));
+    let panic = std::panic::catch_unwind(|| run(|_| Err("the second run".into()))).unwrap_err();
+    assert!(panic.downcast::<String>().unwrap().contains("the second run"));
 }

@@ -63,6 +63,7 @@ impl Machine {
 
     /// Runs `body` with 0, 1, 2 and so on, each in a child, for as long as it returns true.
     pub fn rounds(&self, body: impl FnOnce(Mock, usize) -> bool) {
+        crate::need!(driver().exists(), "the mock driver beside the test binary");
         thread_local!(static RUNS: Cell<usize> = const { Cell::new(0) });
         let run = RUNS.replace(RUNS.get() + 1);
         let Ok(case) = env::var(CASE) else {
@@ -115,21 +116,27 @@ impl Machine {
 
     /// The driver, or a copy of it in `folder` whose missing symbols are misspelt.
     fn library(&self, folder: &Path) -> PathBuf {
-        let name = format!("{}mock_driver{}", consts::DLL_PREFIX, consts::DLL_SUFFIX);
-        let built = env::current_exe().unwrap().with_file_name(&name);
+        let built = driver();
         if self.missing_symbols.is_empty() {
             return built;
         }
-        let mut bytes = fs::read(built).unwrap();
+        let mut bytes = fs::read(&built).unwrap();
         for symbol in &self.missing_symbols {
             let entry = format!("{symbol}\0");
             for start in Vec::from_iter(memchr::memmem::find_iter(&bytes, &entry)) {
                 bytes[start] = b'_';
             }
         }
-        fs::write(folder.join(&name), bytes).unwrap();
-        folder.join(name)
+        let copy = folder.join(built.file_name().unwrap());
+        fs::write(&copy, bytes).unwrap();
+        copy
     }
+}
+
+/// Where cargo puts the driver.
+pub fn driver() -> PathBuf {
+    let name = format!("{}mock_driver{}", consts::DLL_PREFIX, consts::DLL_SUFFIX);
+    env::current_exe().unwrap().with_file_name(name)
 }
 
 /// Whether `condition` comes true within ten seconds.
@@ -137,7 +144,8 @@ pub fn eventually(condition: impl FnMut() -> bool) -> bool {
     within(Duration::from_secs(10), condition)
 }
 
-fn within(limit: Duration, mut condition: impl FnMut() -> bool) -> bool {
+/// Whether `condition` comes true in time.
+pub fn within(limit: Duration, mut condition: impl FnMut() -> bool) -> bool {
     let start = Instant::now();
     while !condition() {
         if start.elapsed() > limit {

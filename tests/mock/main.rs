@@ -1,4 +1,17 @@
 //! Tests against `tests/mock-driver`: faults, and features that no real driver at hand has.
 
+#[path = "../common/mod.rs"]
+mod common;
+
+mod allocator;
+mod awaiting;
+mod closures;
+mod discovery;
 mod driver;
+mod faults;
 mod harness;
+mod hot_path;
+mod rare_calls;
+mod replies;
+mod rig;
+mod versions;
