@@ -41,22 +41,30 @@ impl Registry {
         let document = Document::parse(&text).unwrap();
         let root = document.root_element();
         let mut entries = BTreeMap::<String, Entry>::new();
-        let mut define = |name: &str, number| entries.entry(name.into()).or_default().number = number;
+        let mut define =
+            |name: &str, number| entries.entry(name.into()).or_default().number = number;
 
-        let constants: Vec<_> = children(root, "enums").flat_map(|group| children(group, "enum")).collect();
+        let constants: Vec<_> =
+            children(root, "enums").flat_map(|group| children(group, "enum")).collect();
         for constant in &constants {
             // A value may be the name of another constant.
-            let other = constants.iter().find(|c| c.attribute("name") == constant.attribute("value"));
+            let other =
+                constants.iter().find(|c| c.attribute("name") == constant.attribute("value"));
             let source = other.unwrap_or(constant);
             let bit = source.attribute("bitpos").and_then(number).map(|bit| 1 << bit);
-            define(constant.attribute("name").unwrap(), bit.or(source.attribute("value").and_then(number)));
+            define(
+                constant.attribute("name").unwrap(),
+                bit.or(source.attribute("value").and_then(number)),
+            );
         }
         for command in children(root, "commands").flat_map(|list| children(list, "command")) {
             let name = children(command, "proto").flat_map(|proto| children(proto, "name")).next();
             define(name.unwrap().text().unwrap(), Some(children(command, "param").count() as i64));
         }
 
-        for owner in root.descendants().filter(|n| n.has_tag_name("feature") || n.has_tag_name("extension")) {
+        for owner in
+            root.descendants().filter(|n| n.has_tag_name("feature") || n.has_tag_name("extension"))
+        {
             for group in children(owner, "require") {
                 for item in children(group, "enum").chain(children(group, "command")) {
                     let entry = entries.entry(item.attribute("name").unwrap().into()).or_default();
@@ -65,7 +73,9 @@ impl Registry {
                             entry.version = Some((major.parse().unwrap(), minor.parse().unwrap()));
                             entry.group = group.attribute("comment").unwrap_or_default().into();
                         }
-                        None => drop(entry.extensions.insert(owner.attribute("name").unwrap().into())),
+                        None => {
+                            drop(entry.extensions.insert(owner.attribute("name").unwrap().into()))
+                        }
                     }
                 }
             }
@@ -164,7 +174,8 @@ fn no_core_constant_is_missing() {
     }
 
     // That heading is for the limits of C's number types, which Rust has of its own.
-    let wanted: Vec<_> = registry.core("CL_").filter(|(_, entry)| entry.group != "Constants").collect();
+    let wanted: Vec<_> =
+        registry.core("CL_").filter(|(_, entry)| entry.group != "Constants").collect();
     assert!(wanted.len() > 400, "the registry has only {} core constants", wanted.len());
     let missing = wanted.iter().filter(|(name, _)| !ours.contains(name));
     assert_none(missing.map(|(name, entry)| format!("{name} is missing: {entry:?}")).collect());

@@ -14,7 +14,8 @@ fn run<T: OclPrm>(source: String, input: &[T], output_len: usize) -> Vec<T> {
     let context = create_context(None, &[device], None, None).unwrap();
     let queue = create_command_queue(&context, device, None).unwrap();
     let source = [CString::new(source).unwrap()];
-    let program = create_build_program(&context, &source, Some(&[device]), &CString::default()).unwrap();
+    let program =
+        create_build_program(&context, &source, Some(&[device]), &CString::default()).unwrap();
     let kernel = create_kernel(&program, "run").unwrap();
     let mut output = vec![T::default(); output_len];
     // SAFETY: the contents are copied, the kernels here stay in bounds, and the read blocks.
@@ -26,7 +27,8 @@ fn run<T: OclPrm>(source: String, input: &[T], output_len: usize) -> Vec<T> {
             set_kernel_arg(&kernel, index, ArgVal::mem(buffer)).unwrap();
         }
         enqueue_kernel(&queue, &kernel, 1, None, &[1; 3], None, None::<()>, None::<()>).unwrap();
-        enqueue_read_buffer(&queue, &buffers[1], true, 0, &mut output, None::<()>, None::<()>).unwrap();
+        enqueue_read_buffer(&queue, &buffers[1], true, 0, &mut output, None::<()>, None::<()>)
+            .unwrap();
     }
     output
 }
@@ -38,9 +40,16 @@ macro_rules! layouts {
 }
 
 fn assert_layouts(pragma: &str, layouts: &[(PrmType, [usize; 2])]) {
-    let measures = layouts.iter().map(|(name, _)| format!("*out++ = sizeof({name}); *out++ = __alignof__({name});"));
-    let source = format!("{pragma}\nkernel void run(global const uint *in, global uint *out) {{ {} }}", measures.collect::<String>());
-    for ((name, host), device) in layouts.iter().zip(run(source, &[0_u32], 2 * layouts.len()).chunks(2)) {
+    let measures = layouts
+        .iter()
+        .map(|(name, _)| format!("*out++ = sizeof({name}); *out++ = __alignof__({name});"));
+    let source = format!(
+        "{pragma}\nkernel void run(global const uint *in, global uint *out) {{ {} }}",
+        measures.collect::<String>()
+    );
+    for ((name, host), device) in
+        layouts.iter().zip(run(source, &[0_u32], 2 * layouts.len()).chunks(2))
+    {
         assert_eq!(host.map(|bytes| bytes as u32), device, "size and alignment of {name}");
     }
 }
@@ -76,13 +85,28 @@ fn integer_operators_agree_with_a_kernels() {
     const PAIRS: usize = 64;
     let mut rng = fastrand::Rng::with_seed(5);
     // Odd numbers, so that no divisor is 0.
-    let input: Vec<_> = (0..2 * PAIRS).map(|_| Ushort3::from([(); 3].map(|()| rng.u16(..) | 1))).collect();
+    let input: Vec<_> =
+        (0..2 * PAIRS).map(|_| Ushort3::from([(); 3].map(|()| rng.u16(..) | 1))).collect();
     let operate = |pair: &[Ushort3]| {
         let (a, b) = (pair[0], pair[1]);
         [a + b, a - b, a * b, a / b, a % b, a & b, a | b, a ^ b, a << b, a >> b, a << 19, -a, !a]
     };
     let expected: Vec<_> = input.chunks(2).flat_map(operate).collect();
-    let body = ["a + b", "a - b", "a * b", "a / b", "a % b", "a & b", "a | b", "a ^ b", "a << b", "a >> b", "a << (ushort3)19", "-a", "~a"];
+    let body = [
+        "a + b",
+        "a - b",
+        "a * b",
+        "a / b",
+        "a % b",
+        "a & b",
+        "a | b",
+        "a ^ b",
+        "a << b",
+        "a >> b",
+        "a << (ushort3)19",
+        "-a",
+        "~a",
+    ];
     let source = format!(
         "kernel void run(global const ushort3 *in, global ushort3 *out) {{
             for (int i = 0; i < {PAIRS}; i++) {{ ushort3 a = *in++, b = *in++; {} }}

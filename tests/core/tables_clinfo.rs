@@ -8,7 +8,10 @@ use ocl::core::*;
 
 /// `clinfo`'s values by C name, for one device and its platform.
 fn clinfo(platform: usize, device: usize) -> Option<HashMap<String, String>> {
-    let output = Command::new("clinfo").args(["--raw", "-d", &format!("{platform}:{device}")]).output().ok()?;
+    let output = Command::new("clinfo")
+        .args(["--raw", "-d", &format!("{platform}:{device}")])
+        .output()
+        .ok()?;
     let text = String::from_utf8_lossy(&output.stdout);
     let lines = text.lines().map(|line| &line[line.find("CL_").unwrap_or(0)..]);
     let pairs = lines.map(|line| line.split_once(' ').unwrap_or((line, "")));
@@ -36,7 +39,11 @@ fn device_text(result: DeviceInfoResult) -> Option<String> {
         GlobalMemSize(_) | MaxMemAllocSize(_) | MaxClockFrequency(_) => return None,
         NumericVersion(version) => format!("{:#x}", version.to_packed()),
         Version(version) => format!("OpenCL {version}"),
-        ExtensionsWithVersion(list) | IlsWithVersion(list) | BuiltInKernelsWithVersion(list) | OpenclCAllVersions(list) | OpenclCFeatures(list) => name_versions(&list),
+        ExtensionsWithVersion(list)
+        | IlsWithVersion(list)
+        | BuiltInKernelsWithVersion(list)
+        | OpenclCAllVersions(list)
+        | OpenclCFeatures(list) => name_versions(&list),
         other => other.into(),
     })
 }
@@ -48,13 +55,26 @@ fn compare(row: &Row, ours: &str, clinfo: &HashMap<String, String>) -> bool {
     let theirs = match theirs.as_str() {
         "CL_TRUE" => "true".into(),
         "CL_FALSE" => "false".into(),
-        text if row.c_name == "CL_DEVICE_VERSION" => text.split(' ').take(2).collect::<Vec<_>>().join(" "),
-        text if text.is_empty() || text.starts_with("CL_") || text.starts_with('<') => return false,
+        text if row.c_name == "CL_DEVICE_VERSION" => {
+            text.split(' ').take(2).collect::<Vec<_>>().join(" ")
+        }
+        text if text.is_empty() || text.starts_with("CL_") || text.starts_with('<') => {
+            return false;
+        }
         text => text.to_owned(),
     };
     let bare = |text: &str| text.replace(['[', ']', ',', '-'], "").trim().to_owned();
-    let is_same_number = || theirs.strip_prefix("0x").and_then(|hex| u64::from_str_radix(hex, 16).ok()).is_some_and(|n| n.to_string() == ours);
-    assert!(bare(ours) == bare(&theirs) || is_same_number(), "{}: {ours:?}, but clinfo has {theirs:?}", row.c_name);
+    let is_same_number = || {
+        theirs
+            .strip_prefix("0x")
+            .and_then(|hex| u64::from_str_radix(hex, 16).ok())
+            .is_some_and(|n| n.to_string() == ours)
+    };
+    assert!(
+        bare(ours) == bare(&theirs) || is_same_number(),
+        "{}: {ours:?}, but clinfo has {theirs:?}",
+        row.c_name
+    );
     true
 }
 
@@ -74,7 +94,8 @@ fn platforms_and_devices_agree_with_clinfo() {
             });
             // Extensions' own values are compared only by their own tests.
             let core = of_platform.chain(of_device).filter(|(row, _)| row.version().is_some());
-            compared += core.filter(|(row, ours)| compare(row, ours, theirs.as_ref().unwrap())).count();
+            compared +=
+                core.filter(|(row, ours)| compare(row, ours, theirs.as_ref().unwrap())).count();
         }
     }
     assert!(compared >= 50, "only {compared} values were compared");

@@ -24,7 +24,10 @@ fn a_row_yields_its_variant_name_and_constant() {
 
 #[test]
 fn flags_have_three_spellings_and_keep_unknown_bits() {
-    assert_eq!(MemFlags::new().read_only().copy_host_ptr(), MEM_READ_ONLY | MemFlags::COPY_HOST_PTR);
+    assert_eq!(
+        MemFlags::new().read_only().copy_host_ptr(),
+        MEM_READ_ONLY | MemFlags::COPY_HOST_PTR
+    );
     assert_eq!(MemFlags::default(), MemFlags::READ_WRITE);
     assert_eq!(DeviceType::default(), DEVICE_TYPE_ALL);
     assert!(MapFlags::default().is_empty());
@@ -103,7 +106,9 @@ fn random_replies_decode_or_name_their_query() {
             let bytes: Vec<u8> = (0..size).map(|_| rng.u8(..)).collect();
             match device(query, &bytes) {
                 Ok(result) => assert!(!result.to_string().contains('\0'), "{query}"),
-                Err(error) if query == DeviceInfo::Version => assert!(error.to_string().contains("OpenCL 3.0")),
+                Err(error) if query == DeviceInfo::Version => {
+                    assert!(error.to_string().contains("OpenCL 3.0"))
+                }
                 Err(error) => assert!(error.to_string().contains(query.c_name()), "{error}"),
             }
         }

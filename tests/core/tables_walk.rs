@@ -90,7 +90,17 @@ fn contexts_queues_and_events() {
 
     let mut event = Event::null();
     assert!(event.command_type().is_err());
-    enqueue_fill_buffer(&queue, buffer(&context, 64), 1_u8, 0, 64, None::<()>, Some(&mut event), None).unwrap();
+    enqueue_fill_buffer(
+        &queue,
+        buffer(&context, 64),
+        1_u8,
+        0,
+        64,
+        None::<()>,
+        Some(&mut event),
+        None,
+    )
+    .unwrap();
     finish(&queue).unwrap();
     walk!(EventInfo, |query| get_event_info(&event, query));
     walk!(ProfilingInfo, |query| get_event_profiling_info(&event, query));
@@ -106,7 +116,8 @@ fn buffers() {
     let (context, device, _queue) = setup();
     let origin = device.mem_base_addr_align().unwrap() as usize / 8;
     let parent = buffer(&context, 3 * origin);
-    let part = create_sub_buffer(&parent, MEM_READ_ONLY, &BufferRegion::<u8>::new(origin, 5)).unwrap();
+    let part =
+        create_sub_buffer(&parent, MEM_READ_ONLY, &BufferRegion::<u8>::new(origin, 5)).unwrap();
     for mem in [&parent, &part] {
         walk!(MemInfo, |query| get_mem_object_info(mem, query));
     }
@@ -126,14 +137,17 @@ fn images_and_samplers() {
     let format = ImageFormat::new(ImageChannelOrder::Rgba, ImageChannelDataType::UnormInt8);
     let shape = ImageDescriptor::new(MemObjectType::Image2d, 5, 3, 0, 0, 0, 0, None);
     // SAFETY: no host memory is given.
-    let image = unsafe { create_image::<_, u8>(&context, MEM_READ_ONLY, &format, &shape, None, None) }.unwrap();
+    let image =
+        unsafe { create_image::<_, u8>(&context, MEM_READ_ONLY, &format, &shape, None, None) }
+            .unwrap();
     walk!(ImageInfo, |query| get_image_info(&image, query));
     walk!(MemInfo, |query| get_mem_object_info(&image, query));
     assert_eq!((image.image_width().unwrap(), image.image_height().unwrap()), (5, 3));
     assert_eq!(image.image_element_size_bytes().unwrap(), 4);
     assert_eq!(image.image_format().unwrap().unwrap().channel_order, ImageChannelOrder::Rgba);
 
-    let sampler = create_sampler(&context, true, AddressingMode::Repeat, FilterMode::Linear).unwrap();
+    let sampler =
+        create_sampler(&context, true, AddressingMode::Repeat, FilterMode::Linear).unwrap();
     walk!(SamplerInfo, |query| get_sampler_info(&sampler, query));
     assert!(sampler.normalized_coords().unwrap());
     assert_eq!(sampler.addressing_mode().unwrap(), AddressingMode::Repeat);
@@ -172,8 +186,14 @@ fn programs_and_kernels() {
         walk!(KernelArgInfo, |query| get_kernel_arg_info(&kernel, index, query, None));
     }
     assert_eq!(kernel.compile_work_group_size(device).unwrap(), [2, 1, 1]);
-    assert_eq!([kernel.arg_name(0).unwrap(), kernel.arg_type_name(0).unwrap()], ["input", "float4*"]);
-    assert_eq!(kernel.arg_type_qualifier(0).unwrap(), KERNEL_ARG_TYPE_CONST | KERNEL_ARG_TYPE_RESTRICT);
+    assert_eq!(
+        [kernel.arg_name(0).unwrap(), kernel.arg_type_name(0).unwrap()],
+        ["input", "float4*"]
+    );
+    assert_eq!(
+        kernel.arg_type_qualifier(0).unwrap(),
+        KERNEL_ARG_TYPE_CONST | KERNEL_ARG_TYPE_RESTRICT
+    );
     assert_eq!(kernel.arg_address_qualifier(2).unwrap(), KernelArgAddressQualifier::Private);
     assert!(kernel.arg_name(3).is_err());
 }

@@ -62,7 +62,11 @@ impl PipeInfo {
     pub(crate) fn ask(self, pipe: &Mem) -> Result<impl Call> {
         self.row().require(pipe)?;
         let kind = pipe.kind()?;
-        ensure!(kind == MemObjectType::Pipe, self.c_name(), "it takes a pipe, but the object is of type {kind}");
+        ensure!(
+            kind == MemObjectType::Pipe,
+            self.c_name(),
+            "it takes a pipe, but the object is of type {kind}"
+        );
         Ok(bind!(clGetPipeInfo(pipe.as_ptr())))
     }
 }
