@@ -113,7 +113,8 @@ pub fn create_sub_buffer<T: OclPrm>(
         CALL,
         "offset {offset} is byte {origin}, not a multiple of the device's alignment of {alignment} bytes"
     );
-    let state = MemState::new(buffer.home()?, Some(Layout::Buffer { size_bytes: size }), Some(buffer));
+    let state =
+        MemState::new(buffer.home()?, Some(Layout::Buffer { size_bytes: size }), Some(buffer));
     let (kind, region) = (ffi::CL_BUFFER_CREATE_TYPE_REGION, cl_buffer_region { origin, size });
     // SAFETY: `region` is what `kind` announces, and the new reference is handed over.
     unsafe {

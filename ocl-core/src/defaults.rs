@@ -5,9 +5,7 @@ use std::fmt::{self, Display};
 
 use crate::error::INSTALL_A_DRIVER;
 use crate::support::Support;
-use crate::{
-    DeviceId, DeviceType, Error, PlatformId, Result, get_device_ids, get_platform_ids,
-};
+use crate::{DeviceId, DeviceType, Error, PlatformId, Result, get_device_ids, get_platform_ids};
 
 /// Kinds of device, best first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -32,7 +30,8 @@ struct Candidate {
 impl Candidate {
     fn on(index: usize, platform: PlatformId) -> Result<Vec<Candidate>> {
         let mut candidates = Vec::new();
-        for (i, device) in get_device_ids(platform, Some(DeviceType::ALL), None)?.iter().enumerate() {
+        for (i, device) in get_device_ids(platform, Some(DeviceType::ALL), None)?.iter().enumerate()
+        {
             if !device.available()? {
                 continue;
             }
@@ -71,7 +70,9 @@ impl Candidate {
             ("cpu", _) => self.device_type.contains(DeviceType::CPU),
             ("accelerator", _) => self.device_type.contains(DeviceType::ACCELERATOR),
             (_, Some(position)) => self.position == position,
-            _ => [&self.name, &self.platform_name].iter().any(|n| n.to_lowercase().contains(wanted)),
+            _ => {
+                [&self.name, &self.platform_name].iter().any(|n| n.to_lowercase().contains(wanted))
+            }
         }
     }
 }

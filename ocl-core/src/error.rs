@@ -164,7 +164,11 @@ pub(crate) fn check_created(
     created: *mut c_void,
 ) -> Result<*mut c_void> {
     check(call, code)?;
-    if created.is_null() { Err(Error::reply(call, "success, but a null pointer")) } else { Ok(created) }
+    if created.is_null() {
+        Err(Error::reply(call, "success, but a null pointer"))
+    } else {
+        Ok(created)
+    }
 }
 
 /// Explains a driver's error. The words are worked out only after the failure.

@@ -89,6 +89,16 @@ pub unsafe trait ClWaitListPtr: Debug {
 
     /// How many handles there are.
     fn count(&self) -> u32;
+
+    /// The events, empty ones included.
+    #[inline]
+    fn events(&self) -> &[Event] {
+        match self.count() {
+            0 => &[],
+            // SAFETY: the trait's contract; `Event` is a transparent handle.
+            count => unsafe { slice::from_raw_parts(self.as_ptr_ptr().cast(), count as usize) },
+        }
+    }
 }
 
 /// A memory object whose elements are `T`.
@@ -252,15 +262,6 @@ pub(crate) fn context_of(context: impl ClContextPtr) -> Result<Context> {
 pub(crate) fn event_of<'e, E: ClEventPtrRef<'e>>(event: &'e E) -> &'e Event {
     // SAFETY: `Event` is a transparent handle, and a borrowed one is never released.
     unsafe { &*ptr::from_ref(event.as_ptr_ref()).cast::<Event>() }
-}
-
-#[inline]
-pub(crate) fn events_of<L: ClWaitListPtr + ?Sized>(list: &L) -> &[Event] {
-    match list.count() {
-        0 => &[],
-        // SAFETY: the trait's contract; `Event` is a transparent handle.
-        count => unsafe { slice::from_raw_parts(list.as_ptr_ptr().cast(), count as usize) },
-    }
 }
 
 /// The count and pointer of a list, as C takes them: an empty list is null.

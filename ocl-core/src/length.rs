@@ -91,7 +91,11 @@ impl Rect {
     /// Fails unless the box lies within `limit_bytes` of the memory called `what`.
     pub fn within(self, call: &'static str, what: &str, limit_bytes: usize) -> Result<Rect> {
         let end = self.end;
-        ensure!(end <= limit_bytes, call, "the region needs {end} bytes, but {what} has {limit_bytes}");
+        ensure!(
+            end <= limit_bytes,
+            call,
+            "the region needs {end} bytes, but {what} has {limit_bytes}"
+        );
         Ok(self)
     }
 }
@@ -140,7 +144,8 @@ mod tests {
             let pitches = [given(row, region[0] * unit), given(slice, row * region[1])];
             let span = |axis: usize| origin[axis]..origin[axis] + region[axis];
             let touched = span(2).flat_map(|z| {
-                span(1).flat_map(move |y| span(0).map(move |x| z * slice + y * row + (x + 1) * unit))
+                span(1)
+                    .flat_map(move |y| span(0).map(move |x| z * slice + y * row + (x + 1) * unit))
             });
             let rect = Rect::new("test", unit, origin, region, pitches).unwrap();
             assert_eq!(Some(rect.end), touched.max());

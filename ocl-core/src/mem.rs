@@ -56,6 +56,19 @@ impl Display for Layout {
 }
 
 impl Mem {
+    /// How many whole `T`s a buffer holds, with no driver call.
+    #[inline]
+    pub fn buffer_len<T>(&self) -> Result<usize> {
+        const CALL: &str = "Mem::buffer_len";
+        Ok(self.buffer_bytes(CALL)? / crate::length::bytes::<T>(CALL, 1)?)
+    }
+
+    /// An image's size as [`ImageDescriptor::extent`](crate::ImageDescriptor::extent) gives it,
+    /// with no driver call.
+    pub fn image_extent(&self) -> Result<[usize; 3]> {
+        Ok(self.image_layout("Mem::image_extent")?.extent)
+    }
+
     #[inline]
     pub(crate) fn layout(&self) -> Result<&Layout> {
         remember(&self.0.state.layout, || {
@@ -129,7 +142,11 @@ pub(crate) fn host_ptr<T>(
     );
     let Some(data) = data else { return Ok(ptr::null_mut()) };
     let (needed, given) = (needed_bytes()?, size_of_val(data));
-    ensure!(needed <= given, call, "{needed} bytes of host data are needed, but the slice has {given}");
+    ensure!(
+        needed <= given,
+        call,
+        "{needed} bytes of host data are needed, but the slice has {given}"
+    );
     Ok(data.as_ptr().cast_mut().cast())
 }
 

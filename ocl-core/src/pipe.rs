@@ -30,9 +30,14 @@ pub fn create_pipe<C: ClContextPtr, T: OclPrm>(
     let packet_bytes = u32::try_from(size_of::<T>()).unwrap_or(u32::MAX);
     // SAFETY: the context is live, and the new reference is handed over.
     unsafe {
-        let ptr =
-            create!(clCreatePipe(context.as_ptr(), flags.bits(), packet_bytes, max_packets, ptr::null()))
-                .detail(|| format!("a pipe of {max_packets} packets of {packet_bytes} bytes"))?;
+        let ptr = create!(clCreatePipe(
+            context.as_ptr(),
+            flags.bits(),
+            packet_bytes,
+            max_packets,
+            ptr::null()
+        ))
+        .detail(|| format!("a pipe of {max_packets} packets of {packet_bytes} bytes"))?;
         Ok(Mem::adopt(ptr, MemState::new(home, Some(Layout::Pipe), None)))
     }
 }

@@ -93,9 +93,8 @@ pub fn get_platform_ids() -> Result<Vec<PlatformId>> {
             found.into_iter().map(|ptr| platform_of(PlatformId(ptr))).collect()
         }
         Err(error) if error.api_code() != Some(PLATFORM_NOT_FOUND) => Err(error),
-        _ => Err(Error::api("clGetPlatformIDs", PLATFORM_NOT_FOUND)).detail(|| {
-            format!("the OpenCL library found no platform. {INSTALL_A_DRIVER} Cause")
-        }),
+        _ => Err(Error::api("clGetPlatformIDs", PLATFORM_NOT_FOUND))
+            .detail(|| format!("the OpenCL library found no platform. {INSTALL_A_DRIVER} Cause")),
     }
 }
 

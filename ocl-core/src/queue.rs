@@ -44,6 +44,12 @@ impl CommandQueue {
         Ok(self.place()?.context.as_ptr())
     }
 
+    /// The queue's context and device, with no driver call.
+    #[inline]
+    pub fn context_and_device(&self) -> Result<(&Context, DeviceId)> {
+        self.place().map(|place| (&place.context, place.device))
+    }
+
     #[inline]
     pub(crate) fn place(&self) -> Result<&Place> {
         remember(&self.0.state.0, || {
@@ -139,7 +145,9 @@ pub fn create_command_queue_with_properties<C: ClContextPtr, D: ClDeviceIdPtr>(
     const CALL: &str = "clCreateCommandQueueWithProperties";
     let (context, device, flags) = (context_of(context)?, device_of(device)?, properties.flags);
     context.ensure_same_platform(CALL, &device)?;
-    if flags.intersects(CommandQueueProperties::ON_DEVICE | CommandQueueProperties::ON_DEVICE_DEFAULT) {
+    if flags
+        .intersects(CommandQueueProperties::ON_DEVICE | CommandQueueProperties::ON_DEVICE_DEFAULT)
+    {
         device.require_capability("an on-device queue", Capability::DeviceQueues)?;
     }
     properties.list.check(&device)?;
@@ -189,7 +197,9 @@ pub unsafe fn set_command_queue_property(
     queue.require("clSetCommandQueueProperty", &[Need::Before(1, 1)])?;
     let mut old = 0;
     // SAFETY: the queue is live, and the caller has it alone.
-    unsafe { cl!(clSetCommandQueueProperty(queue.0.ptr, properties.bits(), enable.into(), &mut old)) }?;
+    unsafe {
+        cl!(clSetCommandQueueProperty(queue.0.ptr, properties.bits(), enable.into(), &mut old))
+    }?;
     Ok(CommandQueueProperties::from_bits_retain(old))
 }
 

@@ -40,7 +40,12 @@ impl SamplerProperties {
         addressing_mode: AddressingMode,
         filter_mode: FilterMode,
     ) -> SamplerProperties {
-        SamplerProperties { normalized_coords, addressing_mode, filter_mode, extra: Default::default() }
+        SamplerProperties {
+            normalized_coords,
+            addressing_mode,
+            filter_mode,
+            extra: Default::default(),
+        }
     }
 
     /// Sets an extension's property by its number. This needs OpenCL 2.0.

@@ -240,7 +240,10 @@ pub(crate) trait Gate {
 #[cold]
 fn mixed_platforms(call: &str, platforms: [PlatformId; 2]) -> Error {
     let [ours, theirs] = platforms.map(|platform| platform.name().unwrap_or_default());
-    Error::invalid(call, format_args!("objects of the platforms `{ours}` and `{theirs}` can't be mixed"))
+    Error::invalid(
+        call,
+        format_args!("objects of the platforms `{ours}` and `{theirs}` can't be mixed"),
+    )
 }
 
 #[cold]

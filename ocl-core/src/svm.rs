@@ -12,8 +12,8 @@ use crate::kernel::DevicePointer;
 use crate::support::{Capability, Gate};
 use crate::users::Users;
 use crate::{
-    ClContextPtr, CommandQueue, Context, DeviceSvmCapabilities, Error, Kernel, OclPrm, Result,
-    MemFlags, length,
+    ClContextPtr, CommandQueue, Context, DeviceSvmCapabilities, Error, Kernel, MemFlags, OclPrm,
+    Result, length,
 };
 
 /// An allocation of `len` elements. Clones share it.
@@ -92,7 +92,9 @@ impl Drop for Allocation {
         let (context, address) = (self.context.clone(), self.ptr.expose_provenance());
         self.users.when_idle(move || {
             // SAFETY: no handle and no command can reach the memory any more.
-            unsafe { ffi::clSVMFree(context.as_ptr(), std::ptr::with_exposed_provenance_mut(address)) }
+            unsafe {
+                ffi::clSVMFree(context.as_ptr(), std::ptr::with_exposed_provenance_mut(address))
+            }
         });
     }
 }

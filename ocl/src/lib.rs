@@ -1,3 +1,67 @@
-//! OpenCL for Rust.
+//! OpenCL for Rust: builders for quick GPU compute, on top of thin and sound wrappers.
+//!
+//! ```
+//! # futures::executor::block_on(async {
+//! let pq = ocl::ProQue::builder()
+//!     .src("kernel void add(global float* b, float s) { b[get_global_id(0)] += s; }")
+//!     .dims(1 << 20)
+//!     .build()?;
+//! let buffer = ocl::Buffer::from_slice(pq.queue(), &vec![1.0f32; 1 << 20])?;
+//! let kernel = pq.kernel_builder("add").arg(&buffer).arg(10.0f32).build()?;
+//! unsafe { kernel.enq_async()? }.await?;
+//! assert_eq!(buffer.to_vec()?[200_007], 11.0);
+//! # ocl::Result::Ok(()) }).unwrap();
+//! ```
+//!
+//! A [`Platform`] is a driver, and has [`Device`]s. A [`Context`] groups devices that share
+//! [`Buffer`]s, [`Image`]s and [`Program`]s. A [`Queue`] runs commands on one device: transfers, and
+//! launches of a program's [`Kernel`]s. Each command can yield an [`Event`], which other commands
+//! can wait on and a task can await. A [`ProQue`] is a context, a program and a queue in one.
+//!
+//! Every type derefs to its handle in [`core`], which has a typed getter for each query and a
+//! wrapper for each C function. Lengths and offsets count elements in both layers.
+
+pub mod error;
+pub mod pipe;
+pub mod svm;
+
+mod buffer;
+mod command;
+mod context;
+mod creation;
+mod device;
+mod dims;
+mod event;
+mod exports;
+mod image;
+mod kernel;
+mod mem_map;
+mod platform;
+mod pro_que;
+mod program;
+mod queue;
+mod sampler;
+mod transfer;
+mod wrapper;
 
 pub use ocl_core as core;
+pub use ocl_core::{
+    CommandQueueProperties, DeviceType, Error as OclCoreError, MapFlags, MemFlags, OclPrm, OclScl,
+    OclVec, ffi, prm,
+};
+
+pub use self::buffer::Buffer;
+pub use self::context::Context;
+pub use self::device::Device;
+pub use self::dims::SpatialDims;
+pub use self::error::{BufferCmdError, Error, Result};
+pub use self::event::{Event, EventArray, EventList};
+pub use self::exports::{r#async, builders, enums, flags, traits, util};
+pub use self::image::Image;
+pub use self::kernel::Kernel;
+pub use self::mem_map::{FutureMemMap, MemMap};
+pub use self::platform::{Extensions, Platform};
+pub use self::pro_que::ProQue;
+pub use self::program::Program;
+pub use self::queue::Queue;
+pub use self::sampler::Sampler;

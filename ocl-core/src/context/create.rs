@@ -68,7 +68,8 @@ pub fn create_context_from_type<D: ClDeviceIdPtr>(
         let (notify, key) = notify_args(listener.as_ref());
         // SAFETY: the list is terminated and vouched for, and the new reference is handed over.
         let context = unsafe {
-            let ptr = create!(clCreateContextFromType(raw.as_ptr(), device_type.bits(), notify, key));
+            let ptr =
+                create!(clCreateContextFromType(raw.as_ptr(), device_type.bits(), notify, key));
             Context::from_raw_create_ptr(ptr?)
         };
         let home = Home::new(&context.devices()?, listener.into_iter().collect())?;

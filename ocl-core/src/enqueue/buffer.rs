@@ -15,8 +15,14 @@ use crate::{
 impl<Ewl: ClWaitListPtr, En: ClNullEventPtr> Command<'_, Ewl, En> {
     /// The buffer's handle, and the offset and size in bytes of a range that lies within it.
     #[inline]
-    pub(crate) fn range<T>(&self, buffer: &Mem, offset: usize, len: usize) -> Result<(cl_mem, usize, usize)> {
-        let (offset, size) = length::range::<T>(self.call, offset, len, buffer.buffer_bytes(self.call)?)?;
+    pub(crate) fn range<T>(
+        &self,
+        buffer: &Mem,
+        offset: usize,
+        len: usize,
+    ) -> Result<(cl_mem, usize, usize)> {
+        let (offset, size) =
+            length::range::<T>(self.call, offset, len, buffer.buffer_bytes(self.call)?)?;
         Ok((self.handle(buffer)?, offset, size))
     }
 
@@ -29,12 +35,25 @@ impl<Ewl: ClWaitListPtr, En: ClNullEventPtr> Command<'_, Ewl, En> {
         pitches: [usize; 2],
     ) -> Result<(cl_mem, Rect)> {
         let rect = Rect::new(self.call, size_of::<T>(), origin, region, pitches)?;
-        Ok((self.handle(buffer)?, rect.within(self.call, "the buffer", buffer.buffer_bytes(self.call)?)?))
+        Ok((
+            self.handle(buffer)?,
+            rect.within(self.call, "the buffer", buffer.buffer_bytes(self.call)?)?,
+        ))
     }
 
     /// A box that lies within `data`.
-    fn host_rect<T>(&self, data: &[T], origin: [usize; 3], region: [usize; 3], pitches: [usize; 2]) -> Result<Rect> {
-        Rect::new(self.call, size_of::<T>(), origin, region, pitches)?.within(self.call, "the slice", size_of_val(data))
+    fn host_rect<T>(
+        &self,
+        data: &[T],
+        origin: [usize; 3],
+        region: [usize; 3],
+        pitches: [usize; 2],
+    ) -> Result<Rect> {
+        Rect::new(self.call, size_of::<T>(), origin, region, pitches)?.within(
+            self.call,
+            "the slice",
+            size_of_val(data),
+        )
     }
 }
 
@@ -54,9 +73,13 @@ pub unsafe fn enqueue_read_buffer<T, M, En, Ewl>(
     new_event: Option<En>,
 ) -> Result<()>
 where
-    T: OclPrm, En: ClNullEventPtr, Ewl: ClWaitListPtr, M: AsMem<T> + MemCmdRw,
+    T: OclPrm,
+    En: ClNullEventPtr,
+    Ewl: ClWaitListPtr,
+    M: AsMem<T> + MemCmdRw,
 {
-    let command = Command::new("clEnqueueReadBuffer", command_queue, wait_list, new_event).blocking(block);
+    let command =
+        Command::new("clEnqueueReadBuffer", command_queue, wait_list, new_event).blocking(block);
     let (mem, offset, size) = command.range::<T>(buffer.as_mem(), offset, data.len())?;
     if size == 0 {
         return command.skip();
@@ -82,9 +105,13 @@ pub unsafe fn enqueue_write_buffer<T, M, En, Ewl>(
     new_event: Option<En>,
 ) -> Result<()>
 where
-    T: OclPrm, En: ClNullEventPtr, Ewl: ClWaitListPtr, M: AsMem<T> + MemCmdRw,
+    T: OclPrm,
+    En: ClNullEventPtr,
+    Ewl: ClWaitListPtr,
+    M: AsMem<T> + MemCmdRw,
 {
-    let command = Command::new("clEnqueueWriteBuffer", command_queue, wait_list, new_event).blocking(block);
+    let command =
+        Command::new("clEnqueueWriteBuffer", command_queue, wait_list, new_event).blocking(block);
     let (mem, offset, size) = command.range::<T>(buffer.as_mem(), offset, data.len())?;
     if size == 0 {
         return command.skip();
@@ -116,15 +143,24 @@ pub unsafe fn enqueue_read_buffer_rect<T, M, En, Ewl>(
     new_event: Option<En>,
 ) -> Result<()>
 where
-    T: OclPrm, En: ClNullEventPtr, Ewl: ClWaitListPtr, M: AsMem<T> + MemCmdRw,
+    T: OclPrm,
+    En: ClNullEventPtr,
+    Ewl: ClWaitListPtr,
+    M: AsMem<T> + MemCmdRw,
 {
-    let command = Command::new("clEnqueueReadBufferRect", command_queue, wait_list, new_event).blocking(block);
+    let command = Command::new("clEnqueueReadBufferRect", command_queue, wait_list, new_event)
+        .blocking(block);
     if region.contains(&0) {
         return command.skip();
     }
     let pitches = [buffer_row_pitch_bytes, buffer_slc_pitch_bytes];
     let (mem, device) = command.rect::<T>(buffer.as_mem(), buffer_origin, region, pitches)?;
-    let host = command.host_rect(data, host_origin, region, [host_row_pitch_bytes, host_slc_pitch_bytes])?;
+    let host = command.host_rect(
+        data,
+        host_origin,
+        region,
+        [host_row_pitch_bytes, host_slc_pitch_bytes],
+    )?;
     // SAFETY: the box lies within `data`, and the caller answers for its lifetime.
     unsafe {
         enqueue!(command, clEnqueueReadBufferRect(
@@ -156,15 +192,24 @@ pub unsafe fn enqueue_write_buffer_rect<T, M, En, Ewl>(
     new_event: Option<En>,
 ) -> Result<()>
 where
-    T: OclPrm, En: ClNullEventPtr, Ewl: ClWaitListPtr, M: AsMem<T> + MemCmdRw,
+    T: OclPrm,
+    En: ClNullEventPtr,
+    Ewl: ClWaitListPtr,
+    M: AsMem<T> + MemCmdRw,
 {
-    let command = Command::new("clEnqueueWriteBufferRect", command_queue, wait_list, new_event).blocking(block);
+    let command = Command::new("clEnqueueWriteBufferRect", command_queue, wait_list, new_event)
+        .blocking(block);
     if region.contains(&0) {
         return command.skip();
     }
     let pitches = [buffer_row_pitch_bytes, buffer_slc_pitch_bytes];
     let (mem, device) = command.rect::<T>(buffer.as_mem(), buffer_origin, region, pitches)?;
-    let host = command.host_rect(data, host_origin, region, [host_row_pitch_bytes, host_slc_pitch_bytes])?;
+    let host = command.host_rect(
+        data,
+        host_origin,
+        region,
+        [host_row_pitch_bytes, host_slc_pitch_bytes],
+    )?;
     // SAFETY: the box lies within `data`, and the caller answers for its lifetime.
     unsafe {
         enqueue!(command, clEnqueueWriteBufferRect(
@@ -189,7 +234,10 @@ pub fn enqueue_copy_buffer<T, M, En, Ewl>(
     new_event: Option<En>,
 ) -> Result<()>
 where
-    T: OclPrm, En: ClNullEventPtr, Ewl: ClWaitListPtr, M: AsMem<T> + MemCmdAll,
+    T: OclPrm,
+    En: ClNullEventPtr,
+    Ewl: ClWaitListPtr,
+    M: AsMem<T> + MemCmdAll,
 {
     let command = Command::new("clEnqueueCopyBuffer", command_queue, wait_list, new_event);
     let (src, from, size) = command.range::<T>(src_buffer.as_mem(), src_offset, len)?;
@@ -219,14 +267,27 @@ pub fn enqueue_copy_buffer_rect<T, M, En, Ewl>(
     new_event: Option<En>,
 ) -> Result<()>
 where
-    T: OclPrm, En: ClNullEventPtr, Ewl: ClWaitListPtr, M: AsMem<T> + MemCmdAll,
+    T: OclPrm,
+    En: ClNullEventPtr,
+    Ewl: ClWaitListPtr,
+    M: AsMem<T> + MemCmdAll,
 {
     let command = Command::new("clEnqueueCopyBufferRect", command_queue, wait_list, new_event);
     if region.contains(&0) {
         return command.skip();
     }
-    let (src, from) = command.rect::<T>(src_buffer.as_mem(), src_origin, region, [src_row_pitch_bytes, src_slc_pitch_bytes])?;
-    let (dst, to) = command.rect::<T>(dst_buffer.as_mem(), dst_origin, region, [dst_row_pitch_bytes, dst_slc_pitch_bytes])?;
+    let (src, from) = command.rect::<T>(
+        src_buffer.as_mem(),
+        src_origin,
+        region,
+        [src_row_pitch_bytes, src_slc_pitch_bytes],
+    )?;
+    let (dst, to) = command.rect::<T>(
+        dst_buffer.as_mem(),
+        dst_origin,
+        region,
+        [dst_row_pitch_bytes, dst_slc_pitch_bytes],
+    )?;
     // SAFETY: both boxes lie within live buffers.
     unsafe {
         enqueue!(command, clEnqueueCopyBufferRect(
@@ -239,7 +300,11 @@ where
 /// The size of a fill pattern, which OpenCL limits to that of its own types.
 pub(crate) fn pattern_bytes<T>(call: &'static str) -> Result<usize> {
     let size = size_of::<T>();
-    ensure!(size.is_power_of_two() && size <= 128, call, "a pattern has 1, 2, 4, ... or 128 bytes, not {size}");
+    ensure!(
+        size.is_power_of_two() && size <= 128,
+        call,
+        "a pattern has 1, 2, 4, ... or 128 bytes, not {size}"
+    );
     Ok(size)
 }
 
@@ -257,7 +322,10 @@ pub fn enqueue_fill_buffer<T, M, En, Ewl>(
     _device_version: Option<&OpenclVersion>,
 ) -> Result<()>
 where
-    T: OclPrm, En: ClNullEventPtr, Ewl: ClWaitListPtr, M: AsMem<T> + MemCmdRw,
+    T: OclPrm,
+    En: ClNullEventPtr,
+    Ewl: ClWaitListPtr,
+    M: AsMem<T> + MemCmdRw,
 {
     let command = Command::new("clEnqueueFillBuffer", command_queue, wait_list, new_event);
     let (mem, offset, size) = command.range::<T>(buffer.as_mem(), offset, len)?;
@@ -266,5 +334,7 @@ where
     }
     let (value, value_size) = (ptr::from_ref(&pattern).cast(), pattern_bytes::<T>(command.call)?);
     // SAFETY: the driver copies the pattern before it returns.
-    unsafe { enqueue!(command, clEnqueueFillBuffer(mem, value, value_size, offset, size) if command_queue) }
+    unsafe {
+        enqueue!(command, clEnqueueFillBuffer(mem, value, value_size, offset, size) if command_queue)
+    }
 }

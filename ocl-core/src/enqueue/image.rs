@@ -12,13 +12,18 @@ use crate::ffi::cl_mem;
 use crate::image::ImageLayout;
 use crate::support::{Capability, Gate};
 use crate::{
-    AsMem, ClNullEventPtr, ClWaitListPtr, CommandQueue, ImageChannelOrder, Mem, MemCmdAll, MemCmdRw,
-    OclPrm, OpenclVersion, Result, length,
+    AsMem, ClNullEventPtr, ClWaitListPtr, CommandQueue, ImageChannelOrder, Mem, MemCmdAll,
+    MemCmdRw, OclPrm, OpenclVersion, Result, length,
 };
 
 impl<Ewl: ClWaitListPtr, En: ClNullEventPtr> Command<'_, Ewl, En> {
     /// The handle and layout of an image that contains the region.
-    pub(super) fn region(&self, image: &Mem, origin: [usize; 3], region: [usize; 3]) -> Result<(cl_mem, ImageLayout)> {
+    pub(super) fn region(
+        &self,
+        image: &Mem,
+        origin: [usize; 3],
+        region: [usize; 3],
+    ) -> Result<(cl_mem, ImageLayout)> {
         self.queue.require_capability(self.call, Capability::Images)?;
         let layout = *image.image_layout(self.call)?;
         layout.contains(self.call, origin, region)?;
@@ -26,14 +31,26 @@ impl<Ewl: ClWaitListPtr, En: ClNullEventPtr> Command<'_, Ewl, En> {
     }
 
     /// The pitches for the driver, if the region's pixels lie within `data`.
-    fn host_pitches<T>(&self, layout: &ImageLayout, region: [usize; 3], pitches: [usize; 2], data: &[T]) -> Result<[usize; 2]> {
+    fn host_pitches<T>(
+        &self,
+        layout: &ImageLayout,
+        region: [usize; 3],
+        pitches: [usize; 2],
+        data: &[T],
+    ) -> Result<[usize; 2]> {
         let rect = layout.linear(self.call, region, pitches)?;
         Ok(layout.pitches(&rect.within(self.call, "the slice", size_of_val(data))?))
     }
 
     /// The handle of a buffer that holds the region's pixels from `offset` on, and that offset in
     /// bytes.
-    fn pixels_in<T>(&self, buffer: &Mem, offset: usize, layout: &ImageLayout, region: [usize; 3]) -> Result<(cl_mem, usize)> {
+    fn pixels_in<T>(
+        &self,
+        buffer: &Mem,
+        offset: usize,
+        layout: &ImageLayout,
+        region: [usize; 3],
+    ) -> Result<(cl_mem, usize)> {
         let offset = length::bytes::<T>(self.call, offset)?;
         let size = layout.linear(self.call, region, [0; 2])?.end;
         let (mem, ..) = self.range::<u8>(buffer, offset, size)?;
@@ -59,17 +76,24 @@ pub unsafe fn enqueue_read_image<T, M, En, Ewl>(
     new_event: Option<En>,
 ) -> Result<()>
 where
-    T: OclPrm, En: ClNullEventPtr, Ewl: ClWaitListPtr, M: AsMem<T> + MemCmdRw,
+    T: OclPrm,
+    En: ClNullEventPtr,
+    Ewl: ClWaitListPtr,
+    M: AsMem<T> + MemCmdRw,
 {
-    let command = Command::new("clEnqueueReadImage", command_queue, wait_list, new_event).blocking(block);
+    let command =
+        Command::new("clEnqueueReadImage", command_queue, wait_list, new_event).blocking(block);
     let (mem, layout) = command.region(image.as_mem(), origin, region)?;
     if region.contains(&0) {
         return command.skip();
     }
-    let [row, slice] = command.host_pitches(&layout, region, [row_pitch_bytes, slc_pitch_bytes], data)?;
+    let [row, slice] =
+        command.host_pitches(&layout, region, [row_pitch_bytes, slc_pitch_bytes], data)?;
     let (origin, region, host) = (origin.as_ptr(), region.as_ptr(), data.as_mut_ptr().cast());
     // SAFETY: the pixels lie within `data`, and the caller answers for its lifetime.
-    unsafe { enqueue!(command, clEnqueueReadImage(mem, block.into(), origin, region, row, slice, host)) }
+    unsafe {
+        enqueue!(command, clEnqueueReadImage(mem, block.into(), origin, region, row, slice, host))
+    }
 }
 
 /// Writes a region of pixels. A pitch of 0 means tightly packed.
@@ -90,17 +114,28 @@ pub unsafe fn enqueue_write_image<T, M, En, Ewl>(
     new_event: Option<En>,
 ) -> Result<()>
 where
-    T: OclPrm, En: ClNullEventPtr, Ewl: ClWaitListPtr, M: AsMem<T> + MemCmdRw,
+    T: OclPrm,
+    En: ClNullEventPtr,
+    Ewl: ClWaitListPtr,
+    M: AsMem<T> + MemCmdRw,
 {
-    let command = Command::new("clEnqueueWriteImage", command_queue, wait_list, new_event).blocking(block);
+    let command =
+        Command::new("clEnqueueWriteImage", command_queue, wait_list, new_event).blocking(block);
     let (mem, layout) = command.region(image.as_mem(), origin, region)?;
     if region.contains(&0) {
         return command.skip();
     }
-    let [row, slice] = command.host_pitches(&layout, region, [input_row_pitch_bytes, input_slc_pitch_bytes], data)?;
+    let [row, slice] = command.host_pitches(
+        &layout,
+        region,
+        [input_row_pitch_bytes, input_slc_pitch_bytes],
+        data,
+    )?;
     let (origin, region, host) = (origin.as_ptr(), region.as_ptr(), data.as_ptr().cast());
     // SAFETY: the pixels lie within `data`, and the caller answers for its lifetime.
-    unsafe { enqueue!(command, clEnqueueWriteImage(mem, block.into(), origin, region, row, slice, host)) }
+    unsafe {
+        enqueue!(command, clEnqueueWriteImage(mem, block.into(), origin, region, row, slice, host))
+    }
 }
 
 /// Sets a region to a colour: red, green, blue and alpha as four `i32`s or `u32`s for integer
@@ -117,7 +152,10 @@ pub fn enqueue_fill_image<T, M, En, Ewl>(
     _device_version: Option<&OpenclVersion>,
 ) -> Result<()>
 where
-    T: OclPrm, En: ClNullEventPtr, Ewl: ClWaitListPtr, M: AsMem<T> + MemCmdAll,
+    T: OclPrm,
+    En: ClNullEventPtr,
+    Ewl: ClWaitListPtr,
+    M: AsMem<T> + MemCmdAll,
 {
     let command = Command::new("clEnqueueFillImage", command_queue, wait_list, new_event);
     let image = image.as_mem();
@@ -125,7 +163,11 @@ where
     // Drivers read all 16 bytes, aligned, even of a depth.
     let mut padded = MaybeUninit::<crate::Uint4>::zeroed();
     let given = size_of_val(color);
-    let is_depth = || Ok::<_, crate::Error>(image.image_format()?.is_ok_and(|f| f.channel_order == ImageChannelOrder::Depth));
+    let is_depth = || {
+        Ok::<_, crate::Error>(
+            image.image_format()?.is_ok_and(|f| f.channel_order == ImageChannelOrder::Depth),
+        )
+    };
     ensure!(
         given >= 16 || (given >= 4 && is_depth()?),
         command.call,
@@ -136,7 +178,11 @@ where
     }
     // SAFETY: at most 16 bytes are copied, and the driver copies them before it returns.
     unsafe {
-        ptr::copy_nonoverlapping(color.as_ptr().cast::<u8>(), padded.as_mut_ptr().cast(), given.min(16));
+        ptr::copy_nonoverlapping(
+            color.as_ptr().cast::<u8>(),
+            padded.as_mut_ptr().cast(),
+            given.min(16),
+        );
         let (color, origin, region) = (padded.as_ptr().cast(), origin.as_ptr(), region.as_ptr());
         enqueue!(command, clEnqueueFillImage(mem, color, origin, region) if command_queue)
     }
@@ -180,7 +226,10 @@ pub fn enqueue_copy_image_to_buffer<T, M, En, Ewl>(
     new_event: Option<En>,
 ) -> Result<()>
 where
-    T: OclPrm, En: ClNullEventPtr, Ewl: ClWaitListPtr, M: AsMem<T> + MemCmdAll,
+    T: OclPrm,
+    En: ClNullEventPtr,
+    Ewl: ClWaitListPtr,
+    M: AsMem<T> + MemCmdAll,
 {
     let command = Command::new("clEnqueueCopyImageToBuffer", command_queue, wait_list, new_event);
     let (src, layout) = command.region(src_image.as_mem(), src_origin, region)?;
@@ -206,7 +255,10 @@ pub fn enqueue_copy_buffer_to_image<T, M, En, Ewl>(
     new_event: Option<En>,
 ) -> Result<()>
 where
-    T: OclPrm, En: ClNullEventPtr, Ewl: ClWaitListPtr, M: AsMem<T> + MemCmdAll,
+    T: OclPrm,
+    En: ClNullEventPtr,
+    Ewl: ClWaitListPtr,
+    M: AsMem<T> + MemCmdAll,
 {
     let command = Command::new("clEnqueueCopyBufferToImage", command_queue, wait_list, new_event);
     let (dst, layout) = command.region(dst_image.as_mem(), dst_origin, region)?;

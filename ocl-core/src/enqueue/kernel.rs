@@ -26,20 +26,37 @@ pub unsafe fn enqueue_kernel<En: ClNullEventPtr, Ewl: ClWaitListPtr>(
     new_event: Option<En>,
 ) -> Result<()> {
     let command = Command::new("clEnqueueNDRangeKernel", command_queue, wait_list, new_event);
-    ensure!((1..=3).contains(&work_dims), kernel.label(), "a launch has 1 to 3 dimensions, not {work_dims}");
+    ensure!(
+        (1..=3).contains(&work_dims),
+        kernel.label(),
+        "a launch has 1 to 3 dimensions, not {work_dims}"
+    );
     let global = &global_work_dims[..work_dims as usize];
     let local = local_work_dims.as_ref().map(|local| &local[..work_dims as usize]);
     if global.contains(&0) {
         return command.skip();
     }
+    let fits = |sizes: &[usize; 3]| sizes[..global.len()].iter().all(|&n| n <= isize::MAX as usize);
+    ensure!(
+        fits(global_work_dims) && global_work_offset.as_ref().is_none_or(fits),
+        kernel.label(),
+        "global size {global:?} or its offset is negative or absurdly large"
+    );
     // Some drivers divide by it.
-    ensure!(local.is_none_or(|local| !local.contains(&0)), kernel.label(), "a local size can't be 0");
+    ensure!(
+        local.is_none_or(|local| !local.contains(&0)),
+        kernel.label(),
+        "a local size can't be 0"
+    );
     let offset = global_work_offset.as_ref().map_or(ptr::null(), |offset| offset.as_ptr());
     let (global_ptr, local_ptr) = (global.as_ptr(), local.map_or(ptr::null(), <[usize]>::as_ptr));
     // SAFETY: the caller's contract; each array has at least `work_dims` sizes.
     unsafe {
         kernel.prepare_launch(command_queue)?;
-        enqueue!(command, clEnqueueNDRangeKernel(kernel.as_ptr(), work_dims, offset, global_ptr, local_ptr))
+        enqueue!(
+            command,
+            clEnqueueNDRangeKernel(kernel.as_ptr(), work_dims, offset, global_ptr, local_ptr)
+        )
     }
     .map_err(|error| explain(error, command_queue, kernel, global, local))
 }
@@ -74,7 +91,9 @@ fn explain(
     local: Option<&[usize]>,
 ) -> crate::Error {
     let cause = match error.api_code() {
-        Some(ffi::CL_INVALID_KERNEL_ARGS) => kernel.first_unset().map(|p| format!("{p} is not set")),
+        Some(ffi::CL_INVALID_KERNEL_ARGS) => {
+            kernel.first_unset().map(|p| format!("{p} is not set"))
+        }
         Some(ffi::CL_INVALID_CONTEXT) => {
             Some("the queue, the kernel and the events must share a context".to_owned())
         }

@@ -91,7 +91,12 @@ impl<T> MemMap<T> {
 }
 
 /// Wraps a new mapping, or undoes it if no slice could be made of it.
-fn aligned<T: OclPrm>(queue: &CommandQueue, call: &str, mem: &Mem, ptr: *mut c_void) -> Result<MemMap<T>> {
+fn aligned<T: OclPrm>(
+    queue: &CommandQueue,
+    call: &str,
+    mem: &Mem,
+    ptr: *mut c_void,
+) -> Result<MemMap<T>> {
     let map = MemMap::new(ptr.cast::<T>(), Source::Object(mem.clone()));
     if map.ptr.is_aligned() {
         return Ok(map);
@@ -124,7 +129,10 @@ pub unsafe fn enqueue_map_buffer<T, M, En, Ewl>(
     new_event: Option<En>,
 ) -> Result<MemMap<T>>
 where
-    T: OclPrm, En: ClNullEventPtr, Ewl: ClWaitListPtr, M: AsMem<T> + MemCmdAll,
+    T: OclPrm,
+    En: ClNullEventPtr,
+    Ewl: ClWaitListPtr,
+    M: AsMem<T> + MemCmdAll,
 {
     const CALL: &str = "clEnqueueMapBuffer";
     let command = Command::new(CALL, command_queue, wait_list, new_event).blocking(block);
@@ -137,8 +145,15 @@ where
     // SAFETY: the range lies within the buffer.
     let ptr = command.submit(|raw| unsafe {
         create!(clEnqueueMapBuffer(
-            raw.queue, mem, block.into(), map_flags.bits(), offset, size,
-            raw.count, raw.list, raw.event,
+            raw.queue,
+            mem,
+            block.into(),
+            map_flags.bits(),
+            offset,
+            size,
+            raw.count,
+            raw.list,
+            raw.event,
         ))
     })?;
     aligned(command_queue, CALL, buffer, ptr)
@@ -162,7 +177,10 @@ pub unsafe fn enqueue_map_image<T, M, En, Ewl>(
     new_event: Option<En>,
 ) -> Result<MemMap<T>>
 where
-    T: OclPrm, En: ClNullEventPtr, Ewl: ClWaitListPtr, M: AsMem<T> + MemCmdAll,
+    T: OclPrm,
+    En: ClNullEventPtr,
+    Ewl: ClWaitListPtr,
+    M: AsMem<T> + MemCmdAll,
 {
     const CALL: &str = "clEnqueueMapImage";
     let command = Command::new(CALL, command_queue, wait_list, new_event).blocking(block);
@@ -176,8 +194,17 @@ where
     // SAFETY: the region lies within the image.
     let ptr = command.submit(|raw| unsafe {
         create!(clEnqueueMapImage(
-            raw.queue, mem, block.into(), map_flags.bits(), origin.as_ptr(), region.as_ptr(),
-            row_pitch_bytes, slc_pitch_bytes, raw.count, raw.list, raw.event,
+            raw.queue,
+            mem,
+            block.into(),
+            map_flags.bits(),
+            origin.as_ptr(),
+            region.as_ptr(),
+            row_pitch_bytes,
+            slc_pitch_bytes,
+            raw.count,
+            raw.list,
+            raw.event,
         ))
     })?;
     aligned(command_queue, CALL, image, ptr)
@@ -193,7 +220,10 @@ pub fn enqueue_unmap_mem_object<T, M, En, Ewl>(
     new_event: Option<En>,
 ) -> Result<()>
 where
-    T: OclPrm, En: ClNullEventPtr, Ewl: ClWaitListPtr, M: AsMem<T> + MemCmdAll,
+    T: OclPrm,
+    En: ClNullEventPtr,
+    Ewl: ClWaitListPtr,
+    M: AsMem<T> + MemCmdAll,
 {
     let command = Command::new("clEnqueueUnmapMemObject", command_queue, wait_list, new_event);
     let object = memobj.as_mem();
@@ -205,7 +235,11 @@ where
         Source::Unknown => {}
     }
     let mem = command.handle(object)?;
-    ensure!(!mapped_mem.unmapped.swap(true, Ordering::Relaxed), command.call, "it is already unmapped");
+    ensure!(
+        !mapped_mem.unmapped.swap(true, Ordering::Relaxed),
+        command.call,
+        "it is already unmapped"
+    );
     // SAFETY: the pointer is a live mapping of this object. Slices of it come from `unsafe` calls,
     // whose callers answer for them.
     unsafe { enqueue!(command, clEnqueueUnmapMemObject(mem, mapped_mem.as_void_ptr())) }

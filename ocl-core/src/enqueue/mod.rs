@@ -25,7 +25,6 @@ pub use svm::*;
 use crate::context::SEVERAL_PLATFORMS;
 use crate::event::with_handles;
 use crate::ffi::{cl_command_queue, cl_event, cl_mem, cl_uint};
-use crate::handle::events_of;
 use crate::support::Gate;
 use crate::{ClNullEventPtr, ClWaitListPtr, CommandQueue, Error, Event, Mem, Result};
 
@@ -74,14 +73,15 @@ impl<'q, Ewl: ClWaitListPtr, En: ClNullEventPtr> Command<'q, Ewl, En> {
     #[inline]
     pub fn submit<R>(self, call: impl FnOnce(Raw) -> Result<R>) -> Result<R> {
         let queue = self.queue.host_ptr(self.call)?;
-        let waits = self.wait_list.as_ref().map_or(&[][..], events_of);
+        let waits = self.wait_list.as_ref().map_or(&[][..], Ewl::events);
         // A blocking call "succeeds" without doing anything if an event that it waits on fails.
         let verify = self.block && !waits.is_empty();
         if !waits.is_empty() && (verify || SEVERAL_PLATFORMS.load(Ordering::Relaxed)) {
             vet(self.call, self.queue, waits, self.block)?;
         }
         let mut created = ptr::null_mut();
-        let event = if verify || self.new_event.is_some() { &raw mut created } else { ptr::null_mut() };
+        let event =
+            if verify || self.new_event.is_some() { &raw mut created } else { ptr::null_mut() };
         let result = with_handles(waits, |count, list| call(Raw { queue, count, list, event }))?;
         // SAFETY: after success it is null or a reference that the call gave us.
         let created = unsafe { Event::from_raw_create_ptr(created) };
@@ -114,7 +114,8 @@ impl<'q, Ewl: ClWaitListPtr, En: ClNullEventPtr> Command<'q, Ewl, En> {
     /// Does nothing, in the command's place in the order.
     #[cold]
     pub fn skip(self) -> Result<()> {
-        if self.new_event.is_none() && self.wait_list.as_ref().is_none_or(|list| list.count() == 0) {
+        if self.new_event.is_none() && self.wait_list.as_ref().is_none_or(|list| list.count() == 0)
+        {
             return Ok(());
         }
         self.marker()

@@ -24,7 +24,8 @@ pub fn enqueue_native_kernel<En: ClNullEventPtr, Ewl: ClWaitListPtr>(
 ) -> Result<()> {
     let command = Command::new("clEnqueueNativeKernel", command_queue, wait_list, new_event);
     command_queue.require_capability(command.call, Capability::NativeKernels)?;
-    let sizes = buffers.iter().map(|mem| mem.buffer_bytes(command.call)).collect::<Result<Vec<_>>>()?;
+    let sizes =
+        buffers.iter().map(|mem| mem.buffer_bytes(command.call)).collect::<Result<Vec<_>>>()?;
     let handles = buffers.iter().map(|mem| command.handle(mem)).collect::<Result<Vec<_>>>()?;
     let registration = Registration::once(move |block| {
         let slice = |(i, &size)| {
@@ -44,8 +45,16 @@ pub fn enqueue_native_kernel<En: ClNullEventPtr, Ewl: ClWaitListPtr>(
     // SAFETY: each place lies in the block, which the driver copies before it returns.
     command.submit_holding(registration, |raw| unsafe {
         cl!(clEnqueueNativeKernel(
-            raw.queue, Some(run), start.cast(), size, count, list, places,
-            raw.count, raw.list, raw.event,
+            raw.queue,
+            Some(run),
+            start.cast(),
+            size,
+            count,
+            list,
+            places,
+            raw.count,
+            raw.list,
+            raw.event,
         ))
     })
 }

@@ -5,7 +5,8 @@ use crate::ffi::{cl, since};
 use crate::handle::counted;
 use crate::support::Gate;
 use crate::{
-    ClNullEventPtr, ClWaitListPtr, CommandQueue, Event, Mem, MemMigrationFlags, OpenclVersion, Result,
+    ClNullEventPtr, ClWaitListPtr, CommandQueue, Event, Mem, MemMigrationFlags, OpenclVersion,
+    Result,
 };
 
 impl<Ewl: ClWaitListPtr, En: ClNullEventPtr> Command<'_, Ewl, En> {
@@ -65,7 +66,8 @@ pub fn enqueue_barrier_with_wait_list<En: ClNullEventPtr, Ewl: ClWaitListPtr>(
 #[doc(alias = "clEnqueueMarker")]
 pub fn enqueue_marker(command_queue: &CommandQueue) -> Result<Event> {
     let mut event = Event::null();
-    Command::new("clEnqueueMarker", command_queue, None::<()>, Some(&mut event)).as_in_1_0(false)?;
+    Command::new("clEnqueueMarker", command_queue, None::<()>, Some(&mut event))
+        .as_in_1_0(false)?;
     Ok(event)
 }
 
@@ -105,5 +107,7 @@ pub fn enqueue_migrate_mem_objects<En: ClNullEventPtr, Ewl: ClWaitListPtr>(
     let handles = mem_objects.iter().map(|mem| command.handle(mem)).collect::<Result<Vec<_>>>()?;
     let (count, list) = counted(&handles);
     // SAFETY: the objects are live.
-    unsafe { enqueue!(command, clEnqueueMigrateMemObjects(count, list, flags.bits()) if command_queue) }
+    unsafe {
+        enqueue!(command, clEnqueueMigrateMemObjects(count, list, flags.bits()) if command_queue)
+    }
 }

@@ -40,7 +40,8 @@ pub unsafe fn enqueue_svm_memcpy<T: OclPrm, En: ClNullEventPtr, Ewl: ClWaitListP
     wait_list: Option<Ewl>,
     new_event: Option<En>,
 ) -> Result<()> {
-    let command = command("clEnqueueSVMMemcpy", command_queue, wait_list, new_event)?.blocking(block);
+    let command =
+        command("clEnqueueSVMMemcpy", command_queue, wait_list, new_event)?.blocking(block);
     let size = length::bytes::<T>(command.call, len)?;
     if size == 0 {
         return command.skip();
@@ -131,7 +132,9 @@ pub fn enqueue_svm_migrate_mem<T: OclPrm, En: ClNullEventPtr, Ewl: ClWaitListPtr
     let sizes: Vec<_> = allocations.iter().map(|svm| svm.len() * size_of::<T>()).collect();
     let ((count, list), sizes) = (counted(&starts), sizes.as_ptr());
     // SAFETY: the allocations outlive the command.
-    unsafe { enqueue!(command, clEnqueueSVMMigrateMem(count, list.cast(), sizes, flags.bits()) if command_queue) }
+    unsafe {
+        enqueue!(command, clEnqueueSVMMigrateMem(count, list.cast(), sizes, flags.bits()) if command_queue)
+    }
 }
 
 /// Gives up allocations when the queue gets this far: `on_free` receives them on the helper thread.
@@ -144,7 +147,12 @@ pub fn enqueue_svm_free<T: OclPrm, En: ClNullEventPtr, Ewl: ClWaitListPtr>(
     wait_list: Option<Ewl>,
     new_event: Option<En>,
 ) -> Result<()> {
-    extern "system" fn free(_: cl_command_queue, _: cl_uint, _: *mut *mut c_void, key: *mut c_void) {
+    extern "system" fn free(
+        _: cl_command_queue,
+        _: cl_uint,
+        _: *mut *mut c_void,
+        key: *mut c_void,
+    ) {
         callback::run_once(key, ptr::null_mut());
     }
     let command = command("clEnqueueSVMFree", command_queue, wait_list, new_event)?;
@@ -155,6 +163,15 @@ pub fn enqueue_svm_free<T: OclPrm, En: ClNullEventPtr, Ewl: ClWaitListPtr>(
     let key = registration.key();
     // SAFETY: with a callback the driver frees nothing itself, and the callback accepts any key.
     command.submit_holding(registration, |raw| unsafe {
-        cl!(clEnqueueSVMFree(raw.queue, count, list, Some(free), key, raw.count, raw.list, raw.event))
+        cl!(clEnqueueSVMFree(
+            raw.queue,
+            count,
+            list,
+            Some(free),
+            key,
+            raw.count,
+            raw.list,
+            raw.event
+        ))
     })
 }

@@ -7,7 +7,7 @@ use super::{Event, EventCallbackFn};
 use crate::context::SEVERAL_PLATFORMS;
 use crate::error::{Detail, ensure};
 use crate::ffi::{self, cl, cl_event, cl_int, cl_uint, create};
-use crate::handle::{context_of, counted, event_of, events_of};
+use crate::handle::{context_of, counted, event_of};
 use crate::support::{Gate, Need};
 use crate::{
     ClContextPtr, ClEventPtrRef, ClWaitListPtr, CommandExecutionStatus, CommandType, Error, Result,
@@ -85,7 +85,9 @@ pub unsafe fn set_event_callback<'e, E: ClEventPtrRef<'e>>(
         crate::callback::run_once(key, std::ptr::without_provenance_mut(status as usize));
     }
     // SAFETY: the event is live, and the callback accepts any key.
-    unsafe { cl!(clSetEventCallback(event.0, callback_trigger as cl_int, Some(reached), relay.key()) if event) }?;
+    unsafe {
+        cl!(clSetEventCallback(event.0, callback_trigger as cl_int, Some(reached), relay.key()) if event)
+    }?;
     std::mem::forget(relay);
     Ok(())
 }
@@ -113,7 +115,7 @@ pub fn wait_for_event<'e, E: ClEventPtrRef<'e>>(event: &'e E) -> Result<()> {
 /// Blocks until the first `num_events` of the list have ended. One that failed is an error.
 #[doc(alias = "clWaitForEvents")]
 pub fn wait_for_events(num_events: u32, event_list: &dyn ClWaitListPtr) -> Result<()> {
-    let events = events_of(event_list);
+    let events = event_list.events();
     let (wanted, has) = (num_events as usize, events.len());
     ensure!(wanted <= has, "clWaitForEvents", "{wanted} events were asked of a list of {has}");
     if SEVERAL_PLATFORMS.load(Ordering::Relaxed) {
@@ -134,7 +136,10 @@ pub(super) fn wait(events: &[Event]) -> Result<()> {
 
 /// Calls `with` on the count and address of the events that aren't empty.
 #[inline]
-pub(crate) fn with_handles<R>(events: &[Event], with: impl FnOnce(cl_uint, *const cl_event) -> R) -> R {
+pub(crate) fn with_handles<R>(
+    events: &[Event],
+    with: impl FnOnce(cl_uint, *const cl_event) -> R,
+) -> R {
     let kept: Vec<cl_event>;
     let (count, list) = if events.iter().all(Event::is_valid) {
         let (count, list) = counted(events);

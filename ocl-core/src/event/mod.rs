@@ -174,7 +174,8 @@ impl Event {
         Ok(self.0)
     }
 
-    pub(crate) fn try_clone(&self) -> Result<Event> {
+    /// As `clone`, but an empty event or a driver that refuses is an error.
+    pub fn try_clone(&self) -> Result<Event> {
         // SAFETY: the event is live.
         unsafe { Event::from_raw_copied_ptr(self.checked_ptr()?) }
     }
@@ -185,7 +186,15 @@ impl Event {
         let mut status: cl_int = ffi::CL_INVALID_EVENT;
         let (name, value) = (ffi::CL_EVENT_COMMAND_EXECUTION_STATUS, (&raw mut status).cast());
         // SAFETY: `value` has room for the size given.
-        unsafe { cl!(clGetEventInfo(self.checked_ptr()?, name, size_of::<cl_int>(), value, ptr::null_mut())) }?;
+        unsafe {
+            cl!(clGetEventInfo(
+                self.checked_ptr()?,
+                name,
+                size_of::<cl_int>(),
+                value,
+                ptr::null_mut()
+            ))
+        }?;
         Ok(status)
     }
 
@@ -244,7 +253,11 @@ impl Clone for Event {
     /// # Panics
     /// If the driver refuses to retain the event.
     fn clone(&self) -> Event {
-        if self.is_null() { Event::null() } else { self.try_clone().unwrap_or_else(|e| panic!("{e}")) }
+        if self.is_null() {
+            Event::null()
+        } else {
+            self.try_clone().unwrap_or_else(|e| panic!("{e}"))
+        }
     }
 }
 

@@ -10,10 +10,40 @@ mod table;
 
 pub use cl_sys::*;
 // Named one by one, since only a named import shadows the declarations of `cl_sys`.
-pub use functions::{clBuildProgram, clCloneKernel, clCompileProgram, clCreateBuffer, clCreateBufferWithProperties, clCreateCommandQueue, clCreateCommandQueueWithProperties, clCreateContext, clCreateContextFromType, clCreateImage, clCreateImage2D, clCreateImage3D, clCreateImageWithProperties, clCreateKernel, clCreateKernelsInProgram, clCreatePipe, clCreateProgramWithBinary, clCreateProgramWithBuiltInKernels, clCreateProgramWithIL, clCreateProgramWithSource, clCreateSampler, clCreateSamplerWithProperties, clCreateSubBuffer, clCreateSubDevices, clCreateUserEvent, clEnqueueBarrier, clEnqueueBarrierWithWaitList, clEnqueueCopyBuffer, clEnqueueCopyBufferRect, clEnqueueCopyBufferToImage, clEnqueueCopyImage, clEnqueueCopyImageToBuffer, clEnqueueFillBuffer, clEnqueueFillImage, clEnqueueMapBuffer, clEnqueueMapImage, clEnqueueMarker, clEnqueueMarkerWithWaitList, clEnqueueMigrateMemObjects, clEnqueueNDRangeKernel, clEnqueueNativeKernel, clEnqueueReadBuffer, clEnqueueReadBufferRect, clEnqueueReadImage, clEnqueueSVMFree, clEnqueueSVMMap, clEnqueueSVMMemFill, clEnqueueSVMMemcpy, clEnqueueSVMMigrateMem, clEnqueueSVMUnmap, clEnqueueTask, clEnqueueUnmapMemObject, clEnqueueWaitForEvents, clEnqueueWriteBuffer, clEnqueueWriteBufferRect, clEnqueueWriteImage, clFinish, clFlush, clGetCommandQueueInfo, clGetContextInfo, clGetDeviceAndHostTimer, clGetDeviceIDs, clGetDeviceInfo, clGetEventInfo, clGetEventProfilingInfo, clGetExtensionFunctionAddress, clGetExtensionFunctionAddressForPlatform, clGetHostTimer, clGetImageInfo, clGetKernelArgInfo, clGetKernelInfo, clGetKernelSubGroupInfo, clGetKernelSuggestedLocalWorkSize, clGetKernelWorkGroupInfo, clGetMemObjectInfo, clGetPipeInfo, clGetPlatformIDs, clGetPlatformInfo, clGetProgramBuildInfo, clGetProgramInfo, clGetSamplerInfo, clGetSupportedImageFormats, clLinkProgram, clReleaseCommandQueue, clReleaseContext, clReleaseDevice, clReleaseEvent, clReleaseKernel, clReleaseMemObject, clReleaseProgram, clReleaseSampler, clRetainCommandQueue, clRetainContext, clRetainDevice, clRetainEvent, clRetainKernel, clRetainMemObject, clRetainProgram, clRetainSampler, clSVMAlloc, clSVMFree, clSetCommandQueueProperty, clSetContextDestructorCallback, clSetDefaultDeviceCommandQueue, clSetEventCallback, clSetKernelArg, clSetKernelArgSVMPointer, clSetKernelExecInfo, clSetMemObjectDestructorCallback, clSetProgramReleaseCallback, clSetProgramSpecializationConstant, clSetUserEventStatus, clUnloadCompiler, clUnloadPlatformCompiler, clWaitForEvents};
 #[doc(hidden)]
 pub use functions::FUNCTIONS;
 pub(crate) use functions::{Table, since};
+pub use functions::{
+    clBuildProgram, clCloneKernel, clCompileProgram, clCreateBuffer, clCreateBufferWithProperties,
+    clCreateCommandQueue, clCreateCommandQueueWithProperties, clCreateContext,
+    clCreateContextFromType, clCreateImage, clCreateImage2D, clCreateImage3D,
+    clCreateImageWithProperties, clCreateKernel, clCreateKernelsInProgram, clCreatePipe,
+    clCreateProgramWithBinary, clCreateProgramWithBuiltInKernels, clCreateProgramWithIL,
+    clCreateProgramWithSource, clCreateSampler, clCreateSamplerWithProperties, clCreateSubBuffer,
+    clCreateSubDevices, clCreateUserEvent, clEnqueueBarrier, clEnqueueBarrierWithWaitList,
+    clEnqueueCopyBuffer, clEnqueueCopyBufferRect, clEnqueueCopyBufferToImage, clEnqueueCopyImage,
+    clEnqueueCopyImageToBuffer, clEnqueueFillBuffer, clEnqueueFillImage, clEnqueueMapBuffer,
+    clEnqueueMapImage, clEnqueueMarker, clEnqueueMarkerWithWaitList, clEnqueueMigrateMemObjects,
+    clEnqueueNDRangeKernel, clEnqueueNativeKernel, clEnqueueReadBuffer, clEnqueueReadBufferRect,
+    clEnqueueReadImage, clEnqueueSVMFree, clEnqueueSVMMap, clEnqueueSVMMemFill, clEnqueueSVMMemcpy,
+    clEnqueueSVMMigrateMem, clEnqueueSVMUnmap, clEnqueueTask, clEnqueueUnmapMemObject,
+    clEnqueueWaitForEvents, clEnqueueWriteBuffer, clEnqueueWriteBufferRect, clEnqueueWriteImage,
+    clFinish, clFlush, clGetCommandQueueInfo, clGetContextInfo, clGetDeviceAndHostTimer,
+    clGetDeviceIDs, clGetDeviceInfo, clGetEventInfo, clGetEventProfilingInfo,
+    clGetExtensionFunctionAddress, clGetExtensionFunctionAddressForPlatform, clGetHostTimer,
+    clGetImageInfo, clGetKernelArgInfo, clGetKernelInfo, clGetKernelSubGroupInfo,
+    clGetKernelSuggestedLocalWorkSize, clGetKernelWorkGroupInfo, clGetMemObjectInfo, clGetPipeInfo,
+    clGetPlatformIDs, clGetPlatformInfo, clGetProgramBuildInfo, clGetProgramInfo, clGetSamplerInfo,
+    clGetSupportedImageFormats, clLinkProgram, clReleaseCommandQueue, clReleaseContext,
+    clReleaseDevice, clReleaseEvent, clReleaseKernel, clReleaseMemObject, clReleaseProgram,
+    clReleaseSampler, clRetainCommandQueue, clRetainContext, clRetainDevice, clRetainEvent,
+    clRetainKernel, clRetainMemObject, clRetainProgram, clRetainSampler, clSVMAlloc, clSVMFree,
+    clSetCommandQueueProperty, clSetContextDestructorCallback, clSetDefaultDeviceCommandQueue,
+    clSetEventCallback, clSetKernelArg, clSetKernelArgSVMPointer, clSetKernelExecInfo,
+    clSetMemObjectDestructorCallback, clSetProgramReleaseCallback,
+    clSetProgramSpecializationConstant, clSetUserEventStatus, clUnloadCompiler,
+    clUnloadPlatformCompiler, clWaitForEvents,
+};
 pub(crate) use loader::table;
 pub(crate) use table::{Absent, cl, create, entry, list, missing};
 

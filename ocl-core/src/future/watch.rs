@@ -101,10 +101,13 @@ fn enter(helper: &Helper, event: Event, add: impl FnOnce(&mut Entry)) -> (Arc<Wa
 fn arm(event: &Event, status: cl_int) -> Result<()> {
     let context = event.owner()?;
     context.flush_queues()?;
-    let since = if status == COMPLETE { ffi::since::clSetEventCallback } else { Need::Version(2, 0) };
+    let since =
+        if status == COMPLETE { ffi::since::clSetEventCallback } else { Need::Version(2, 0) };
     if context.meets(&[since])? {
         // SAFETY: the event is live, and the callback accepts any key.
-        let _ = unsafe { cl!(clSetEventCallback(event.as_ptr(), status, Some(reached), event.as_ptr())) };
+        let _ = unsafe {
+            cl!(clSetEventCallback(event.as_ptr(), status, Some(reached), event.as_ptr()))
+        };
     }
     Ok(())
 }
@@ -112,7 +115,8 @@ fn arm(event: &Event, status: cl_int) -> Result<()> {
 /// The driver's callback. Its status can't be trusted, and it must make no OpenCL call.
 extern "system" fn reached(_: cl_event, _: cl_int, key: *mut c_void) {
     let key = key.addr();
-    let take = |entry: &mut Entry| ((mem::take(&mut entry.wakers), !entry.closures.is_empty()), false);
+    let take =
+        |entry: &mut Entry| ((mem::take(&mut entry.wakers), !entry.closures.is_empty()), false);
     let Some((wakers, has_closures)) = Shard::of(key).edit(key, take) else { return };
     if has_closures && let Ok(helper) = helper::start() {
         helper.check(key);
@@ -199,7 +203,8 @@ pub(super) fn check(key: usize) {
     let (wakers, closures) = due.unwrap_or_default();
     wake(wakers);
     for (_, closure) in closures {
-        let outcome = if ended { event.outcome().unwrap_or_else(|| event.settle()) } else { Ok(()) };
+        let outcome =
+            if ended { event.outcome().unwrap_or_else(|| event.settle()) } else { Ok(()) };
         contain(|| closure(event, outcome));
     }
 }

@@ -78,6 +78,7 @@ impl ImageFormat {
     /// The size of a pixel by the specification. An image's own is [`Mem::image_element_size_bytes`].
     ///
     /// [`Mem::image_element_size_bytes`]: crate::Mem::image_element_size_bytes
+    #[allow(non_upper_case_globals, reason = "Khronos's names")]
     pub fn pixel_bytes(&self) -> usize {
         use ffi::*;
         let raw = self.to_raw();
@@ -117,7 +118,14 @@ pub fn get_supported_image_formats<C: ClContextPtr>(
     let (bits, kind) = (flags.bits(), image_type as u32);
     // SAFETY: `list` passes room for `capacity` pairs of `u32`, which is what a format is.
     let found = ffi::list([0u32; 2], |capacity, formats, count| unsafe {
-        cl!(clGetSupportedImageFormats(context.as_ptr(), bits, kind, capacity, formats.cast(), count))
+        cl!(clGetSupportedImageFormats(
+            context.as_ptr(),
+            bits,
+            kind,
+            capacity,
+            formats.cast(),
+            count
+        ))
     });
     let parse = |[image_channel_order, image_channel_data_type]: [u32; 2]| {
         ImageFormat::from_raw(cl_image_format { image_channel_order, image_channel_data_type })

@@ -29,7 +29,9 @@ pub(super) fn extent(
 impl ImageLayout {
     pub fn query(image: &Mem, image_type: MemObjectType) -> Result<ImageLayout> {
         let layers = match image_type {
-            MemObjectType::Image1dArray | MemObjectType::Image2dArray => image.image_array_size()?,
+            MemObjectType::Image1dArray | MemObjectType::Image2dArray => {
+                image.image_array_size()?
+            }
             _ => 1,
         };
         let sizes = [image.image_width()?, image.image_height()?, image.image_depth()?, layers];
@@ -38,7 +40,12 @@ impl ImageLayout {
     }
 
     /// Fails unless the region lies in the image.
-    pub fn contains(&self, call: &'static str, origin: [usize; 3], region: [usize; 3]) -> Result<()> {
+    pub fn contains(
+        &self,
+        call: &'static str,
+        origin: [usize; 3],
+        region: [usize; 3],
+    ) -> Result<()> {
         let extent = self.extent;
         ensure!(
             (0..3).all(|i| origin[i].checked_add(region[i]).is_some_and(|end| end <= extent[i])),
@@ -49,7 +56,12 @@ impl ImageLayout {
     }
 
     /// Where the pixels of `region` lie in linear memory with these pitches.
-    pub fn linear(&self, call: &'static str, region: [usize; 3], pitches: [usize; 2]) -> Result<Rect> {
+    pub fn linear(
+        &self,
+        call: &'static str,
+        region: [usize; 3],
+        pitches: [usize; 2],
+    ) -> Result<Rect> {
         let pitches = match (self.image_type, pitches) {
             // Each layer is one row. Drivers differ in which pitch they step by, so both get it.
             (MemObjectType::Image1dArray, [row, 0]) | (MemObjectType::Image1dArray, [_, row]) => {
@@ -64,7 +76,9 @@ impl ImageLayout {
     pub fn pitches(&self, rect: &Rect) -> [usize; 2] {
         match self.image_type {
             MemObjectType::Image1dArray => [rect.row_pitch; 2],
-            MemObjectType::Image2dArray | MemObjectType::Image3d => [rect.row_pitch, rect.slice_pitch],
+            MemObjectType::Image2dArray | MemObjectType::Image3d => {
+                [rect.row_pitch, rect.slice_pitch]
+            }
             _ => [rect.row_pitch, 0],
         }
     }

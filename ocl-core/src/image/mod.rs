@@ -107,7 +107,9 @@ pub unsafe fn create_image<C: ClContextPtr, T: OclPrm>(
     _device_versions: Option<&[OpenclVersion]>,
 ) -> Result<Mem> {
     // SAFETY: the caller's contract.
-    unsafe { create_image_with_properties(context, &MemProperties::new(), flags, format, desc, data) }
+    unsafe {
+        create_image_with_properties(context, &MemProperties::new(), flags, format, desc, data)
+    }
 }
 
 /// As [`create_image`], with properties. Any property needs OpenCL 3.0.
@@ -189,7 +191,8 @@ fn check_view(
 /// Replaces pitches of 0, and returns how many bytes a driver may read: whole rows and slices.
 fn resolve_pitches(desc: &mut ImageDescriptor, pixel_bytes: usize) -> Result<usize> {
     let layout = ImageLayout { image_type: desc.image_type, extent: desc.extent(), pixel_bytes };
-    let rect = layout.linear(CALL, layout.extent, [desc.image_row_pitch, desc.image_slice_pitch])?;
+    let rect =
+        layout.linear(CALL, layout.extent, [desc.image_row_pitch, desc.image_slice_pitch])?;
     [desc.image_row_pitch, desc.image_slice_pitch] = layout.pitches(&rect);
     Ok(rect.slice_pitch.saturating_mul(layout.extent[2]))
 }
@@ -202,7 +205,8 @@ fn driver_pixel_bytes(
     desc: &ImageDescriptor,
 ) -> Result<usize> {
     let [width, height, depth, layers] =
-        [desc.image_width, desc.image_height, desc.image_depth, desc.image_array_size].map(|n| n.min(2));
+        [desc.image_width, desc.image_height, desc.image_depth, desc.image_array_size]
+            .map(|n| n.min(2));
     let tiny = ImageDescriptor::new(desc.image_type, width, height, depth, layers, 0, 0, None);
     let flags = flags - MemFlags::USE_HOST_PTR - MemFlags::COPY_HOST_PTR;
     // SAFETY: there is no host data.
@@ -221,8 +225,10 @@ unsafe fn create(
     host: *mut c_void,
 ) -> Result<Mem> {
     let state = MemState::new(context.home()?, None, desc.buffer.as_ref());
-    let (cx, bits, raw_format, raw_desc) = (context.as_ptr(), flags.bits(), format.to_raw(), desc.to_raw());
-    let ([width, height, depth], row, slice) = (desc.extent(), desc.image_row_pitch, desc.image_slice_pitch);
+    let (cx, bits, raw_format, raw_desc) =
+        (context.as_ptr(), flags.bits(), format.to_raw(), desc.to_raw());
+    let ([width, height, depth], row, slice) =
+        (desc.extent(), desc.image_row_pitch, desc.image_slice_pitch);
     let old = desc.buffer.is_none() && !context.meets(&[since::clCreateImage])?;
     // SAFETY: the caller's contract. The list is terminated, and the new reference is handed over.
     unsafe {
@@ -235,7 +241,17 @@ unsafe fn create(
                 create!(clCreateImage2D(cx, bits, &raw_format, width, height, row, host))
             }
             MemObjectType::Image3d if old => {
-                create!(clCreateImage3D(cx, bits, &raw_format, width, height, depth, row, slice, host))
+                create!(clCreateImage3D(
+                    cx,
+                    bits,
+                    &raw_format,
+                    width,
+                    height,
+                    depth,
+                    row,
+                    slice,
+                    host
+                ))
             }
             _ => create!(clCreateImage(cx, bits, &raw_format, &raw_desc, host) if context),
         };
@@ -244,7 +260,12 @@ unsafe fn create(
 }
 
 #[cold]
-fn explain(context: &Context, flags: MemFlags, format: &ImageFormat, desc: &ImageDescriptor) -> String {
+fn explain(
+    context: &Context,
+    flags: MemFlags,
+    format: &ImageFormat,
+    desc: &ImageDescriptor,
+) -> String {
     let image_type = desc.image_type;
     match get_supported_image_formats(context, flags, image_type) {
         Ok(formats) if !formats.contains(&Ok(format.clone())) => {

@@ -54,8 +54,14 @@ pub(super) enum Value<'a> {
     Pointer(Arc<dyn DevicePointer>),
     NullMem,
     NullSampler,
-    Local { size_bytes: usize },
-    Raw { size: usize, value: *const c_void, is_mem: bool },
+    Local {
+        size_bytes: usize,
+    },
+    Raw {
+        size: usize,
+        value: *const c_void,
+        is_mem: bool,
+    },
 }
 
 impl<'a> ArgVal<'a> {

@@ -73,7 +73,11 @@ pub fn set_kernel_arg(kernel: &Kernel, index: u32, arg_val: ArgVal<'_>) -> Resul
 ///
 /// # Safety
 /// The argument suits the parameter.
-pub unsafe fn set_kernel_arg_unchecked(kernel: &Kernel, index: u32, arg_val: ArgVal<'_>) -> Result<()> {
+pub unsafe fn set_kernel_arg_unchecked(
+    kernel: &Kernel,
+    index: u32,
+    arg_val: ArgVal<'_>,
+) -> Result<()> {
     let slot = kernel.slot(index)?;
     if slot.kind.judge(&arg_val)? == Verdict::Placeholder {
         return set_kernel_arg(kernel, index, arg_val);
@@ -83,6 +87,21 @@ pub unsafe fn set_kernel_arg_unchecked(kernel: &Kernel, index: u32, arg_val: Arg
 }
 
 impl Kernel {
+    /// Makes [`set_kernel_arg`] pass every later argument to the driver unchecked.
+    ///
+    /// # Safety
+    /// Every such argument suits its parameter.
+    pub unsafe fn disable_arg_checks(&mut self) -> Result<()> {
+        self.signature()?;
+        for slot in self.signature.get_mut().into_iter().flat_map(|known| &mut known.slots) {
+            // Images and pipes have no types to check, and must keep their placeholders.
+            if !matches!(slot.kind, Kind::Image(_) | Kind::Pipe(_)) {
+                slot.kind = Kind::Unchecked;
+            }
+        }
+        Ok(())
+    }
+
     #[inline]
     fn slot(&self, index: u32) -> Result<&Slot> {
         let slots = &self.signature()?.slots;
@@ -222,7 +241,10 @@ impl Kernel {
 
     #[cold]
     fn no_such_slot(&self, index: u32, count: usize) -> Error {
-        Error::invalid(self.label(), format_args!("it has {count} parameters, so none at index {index}"))
+        Error::invalid(
+            self.label(),
+            format_args!("it has {count} parameters, so none at index {index}"),
+        )
     }
 }
 

@@ -66,7 +66,12 @@ impl Kernel {
     /// `ptr` is a live kernel, and the caller gives up one reference to it. No other thread uses
     /// the kernel meanwhile, and arguments that were set elsewhere outlive their use.
     pub unsafe fn from_raw_create_ptr(ptr: cl_kernel) -> Kernel {
-        Kernel { ptr, signature: OnceCell::new(), indirect: RefCell::default(), needs_care: false.into() }
+        Kernel {
+            ptr,
+            signature: OnceCell::new(),
+            indirect: RefCell::default(),
+            needs_care: false.into(),
+        }
     }
 
     /// Shares a kernel that other code owns.
@@ -125,12 +130,17 @@ impl Kernel {
         let (program, count) = (self.program()?, self.num_args()?);
         // Devices allow a few thousand bytes of arguments in all.
         if count > u16::MAX.into() {
-            return Err(crate::Error::reply("CL_KERNEL_NUM_ARGS", format_args!("{count} parameters")));
+            return Err(crate::Error::reply(
+                "CL_KERNEL_NUM_ARGS",
+                format_args!("{count} parameters"),
+            ));
         }
         let params = match program.meets(&[since::clGetKernelArgInfo])? {
             true => match (0..count).map(|index| KernelParam::query(self, index)).collect() {
                 Ok(params) => Some(params),
-                Err(error) if error.api_code() == Some(ffi::CL_KERNEL_ARG_INFO_NOT_AVAILABLE) => None,
+                Err(error) if error.api_code() == Some(ffi::CL_KERNEL_ARG_INFO_NOT_AVAILABLE) => {
+                    None
+                }
                 Err(error) => return Err(error),
             },
             false => None,
@@ -222,14 +232,21 @@ pub fn create_kernels_in_program(program: &Program) -> Result<Vec<Kernel>> {
 /// Names the shared virtual memory that a kernel reaches through pointers stored in other memory,
 /// replacing an earlier list. The kernel keeps it alive.
 #[doc(alias = "clSetKernelExecInfo", alias = "CL_KERNEL_EXEC_INFO_SVM_PTRS")]
-pub fn set_kernel_exec_info_svm_ptrs<T: OclPrm>(kernel: &Kernel, allocations: &[Svm<T>]) -> Result<()> {
+pub fn set_kernel_exec_info_svm_ptrs<T: OclPrm>(
+    kernel: &Kernel,
+    allocations: &[Svm<T>],
+) -> Result<()> {
     const CALL: &str = "clSetKernelExecInfo";
     kernel.require_capability(CALL, Capability::Svm)?;
-    allocations.iter().try_for_each(|svm| kernel.ensure_same_platform(CALL, svm.allocation.context()))?;
+    allocations
+        .iter()
+        .try_for_each(|svm| kernel.ensure_same_platform(CALL, svm.allocation.context()))?;
     let starts: Vec<_> = allocations.iter().map(Svm::as_ptr).collect();
     let (size, value) = (size_of_val(&starts[..]), starts.as_ptr().cast());
     // SAFETY: `value` is `size` bytes of pointers to live allocations.
-    unsafe { cl!(clSetKernelExecInfo(kernel.ptr, ffi::CL_KERNEL_EXEC_INFO_SVM_PTRS, size, value)) }?;
+    unsafe {
+        cl!(clSetKernelExecInfo(kernel.ptr, ffi::CL_KERNEL_EXEC_INFO_SVM_PTRS, size, value))
+    }?;
     kernel.indirect.replace(allocations.iter().map(|svm| svm.allocation.clone() as _).collect());
     kernel.needs_care.set(true);
     Ok(())
@@ -243,7 +260,15 @@ pub fn set_kernel_exec_info_fine_grain_system(kernel: &Kernel, enable: bool) -> 
     if enable {
         require_svm(&kernel.context()?, CALL, DeviceSvmCapabilities::FINE_GRAIN_SYSTEM)?;
     }
-    let (name, value) = (ffi::CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM, ffi::cl_bool::from(enable));
+    let (name, value) =
+        (ffi::CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM, ffi::cl_bool::from(enable));
     // SAFETY: the value has the size given.
-    unsafe { cl!(clSetKernelExecInfo(kernel.ptr, name, size_of_val(&value), ptr::from_ref(&value).cast())) }
+    unsafe {
+        cl!(clSetKernelExecInfo(
+            kernel.ptr,
+            name,
+            size_of_val(&value),
+            ptr::from_ref(&value).cast()
+        ))
+    }
 }

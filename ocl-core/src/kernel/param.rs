@@ -96,6 +96,8 @@ fn parse_type(name: &str) -> Option<PrmType> {
 pub(super) enum Kind {
     /// The driver gave no argument info.
     Unknown,
+    /// The user has turned the checks off.
+    Unchecked,
     Value(Option<PrmType>),
     Pointer(Option<PrmType>),
     Local,
@@ -124,7 +126,8 @@ impl Kind {
         // An unresolved name may be a typedef of `sampler_t` or `queue_t`.
         let opaque = matches!(self, Kind::Unknown | Kind::Value(None));
         Ok(match (&arg.value, self) {
-            (Value::Raw { .. }, _) => Verdict::Set,
+            (Value::NullSampler, Kind::Unchecked) => Verdict::Placeholder,
+            (Value::Raw { .. }, _) | (_, Kind::Unchecked) => Verdict::Set,
             (Value::Bytes(_) | Value::Word(_), Kind::Value(Some(wanted))) => {
                 set_if(given.is_none_or(|given| same_value(given, wanted)))
             }
@@ -132,7 +135,9 @@ impl Kind {
                 HANDLE_BYTES => Verdict::HoldBack,
                 _ => Verdict::Set,
             },
-            (Value::Mem(_) | Value::Pointer(_) | Value::NullMem, Kind::Unknown) => Verdict::HoldBack,
+            (Value::Mem(_) | Value::Pointer(_) | Value::NullMem, Kind::Unknown) => {
+                Verdict::HoldBack
+            }
             (Value::Mem(mem), _) => set_if(match (mem.layout()?, self) {
                 (Layout::Buffer { .. }, Kind::Pointer(wanted)) => may_feed(given, wanted),
                 (Layout::Image(image), Kind::Image(wanted)) => {

@@ -13,11 +13,23 @@ use crate::{
 };
 
 type SubGroupInfoFn = unsafe extern "system" fn(
-    cl_kernel, cl_device_id, cl_uint, usize, *const c_void, usize, *mut c_void, *mut usize,
+    cl_kernel,
+    cl_device_id,
+    cl_uint,
+    usize,
+    *const c_void,
+    usize,
+    *mut c_void,
+    *mut usize,
 ) -> cl_int;
 
 type SuggestedSizeFn = unsafe extern "system" fn(
-    cl_command_queue, cl_kernel, cl_uint, *const usize, *const usize, *mut usize,
+    cl_command_queue,
+    cl_kernel,
+    cl_uint,
+    *const usize,
+    *const usize,
+    *mut usize,
 ) -> cl_int;
 
 /// Asks about a kernel's sub-groups.
@@ -41,7 +53,8 @@ pub fn get_kernel_sub_group_info<D: ClDeviceIdPtr>(
     device.require(CALL, &[CORE, Need::Extension("cl_khr_subgroups")])?;
     let (inputs, outputs) = match request as cl_uint {
         ffi::CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT => (1..=1, 3),
-        ffi::CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE | ffi::CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE => (1..=3, 1),
+        ffi::CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE
+        | ffi::CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE => (1..=3, 1),
         _ => (0..=0, 1),
     };
     ensure!(
@@ -54,11 +67,20 @@ pub fn get_kernel_sub_group_info<D: ClDeviceIdPtr>(
     check(CALL, unsafe {
         let function: SubGroupInfoFn = match device.meets(&[CORE])? {
             true => entry!(clGetKernelSubGroupInfo)?,
-            false => mem::transmute::<*mut c_void, SubGroupInfoFn>(address(&device, "clGetKernelSubGroupInfoKHR")?),
+            false => mem::transmute::<*mut c_void, SubGroupInfoFn>(address(
+                &device,
+                "clGetKernelSubGroupInfoKHR",
+            )?),
         };
         function(
-            kernel.as_ptr(), device.as_raw(), request as cl_uint, size_of_val(input), counted(input).1.cast(),
-            size_of_val(&result[..]), result.as_mut_ptr().cast(), ptr::null_mut(),
+            kernel.as_ptr(),
+            device.as_raw(),
+            request as cl_uint,
+            size_of_val(input),
+            counted(input).1.cast(),
+            size_of_val(&result[..]),
+            result.as_mut_ptr().cast(),
+            ptr::null_mut(),
         )
     })?;
     Ok(result)
@@ -88,10 +110,20 @@ pub fn get_kernel_suggested_local_work_size(
     check(CALL, unsafe {
         // The extension comes first: Intel's 3.1 driver leaves the core function's slot null.
         let function: SuggestedSizeFn = match command_queue.meets(&[KHR])? {
-            true => mem::transmute::<*mut c_void, SuggestedSizeFn>(address(command_queue, "clGetKernelSuggestedLocalWorkSizeKHR")?),
+            true => mem::transmute::<*mut c_void, SuggestedSizeFn>(address(
+                command_queue,
+                "clGetKernelSuggestedLocalWorkSizeKHR",
+            )?),
             false => entry!(clGetKernelSuggestedLocalWorkSize)?,
         };
-        function(queue, kernel.as_ptr(), work_dims, offset, global_work_dims.as_ptr(), local.as_mut_ptr())
+        function(
+            queue,
+            kernel.as_ptr(),
+            work_dims,
+            offset,
+            global_work_dims.as_ptr(),
+            local.as_mut_ptr(),
+        )
     })?;
     Ok(local)
 }

@@ -17,7 +17,11 @@ pub type BuildProgramCallbackFn = extern "C" fn(*mut c_void, *mut c_void);
 /// What the `user_data` of a [`BuildProgramCallbackFn`] points to, for the time of the call.
 pub type UserDataPh = usize;
 
-fn notify(program: &Program, function: Option<BuildProgramCallbackFn>, mut data: Option<Box<UserDataPh>>) {
+fn notify(
+    program: &Program,
+    function: Option<BuildProgramCallbackFn>,
+    mut data: Option<Box<UserDataPh>>,
+) {
     let data = data.as_deref_mut().map_or(ptr::null_mut(), ptr::from_mut);
     if let Some(function) = function {
         function(program.as_ptr(), data.cast());
@@ -36,7 +40,12 @@ fn with_arg_info(program: &Program, options: &CString) -> Result<CString> {
 }
 
 /// Turns the failure of a build into an error with the logs.
-fn with_logs(result: Result<()>, program: &Program, devices: &[DeviceId], options: &CString) -> Result<()> {
+fn with_logs(
+    result: Result<()>,
+    program: &Program,
+    devices: &[DeviceId],
+    options: &CString,
+) -> Result<()> {
     match result.as_ref().err().and_then(crate::Error::api_code) {
         Some(
             code @ (ffi::CL_BUILD_PROGRAM_FAILURE
@@ -67,7 +76,14 @@ pub fn build_program<D: ClDeviceIdPtr>(
     let alone = program.lock();
     // SAFETY: the options end in NUL; `DeviceId` is a transparent handle.
     let built = unsafe {
-        cl!(clBuildProgram(program.as_ptr(), count, list.cast(), all_options.as_ptr(), None, ptr::null_mut()))
+        cl!(clBuildProgram(
+            program.as_ptr(),
+            count,
+            list.cast(),
+            all_options.as_ptr(),
+            None,
+            ptr::null_mut()
+        ))
     };
     drop(alone);
     notify(program, pfn_notify, user_data);
@@ -122,8 +138,13 @@ pub fn compile_program<D: ClDeviceIdPtr>(
     with_logs(compiled, program, &devices, options)
 }
 
-fn programs_for(call: &'static str, owner: &impl Gate, programs: &[&Program]) -> Result<Vec<ffi::cl_program>> {
-    let handle = |program: &&Program| owner.ensure_same_platform(call, *program).map(|()| program.as_ptr());
+fn programs_for(
+    call: &'static str,
+    owner: &impl Gate,
+    programs: &[&Program],
+) -> Result<Vec<ffi::cl_program>> {
+    let handle =
+        |program: &&Program| owner.ensure_same_platform(call, *program).map(|()| program.as_ptr());
     programs.iter().map(handle).collect()
 }
 
@@ -151,8 +172,15 @@ pub fn link_program<D: ClDeviceIdPtr, C: ClContextPtr>(
     let program = unsafe {
         Program::create(&context, || {
             let ptr = link(
-                context.as_ptr(), count, list.cast(), options.as_ptr(), input_count, input_list,
-                None, ptr::null_mut(), &mut status,
+                context.as_ptr(),
+                count,
+                list.cast(),
+                options.as_ptr(),
+                input_count,
+                input_list,
+                None,
+                ptr::null_mut(),
+                &mut status,
             );
             if ptr.is_null() { check_created(CALL, status, ptr) } else { Ok(ptr) }
         })
@@ -170,7 +198,10 @@ fn in_background<R: 'static>(
     build: impl FnOnce() -> Result<R> + Send + 'static,
     on_done: impl FnOnce(Result<R>) + Send + 'static,
 ) -> Result<()> {
-    thread::Builder::new().name("ocl-build".to_owned()).stack_size(8 << 20).spawn(|| on_done(build()))?;
+    thread::Builder::new()
+        .name("ocl-build".to_owned())
+        .stack_size(8 << 20)
+        .spawn(|| on_done(build()))?;
     Ok(())
 }
 
@@ -183,7 +214,8 @@ pub fn build_program_with_callback<D: ClDeviceIdPtr>(
 ) -> Result<()> {
     let (program, options) = (program.clone(), options.clone());
     let devices = devices_of(devices.unwrap_or_default())?;
-    let build = move || build_program(&program, Some(&devices), &options, None, None).map(|()| program);
+    let build =
+        move || build_program(&program, Some(&devices), &options, None, None).map(|()| program);
     in_background(build, on_done)
 }
 
@@ -196,7 +228,8 @@ pub fn compile_program_with_callback<D: ClDeviceIdPtr>(
     header_include_names: &[CString],
     on_done: impl FnOnce(Result<Program>) + Send + 'static,
 ) -> Result<()> {
-    let (program, options, names) = (program.clone(), options.clone(), header_include_names.to_vec());
+    let (program, options, names) =
+        (program.clone(), options.clone(), header_include_names.to_vec());
     let headers: Vec<Program> = input_headers.iter().copied().cloned().collect();
     let devices = devices_of(devices.unwrap_or_default())?;
     let compile = move || {

@@ -26,11 +26,19 @@ impl ProgramBuildError {
             [] => program.devices().unwrap_or_default(),
             devices => devices.to_vec(),
         };
-        devices.retain(|&device| !matches!(program.build_status(device), Ok(ProgramBuildStatus::Success)));
-        let mut logs: Vec<_> = devices.iter().filter_map(|&device| raw_log(program, device).ok()).collect();
+        devices.retain(|&device| {
+            !matches!(program.build_status(device), Ok(ProgramBuildStatus::Success))
+        });
+        let mut logs: Vec<_> =
+            devices.iter().filter_map(|&device| raw_log(program, device).ok()).collect();
         logs.dedup();
-        let names: Vec<_> = devices.iter().map(|device| device.name().unwrap_or_default()).collect();
-        ProgramBuildError { code, devices: names.join("`, `").into(), log: logs.join(&b'\n').into() }
+        let names: Vec<_> =
+            devices.iter().map(|device| device.name().unwrap_or_default()).collect();
+        ProgramBuildError {
+            code,
+            devices: names.join("`, `").into(),
+            log: logs.join(&b'\n').into(),
+        }
     }
 
     /// The driver's status code.
@@ -70,12 +78,16 @@ fn raw_log(program: &Program, device: DeviceId) -> Result<Vec<u8>> {
 }
 
 /// Fails, with the logs, if the program's last build failed for any of the devices.
-pub fn program_build_err<D: ClDeviceIdPtr>(program: &Program, device_ids: &[D]) -> Result<(), ProgramBuildError> {
+pub fn program_build_err<D: ClDeviceIdPtr>(
+    program: &Program,
+    device_ids: &[D],
+) -> Result<(), ProgramBuildError> {
     let failed = |device: &DeviceId| {
         program.ensure_same_platform("program_build_err", device).is_ok()
             && matches!(program.build_status(*device), Ok(ProgramBuildStatus::Error))
     };
-    let devices: Vec<_> = device_ids.iter().filter_map(|&d| device_of(d).ok()).filter(failed).collect();
+    let devices: Vec<_> =
+        device_ids.iter().filter_map(|&d| device_of(d).ok()).filter(failed).collect();
     match devices[..] {
         [] => Ok(()),
         _ => Err(ProgramBuildError::new(ffi::CL_BUILD_PROGRAM_FAILURE, program, &devices)),

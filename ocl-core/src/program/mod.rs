@@ -16,7 +16,9 @@ use crate::ffi::{cl, cl_program, create};
 use crate::handle::{context_of, counted, devices_of};
 use crate::shared::shared_handle;
 use crate::support::{Capability, Gate};
-use crate::{ClContextPtr, ClDeviceIdPtr, Context, DeviceId, OclPrm, Result, callback, length, sync};
+use crate::{
+    ClContextPtr, ClDeviceIdPtr, Context, DeviceId, OclPrm, Result, callback, length, sync,
+};
 
 shared_handle! {
     /// A program. Clones share it.
@@ -41,7 +43,10 @@ impl Program {
 
     /// # Safety
     /// `create` returns a new reference to a program of `context`.
-    unsafe fn create(context: &Context, create: impl FnOnce() -> Result<cl_program>) -> Result<Program> {
+    unsafe fn create(
+        context: &Context,
+        create: impl FnOnce() -> Result<cl_program>,
+    ) -> Result<Program> {
         let state = ProgramState { home: context.home()?.clone().into(), ..Default::default() };
         // SAFETY: the caller's contract.
         create().map(|ptr| unsafe { Program::adopt(ptr, state) })
@@ -49,7 +54,11 @@ impl Program {
 }
 
 /// The devices' handles, if they are of the owner's platform.
-fn devices_for(call: &'static str, owner: &impl Gate, devices: &[impl ClDeviceIdPtr]) -> Result<Vec<DeviceId>> {
+fn devices_for(
+    call: &'static str,
+    owner: &impl Gate,
+    devices: &[impl ClDeviceIdPtr],
+) -> Result<Vec<DeviceId>> {
     let devices = devices_of(devices)?;
     devices.iter().try_for_each(|device| owner.ensure_same_platform(call, device))?;
     Ok(devices)
@@ -57,14 +66,19 @@ fn devices_for(call: &'static str, owner: &impl Gate, devices: &[impl ClDeviceId
 
 /// Creates a program of the strings, joined as they are.
 #[doc(alias = "clCreateProgramWithSource")]
-pub fn create_program_with_source<C: ClContextPtr>(context: C, src_strings: &[CString]) -> Result<Program> {
+pub fn create_program_with_source<C: ClContextPtr>(
+    context: C,
+    src_strings: &[CString],
+) -> Result<Program> {
     let context = context_of(context)?;
     ensure!(!src_strings.is_empty(), "clCreateProgramWithSource", "there is no source");
     let strings: Vec<_> = src_strings.iter().map(|string| string.as_ptr()).collect();
     let (count, list) = counted(&strings);
     // SAFETY: without lengths, the driver reads each string up to its NUL.
     unsafe {
-        Program::create(&context, || create!(clCreateProgramWithSource(context.as_ptr(), count, list, ptr::null())))
+        Program::create(&context, || {
+            create!(clCreateProgramWithSource(context.as_ptr(), count, list, ptr::null()))
+        })
     }
 }
 
@@ -81,7 +95,11 @@ pub fn create_program_with_binary<C: ClContextPtr, D: ClDeviceIdPtr>(
     let context = context_of(context)?;
     let devices = devices_for(CALL, &context, devices)?;
     let (wanted, given) = (devices.len(), binaries.len());
-    ensure!(wanted == given && given > 0, CALL, "{wanted} devices need one binary each, not {given}");
+    ensure!(
+        wanted == given && given > 0,
+        CALL,
+        "{wanted} devices need one binary each, not {given}"
+    );
     ensure!(binaries.iter().all(|binary| !binary.is_empty()), CALL, "a binary is empty");
     let (sizes, starts): (Vec<_>, Vec<_>) = binaries.iter().map(|b| (b.len(), b.as_ptr())).unzip();
     let (count, list) = counted(&devices);
@@ -89,7 +107,12 @@ pub fn create_program_with_binary<C: ClContextPtr, D: ClDeviceIdPtr>(
     unsafe {
         Program::create(&context, || {
             create!(clCreateProgramWithBinary(
-                context.as_ptr(), count, list.cast(), sizes.as_ptr(), starts.as_ptr(), ptr::null_mut(),
+                context.as_ptr(),
+                count,
+                list.cast(),
+                sizes.as_ptr(),
+                starts.as_ptr(),
+                ptr::null_mut(),
             ))
         })
     }
@@ -104,7 +127,9 @@ pub fn create_program_with_il<C: ClContextPtr>(context: C, il: &[u8]) -> Result<
     ensure!(!il.is_empty(), CALL, "the module is empty");
     // SAFETY: the length is the slice's.
     unsafe {
-        Program::create(&context, || create!(clCreateProgramWithIL(context.as_ptr(), il.as_ptr().cast(), il.len())))
+        Program::create(&context, || {
+            create!(clCreateProgramWithIL(context.as_ptr(), il.as_ptr().cast(), il.len()))
+        })
     }
 }
 
@@ -125,33 +150,51 @@ pub fn create_program_with_built_in_kernels<C: ClContextPtr, D: ClDeviceIdPtr>(
         known.extend(device.built_in_kernels()?.split(';').map(|name| name.trim().to_owned()));
     }
     for name in kernel_names {
-        ensure!(known.iter().any(|known| known == name), CALL, "there is no `{name}` among {known:?}");
+        ensure!(
+            known.iter().any(|known| known == name),
+            CALL,
+            "there is no `{name}` among {known:?}"
+        );
     }
     let (names, (count, list)) = (CString::new(kernel_names.join(";"))?, counted(&devices));
     // SAFETY: the names end in NUL; `DeviceId` is a transparent handle.
     unsafe {
         Program::create(&context, || {
-            create!(clCreateProgramWithBuiltInKernels(context.as_ptr(), count, list.cast(), names.as_ptr()))
+            create!(clCreateProgramWithBuiltInKernels(
+                context.as_ptr(),
+                count,
+                list.cast(),
+                names.as_ptr()
+            ))
         })
     }
 }
 
 /// Sets a specialization constant of a SPIR-V program for its next build. A `bool` is a `u8`.
 #[doc(alias = "clSetProgramSpecializationConstant")]
-pub fn set_program_specialization_constant<T: OclPrm>(program: &Program, spec_id: u32, value: T) -> Result<()> {
+pub fn set_program_specialization_constant<T: OclPrm>(
+    program: &Program,
+    spec_id: u32,
+    value: T,
+) -> Result<()> {
     const CALL: &str = "clSetProgramSpecializationConstant";
     program.require_capability(CALL, Capability::Il)?;
     let (size, value) = (length::bytes::<T>(CALL, 1)?, ptr::from_ref(&value).cast());
     let _alone = program.lock();
     // SAFETY: the value has the size given, and is copied.
-    unsafe { cl!(clSetProgramSpecializationConstant(program.as_ptr(), spec_id, size, value) if program) }
-        .detail(|| format!("constant {spec_id} with a value of {size} bytes"))
+    unsafe {
+        cl!(clSetProgramSpecializationConstant(program.as_ptr(), spec_id, size, value) if program)
+    }
+    .detail(|| format!("constant {spec_id} with a value of {size} bytes"))
 }
 
 /// Runs `callback` on the helper thread once the driver has destroyed the program. Deprecated by
 /// OpenCL 3.0, whose drivers mostly refuse it.
 #[doc(alias = "clSetProgramReleaseCallback")]
-pub fn set_program_release_callback(program: &Program, callback: impl FnOnce() + Send + 'static) -> Result<()> {
+pub fn set_program_release_callback(
+    program: &Program,
+    callback: impl FnOnce() + Send + 'static,
+) -> Result<()> {
     // SAFETY: the program is live, and the callback accepts any key.
     callback::on_destruction(callback, |notify, key| unsafe {
         cl!(clSetProgramReleaseCallback(program.as_ptr(), notify, key) if program)

@@ -1,0 +1,182 @@
+//! Buffers.
+
+mod builder;
+mod cmd;
+pub(crate) mod fill;
+mod map;
+mod read_write;
+
+use std::marker::PhantomData;
+
+pub use builder::BufferBuilder;
+pub use cmd::BufferCmd;
+pub use map::BufferMapCmd;
+use ocl_core::{self as core, AsMem, BufferRegion, Mem, MemInfo, MemInfoResult};
+pub use read_write::{BufferReadCmd, BufferWriteCmd, ReadDst, WriteSrc};
+
+use crate::queue::QueCtx;
+use crate::wrapper::{displays_info, memory_object};
+use crate::{MemFlags, OclPrm, Queue, Result, SpatialDims};
+
+/// An array in device memory. Clones share it.
+///
+/// Its methods return commands, which do nothing until `enq`. Reads and writes of a slice block;
+/// other commands only take their place in the queue.
+///
+/// ```
+/// let queue = ocl::Queue::builder().build()?;
+/// let buffer = ocl::Buffer::from_slice(&queue, &[1, 2, 3, 4])?;
+/// buffer.write(&[20, 30]).offset(1).enq()?;
+/// assert_eq!(buffer.to_vec()?, [1, 20, 30, 4]);
+/// # ocl::Result::Ok(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Buffer<T: OclPrm> {
+    mem: Mem,
+    queue: Option<Queue>,
+    element: PhantomData<T>,
+}
+
+memory_object!(Buffer);
+displays_info!(Buffer<T>, mem_info, MemInfo::ALL);
+
+impl<T: OclPrm> Buffer<T> {
+    /// A builder.
+    pub fn builder<'a>() -> BufferBuilder<'a, T> {
+        BufferBuilder::new()
+    }
+
+    /// Creates a buffer with a copy of `data`, and `queue` as its default.
+    pub fn from_slice(queue: &Queue, data: &[T]) -> Result<Buffer<T>> {
+        Buffer::builder().queue(queue.clone()).copy_host_slice(data).build()
+    }
+
+    /// Creates a buffer. The [`builder`](Self::builder) is the safe way.
+    ///
+    /// # Safety
+    /// As for [`core::create_buffer`].
+    pub unsafe fn new<'o, Q, D>(
+        que_ctx: Q,
+        flags: MemFlags,
+        len: D,
+        host_slice: Option<&[T]>,
+    ) -> Result<Buffer<T>>
+    where
+        Q: Into<QueCtx<'o>>,
+        D: Into<SpatialDims>,
+    {
+        let (place, len) = (que_ctx.into(), len.into().to_len());
+        // SAFETY: the caller's contract.
+        let mem = unsafe { core::create_buffer(place.context()?, flags, len, host_slice) }?;
+        Buffer::from_core(mem, place.into_queue())
+    }
+
+    /// Views a core buffer as elements of `T`.
+    pub fn from_core(mem: Mem, default_queue: Option<Queue>) -> Result<Buffer<T>> {
+        mem.buffer_len::<T>()?;
+        Ok(Buffer { mem, queue: default_queue, element: PhantomData })
+    }
+
+    /// Reads the whole buffer, on the default queue.
+    pub fn to_vec(&self) -> Result<Vec<T>> {
+        let mut data = vec![T::default(); self.len()];
+        self.read(&mut data).enq()?;
+        Ok(data)
+    }
+
+    /// Starts a command.
+    #[inline]
+    pub fn cmd(&self) -> BufferCmd<'_, T> {
+        BufferCmd::new(self)
+    }
+
+    /// A command that fills `dst` from the buffer.
+    #[inline]
+    pub fn read<'c, 'd: 'c, R: Into<ReadDst<'d, T>>>(&'c self, dst: R) -> BufferReadCmd<'c, 'd, T> {
+        self.cmd().read(dst)
+    }
+
+    /// A command that copies `src` into the buffer.
+    #[inline]
+    pub fn write<'c, 'd: 'c, W: Into<WriteSrc<'d, T>>>(
+        &'c self,
+        src: W,
+    ) -> BufferWriteCmd<'c, 'd, T> {
+        self.cmd().write(src)
+    }
+
+    /// A command that maps the buffer into the host's address space.
+    pub fn map(&self) -> BufferMapCmd<'_, T> {
+        self.cmd().map()
+    }
+
+    /// A command that copies to another buffer; see [`BufferCmd::copy`].
+    pub fn copy<'c, M: AsMem<T>>(
+        &'c self,
+        dst_buffer: &'c M,
+        dst_offset: Option<usize>,
+        len: Option<usize>,
+    ) -> BufferCmd<'c, T> {
+        self.cmd().copy(dst_buffer, dst_offset, len)
+    }
+
+    /// The number of elements.
+    #[inline]
+    #[allow(clippy::len_without_is_empty, reason = "a buffer is never empty")]
+    pub fn len(&self) -> usize {
+        // The handle remembers it, and can be replaced through `DerefMut`.
+        self.mem.buffer_len::<T>().unwrap_or(0)
+    }
+
+    /// Where a sub-buffer starts in its parent, in elements.
+    pub fn offset(&self) -> Option<usize> {
+        self.mem.associated_memobject().ok()??;
+        Some(self.mem.offset_bytes().ok()? / size_of::<T>())
+    }
+
+    /// Whether this is a view of part of another buffer.
+    pub fn is_sub_buffer(&self) -> bool {
+        self.offset().is_some()
+    }
+
+    /// The flags that it was created with.
+    pub fn flags(&self) -> Result<MemFlags> {
+        Ok(self.mem.flags()?)
+    }
+
+    /// The answer to a query.
+    pub fn mem_info(&self, info_kind: MemInfo) -> core::Result<MemInfoResult> {
+        core::get_mem_object_info(&self.mem, info_kind)
+    }
+
+    /// Creates a view of `len` elements from `offset` on, which must be aligned to
+    /// [`Device::mem_base_addr_align`](crate::Device::mem_base_addr_align). Without flags it has
+    /// this buffer's.
+    pub fn create_sub_buffer<Do, Dl>(
+        &self,
+        flags_opt: Option<MemFlags>,
+        offset: Do,
+        len: Dl,
+    ) -> Result<Buffer<T>>
+    where
+        Do: Into<SpatialDims>,
+        Dl: Into<SpatialDims>,
+    {
+        let region = BufferRegion::<T>::new(offset.into().to_len(), len.into().to_len());
+        let mem =
+            core::create_sub_buffer(&self.mem, flags_opt.unwrap_or(MemFlags::empty()), &region)?;
+        Buffer::from_core(mem, self.queue.clone())
+    }
+}
+
+impl<T: OclPrm> AsRef<Mem> for Buffer<T> {
+    fn as_ref(&self) -> &Mem {
+        &self.mem
+    }
+}
+
+impl<T: OclPrm> AsMut<Mem> for Buffer<T> {
+    fn as_mut(&mut self) -> &mut Mem {
+        &mut self.mem
+    }
+}

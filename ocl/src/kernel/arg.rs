@@ -1,0 +1,100 @@
+//! What `arg` and `set_arg` accept.
+
+use std::borrow::Cow;
+
+use ocl_core::{ArgVal, Mem};
+
+use crate::pipe::Pipe;
+use crate::svm::SvmVec;
+use crate::{Buffer, Image, OclPrm, Queue, Sampler};
+
+/// A parameter of a kernel. Numbers and strings convert to it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum ArgIdxSpecifier {
+    /// Its position.
+    Uint(u32),
+    /// The name given to `arg_named`, or else its name in the kernel's source.
+    Name(Cow<'static, str>),
+}
+
+macro_rules! specifiers {
+    ($($value:ident: $source:ty => $variant:ident($inner:expr);)*) => {$(
+        impl From<$source> for ArgIdxSpecifier {
+            #[inline]
+            fn from($value: $source) -> ArgIdxSpecifier {
+                ArgIdxSpecifier::$variant($inner)
+            }
+        }
+    )*};
+}
+specifiers! {
+    index: u32 => Uint(index);
+    index: i32 => Uint(index.try_into().unwrap_or(u32::MAX));
+    index: usize => Uint(index.try_into().unwrap_or(u32::MAX));
+    name: &'static str => Name(name.into());
+    name: String => Name(name.into());
+}
+
+/// A kernel argument whose value or elements are `T`.
+///
+/// These convert to it: a value or a reference to one; a [`Buffer`], [`Image`], [`Pipe`] or
+/// [`SvmVec`] by reference; `None::<&Buffer<T>>` or `None::<&Image<T>>`, to fill in later; a
+/// [`Sampler`] or an on-device [`Queue`] by reference; and the core's `&Mem` and [`ArgVal`].
+#[derive(Clone, Debug)]
+pub struct ArgValConverter<'b, T: OclPrm>(Source<'b, T>);
+
+#[derive(Clone, Debug)]
+enum Source<'b, T> {
+    Value(T),
+    Other(ArgVal<'b>),
+}
+
+impl<T: OclPrm> ArgValConverter<'_, T> {
+    #[inline(always)]
+    pub(crate) fn with<R>(self, then: impl FnOnce(ArgVal<'_>) -> R) -> R {
+        match self.0 {
+            Source::Value(value) => then(ArgVal::primitive(&value)),
+            Source::Other(arg) => then(arg),
+        }
+    }
+}
+
+impl<T: OclPrm> From<T> for ArgValConverter<'_, T> {
+    #[inline]
+    fn from(value: T) -> Self {
+        ArgValConverter(Source::Value(value))
+    }
+}
+
+macro_rules! arguments {
+    ($([$($generics:tt)*] $element:ty, $value:ident: $source:ty => $arg:expr;)*) => {$(
+        impl<'b, $($generics)*> From<$source> for ArgValConverter<'b, $element> {
+            #[inline]
+            fn from($value: $source) -> Self {
+                ArgValConverter(Source::Other($arg))
+            }
+        }
+    )*};
+}
+arguments! {
+    [T: OclPrm] T, value: &'b T => ArgVal::primitive(value);
+    [T: OclPrm] T, buffer: &'b Buffer<T> => ArgVal::mem_of::<T>(buffer);
+    [T: OclPrm] T, buffer: &'b mut Buffer<T> => ArgVal::mem_of::<T>(buffer);
+    [T: OclPrm] T, buffer: Buffer<T> => ArgVal::mem_of::<T>(&buffer).into_owned();
+    [T: OclPrm] T, buffer: Option<&'b Buffer<T>> => buffer.map_or(ArgVal::mem_null(), |b| ArgVal::mem_of::<T>(b));
+    [T: OclPrm] T, image: &'b Image<T> => ArgVal::mem(image);
+    [T: OclPrm] T, image: &'b mut Image<T> => ArgVal::mem(image);
+    [T: OclPrm] T, image: Image<T> => ArgVal::mem(&image).into_owned();
+    [T: OclPrm] T, image: Option<&'b Image<T>> => image.map_or(ArgVal::mem_null(), |i| ArgVal::mem(i));
+    [T: OclPrm] T, pipe: &'b Pipe<T> => ArgVal::mem_of::<T>(pipe);
+    [T: OclPrm] T, svm: &'b SvmVec<T> => svm.as_arg();
+    [] u8, sampler: &'b Sampler => ArgVal::sampler(sampler);
+    [] u8, queue: &'b Queue => ArgVal::queue(queue);
+    [] u8, mem: &'b Mem => ArgVal::mem(mem);
+    [] u8, arg: ArgVal<'b> => arg;
+}
+
+pub(super) fn sampler_arg(sampler: Option<&Sampler>) -> ArgVal<'_> {
+    sampler.map_or(ArgVal::sampler_null(), |sampler| ArgVal::sampler(sampler))
+}

@@ -1,0 +1,127 @@
+//! Platforms.
+
+use std::str::SplitWhitespace;
+
+use ocl_core::{self as core, ClPlatformIdPtr, PlatformId, PlatformInfo, PlatformInfoResult, ffi};
+
+use crate::Result;
+use crate::wrapper::{displays_info, newtype};
+
+/// An installed OpenCL driver.
+///
+/// ```
+/// for platform in ocl::Platform::list() {
+///     println!("{}: {}", platform.name()?, platform.version()?);
+/// }
+/// # ocl::Result::Ok(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(transparent)]
+pub struct Platform(PlatformId);
+
+newtype!(Platform, PlatformId);
+displays_info!(Platform, info, PlatformInfo::ALL);
+
+impl Platform {
+    /// All platforms, in the loader's order. If there are none, [`first`](Self::first) says why.
+    pub fn list() -> Vec<Platform> {
+        Platform::list_from_core(core::get_platform_ids().unwrap_or_default())
+    }
+
+    /// The first platform in the loader's order, which need not be the best.
+    pub fn first() -> Result<Platform> {
+        Ok(Platform(core::get_platform_ids()?[0]))
+    }
+
+    /// Wraps a core handle.
+    pub fn new(id_core: PlatformId) -> Platform {
+        Platform(id_core)
+    }
+
+    /// Wraps core handles.
+    pub fn list_from_core(platforms: Vec<PlatformId>) -> Vec<Platform> {
+        platforms.into_iter().map(Platform).collect()
+    }
+
+    /// The answer to a query.
+    pub fn info(&self, info_kind: PlatformInfo) -> Result<PlatformInfoResult> {
+        Ok(core::get_platform_info(self.0, info_kind)?)
+    }
+
+    /// `FULL_PROFILE` or `EMBEDDED_PROFILE`.
+    pub fn profile(&self) -> Result<String> {
+        Ok(self.0.profile()?)
+    }
+
+    /// The version as the driver words it, such as `OpenCL 3.0 CUDA`.
+    pub fn version(&self) -> Result<String> {
+        Ok(self.0.version_string()?)
+    }
+
+    /// The name.
+    pub fn name(&self) -> Result<String> {
+        Ok(self.0.name()?)
+    }
+
+    /// The vendor.
+    pub fn vendor(&self) -> Result<String> {
+        Ok(self.0.vendor()?)
+    }
+
+    /// The extensions that all the platform's devices have.
+    pub fn extensions(&self) -> Result<Extensions> {
+        Ok(Extensions(self.0.extensions()?))
+    }
+}
+
+impl Default for Platform {
+    /// The platform of the [best device](crate::Device::best).
+    ///
+    /// # Panics
+    /// If there is none. [`core::default_platform`] returns the error instead.
+    fn default() -> Platform {
+        Platform(core::default_platform().unwrap_or_else(|error| panic!("{error}")))
+    }
+}
+
+impl From<&Platform> for PlatformId {
+    fn from(platform: &Platform) -> PlatformId {
+        platform.0
+    }
+}
+
+impl From<Platform> for String {
+    fn from(platform: Platform) -> String {
+        platform.to_string()
+    }
+}
+
+// SAFETY: it forwards to the core handle.
+unsafe impl ClPlatformIdPtr for Platform {
+    fn as_ptr(&self) -> ffi::cl_platform_id {
+        self.0.as_ptr()
+    }
+}
+
+// SAFETY: it forwards to the core handle.
+unsafe impl ClPlatformIdPtr for &Platform {
+    fn as_ptr(&self) -> ffi::cl_platform_id {
+        self.0.as_ptr()
+    }
+}
+
+/// The names of a platform's extensions.
+#[derive(Clone, Debug)]
+pub struct Extensions(String);
+
+impl Extensions {
+    /// Each name.
+    pub fn iter(&self) -> SplitWhitespace<'_> {
+        self.0.split_whitespace()
+    }
+
+    /// All names, separated by spaces.
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}

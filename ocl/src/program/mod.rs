@@ -1,0 +1,100 @@
+//! Programs.
+
+mod builder;
+mod options;
+mod source;
+
+use std::ffi::CString;
+
+pub use builder::ProgramBuilder;
+use ocl_core::{
+    self as core, ProgramBuildInfo, ProgramBuildInfoResult, ProgramInfo, ProgramInfoResult,
+};
+pub use options::BuildOpt;
+
+use crate::wrapper::{displays_info, newtype};
+use crate::{Context, Device, Result};
+
+/// Kernels, compiled for some of a context's devices. Clones share it.
+///
+/// ```
+/// let context = ocl::Context::builder().build()?;
+/// let program = ocl::Program::builder()
+///     .define("VALUE", "6 * 7")
+///     .src("kernel void answer(global int* out) { *out = VALUE; }")
+///     .build(&context)?;
+/// assert_eq!(program.kernel_name_list()?, ["answer"]);
+/// # ocl::Result::Ok(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Program(core::Program);
+
+newtype!(Program, core::Program);
+displays_info!(
+    Program,
+    info,
+    &[ProgramInfo::Context, ProgramInfo::Devices, ProgramInfo::KernelNames, ProgramInfo::Source]
+);
+
+impl Program {
+    /// A builder.
+    pub fn builder<'b>() -> ProgramBuilder<'b> {
+        ProgramBuilder::new()
+    }
+
+    /// Builds the strings, joined as they are, for the devices or else all of the context's.
+    pub fn with_source(
+        context: &core::Context,
+        src_strings: &[CString],
+        devices: Option<&[Device]>,
+        cmplr_opts: &CString,
+    ) -> Result<Program> {
+        Ok(Program(core::create_build_program(context, src_strings, devices, cmplr_opts)?))
+    }
+
+    /// Builds one binary for each device. Binaries are trusted like any code that a program loads.
+    pub fn with_binary(
+        context: &core::Context,
+        devices: &[Device],
+        binaries: &[&[u8]],
+        cmplr_opts: &CString,
+    ) -> Result<Program> {
+        let program = core::create_program_with_binary(context, devices, binaries)?;
+        core::build_program(&program, Some(devices), cmplr_opts, None, None)?;
+        Ok(Program(program))
+    }
+
+    /// Links [compiled](ProgramBuilder::compile) programs and libraries, for the devices that they
+    /// were compiled for. With the option `-create-library`, the result is a library.
+    pub fn link(context: &Context, parts: &[&Program], options: &str) -> Result<Program> {
+        let parts: Vec<_> = parts.iter().map(|part| &part.0).collect();
+        let mut devices = context.as_core().devices()?;
+        if let Some(first) = parts.first() {
+            devices.retain(|&device| first.binary_type(device).is_ok_and(|kind| !kind.is_empty()));
+        }
+        let options = CString::new(options)?;
+        Ok(Program(core::link_program(
+            context,
+            Some(&devices),
+            &options,
+            &parts,
+            None,
+            None,
+            None,
+        )?))
+    }
+
+    /// The answer to a query.
+    pub fn info(&self, info_kind: ProgramInfo) -> core::Result<ProgramInfoResult> {
+        core::get_program_info(&self.0, info_kind)
+    }
+
+    /// The answer to a query about the build for a device.
+    pub fn build_info(
+        &self,
+        device: Device,
+        info_kind: ProgramBuildInfo,
+    ) -> core::Result<ProgramBuildInfoResult> {
+        core::get_program_build_info(&self.0, device, info_kind)
+    }
+}

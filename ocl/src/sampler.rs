@@ -1,0 +1,44 @@
+//! Samplers.
+
+use ocl_core::{self as core, AddressingMode, FilterMode, SamplerInfo, SamplerInfoResult};
+
+use crate::wrapper::{displays_info, newtype};
+use crate::{Context, Result};
+
+/// How a kernel reads an image between and beyond its pixels. Clones share it.
+///
+/// ```
+/// use ocl::enums::{AddressingMode, FilterMode};
+///
+/// let context = ocl::Context::builder().build()?;
+/// let sampler = ocl::Sampler::new(&context, true, AddressingMode::Repeat, FilterMode::Linear)?;
+/// assert_eq!(sampler.filter_mode()?, FilterMode::Linear);
+/// # ocl::Result::Ok(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Sampler(core::Sampler);
+
+newtype!(Sampler, core::Sampler);
+displays_info!(Sampler, info, SamplerInfo::ALL);
+
+impl Sampler {
+    /// Creates a sampler. Normalized coordinates run from 0 to 1 across the image.
+    pub fn new(
+        context: &Context,
+        normalize_coords: bool,
+        addressing_mode: AddressingMode,
+        filter_mode: FilterMode,
+    ) -> Result<Sampler> {
+        Ok(Sampler(core::create_sampler(context, normalize_coords, addressing_mode, filter_mode)?))
+    }
+
+    /// A sampler for the nearest pixel at coordinates that lie within the image.
+    pub fn with_defaults(context: &Context) -> Result<Sampler> {
+        Sampler::new(context, false, AddressingMode::None, FilterMode::Nearest)
+    }
+
+    /// The answer to a query.
+    pub fn info(&self, info_kind: SamplerInfo) -> core::Result<SamplerInfoResult> {
+        core::get_sampler_info(&self.0, info_kind)
+    }
+}

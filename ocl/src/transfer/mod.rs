@@ -1,0 +1,111 @@
+//! Transfers that don't block, in safe code: they own their host memory, or borrow it in a scope.
+
+mod owned;
+mod scope;
+
+use ocl_core as core;
+pub use owned::Owned;
+pub use scope::{Borrowed, Scope};
+
+use self::sealed::Target;
+use crate::command::{At, Order, ordered};
+use crate::image::{Area, area_methods};
+use crate::{Buffer, Image, OclPrm, Queue, Result};
+
+/// The host's side of a transfer.
+#[derive(Debug)]
+pub enum Host<'a, T> {
+    /// A read fills it.
+    Into(&'a mut [T]),
+    /// A write copies it.
+    From(&'a [T]),
+}
+
+/// A [`Buffer`] or an [`Image`].
+pub trait Transferable<T: OclPrm>: Target<T> {}
+
+impl<T: OclPrm> Transferable<T> for Buffer<T> {}
+impl<T: OclPrm> Transferable<T> for Image<T> {}
+
+mod sealed {
+    use super::*;
+
+    pub trait Target<T> {
+        /// Which part is transferred.
+        type Part: Default + std::fmt::Debug;
+
+        fn queue(&self) -> Option<&Queue>;
+
+        /// Enqueues a transfer that doesn't block.
+        ///
+        /// # Safety
+        /// The slice stays valid and otherwise unused until the command has ended.
+        unsafe fn transfer(&self, at: At<'_>, part: &Self::Part, host: Host<'_, T>) -> Result<()>;
+    }
+}
+
+impl<T: OclPrm> Target<T> for Buffer<T> {
+    /// The offset.
+    type Part = usize;
+
+    fn queue(&self) -> Option<&Queue> {
+        self.default_queue()
+    }
+
+    unsafe fn transfer(&self, at: At<'_>, &offset: &usize, host: Host<'_, T>) -> Result<()> {
+        // SAFETY: the caller's contract.
+        Ok(unsafe {
+            match host {
+                Host::Into(data) => core::enqueue_read_buffer(
+                    at.queue, self, false, offset, data, at.wait, at.event,
+                ),
+                Host::From(data) => core::enqueue_write_buffer(
+                    at.queue, self, false, offset, data, at.wait, at.event,
+                ),
+            }
+        }?)
+    }
+}
+
+impl<T: OclPrm> Target<T> for Image<T> {
+    type Part = Area;
+
+    fn queue(&self) -> Option<&Queue> {
+        self.default_queue()
+    }
+
+    unsafe fn transfer(&self, at: At<'_>, area: &Area, host: Host<'_, T>) -> Result<()> {
+        // SAFETY: the caller's contract.
+        unsafe { area.transfer(at, self, host, false) }
+    }
+}
+
+/// A read or write of a buffer or image `M` that doesn't block. Its host memory `H` is [`Owned`] or
+/// [`Borrowed`].
+#[derive(Debug)]
+#[must_use = "a command does nothing until `enq` is called"]
+pub struct TransferCmd<'c, T: OclPrm, M: Transferable<T>, H> {
+    target: &'c M,
+    order: Order<'c>,
+    part: M::Part,
+    host: H,
+}
+
+impl<'c, T: OclPrm, M: Transferable<T>, H> TransferCmd<'c, T, M, H> {
+    fn new(target: &'c M, host: H) -> Self {
+        TransferCmd { target, order: Order::new(target.queue()), part: M::Part::default(), host }
+    }
+
+    ordered!('c);
+}
+
+impl<T: OclPrm, H> TransferCmd<'_, T, Buffer<T>, H> {
+    /// Starts at this element of the buffer.
+    pub fn offset(self, offset: usize) -> Self {
+        TransferCmd { part: offset, ..self }
+    }
+}
+
+impl<T: OclPrm, H> TransferCmd<'_, T, Image<T>, H> {
+    area_methods!(part);
+}
