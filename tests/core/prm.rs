@@ -142,3 +142,11 @@ fn vectors_sum_multiply_and_print() {
     assert_eq!(Half2::one() + Half2::one(), Half2::splat(f16::from_f32(2.0)));
     assert_eq!(<[Float2; 4]>::OCL_TYPE.unwrap().to_string(), "float8");
 }
+
+#[test]
+fn a_packed_struct_may_hold_a_vector() {
+    #[repr(C, packed)]
+    struct Packed(u8, Float4);
+    let packed = Packed(1, Float4::splat(2.0));
+    assert_eq!((size_of::<Packed>(), packed.0, { packed.1 }[3]), (17, 1, 2.0));
+}

@@ -13,6 +13,7 @@
 //! assert_eq!(Uchar2::new(255, 1) + Uchar2::one(), Uchar2::new(0, 2));
 //! ```
 
+mod align;
 mod lane;
 #[doc(hidden)]
 pub mod layout;

@@ -1,5 +1,6 @@
 //! OpenCL C's vector types.
 
+use super::align::Aligned;
 use super::lane::Lane;
 use super::{OclNum, OclPrm, OclVec, PrmType, Scalar};
 use num_traits::{One, Zero};
@@ -105,10 +106,10 @@ macro_rules! vector {
     ($kind:ident $scalar:ident $lane:ty, $name:ident $align:literal, $lanes:literal in $stored:literal: $($part:ident)*) => {
         #[doc = concat!("An OpenCL vector of ", $lanes, " `", stringify!($lane), "`, whose size and alignment are ", $align, " bytes.")]
         #[derive(Clone, Copy, Default)]
-        #[repr(C, align($align))]
-        pub struct $name([$lane; $stored]);
+        #[repr(C)]
+        pub struct $name([$lane; $stored], Aligned<$align>);
 
-        const _: () = assert!(size_of::<[$lane; $stored]>() == $align);
+        const _: () = assert!(size_of::<[$lane; $stored]>() == $align && align_of::<$name>() == $align);
 
         impl $name {
             /// A vector of the given elements.
@@ -117,7 +118,7 @@ macro_rules! vector {
             pub const fn new($($part: $lane),*) -> Self {
                 let mut stored = [<$lane as Lane>::ZERO; $stored];
                 stored.split_at_mut($lanes).0.copy_from_slice(&[$($part),*]);
-                Self(stored)
+                Self(stored, [])
             }
 
             /// A vector with `value` in every element.
@@ -167,7 +168,7 @@ macro_rules! vector {
 
         impl From<$name> for [$lane; $lanes] {
             #[inline]
-            fn from($name([$($part,)* ..]): $name) -> Self { [$($part),*] }
+            fn from($name([$($part,)* ..], _): $name) -> Self { [$($part),*] }
         }
 
         impl PartialEq for $name {
@@ -244,12 +245,12 @@ macro_rules! vectors {
 
         impl From<$lane> for $v1 {
             #[inline]
-            fn from(value: $lane) -> Self { Self([value]) }
+            fn from(value: $lane) -> Self { Self::new(value) }
         }
 
         impl From<$v1> for $lane {
             #[inline]
-            fn from($v1([value]): $v1) -> Self { value }
+            fn from($v1([value], _): $v1) -> Self { value }
         }
     )*};
 }
