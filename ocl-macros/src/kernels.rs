@@ -95,7 +95,7 @@ fn creation(kernel: &Signature) -> Result<TokenStream> {
     let name = c_name(&kernel.name)?;
     let declared = kernel.parameters.iter().map(|(parameter, ty)| {
         let parameter = parameter.unraw().to_string();
-        quote_spanned!(ty.span()=> <#ty as ::ocl::typed::KernelArg<_>>::declared(#parameter))
+        quote_spanned!(ty.span()=> <#ty as ::ocl::typed::private::KernelArg<_>>::declared(#parameter))
     });
     Ok(quote!(::ocl::typed::private::create(program, queue, #name, &[#(#declared),*])?))
 }
@@ -112,7 +112,7 @@ fn method(
     // Out of reach of a parameter of the same name.
     let kernel = Ident::new("kernel", Span::mixed_site());
     let settings = (0_u32..).zip(parameters).map(|(index, (name, ty))| {
-        quote_spanned!(ty.span()=> ::ocl::typed::private::set(#kernel, #index, &#name)?;)
+        quote_spanned!(ty.span()=> <#ty as ::ocl::typed::private::KernelArg<_>>::set(#name, #kernel, #index)?;)
     });
     quote! {
         #(#docs)*

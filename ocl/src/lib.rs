@@ -24,6 +24,7 @@
 pub mod error;
 pub mod pipe;
 pub mod svm;
+pub mod typed;
 
 mod buffer;
 mod command;
@@ -49,6 +50,28 @@ pub use ocl_core::{
     CommandQueueProperties, DeviceType, Error as OclCoreError, MapFlags, MemFlags, OclPrm, OclScl,
     OclVec, ffi, prm,
 };
+pub use ocl_macros::OclPrm;
+/// ```
+/// use ocl::Buffer;
+///
+/// ocl::kernels! {
+///     struct Kernels {
+///         fn scale(data: &Buffer<i32>, by: i32);
+///     }
+/// }
+///
+/// let pq = ocl::ProQue::builder()
+///     .src("kernel void scale(global int* data, int by) { data[get_global_id(0)] *= by; }")
+///     .build()?;
+/// let mut kernels = Kernels::new(pq.program(), pq.queue())?;
+/// let data = Buffer::from_slice(pq.queue(), &[1, 2, 3])?;
+/// // SAFETY: each work-item touches its own element of the buffer.
+/// unsafe { kernels.scale(&data, 2)?.global_work_size(3).enq()? };
+/// assert_eq!(data.to_vec()?, [2, 4, 6]);
+/// # ocl::Result::Ok(())
+/// ```
+///
+pub use ocl_macros::kernels;
 
 pub use self::buffer::Buffer;
 pub use self::context::Context;

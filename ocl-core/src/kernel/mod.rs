@@ -2,6 +2,7 @@
 
 mod arg;
 mod bind;
+mod declared;
 mod param;
 mod query;
 
@@ -13,6 +14,7 @@ use std::{fmt, ptr};
 pub use arg::ArgVal;
 pub(crate) use arg::DevicePointer;
 pub use bind::{set_kernel_arg, set_kernel_arg_unchecked};
+pub use declared::{ArgKind, DeclaredParam};
 pub use param::KernelParam;
 pub use query::*;
 

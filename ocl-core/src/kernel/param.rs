@@ -170,14 +170,14 @@ fn same_scalar(given: Scalar, wanted: Scalar) -> bool {
 
 /// A vector of three is stored as one of four.
 #[inline]
-fn same_value(given: PrmType, wanted: PrmType) -> bool {
+pub(super) fn same_value(given: PrmType, wanted: PrmType) -> bool {
     let stored = |lanes| if lanes == 3 { 4 } else { lanes };
     same_scalar(given.scalar, wanted.scalar) && stored(given.lanes) == stored(wanted.lanes)
 }
 
 /// Memory of a scalar and of its vectors is interchangeable, and bytes can be anything.
 #[inline]
-fn may_feed(given: Option<PrmType>, wanted: Option<PrmType>) -> bool {
+pub(super) fn may_feed(given: Option<PrmType>, wanted: Option<PrmType>) -> bool {
     given.zip(wanted).is_none_or(|(given, wanted)| {
         given.scalar.size_bytes() == 1 || same_scalar(given.scalar, wanted.scalar)
     })

@@ -11,6 +11,7 @@ use super::options::{BuildOpt, Options};
 use super::source;
 use crate::device::DeviceSpecifier;
 use crate::error::ensure;
+use crate::typed::{OclStruct, declarations};
 use crate::{Context, Device, OclPrm, Program, Result};
 
 const NAME: &str = "ProgramBuilder";
@@ -93,6 +94,16 @@ impl<'b> ProgramBuilder<'b> {
     /// The same as [`source`](Self::source).
     pub fn src<S: Into<String>>(&mut self, src: S) -> &mut Self {
         self.source(src)
+    }
+
+    /// Declares a struct, and those inside it, before the source. Each is declared only once.
+    pub fn declare<T: OclStruct>(&mut self) -> &mut Self {
+        for declaration in declarations::<T>().into_iter().map(BuildOpt::IncludeRaw) {
+            if !self.options.contains(&declaration) {
+                self.options.push(declaration);
+            }
+        }
+        self
     }
 
     /// Adds a header that the source can `#include` by `name`. It needs OpenCL 1.2.
