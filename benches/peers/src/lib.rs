@@ -1,0 +1,64 @@
+//! Timing for the benchmarks in `src/bin`, which run on the default device (see `OCL_DEVICE`).
+
+use std::time::Instant;
+
+pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+/// A name, and one sample of the work.
+pub type Contender<'a> = (&'a str, &'a mut dyn FnMut());
+
+/// The median seconds that each contender takes.
+///
+/// They take turns, starting one further each round, so that drift and order affect all alike.
+pub fn race(rounds: usize, contenders: &mut [Contender<'_>]) -> Vec<f64> {
+    contenders.iter_mut().for_each(|(_, warm_up)| warm_up());
+    let mut samples = vec![Vec::with_capacity(rounds); contenders.len()];
+    for round in 0..rounds {
+        for turn in 0..contenders.len() {
+            let index = (round + turn) % contenders.len();
+            let start = Instant::now();
+            contenders[index].1();
+            samples[index].push(start.elapsed().as_secs_f64());
+        }
+    }
+    samples.into_iter().map(median).collect()
+}
+
+pub fn median(mut samples: Vec<f64>) -> f64 {
+    samples.sort_by(f64::total_cmp);
+    samples[samples.len() / 2]
+}
+
+/// Races the contenders and prints a row: each one's seconds times `scale`, and its ratio to the
+/// first.
+pub fn report(title: &str, scale: f64, rounds: usize, contenders: &mut [Contender<'_>]) {
+    let medians = race(rounds, contenders);
+    print!("{title:<28}");
+    for ((name, _), median) in contenders.iter().zip(&medians) {
+        print!(" | {name} {:.2} ({:.3}x)", median * scale, median / medians[0]);
+    }
+    println!();
+}
+
+/// The default device, after printing which it is.
+pub fn device() -> Result<ocl::Device> {
+    let device = ocl::Device::best()?;
+    println!(
+        "{}, {}, driver {}",
+        device.name()?,
+        device.platform()?.version()?,
+        device.driver_version()?
+    );
+    Ok(device)
+}
+
+/// The same device, for the published `ocl`.
+pub fn device_019(device: ocl::Device) -> Result<(ocl019::Platform, ocl019::Device)> {
+    // SAFETY: both libraries talk to the same loader, whose handles these are.
+    Ok(unsafe {
+        (
+            ocl019::core::PlatformId::from_raw(device.platform()?.as_ptr()).into(),
+            ocl019::core::DeviceId::from_raw(device.as_raw()).into(),
+        )
+    })
+}
