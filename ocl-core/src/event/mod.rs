@@ -234,8 +234,9 @@ impl Event {
         }
     }
 
+    /// Moves the event to the place for a new one.
     #[inline]
-    pub(crate) fn store_in(self, place: &mut (impl ClNullEventPtr + ?Sized)) {
+    pub fn store_in(self, place: &mut (impl ClNullEventPtr + ?Sized)) {
         // SAFETY: the trait promises null or a slot whose owner takes over the reference.
         if let Some(slot) = unsafe { place.alloc_new().as_mut() } {
             *slot = self.into_raw();

@@ -75,9 +75,8 @@ impl<T: OclPrm> FutureMemMap<T> {
 
     /// Puts the [unmap event](Self::create_unmap_event) in `enew`.
     pub fn enew_unmap<En: ClNullEventPtr>(mut self, mut enew: En) -> FutureMemMap<T> {
-        match self.create_unmap_event() {
-            // SAFETY: the method has no requirements.
-            Ok(event) => unsafe { enew.clone_from(&*event) },
+        match self.create_unmap_event().and_then(|event| Ok(event.try_clone()?)) {
+            Ok(event) => event.store_in(&mut enew),
             Err(error) => self.failure = Some(error),
         }
         self

@@ -82,8 +82,7 @@ impl<T: OclPrm> MemMap<T> {
             .enew(enew_opt.is_some().then_some(&mut event))
             .enq()?;
         if let Some(mut place) = enew_opt {
-            // SAFETY: the method has no requirements.
-            unsafe { place.clone_from(event) };
+            core::Event::from(event).store_in(&mut place);
         }
         Ok(())
     }
