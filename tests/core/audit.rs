@@ -74,7 +74,7 @@ impl Registry {
                             entry.group = group.attribute("comment").unwrap_or_default().into();
                         }
                         None => {
-                            drop(entry.extensions.insert(owner.attribute("name").unwrap().into()))
+                            entry.extensions.insert(owner.attribute("name").unwrap().into());
                         }
                     }
                 }
