@@ -45,7 +45,7 @@ fn having_no_platform_or_device_says_what_to_install() {
 }
 
 /// Devices in the order opposite to their rank, after a platform that has none.
-fn workstation() -> Machine {
+pub fn workstation() -> Machine {
     let every_type = cl::DEVICE_TYPE_CPU | cl::DEVICE_TYPE_GPU | cl::DEVICE_TYPE_ACCELERATOR;
     Machine::new([
         Platform::new("Empty", []),

@@ -5,6 +5,7 @@ mod common;
 
 mod allocator;
 mod awaiting;
+mod builders;
 mod closures;
 mod discovery;
 mod driver;
@@ -14,4 +15,6 @@ mod hot_path;
 mod rare_calls;
 mod replies;
 mod rig;
+mod stress;
+mod transfers;
 mod versions;
