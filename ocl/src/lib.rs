@@ -21,6 +21,7 @@
 //! Every type derefs to its handle in [`core`], which has a typed getter for each query and a
 //! wrapper for each C function. Lengths and offsets count elements in both layers.
 
+pub mod algo;
 pub mod error;
 pub mod pipe;
 pub mod svm;

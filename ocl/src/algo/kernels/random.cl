@@ -1,0 +1,114 @@
+// Random numbers from Philox4x32-10. Block n of 16 bytes has the counter (n, 0) and the seed as
+// its key. The host defines:
+//   T, BITS     the element type, and the unsigned integer of its size
+//   PER_BLOCK   the elements in a block
+//   PRECISION   the bits in T's significand, if it is a float
+//   DRAW        `integers`, `uniform_reals` or `normal_reals`
+
+uint4 philox(const ulong counter, const ulong seed) {
+    uint a = counter, b = counter >> 32, c = 0, d = 0, key0 = seed, key1 = seed >> 32;
+    UNROLL for (uint step = 0; step < 10; step++) {
+        const ulong low = 0xD2511F53ul * a, high = 0xCD9E8D57ul * c;
+        a = (uint)(high >> 32) ^ b ^ key0;
+        b = high;
+        c = (uint)(low >> 32) ^ d ^ key1;
+        d = low;
+        key0 += 0x9E3779B9u;
+        key1 += 0xBB67AE85u;
+    }
+    return (uint4)(a, b, c, d);
+}
+
+#define EACH_LANE UNROLL for (uint lane = 0; lane < PER_BLOCK; lane++)
+#define VECTOR JOIN(T, PER_BLOCK)
+
+typedef union {
+    uint4 words;
+    BITS bits[PER_BLOCK];
+    T values[PER_BLOCK];
+    VECTOR whole;
+} Block;
+
+void integers(Block *block) {}
+
+#ifdef PRECISION
+#if PRECISION == 24
+#define REAL(x) x##f
+#define ROOT_GUESS 0x5f375a86u
+#define NEWTON_STEPS 3
+#define TERMS 5
+#else
+#define REAL(x) x
+#define ROOT_GUESS 0x5fe6eb50c7b537a9ul
+#define NEWTON_STEPS 4
+#define TERMS 10
+#endif
+
+#define AS_REAL JOIN(as_, T)
+#define AS_BITS JOIN(as_, BITS)
+
+// The top bits as a fraction in [0, 1).
+T fraction(const BITS bits) {
+    return (T)(bits >> (8 * sizeof bits - PRECISION)) * (PRECISION == 24 ? 0x1p-24f : 0x1p-53f);
+}
+
+void uniform_reals(Block *block) { EACH_LANE block->values[lane] = fraction(block->bits[lane]); }
+
+// Devices round log, sqrt, sin, cos and even division differently. These use only sums and
+// products, which all round alike, so normal numbers too are the same bits everywhere.
+
+#define OVER(n) (REAL(1.0) / (n))
+constant T ATANH_SERIES[] = {OVER(1), OVER(3), OVER(5), OVER(7), OVER(9), OVER(11), OVER(13), OVER(15), OVER(17), OVER(19)};
+constant T SINE_RATIOS[] = {OVER(6), OVER(20), OVER(42), OVER(72), OVER(110), OVER(156), OVER(210), OVER(272), OVER(342), OVER(420)};
+constant T COSINE_RATIOS[] = {OVER(2), OVER(12), OVER(30), OVER(56), OVER(90), OVER(132), OVER(182), OVER(240), OVER(306), OVER(380)};
+
+T inverse_root(const T x) {
+    T y = AS_REAL(ROOT_GUESS - (AS_BITS(x) >> 1));
+    UNROLL for (uint step = 0; step < NEWTON_STEPS; step++) y = y * (1.5f - 0.5f * x * y * y);
+    return y;
+}
+
+// -ln x, for x in (0, 1].
+T minus_log(const T x) {
+    // x = m / 2^halvings, with m within a factor of the square root of 2 from 1.
+    const BITS halvings = (AS_BITS(REAL(1.4142135623730951)) - AS_BITS(x)) >> (PRECISION - 1);
+    const T m = AS_REAL(AS_BITS(x) + (halvings << (PRECISION - 1)));
+    const T root = inverse_root(1 + m), s = (1 - m) * root * root;
+    T series = 0;
+    UNROLL for (int k = TERMS - 1; k >= 0; k--) series = series * (s * s) + ATANH_SERIES[k];
+    return (T)(uint)halvings * REAL(0.6931471805599453) + 2 * s * series;
+}
+
+// The Box-Muller transform, on each pair of lanes.
+void normal_reals(Block *block) {
+    UNROLL for (uint lane = 0; lane < PER_BLOCK; lane += 2) {
+        const T square = 2 * minus_log(1 - fraction(block->bits[lane]));
+        const T radius = square * inverse_root(square);
+        // The angle is whole quarter turns and at most an eighth of a turn either way.
+        const T quarters = 4 * fraction(block->bits[lane + 1]);
+        const int whole = (int)(quarters + 0.5f);
+        const T angle = (quarters - whole) * REAL(1.5707963267948966);
+        T sine = 1, cosine = 1;
+        UNROLL for (int k = TERMS - 1; k >= 0; k--) {
+            sine = 1 - angle * angle * SINE_RATIOS[k] * sine;
+            cosine = 1 - angle * angle * COSINE_RATIOS[k] * cosine;
+        }
+        sine *= angle;
+        const T signed_radius = whole & 2 ? -radius : radius;
+        block->values[lane] = signed_radius * (whole & 1 ? -sine : cosine);
+        block->values[lane + 1] = signed_radius * (whole & 1 ? cosine : sine);
+    }
+}
+#endif
+
+KERNEL draw(global T *out, const ulong len, const ulong seed) {
+    const size_t first = get_global_id(0) * PER_BLOCK;
+    Block block;
+    block.words = philox(get_global_id(0), seed);
+    DRAW(&block);
+    if (first + PER_BLOCK <= len && (size_t)out % 16 == 0) {
+        *(global VECTOR *)(out + first) = block.whole;
+    } else {
+        EACH_LANE if (first + lane < len) out[first + lane] = block.values[lane];
+    }
+}

@@ -1,0 +1,67 @@
+//! Working memory, kept by the context and never shared by commands that may run at once.
+
+use std::sync::Mutex;
+
+use ocl_core::{CommandQueue, Event, Mem, MemFlags};
+
+use super::lock;
+use crate::{Context, Result};
+
+/// Frees the working memory that the algorithms keep in `context`. Work in flight is unharmed.
+///
+/// A sort keeps about as much as it sorted; the others keep little.
+pub fn release_scratch(context: &Context) {
+    lock(&context.as_core().local::<Scratch>().0).clear();
+}
+
+/// Some device memory.
+pub(super) struct Block {
+    pub mem: Mem,
+    size_bytes: usize,
+}
+
+/// The end of the last commands that use a block.
+struct LastUse {
+    /// An address only: a handle would keep the context alive. Should a new queue get the same
+    /// address, the old one has finished.
+    queue: usize,
+    event: Event,
+}
+
+/// The blocks that no call is using, though its commands may still be.
+#[derive(Default)]
+pub(super) struct Scratch(Mutex<Vec<(Block, Option<LastUse>)>>);
+
+impl Scratch {
+    /// A block of at least `size_bytes`, for commands that will follow all those now on `queue`.
+    pub fn take(&self, queue: &CommandQueue, size_bytes: usize) -> Result<Block> {
+        let is_free = |last: &LastUse| {
+            last.queue == queue.as_ptr().addr() || last.event.is_complete().unwrap_or(false)
+        };
+        // The smallest that fits. Failing that, the largest makes way for a new one, so that the
+        // pool never holds more blocks than were once needed together.
+        let nearest = {
+            let mut blocks = lock(&self.0);
+            let free = blocks.iter().enumerate().filter(|(_, (_, last))| last.iter().all(is_free));
+            let nearest = free.min_by_key(|(_, (block, _))| {
+                (block.size_bytes < size_bytes, block.size_bytes.abs_diff(size_bytes))
+            });
+            nearest.map(|(at, _)| at).map(|at| blocks.swap_remove(at).0)
+        };
+        if let Some(block) = nearest.filter(|block| block.size_bytes >= size_bytes) {
+            return Ok(block);
+        }
+        // SAFETY: no host memory is involved.
+        let mem = unsafe {
+            ocl_core::create_buffer::<_, u8>(queue, MemFlags::READ_WRITE, size_bytes, None)
+        }?;
+        Ok(Block { mem, size_bytes })
+    }
+
+    /// Takes back blocks that are in use on `queue` until `event`, if there is one.
+    pub fn give(&self, blocks: Vec<Block>, queue: &CommandQueue, event: Option<Event>) {
+        let queue = queue.as_ptr().addr();
+        let last_use = || event.clone().map(|event| LastUse { queue, event });
+        lock(&self.0).extend(blocks.into_iter().map(|block| (block, last_use())));
+    }
+}

@@ -1,0 +1,218 @@
+//! Operators, casts and functions. A scalar picks among many, so each type needs one program.
+
+use fastrand::Rng;
+use ocl::Buffer;
+use ocl::algo::{self, Expr, Number, expr};
+
+use crate::support::*;
+
+/// A name, an expression, and what it should yield for two inputs.
+type Case<'a, T, R> = (&'static str, Expr<'a, R>, fn(T, T) -> R);
+
+/// Every pair of `special` values, then `more`.
+fn pairs<T: Copy>(special: &[T], mut more: impl FnMut() -> Vec<T>) -> (Vec<T>, Vec<T>) {
+    let all = special.iter().flat_map(|&a| special.iter().map(move |&b| (a, b)));
+    all.chain(more().into_iter().zip(more())).unzip()
+}
+
+fn check_cases<T: Copy, R: Number>(
+    (a, b): (&[T], &[T]),
+    cases: &[Case<T, R>],
+    check: impl Fn(&str, &[R], &[R]),
+) {
+    for (chosen, (name, _, reference)) in cases.iter().enumerate() {
+        let chosen = expr(chosen as u32);
+        let mut all = expr(R::zero());
+        for (at, (_, case, _)) in (0..).zip(cases) {
+            all = chosen.clone().eq(at).select(case, all);
+        }
+        let expected: Vec<R> = a.iter().zip(b).map(|(&a, &b)| reference(a, b)).collect();
+        check(name, &all.eval().unwrap().to_vec().unwrap(), &expected);
+    }
+}
+
+macro_rules! comparisons {
+    ($t:ty, $x:ident, $y:ident) => {
+        [
+            ("<", expr($x).lt($y).cast(), (|a, b| u8::from(a < b) as $t) as fn($t, $t) -> $t),
+            ("<=", expr($x).le($y).cast(), |a, b| u8::from(a <= b) as $t),
+            (">", expr($x).gt($y).cast(), |a, b| u8::from(a > b) as $t),
+            (">=", expr($x).ge($y).cast(), |a, b| u8::from(a >= b) as $t),
+            ("==", expr($x).eq($y).cast(), |a, b| u8::from(a == b) as $t),
+            ("!=", expr($x).ne($y).cast(), |a, b| u8::from(a != b) as $t),
+            ("min", expr($x).min($y), |a, b| a.min(b)),
+            ("max", expr($x).max($y), |a, b| a.max(b)),
+            ("clamp", expr($x).clamp(1 as $t, 90 as $t), |a, _| a.clamp(1 as $t, 90 as $t)),
+        ]
+    };
+}
+
+macro_rules! integer_operators {
+    ($($name:ident: $t:ty, $affordable:expr;)*) => {$(
+        #[test]
+        fn $name() {
+            need!($affordable, "a driver that builds quickly");
+            let mut rng = Rng::with_seed(3);
+            let (a, b) = pairs(<$t>::EXTREMES, || wild(&mut rng, 4100));
+            let (x, y) = (&upload(&a), &upload(&b));
+            let mut cases: Vec<Case<$t, $t>> = vec![
+                ("+", x + y, <$t>::wrapping_add),
+                ("-", x - y, <$t>::wrapping_sub),
+                ("*", x * y, <$t>::wrapping_mul),
+                ("/", x / y, |a, b| if b == 0 { 0 } else { a.wrapping_div(b) }),
+                ("%", x % y, |a, b| if b == 0 { 0 } else { a.wrapping_rem(b) }),
+                ("<<", x << y, |a, b| a.wrapping_shl(b as u32)),
+                (">>", x >> y, |a, b| a.wrapping_shr(b as u32)),
+                ("&", x & y, |a, b| a & b),
+                ("|", x | y, |a, b| a | b),
+                ("^", x ^ y, |a, b| a ^ b),
+                ("!", !x, |a, _| !a),
+                ("neg", -x, |a, _| a.wrapping_neg()),
+                ("abs", expr(x).abs(), |a, _| a.abs_diff(0) as $t),
+                ("scalars", 100 as $t - x / 3, |a, _| <$t>::wrapping_sub(100, a / 3)),
+                ("overflow", (x + 1).gt(x).cast(), |a, _| (a != <$t>::MAX) as $t),
+            ];
+            cases.extend(comparisons!($t, x, y));
+            check_cases((&a, &b), &cases, assert_values);
+        }
+    )*};
+}
+
+integer_operators! {
+    operators_of_i8: i8, true;
+    operators_of_u8: u8, is_thorough();
+    operators_of_i16: i16, is_thorough();
+    operators_of_u16: u16, is_thorough();
+    operators_of_i32: i32, true;
+    operators_of_u32: u32, is_thorough();
+    operators_of_i64: i64, is_thorough();
+    operators_of_u64: u64, true;
+    operators_of_isize: isize, is_thorough();
+}
+
+macro_rules! float_tests {
+    ($t:ident, $exact:ident, $functions:ident, $can_run:expr) => {
+        #[test]
+        fn $exact() {
+            need!($can_run, "doubles, and a driver that builds quickly");
+            let mut rng = Rng::with_seed(4);
+            let more = || (0..4100).map(|_| (rng.$t() - 0.5) * 200.0).collect();
+            let (a, b) = pairs($t::EXTREMES, more);
+            let (x, y) = (&upload(&a), &upload(&b));
+            let (small, even) = (expr(x).lt(1.0), expr(y).floor().eq(2.0 * (y * 0.5).floor()));
+            fn both(a: $t, b: $t) -> (bool, bool) {
+                (a < 1.0, b.floor() == 2.0 * (b * 0.5).floor())
+            }
+            let mut cases: Vec<Case<$t, $t>> = vec![
+                ("+", x + y, |a, b| a + b),
+                ("-", x - y, |a, b| a - b),
+                ("unfused", x * y + x, |a, b| a * b + a),
+                ("neg", -x, |a, _| -a),
+                ("abs", expr(x).abs(), |a, _| a.abs()),
+                ("floor", expr(x).floor(), |a, _| a.floor()),
+                ("ceil", expr(x).ceil(), |a, _| a.ceil()),
+                ("round", expr(x).round(), |a, _| a.round()),
+                ("trunc", expr(x).trunc(), |a, _| a.trunc()),
+                ("is_nan", expr(x).is_nan().cast(), |a, _| a.is_nan().into()),
+                ("is_finite", expr(x).is_finite().cast(), |a, _| a.is_finite().into()),
+                ("is_infinite", expr(x).is_infinite().cast(), |a, _| a.is_infinite().into()),
+                ("and", (&small & &even).cast(), |a, b| (both(a, b) == (true, true)).into()),
+                ("or", (&small | &even).cast(), |a, b| (both(a, b) != (false, false)).into()),
+                ("xor", (small ^ !even).cast(), |a, b| (both(a, b).0 == both(a, b).1).into()),
+            ];
+            cases.extend(comparisons!($t, x, y));
+            check_cases((&a, &b), &cases, assert_values);
+        }
+
+        #[test]
+        fn $functions() {
+            need!($can_run, "doubles, and a driver that builds quickly");
+            let mut rng = Rng::with_seed(5);
+            let (a, b) = pairs(&[], || (0..300).map(|_| rng.$t() * 0.9 + 0.05).collect());
+            let (x, y) = (&upload(&a), &upload(&b));
+            let mut cases: Vec<Case<$t, $t>> = vec![
+                ("/", x / y, |a, b| a / b),
+                ("%", x % y, |a, b| a % b),
+                ("acosh", (x + 2.0).acosh(), |a, _| (a + 2.0).acosh()),
+                ("copysign", expr(x).copysign(y - 0.5), |a, b| a.copysign(b - 0.5)),
+                ("mul_add", expr(x).mul_add(y, 3.0), |a, b| a.mul_add(b, 3.0)),
+                ("powf", expr(x).powf(y), $t::powf),
+                ("hypot", expr(x).hypot(y), $t::hypot),
+                ("atan2", expr(x).atan2(y), $t::atan2),
+            ];
+            cases.extend(unary_cases!(
+                $t, x: sqrt cbrt exp exp2 exp_m1 ln ln_1p log2 log10 sin cos tan asin acos atan sinh
+                cosh tanh asinh atanh
+            ));
+            check_cases((&a, &b), &cases, |name, got, expected| {
+                for (got, expected) in got.iter().zip(expected) {
+                    let is_close = (got - expected).abs() <= 16.0 * $t::EPSILON * expected.abs();
+                    assert!(is_close, "{name}: {got}, not {expected}");
+                }
+            });
+        }
+    };
+}
+
+macro_rules! unary_cases {
+    ($t:ty, $x:ident: $($function:ident)*) => {
+        [$((stringify!($function), expr($x).$function(), (|a, _| a.$function()) as fn($t, $t) -> $t)),*]
+    };
+}
+
+float_tests!(f32, operators_of_f32, functions_of_f32, true);
+float_tests!(f64, operators_of_f64, functions_of_f64, has_doubles() && is_thorough());
+
+#[test]
+fn casts_are_those_of_rust() {
+    let mut rng = Rng::with_seed(6);
+    let edges =
+        [127.9, 128.0, -128.9, -129.0, 255.5, 256.0, -0.9, 2147483648.0, 4294967296.0, 1e19];
+    let (a, b) = pairs(&[f32::EXTREMES, &edges].concat(), || wild(&mut rng, 1000));
+    let x = &upload(&a);
+    macro_rules! through {
+        ($($t:ty),*) => {[$(
+            (stringify!($t), expr(x).cast::<$t>().cast(), (|a, _| a as $t as i64) as fn(f32, f32) -> i64)
+        ),*]};
+    }
+    let mut cases = through!(i8, u8, i16, u16, i32, u32, i64, u64).to_vec();
+    cases.push(("narrower", expr(x).cast::<i64>().cast::<i8>().cast(), |a, _| {
+        a as i64 as i8 as i64
+    }));
+    cases.push(("back", expr(x).cast::<u32>().cast::<f32>().cast(), |a, _| a as u32 as f32 as i64));
+    check_cases((&a, &b), &cases, assert_values);
+}
+
+#[test]
+fn mixed_widths_and_indices_at_any_length() {
+    let mut rng = Rng::with_seed(7);
+    for len in lengths(&mut rng) {
+        let (a, b) = (wild::<u8>(&mut rng, len), wild::<i64>(&mut rng, len));
+        let (x, y, out) = (upload(&a), upload(&b), zeros(len));
+        (expr(&x).cast::<i16>() + expr(&y).cast() - algo::index()).eval_into(&out).unwrap();
+        let one = |at: usize| i16::from(a[at]).wrapping_add(b[at] as i16).wrapping_sub(at as i16);
+        assert_bits("mixed", &out, &(0..len).map(one).collect::<Vec<_>>());
+    }
+}
+
+#[test]
+fn a_shared_part_is_computed_once() {
+    let x = upload(&[3u32, 5, 11]);
+    // As a tree this would have 2^200 leaves.
+    let step = expr(1);
+    let deep = (0..200).fold(expr(&x), |e, _| &e * &e + &step);
+    let reference = |x: u32| (0..200).fold(x, |e, _| e.times(e).plus(1));
+    assert_bits("deep", &deep.eval().unwrap(), &[3, 5, 11].map(reference));
+}
+
+#[test]
+fn sub_buffers_leave_their_neighbours_alone() {
+    let whole: Buffer<u32> = upload(&[2; 4096]);
+    let [from, to] = [1024, 2048].map(|at| whole.create_sub_buffer(None, at, 1001).unwrap());
+    (&from * &from + 7).eval_into(&to).unwrap();
+    algo::inclusive_scan_into(&to, &from).unwrap();
+    let mut expected = vec![2; 4096];
+    expected[2048..][..1001].fill(11);
+    expected[1024..][..1001].copy_from_slice(&running_sums(&[11; 1001]));
+    assert_bits("the parent", &whole, &expected);
+}

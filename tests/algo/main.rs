@@ -1,0 +1,17 @@
+//! `ocl::algo` against host references. The tests in `quick` launch every kernel of a path, on
+//! inputs small enough for Oclgrind.
+
+#[macro_use]
+#[path = "../common/mod.rs"]
+mod common;
+#[macro_use]
+mod support;
+
+mod errors;
+mod expressions;
+mod paths;
+mod queues;
+mod quick;
+mod random;
+mod reductions;
+mod sorting;

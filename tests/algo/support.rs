@@ -1,0 +1,204 @@
+//! The shared queue, sample data, and checks against host references.
+
+use std::any::type_name;
+use std::cmp::Ordering;
+use std::sync::LazyLock;
+
+use fastrand::Rng;
+use ocl::algo::{self, Number};
+use ocl::{Buffer, Context, Queue};
+
+use crate::common::platform_is;
+
+/// One context for all the tests, since that is where programs are kept.
+pub fn queue() -> &'static Queue {
+    static QUEUE: LazyLock<Queue> = LazyLock::new(own_context);
+    &QUEUE
+}
+
+pub fn own_context() -> Queue {
+    let context = Context::builder().build().unwrap();
+    Queue::new(&context, context.devices()[0], None).unwrap()
+}
+
+pub fn is_simulated() -> bool {
+    platform_is("Oclgrind")
+}
+
+/// Whether the driver builds and runs programs quickly enough to try every type.
+pub fn is_thorough() -> bool {
+    !is_simulated() && !platform_is("Portable Computing Language")
+}
+
+pub fn has_doubles() -> bool {
+    queue().device().has_extension("cl_khr_fp64").unwrap()
+}
+
+/// Calls a generic function with the first types, and with the others where that is affordable.
+macro_rules! for_types {
+    ($check:ident: $($always:ty),*; $($more:ty),*) => {{
+        $(if $crate::support::can_compute::<$always>() { $check::<$always>() })*
+        if $crate::support::is_thorough() {
+            $(if $crate::support::can_compute::<$more>() { $check::<$more>() })*
+        }
+    }};
+}
+
+pub fn can_compute<T>() -> bool {
+    type_name::<T>() != "f64" || has_doubles()
+}
+
+/// Lengths around the sizes of packs, tiles and chunks, and a few at random.
+pub fn lengths(rng: &mut Rng) -> Vec<usize> {
+    if is_simulated() {
+        return vec![1, 33, 4099];
+    }
+    let edges = [32, 256, 1024, 4096, 8192, 9216, 32768].into_iter().flat_map(|n| n - 1..=n + 1);
+    let random = [rng.usize(4..5000), rng.usize(5000..100_000), rng.usize(200_000..300_000)];
+    [1, 2, 3].into_iter().chain(edges).chain(random).collect()
+}
+
+pub fn upload<T: Number>(values: &[T]) -> Buffer<T> {
+    Buffer::from_slice(queue(), values).unwrap()
+}
+
+pub fn zeros<T: Number>(len: usize) -> Buffer<T> {
+    upload(&vec![T::default(); len])
+}
+
+/// What the references need of a number.
+pub trait Sample: Number {
+    const IS_FLOAT: bool;
+    const EXTREMES: &[Self];
+    fn with_bits(bits: u64) -> Self;
+    fn bits(self) -> u64;
+    fn order(&self, other: &Self) -> Ordering;
+    fn plus(self, other: Self) -> Self;
+    fn times(self, other: Self) -> Self;
+    fn least(self, other: Self) -> Self;
+    fn greatest(self, other: Self) -> Self;
+}
+
+macro_rules! integers {
+    ($($t:ty),*) => {$(
+        impl Sample for $t {
+            const IS_FLOAT: bool = false;
+            const EXTREMES: &[$t] = &[0, 1, 2, !0, <$t>::MIN, <$t>::MIN + 1, <$t>::MAX, <$t>::BITS as $t];
+            fn with_bits(bits: u64) -> $t { bits as $t }
+            fn bits(self) -> u64 { self as u64 }
+            fn order(&self, other: &$t) -> Ordering { self.cmp(other) }
+            fn plus(self, other: $t) -> $t { self.wrapping_add(other) }
+            fn times(self, other: $t) -> $t { self.wrapping_mul(other) }
+            fn least(self, other: $t) -> $t { self.min(other) }
+            fn greatest(self, other: $t) -> $t { self.max(other) }
+        }
+    )*};
+}
+integers!(i8, u8, i16, u16, i32, u32, i64, u64, isize, usize);
+
+macro_rules! floats {
+    ($($t:ident),*) => {$(
+        impl Sample for $t {
+            const IS_FLOAT: bool = true;
+            const EXTREMES: &[$t] = &[
+                0.0, -0.0, 1.0, -2.5, $t::MAX, $t::MIN, $t::INFINITY, $t::NEG_INFINITY, $t::NAN, -$t::NAN,
+            ];
+            fn with_bits(bits: u64) -> $t { $t::from_bits(bits as _) }
+            fn bits(self) -> u64 { self.to_bits().into() }
+            fn order(&self, other: &$t) -> Ordering { self.total_cmp(other) }
+            fn plus(self, other: $t) -> $t { self + other }
+            fn times(self, other: $t) -> $t { self * other }
+            fn least(self, other: $t) -> $t { self.min(other) }
+            fn greatest(self, other: $t) -> $t { self.max(other) }
+        }
+    )*};
+}
+floats!(f32, f64);
+
+/// Any bit patterns, with many extremes among them.
+pub fn wild<T: Sample>(rng: &mut Rng, len: usize) -> Vec<T> {
+    let mut one = || match rng.u8(..8) {
+        0 => *rng.choice(T::EXTREMES).unwrap(),
+        _ => T::with_bits(rng.u64(..)),
+    };
+    (0..len).map(|_| one()).collect()
+}
+
+/// Values whose sums and dot products are the same in any order: small whole floats, or any
+/// integers.
+pub fn summable<T: Sample>(rng: &mut Rng, len: usize) -> Vec<T> {
+    match T::IS_FLOAT {
+        true => (0..len).map(|_| T::from_i8(rng.i8(-3..=4)).unwrap()).collect(),
+        false => wild(rng, len),
+    }
+}
+
+pub fn is_nan<T: Number>(value: T) -> bool {
+    value.partial_cmp(&value).is_none()
+}
+
+#[track_caller]
+fn assert_all<T: Number>(what: &str, got: &[T], expected: &[T], same: impl Fn(T, T) -> bool) {
+    let (ty, len) = (type_name::<T>(), expected.len());
+    assert_eq!(got.len(), len, "{what} of {ty}");
+    if let Some(at) = (0..len).find(|&at| !same(got[at], expected[at])) {
+        panic!("{what} of {len} {ty}: element {at} is {:?}, not {:?}", got[at], expected[at]);
+    }
+}
+
+/// Any NaN equals any other here.
+#[track_caller]
+pub fn assert_values<T: Number>(what: &str, got: &[T], expected: &[T]) {
+    assert_all(what, got, expected, |a, b| a == b || is_nan(a) && is_nan(b));
+}
+
+#[track_caller]
+pub fn assert_bits<T: Sample>(what: &str, got: &Buffer<T>, expected: &[T]) {
+    assert_all(what, &got.to_vec().unwrap(), expected, |a, b| a.bits() == b.bits());
+}
+
+pub fn running_sums<T: Sample>(values: &[T]) -> Vec<T> {
+    let mut sum = T::zero();
+    let mut add = |value| {
+        sum = sum.plus(value);
+        sum
+    };
+    values.iter().map(|&value| add(value)).collect()
+}
+
+pub fn sorted<T: Sample>(values: &[T]) -> Vec<T> {
+    let mut values = values.to_vec();
+    values.sort_unstable_by(T::order);
+    values
+}
+
+pub fn check_scans<T: Sample>(values: &[T]) {
+    let (buffer, mut sums) = (upload(values), running_sums(values));
+    assert_values(
+        "inclusive_scan",
+        &algo::inclusive_scan(&buffer).unwrap().to_vec().unwrap(),
+        &sums,
+    );
+    sums.insert(0, T::zero());
+    algo::exclusive_scan_into(&buffer, &buffer).unwrap();
+    assert_values("exclusive_scan_into", &buffer.to_vec().unwrap(), &sums[..values.len()]);
+}
+
+pub fn check_compact<T: Sample>(values: &[T], above: T) {
+    let buffer = upload(values);
+    let expected: Vec<T> = values.iter().copied().filter(|&value| value > above).collect();
+    match algo::compact(&buffer, algo::expr(&buffer).gt(above)).unwrap() {
+        Some(kept) => assert_bits("compact", &kept, &expected),
+        None => assert_eq!(expected, []),
+    }
+}
+
+pub fn check_sort_by_key<K: Sample, V: Sample>(keys: &[K], values: &[V]) {
+    let (key_buffer, value_buffer) = (upload(keys), upload(values));
+    algo::sort_by_key(&key_buffer, &value_buffer).unwrap();
+    let mut pairs: Vec<_> = keys.iter().copied().zip(values.iter().copied()).collect();
+    pairs.sort_by(|a, b| a.0.order(&b.0));
+    let (keys, values): (Vec<K>, Vec<V>) = pairs.into_iter().unzip();
+    assert_bits("sort_by_key's keys", &key_buffer, &keys);
+    assert_bits("sort_by_key's values", &value_buffer, &values);
+}
