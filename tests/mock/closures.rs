@@ -251,3 +251,21 @@ fn the_closure_of_a_context_that_cannot_be_created_is_dropped() {
         Ok(())
     });
 }
+
+#[test]
+fn the_closure_of_a_context_builder_is_shared_by_its_contexts() {
+    run(|mock| {
+        let (witness, fate) = witness(false);
+        let mut builder = ocl::Context::builder();
+        builder.on_error(move |_| witness.run());
+        let (first, second) = (builder.build()?, builder.build()?);
+        mock.report_context_error(b"to both", &[]);
+        fate.settles_at(2, 0, "the closure of two contexts");
+        drop((builder, first));
+        mock.report_context_error(b"to the second", &[]);
+        fate.settles_at(3, 0, "the closure of one context");
+        drop(second);
+        fate.settles_at(3, 1, "the closure of no context");
+        Ok(())
+    });
+}

@@ -196,6 +196,34 @@ fn a_device_that_is_older_than_its_platform_sets_the_limit() {
     });
 }
 
+/// OpenCL 3.0 made these optional, and some drivers end the process if they are called anyway.
+#[test]
+fn a_call_for_an_absent_feature_names_it_and_is_not_made() {
+    let (zero, empty) = (&[0; 4][..], &b"\0"[..]);
+    for (query, answer, call, feature) in [
+        (cl::DEVICE_IMAGE_SUPPORT, zero, "clCreateImage", "image support"),
+        (cl::DEVICE_PARTITION_MAX_SUB_DEVICES, zero, "clCreateSubDevices", "sub-devices"),
+        (cl::DEVICE_BUILT_IN_KERNELS, empty, "clCreateProgramWithBuiltInKernels", "built-in"),
+        (cl::DEVICE_SVM_CAPABILITIES, &[0; 8], "clSVMAlloc", "SVM"),
+        (cl::DEVICE_SVM_CAPABILITIES, &[0; 8], "clSetKernelExecInfo", "SVM"),
+        (cl::DEVICE_MAX_PIPE_ARGS, zero, "clCreatePipe", "pipes"),
+        (cl::DEVICE_MAX_ON_DEVICE_QUEUES, zero, "clCreateCommandQueueWithProperties", "on-device"),
+        (cl::DEVICE_IL_VERSION, empty, "clCreateProgramWithIL", "SPIR-V"),
+        (cl::DEVICE_MAX_NUM_SUB_GROUPS, zero, "clGetKernelSubGroupInfo", "sub-groups"),
+    ] {
+        Machine::new([Platform::new("New", [Device::gpu("Plain").info(query, answer)])]).run(
+            |mock| {
+                let (rig, row) =
+                    (Rig::new()?, NEWER_CALLS.iter().find(|row| row.0 == call).unwrap());
+                let before = mock.count(call);
+                assert_err(row.2(&rig), &[feature, "Plain"]);
+                assert_eq!(mock.count(call), before);
+                Ok(())
+            },
+        );
+    }
+}
+
 #[test]
 fn a_missing_symbol_is_an_error_that_names_its_version() {
     for &(name, (major, minor), attempt) in NEWER_CALLS {
