@@ -1,0 +1,121 @@
+//! The checks on kernel arguments.
+
+use ocl::builders::{KernelBuilder, ProgramBuilder};
+use ocl::prm::{Float3, Float4};
+use ocl::{Buffer, OclPrm, ProQue, Result};
+
+use crate::common::assert_err;
+use crate::pro_que;
+
+const SOURCE: &str = "
+    typedef uchar uint8_t;
+    typedef uint uint32_t;
+    typedef ulong uint64_t;
+    typedef struct { int x, y; } Point;
+    kernel void typed(global ulong* big, global float* real, int count, local float* scratch, float3 v) {
+        real[0] = count + v.z;
+    }
+    kernel void named(global Point* points, global uint8_t* bytes, uint32_t add, uint64_t wide, Point by) {
+        points[0].x = bytes[0] + add + wide + by.y;
+    }";
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C)]
+struct Point {
+    x: i32,
+    y: i32,
+}
+
+// SAFETY: two integers, with no padding.
+unsafe impl OclPrm for Point {}
+
+fn typed(pq: &ProQue) -> KernelBuilder<'_> {
+    let mut builder = pq.kernel_builder("typed");
+    builder.arg(None::<&Buffer<u64>>).arg_named("out", None::<&Buffer<f32>>).arg(1).arg_local::<f32>(4);
+    builder
+}
+
+#[test]
+fn a_wrong_argument_names_kernel_parameter_and_both_types() -> Result<()> {
+    let mut own_options = ProgramBuilder::new();
+    own_options.src(SOURCE).cmplr_opt("-cl-mad-enable");
+    for pq in [pro_que(SOURCE, 1), ProQue::builder().prog_bldr(own_options).dims(1).build()?] {
+        let kernel = typed(&pq).arg(Float3::zero()).build()?;
+        let ints = pq.create_buffer::<i32>()?;
+        assert_err(kernel.set_arg(0, 22u64), &["`typed`", "global ulong* big", "u64"]);
+        assert_err(kernel.set_arg(1, &ints), &["`typed`", "global float* real", "buffer of `i32`"]);
+        assert_err(kernel.set_arg(2, &ints), &["`typed`", "int count", "a buffer"]);
+        assert_err(kernel.set_arg(2, 2f32), &["`typed`", "int count", "f32"]);
+        assert_err(kernel.set_arg(2, 2i64), &["int count", "i64"]);
+        assert_err(kernel.set_arg(3, &ints), &["local float* scratch"]);
+        assert_err(kernel.set_arg_local::<f32>(1, 4), &["real", "local memory"]);
+        assert_err(kernel.set_arg_local::<f32>(3, 1 << 28), &["scratch", "1073741824"]);
+        assert_err(kernel.set_arg_local::<f32>(3, 0), &["scratch", "not 0"]);
+        assert_err(kernel.set_arg(4, [0f32; 3]).and(kernel.set_arg(4, 0f32)), &["float3 v"]);
+        assert_err(kernel.set_arg(5, 0), &["5 parameters"]);
+        assert_err(kernel.set_arg(-1, 0), &["5 parameters"]);
+        assert_err(kernel.set_arg("cuont", 0), &["`cuont`", "count"]);
+    }
+    Ok(())
+}
+
+#[test]
+fn working_programs_get_no_false_alarm() -> Result<()> {
+    let pq = pro_que(SOURCE, 4);
+    let kernel = typed(&pq).arg(Float4::splat(0.5)).build()?;
+    let out = pq.create_buffer::<Float4>()?;
+    kernel.set_arg("big", &pq.create_buffer::<i64>()?)?;
+    kernel.set_arg("real", &pq.create_buffer::<u8>()?)?;
+    kernel.set_arg("out", &out)?;
+    kernel.set_arg("count", 7u32)?;
+
+    let (points, bytes) = (pq.create_buffer::<Point>()?, Buffer::from_slice(&pq, &[1u8])?);
+    let by = Point { x: 0, y: 4000 };
+    let named = pq.kernel_builder("named").arg(&points).arg(bytes).arg(20u32).arg(300u64).arg(by).build()?;
+    // SAFETY: each touches the first element of its buffers.
+    unsafe {
+        kernel.cmd().global_work_size(1).enq()?;
+        named.cmd().global_work_size(1).enq()?;
+    }
+    assert_eq!((out.to_vec()?[0][0], points.to_vec()?[0].x), (7.5, 4321));
+    Ok(())
+}
+
+#[test]
+fn a_missing_argument_or_kernel_is_named() {
+    let pq = pro_que(SOURCE, 1);
+    assert_err(typed(&pq).build(), &["`typed`", "`float3 v` is missing"]);
+    assert_err(typed(&pq).arg(Float3::zero()).arg(1).build(), &["5 parameters", "6 arguments"]);
+    assert_err(typed(&pq).arg_named("out", Float3::zero()).build(), &["two arguments", "`out`"]);
+    assert_err(pq.kernel_builder("tpyed").build(), &["`tpyed`", "`typed`", "`named`"]);
+    assert_err(ocl::Kernel::builder().name("typed").build(), &["`program`"]);
+}
+
+#[test]
+fn the_checks_can_be_turned_off() -> Result<()> {
+    let pq = pro_que(SOURCE, 1);
+    let mut builder = typed(&pq);
+    // SAFETY: the arguments have the sizes of their parameters, and it touches one element.
+    unsafe {
+        let (kernel, bits) = (builder.arg(Float3::zero()).disable_arg_type_check().build()?, pq.create_buffer::<u32>()?);
+        kernel.set_arg(1, &bits)?;
+        kernel.enq()?;
+        assert_eq!(bits.to_vec()?, [1f32.to_bits()]);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_kernel_keeps_its_buffers_until_they_are_replaced() -> Result<()> {
+    let pq = pro_que(SOURCE, 1);
+    let (kernel, buffer) = (typed(&pq).arg(Float3::zero()).build()?, pq.create_buffer::<f32>()?);
+    let (destroyed, notice) = std::sync::mpsc::channel();
+    ocl::core::set_mem_object_destructor_callback(&buffer, move || destroyed.send(()).unwrap())?;
+    kernel.set_arg(1, buffer)?;
+    // SAFETY: it touches one element.
+    unsafe { kernel.enq_async() }?.wait()?;
+    assert!(notice.recv_timeout(std::time::Duration::from_millis(50)).is_err());
+    drop((kernel, pq));
+    notice.recv_timeout(std::time::Duration::from_secs(10)).unwrap();
+    Ok(())
+}

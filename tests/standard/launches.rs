@@ -1,0 +1,114 @@
+//! The shape of a launch, and queues.
+
+use ocl::enums::Partition;
+use ocl::{Event, ProQue, Queue, Result, SpatialDims};
+
+use crate::common::assert_err;
+use crate::pro_que;
+
+const SOURCE: &str = "
+    kernel void mark(global int* b, int width, int value) {
+        b[get_global_id(1) * width + get_global_id(0)] = value;
+    }
+    __attribute__((reqd_work_group_size(4, 1, 1)))
+    kernel void reverse(global int* b, local int* scratch) {
+        scratch[get_local_id(0)] = get_global_id(0);
+        barrier(CLK_LOCAL_MEM_FENCE);
+        b[get_global_id(0)] = scratch[3 - get_local_id(0)];
+    }";
+
+#[test]
+fn offsets_and_sizes_pick_the_work_items() -> Result<()> {
+    let pq = pro_que(SOURCE, 9);
+    let buffer = pq.create_buffer::<i32>()?;
+    let kernel = pq.kernel_builder("mark").arg(&buffer).arg(3).arg(1).build()?;
+    let mut event = Event::empty();
+    // SAFETY: all work-items lie in the 3 x 3 grid.
+    unsafe {
+        kernel.cmd().global_work_offset((1, 1)).global_work_size([2u32, 2]).local_work_size((2, 1)).enq()?;
+        kernel.cmd().global_work_size(0).enq()?;
+        kernel.cmd().global_work_size((3, 0)).enew(&mut event).enq()?;
+    }
+    event.wait()?;
+    assert_eq!(buffer.to_vec()?, [0, 0, 0, 0, 1, 1, 0, 1, 1]);
+    Ok(())
+}
+
+#[test]
+fn a_bad_size_is_explained_with_its_numbers() -> Result<()> {
+    let pq = pro_que(SOURCE, 1 << 16);
+    let buffer = pq.create_buffer::<i32>()?;
+    let kernel = pq.kernel_builder("mark").arg(&buffer).arg(0).arg(1).build()?;
+    let fixed = pq.kernel_builder("reverse").arg(&buffer).arg_local::<i32>(4).build()?;
+    let limit = kernel.work_group_size(pq.device())?.to_string();
+    // SAFETY: none of them runs, and all would stay within the buffer.
+    unsafe {
+        let uneven = kernel.cmd().global_work_size(345).local_work_size(13).enq();
+        assert_err(uneven, &["kernel `mark`: global size 345 is not a multiple of local size 13"]);
+        assert_err(kernel.cmd().local_work_size(1 << 16).enq(), &["65536", &limit]);
+        assert_err(kernel.cmd().local_work_size(0).enq(), &["can't be 0"]);
+        assert_err(kernel.cmd().local_work_size((2, 2)).enq(), &["more dimensions"]);
+        assert_err(kernel.cmd().global_work_size(-1).enq(), &["negative"]);
+        assert_err(kernel.cmd().global_work_size(SpatialDims::Unspecified).enq(), &["global_work_size"]);
+        assert_err(fixed.cmd().local_work_size(8).enq(), &["8", "4 x 1 x 1"]);
+    }
+    Ok(())
+}
+
+#[test]
+fn limits_come_before_arguments() -> Result<()> {
+    let pq = pro_que(SOURCE, 8);
+    let mut builder = pq.kernel_builder("reverse");
+    let limits = builder.work_group_limits()?;
+    let local = limits.required_size.unwrap()[0];
+    assert!(local == 4 && limits.max_size >= 4 && limits.free_local_mem_bytes >= 16);
+    let buffer = pq.create_buffer::<i32>()?;
+    builder.global_work_size(SpatialDims::One(5).round_up_to(local)).local_work_size(local);
+    // SAFETY: the rounded size is the buffer's length.
+    unsafe { builder.arg(&buffer).arg_local::<i32>(local).build()?.enq() }?;
+    assert_eq!(buffer.to_vec()?, [3, 2, 1, 0, 7, 6, 5, 4]);
+    Ok(())
+}
+
+#[test]
+fn a_copy_of_a_kernel_is_independent_on_another_thread() -> Result<()> {
+    let pq = pro_que(SOURCE, 1);
+    let buffer = pq.create_buffer::<i32>()?;
+    let kernel = pq.kernel_builder("mark").arg(&buffer).arg(0).arg(1).build()?;
+    let copy = kernel.try_clone()?;
+    copy.set_arg("value", 2)?;
+    // SAFETY: each writes the one element.
+    unsafe {
+        std::thread::spawn(move || copy.enq_async()?.wait()).join().unwrap()?;
+        assert_eq!(buffer.to_vec()?, [2]);
+        kernel.enq()?;
+    }
+    assert_eq!(buffer.to_vec()?, [1]);
+    Ok(())
+}
+
+#[test]
+fn only_a_profiling_queue_times_commands() -> Result<()> {
+    let pq = pro_que(SOURCE, 1 << 20);
+    let kernel = pq.kernel_builder("mark").arg(pq.create_buffer::<i32>()?).arg(0).arg(1).build()?;
+    let timed = Queue::builder().context(pq.context()).profiling().build()?;
+    // SAFETY: the buffer has an element for each work-item.
+    let run = |queue: &Queue| unsafe { kernel.cmd().queue(queue).enq_async() }.and_then(|e| e.wait().map(|()| e));
+    assert!(!run(&timed)?.duration()?.is_zero());
+    assert_err(run(&pq)?.duration(), &["profiling"]);
+    Ok(())
+}
+
+#[test]
+fn a_sub_device_runs_kernels() -> Result<()> {
+    let device = ocl::Device::best()?;
+    let parts = device.sub_devices(Partition::Equally(1));
+    need!(!parts.as_ref().is_err_and(|e| e.to_string().contains("needs")) && device.max_compute_units()? > 1, "sub-devices");
+    let pq = ProQue::builder().device(parts?[1]).src(SOURCE).dims(2).build()?;
+    assert_eq!(pq.device().max_compute_units()?, 1);
+    let buffer = pq.create_buffer::<i32>()?;
+    // SAFETY: the buffer has an element for each work-item.
+    unsafe { pq.kernel_builder("mark").arg(&buffer).arg(0).arg(5).build()?.enq() }?;
+    assert_eq!(buffer.to_vec()?, [5, 5]);
+    Ok(())
+}

@@ -1,0 +1,28 @@
+//! The standard layer on a real driver.
+
+#[macro_use]
+#[path = "../common/mod.rs"]
+mod common;
+
+mod arguments;
+mod awaiting;
+mod buffers;
+mod compatibility;
+mod images;
+mod launches;
+mod programs;
+mod sharing;
+mod sources;
+mod startup;
+mod transfers;
+
+use ocl::{ProQue, Queue};
+
+/// A queue in a context of its own.
+fn queue() -> Queue {
+    Queue::builder().build().unwrap()
+}
+
+fn pro_que(source: &str, len: usize) -> ProQue {
+    ProQue::builder().src(source).dims(len).build().unwrap()
+}
