@@ -1,6 +1,8 @@
 """Times PyOpenCL and CuPy on the work that src/bin/algo.rs times.
 
-Usage: algo.py cupy|PLATFORM_INDEX [LOG2_LEN]
+Usage: algo.py cupy|PLATFORM [LOG2_LEN]
+
+PLATFORM is part of the name of the platform for PyOpenCL, such as NVIDIA or Portable.
 """
 
 import statistics
@@ -44,7 +46,7 @@ def time_pyopencl(platform, floats, words):
     import pyopencl as cl
     from pyopencl import algorithm, array, scan, tools
 
-    device = cl.get_platforms()[platform].get_devices()[0]
+    device = next(p for p in cl.get_platforms() if platform in p.name).get_devices()[0]
     print("PyOpenCL", cl.VERSION_TEXT, "on", device.name)
     context = cl.Context([device])
     queue = cl.CommandQueue(context)
@@ -69,4 +71,4 @@ if __name__ == "__main__":
     if sys.argv[1] == "cupy":
         time_cupy(*inputs)
     else:
-        time_pyopencl(int(sys.argv[1]), *inputs)
+        time_pyopencl(sys.argv[1], *inputs)

@@ -45,6 +45,22 @@ fn threads_on_shared_and_separate_queues() {
 }
 
 #[test]
+fn ever_longer_inputs_at_once_on_several_queues() {
+    need!(!is_simulated(), "a device that runs at full speed");
+    let queues = [(); 4].map(|()| another_queue(None).unwrap());
+    let buffers = (1..=24).zip(queues.iter().cycle());
+    let buffers: Vec<_> =
+        buffers.map(|(n, queue)| Buffer::from_slice(queue, &vec![1u32; n << 15]).unwrap()).collect();
+    for x in &buffers {
+        // A program of this test's own, so that each launch is its widest so far.
+        algo::inclusive_scan_into(x / x, x).unwrap();
+    }
+    for x in &buffers {
+        assert!(x.to_vec().unwrap().into_iter().eq(1..=x.len() as u32));
+    }
+}
+
+#[test]
 fn a_held_up_queue_keeps_its_scratch_and_delays_no_other() {
     need!(!is_simulated(), "a driver that can flush behind a user event");
     let (held, mut rng) = (another_queue(None).unwrap(), Rng::with_seed(17));

@@ -2,13 +2,12 @@
 
 use std::any::type_name;
 use std::cmp::Ordering;
+use std::ffi::OsString;
 use std::sync::LazyLock;
 
 use fastrand::Rng;
 use ocl::algo::{self, Number};
 use ocl::{Buffer, Context, Queue};
-
-use crate::common::platform_is;
 
 /// One context for all the tests, since that is where programs are kept.
 pub fn queue() -> &'static Queue {
@@ -16,9 +15,19 @@ pub fn queue() -> &'static Queue {
     &QUEUE
 }
 
+/// The environment as it was before the ICD loader read it, which may cut its lists short in place.
+pub static ENVIRONMENT: LazyLock<Vec<(OsString, OsString)>> =
+    LazyLock::new(|| std::env::vars_os().collect());
+
 pub fn own_context() -> Queue {
+    LazyLock::force(&ENVIRONMENT);
     let context = Context::builder().build().unwrap();
     Queue::new(&context, context.devices()[0], None).unwrap()
+}
+
+fn platform_is(part: &str) -> bool {
+    LazyLock::force(&ENVIRONMENT);
+    crate::common::platform_is(part)
 }
 
 pub fn is_simulated() -> bool {
@@ -27,7 +36,7 @@ pub fn is_simulated() -> bool {
 
 /// Whether the driver builds and runs programs quickly enough to try every type.
 pub fn is_thorough() -> bool {
-    !is_simulated() && !platform_is("Portable Computing Language")
+    !["Oclgrind", "PoCL", "rusticl"].into_iter().any(platform_is)
 }
 
 pub fn has_doubles() -> bool {

@@ -14,6 +14,9 @@ use super::target::Target;
 use super::{Number, ensure, invalid, lock};
 use crate::{Buffer, Queue, Result};
 
+/// The work-groups in a row of a folded launch, as in common.cl.
+const FOLDED_ROW: usize = 256;
+
 /// An argument of a kernel.
 #[derive(Clone, Copy)]
 pub(super) enum Arg<'a> {
@@ -141,7 +144,9 @@ impl<'q> Job<'q> {
         args: &[&[Arg]],
     ) -> Result<()> {
         let queue = self.next_command()?;
-        let (global, local) = ([groups * program.group, 1, 1], Some([program.group, 1, 1]));
+        let (row, dims) = if self.target.folds { (FOLDED_ROW, 2) } else { (groups, 1) };
+        let global = [row * program.group, groups.div_ceil(row), 1];
+        let local = Some([program.group, 1, 1]);
         let args = || (0..).zip(args.iter().copied().flatten());
         program.with_kernel(name, |kernel| {
             // SAFETY: the caller's contract; any pointer parameter may be null between launches.
@@ -154,7 +159,7 @@ impl<'q> Job<'q> {
             // SAFETY: the caller's contract.
             let launched = all_set.and_then(|()| unsafe {
                 let none = None::<()>;
-                ocl_core::enqueue_kernel(queue, kernel, 1, None, &global, local, none, none)
+                ocl_core::enqueue_kernel(queue, kernel, dims, None, &global, local, none, none)
             });
             // A kernel keeps its arguments alive, and this one lives as long as the context.
             for (index, _) in args().filter(|(_, arg)| matches!(arg, Arg::Mem(_))) {

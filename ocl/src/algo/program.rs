@@ -57,6 +57,7 @@ impl Source {
 
     fn build(&self, context: &Context, target: &Target) -> ocl_core::Result<ocl_core::Program> {
         let mut text = self.head.clone();
+        text.extend(target.folds.then_some("#define FOLDED\n"));
         text.extend(files![common].iter().chain(self.files).map(|file| file.text));
         // Some drivers print warnings, such as of a comparison that one type makes constant.
         let options = match target.rounds_correctly {

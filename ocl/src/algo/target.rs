@@ -32,6 +32,9 @@ pub(super) enum Path {
 pub(super) struct Target {
     pub device: DeviceId,
     pub path: Path,
+    /// Whether launches are folded into rows of one width. PoCL before 7 can abort the process when
+    /// a kernel starts on a wider grid than ever before while it runs on another queue.
+    pub folds: bool,
     pub compute_units: usize,
     /// The work-group size of kernels whose work-items are independent.
     pub free_group: usize,
@@ -74,6 +77,7 @@ impl Target {
         Ok(Target {
             device,
             path,
+            folds: path == Path::Cpu && is_old_pocl(device)?,
             compute_units: device.max_compute_units()?.max(1) as usize,
             free_group,
             max_parameter_bytes: device.max_parameter_size_bytes()?,
@@ -84,6 +88,13 @@ impl Target {
                 .contains(DeviceFpConfig::CORRECTLY_ROUNDED_DIVIDE_SQRT),
         })
     }
+}
+
+fn is_old_pocl(device: DeviceId) -> Result<bool> {
+    // Such as "OpenCL 3.0 PoCL 3.1+debian Linux".
+    let version = device.platform()?.version_string()?.to_lowercase();
+    let major = version.split_once(" pocl ").and_then(|(_, rest)| rest.split('.').next());
+    Ok(major.and_then(|major| major.parse::<u32>().ok()).is_some_and(|major| major < 7))
 }
 
 /// Other drivers for the same hardware have other compilers, so the platform matters too.

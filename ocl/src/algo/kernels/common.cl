@@ -14,7 +14,16 @@
 #define PASTE(a, b) a##b
 #define JOIN(a, b) PASTE(a, b)
 
-// Where this work-group's share of the input ends.
-size_t chunk_end(const ulong chunk, const ulong len) {
-    return min((get_group_id(0) + 1) * chunk, len);
+// This work-group's number. A FOLDED launch has rows of 256 groups, and those beyond the input
+// must do nothing. Long chunks are dealt across the row, so that a few still reach many threads.
+size_t group_id(void) {
+    const size_t x = get_group_id(0);
+#ifdef FOLDED
+    return get_group_id(1) * 256 + (GROUP == 1 ? x % 16 * 16 + x / 16 : x);
+#else
+    return x;
+#endif
 }
+
+// Where this work-group's share of the input ends.
+size_t chunk_end(const ulong chunk, const ulong len) { return min((group_id() + 1) * chunk, len); }

@@ -47,5 +47,9 @@
 #define SELECT(T, U, mask, a, b) (mask ? a : b)
 
 #define CAST(T, U, a) ((T)a)
+// llvmpipe can't convert a float straight to a narrow integer.
+#define TRUNCATE(T, a) (sizeof(T) < 4 ? (T)(int)a : (T)a)
 #define SATURATE(T, U, a) \
-    (a != a ? (T)0 : a >= HIGHEST(T, U) ? HIGHEST(T, U) : a <= LOWEST(T, U) ? LOWEST(T, U) : (T)a)
+    (a != a ? (T)0 \
+     : a >= HIGHEST(T, U) ? HIGHEST(T, U) \
+     : a <= LOWEST(T, U) ? LOWEST(T, U) : TRUNCATE(T, a))

@@ -102,9 +102,10 @@ void normal_reals(Block *block) {
 #endif
 
 KERNEL draw(global T *out, const ulong len, const ulong seed) {
-    const size_t first = get_global_id(0) * PER_BLOCK;
+    if (group_id() * GROUP * PER_BLOCK >= len) return;
+    const size_t counter = group_id() * GROUP + get_local_id(0), first = counter * PER_BLOCK;
     Block block;
-    block.words = philox(get_global_id(0), seed);
+    block.words = philox(counter, seed);
     DRAW(&block);
     if (first + PER_BLOCK <= len && (size_t)out % 16 == 0) {
         *(global VECTOR *)(out + first) = block.whole;

@@ -23,9 +23,10 @@ T combine_values(const size_t start, const size_t end, PARAMS) { RETURN_TOTAL(st
 T combine_totals(global const T *totals, const uint count) { RETURN_TOTAL(0, count, TOTAL_AT) }
 
 KERNEL reduce_chunks(global T *totals, const ulong chunk, PARAMS) {
-    totals[get_group_id(0)] = combine_values(get_group_id(0) * chunk, chunk_end(chunk, len), ARGS);
+    if (group_id() * chunk >= len) return;
+    totals[group_id()] = combine_values(group_id() * chunk, chunk_end(chunk, len), ARGS);
 }
 
 KERNEL reduce_totals(global T *out, global const T *totals, const uint count) {
-    *out = combine_totals(totals, count);
+    if (group_id() == 0) *out = combine_totals(totals, count);
 }

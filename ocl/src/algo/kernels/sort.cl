@@ -23,4 +23,6 @@
 uint digit_of(const KEY key, const uint shift) { return (uint)((KEY)(ORDERED(key)) >> shift) % DIGITS; }
 
 // The place of this work-group's count. Scanning that table gives each digit's first position.
-size_t table_entry(const uint digit) { return digit * get_num_groups(0) + get_group_id(0); }
+size_t table_entry(const uint digit, const ulong len) {
+    return digit * (size_t)((len + CHUNK - 1) / CHUNK) + group_id();
+}

@@ -23,7 +23,7 @@ KERNEL count_digits(global uint *table, const uint shift, const ulong len, globa
     SYNC();
     EACH_ITEM if (SPACED < count) atomic_inc(&counts[digit_of(mine[item], shift)][id % 4]);
     SYNC();
-    table[table_entry(id)] = counts[id][0] + counts[id][1] + counts[id][2] + counts[id][3];
+    table[table_entry(id, len)] = counts[id][0] + counts[id][1] + counts[id][2] + counts[id][3];
 }
 
 typedef struct {
@@ -69,7 +69,7 @@ KERNEL move_keys(global const uint *table, const uint shift, const ulong len,
     local SortRoom room;
     const size_t tile = get_group_id(0) * CHUNK;
     const uint id = get_local_id(0), count = chunk_end(CHUNK, len) - tile;
-    room.origins[id] = table[table_entry(id)];
+    room.origins[id] = table[table_entry(id, len)];
     KEY mine[ITEMS];
     EACH_ITEM mine[item] = keys[tile + min(SPACED, count - 1)];
     EACH_ITEM {
