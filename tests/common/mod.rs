@@ -24,14 +24,16 @@ pub fn platform_is(part: &str) -> bool {
 macro_rules! need {
     ($condition:expr, $what:expr) => {
         if !$condition {
-            $crate::common::skip(concat!(file!(), ":", line!()), &$what);
+            $crate::common::skip(&$what);
             return $crate::common::Skipped::skipped();
         }
     };
 }
 
-pub fn skip(place: &str, what: &dyn fmt::Display) {
-    let line = format!("{place} skipped: it needs {what}\n");
+pub fn skip(what: &dyn fmt::Display) {
+    let thread = std::thread::current();
+    let test = thread.name().unwrap_or_default();
+    let line = format!("{test} skipped: it needs {what}\n");
     // Straight to the stream, since the harness hides `eprintln!` of a test that passes.
     std::io::stderr().write_all(line.as_bytes()).unwrap();
     if let Some(path) = env::var_os("OCL_SKIP_LOG") {

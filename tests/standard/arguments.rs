@@ -31,7 +31,11 @@ unsafe impl OclPrm for Point {}
 
 fn typed(pq: &ProQue) -> KernelBuilder<'_> {
     let mut builder = pq.kernel_builder("typed");
-    builder.arg(None::<&Buffer<u64>>).arg_named("out", None::<&Buffer<f32>>).arg(1).arg_local::<f32>(4);
+    builder
+        .arg(None::<&Buffer<u64>>)
+        .arg_named("out", None::<&Buffer<f32>>)
+        .arg(1)
+        .arg_local::<f32>(4);
     builder
 }
 
@@ -71,7 +75,14 @@ fn working_programs_get_no_false_alarm() -> Result<()> {
 
     let (points, bytes) = (pq.create_buffer::<Point>()?, Buffer::from_slice(&pq, &[1u8])?);
     let by = Point { x: 0, y: 4000 };
-    let named = pq.kernel_builder("named").arg(&points).arg(bytes).arg(20u32).arg(300u64).arg(by).build()?;
+    let named = pq
+        .kernel_builder("named")
+        .arg(&points)
+        .arg(bytes)
+        .arg(20u32)
+        .arg(300u64)
+        .arg(by)
+        .build()?;
     // SAFETY: each touches the first element of its buffers.
     unsafe {
         kernel.cmd().global_work_size(1).enq()?;
@@ -97,7 +108,10 @@ fn the_checks_can_be_turned_off() -> Result<()> {
     let mut builder = typed(&pq);
     // SAFETY: the arguments have the sizes of their parameters, and it touches one element.
     unsafe {
-        let (kernel, bits) = (builder.arg(Float3::zero()).disable_arg_type_check().build()?, pq.create_buffer::<u32>()?);
+        let (kernel, bits) = (
+            builder.arg(Float3::zero()).disable_arg_type_check().build()?,
+            pq.create_buffer::<u32>()?,
+        );
         kernel.set_arg(1, &bits)?;
         kernel.enq()?;
         assert_eq!(bits.to_vec()?, [1f32.to_bits()]);

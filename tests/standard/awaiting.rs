@@ -93,11 +93,15 @@ fn a_blocking_read_behind_a_failure_is_an_error() -> Result<()> {
 #[test]
 fn a_wait_list_may_reach_through_unflushed_queues() -> Result<()> {
     let first = queue();
-    let [second, third] = [(); 2].map(|()| Queue::builder().context(&first.context()).build().unwrap());
+    let [second, third] =
+        [(); 2].map(|()| Queue::builder().context(&first.context()).build().unwrap());
     let (buffer, mut filled) = (Buffer::from_slice(&first, &[0; 2])?, Event::empty());
     buffer.cmd().fill(8, None).enew(&mut filled).enq()?;
     let relayed = second.enqueue_marker(Some(&filled))?;
-    assert_eq!(block_on(buffer.read_owned(vec![0; 2]).queue(&third).ewait(&relayed).enq()?)?, [8, 8]);
+    assert_eq!(
+        block_on(buffer.read_owned(vec![0; 2]).queue(&third).ewait(&relayed).enq()?)?,
+        [8, 8]
+    );
     Ok(())
 }
 
@@ -158,7 +162,8 @@ fn eight_threads_lose_no_wake_up() {
     let queue = queue();
     let work = |seed: u64| {
         let queue = Queue::builder().context(&queue.context()).build()?;
-        let (buffer, mut rng) = (Buffer::from_slice(&queue, &[0u32; 8])?, fastrand::Rng::with_seed(seed));
+        let (buffer, mut rng) =
+            (Buffer::from_slice(&queue, &[0u32; 8])?, fastrand::Rng::with_seed(seed));
         for round in 0..500 {
             let mut write = buffer.write_owned(vec![round; 8]).enq()?;
             match rng.u8(..3) {

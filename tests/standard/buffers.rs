@@ -20,9 +20,15 @@ fn random_commands_agree_with_a_vec() -> Result<()> {
         let (offset, len, from) = (rng.usize(..110), rng.usize(..30), rng.usize(..70));
         let data: Vec<_> = (0..100).map(|i| i + step * 1000).collect();
         let (result, expected) = match rng.u8(..3) {
-            0 => (buffer.write(&data).offset(offset).src_offset(from).len(len).enq(), data[from..][..len].to_vec()),
+            0 => (
+                buffer.write(&data).offset(offset).src_offset(from).len(len).enq(),
+                data[from..][..len].to_vec(),
+            ),
             1 => (buffer.cmd().offset(offset).fill(-step, Some(len)).enq(), vec![-step; len]),
-            _ => (other.copy(&buffer, Some(offset), Some(len)).offset(from).enq(), (from as i32..).take(len).collect()),
+            _ => (
+                other.copy(&buffer, Some(offset), Some(len)).offset(from).enq(),
+                (from as i32..).take(len).collect(),
+            ),
         };
         assert_eq!(result.is_ok(), offset + len <= 100, "{len} at {offset}");
         if result.is_ok() {
@@ -67,7 +73,8 @@ fn a_rectangle_never_overruns_a_short_slice() {
 #[test]
 fn fill_takes_elements_of_any_size() -> Result<()> {
     fn check<T: OclPrm>(queue: &Queue, value: T, len: usize) -> Result<()> {
-        let buffer = Buffer::builder().queue(queue.clone()).len(len + 2).fill_val(T::default()).build()?;
+        let buffer =
+            Buffer::builder().queue(queue.clone()).len(len + 2).fill_val(T::default()).build()?;
         buffer.cmd().offset(1).fill(value, Some(len)).enq_async()?.wait()?;
         let expected = [&[T::default()][..], &vec![value; len], &[T::default()]].concat();
         assert!(buffer.to_vec()? == expected);
@@ -93,7 +100,10 @@ fn a_builder_refuses_what_makes_no_sense() {
     assert_err(builder().build(), &["`len`"]);
     assert_err(builder().len(3).copy_host_slice(&[1, 2]).build(), &["3", "2 elements"]);
     assert_err(builder().copy_host_slice(&[1]).fill_val(2).build(), &["overwrite"]);
-    assert_err(builder().copy_host_slice(&[1]).flags(MemFlags::USE_HOST_PTR).build(), &["use_host_slice"]);
+    assert_err(
+        builder().copy_host_slice(&[1]).flags(MemFlags::USE_HOST_PTR).build(),
+        &["use_host_slice"],
+    );
     assert_err(builder().len(1).context(&crate::queue().context()).build(), &["another context"]);
     assert_err(Buffer::<u8>::builder().len(1).build(), &["`queue`"]);
     assert_err(Buffer::<[u8; 0]>::builder().queue(queue.clone()).len(1).build(), &["no size"]);
@@ -125,7 +135,8 @@ fn a_command_refuses_what_makes_no_sense() {
 fn events_are_replaced_collected_and_made_for_empty_work() -> Result<()> {
     let queue = queue();
     let (mut event, mut list) = (Event::empty(), EventList::new());
-    let buffer = Buffer::builder().queue(queue).len(4).fill_val(5).fill_event(&mut event).build()?;
+    let buffer =
+        Buffer::builder().queue(queue).len(4).fill_val(5).fill_event(&mut event).build()?;
     event.wait_for()?;
     buffer.write(&[6]).ewait(&Event::empty()).enew(&mut event).enq()?;
     assert_eq!(event.command_type()?, CommandType::WriteBuffer);

@@ -25,14 +25,23 @@ impl From<Grid> for SpatialDims {
     }
 }
 
-fn with_generic<'b, T: OclPrm>(builder: &mut KernelBuilder<'b>, buffer: &'b mut Buffer<T>, value: &'b T) {
+fn with_generic<'b, T: OclPrm>(
+    builder: &mut KernelBuilder<'b>,
+    buffer: &'b mut Buffer<T>,
+    value: &'b T,
+) {
     builder.arg(buffer).arg_named("value", value);
 }
 
 #[test]
 fn arguments_and_sizes_come_in_every_form() -> Result<()> {
     let source = "kernel void add(global int2* b, int2 v) { b[get_global_id(0)] += v; }";
-    let pq = ProQue::builder().platform(Platform::default()).device(Device::best()?).src(source).dims(Grid).build()?;
+    let pq = ProQue::builder()
+        .platform(Platform::default())
+        .device(Device::best()?)
+        .src(source)
+        .dims(Grid)
+        .build()?;
     let (mut buffer, one) = (pq.create_buffer::<Int2>()?, Int2::new(1, 2));
     let (other, mut builder) = (buffer.clone(), pq.kernel_builder("add"));
     with_generic(&mut builder, &mut buffer, &one);
@@ -40,10 +49,23 @@ fn arguments_and_sizes_come_in_every_form() -> Result<()> {
     kernel.set_arg(0u32, Some(&other))?;
     kernel.set_arg(0usize, other.clone())?;
     kernel.set_arg(String::from("value"), one)?;
-    let sizes: [SpatialDims; 6] = [4usize.into(), 4u32.into(), 4.into(), [4u64].into(), (&[4usize, 1, 1]).into(), (4, 1).into()];
+    let sizes: [SpatialDims; 6] = [
+        4usize.into(),
+        4u32.into(),
+        4.into(),
+        [4u64].into(),
+        (&[4usize, 1, 1]).into(),
+        (4, 1).into(),
+    ];
     for size in sizes {
         // SAFETY: the buffer has an element for each work-item.
-        unsafe { kernel.cmd().global_work_size(size).local_work_size(kernel.default_local_work_size()).enq() }?;
+        unsafe {
+            kernel
+                .cmd()
+                .global_work_size(size)
+                .local_work_size(kernel.default_local_work_size())
+                .enq()
+        }?;
     }
     let mut data = vec![Int2::zero(); MemLen::to_len(&pq)];
     other.read(&mut data).ewait(None::<&Event>).enew(None::<&mut EventList>).enq()?;
@@ -55,13 +77,24 @@ fn arguments_and_sizes_come_in_every_form() -> Result<()> {
 fn devices_flags_and_queries_keep_their_spellings() -> Result<()> {
     let (platform, device) = (Platform::default(), Device::best()?);
     let devices = Device::list_all(platform)?;
-    for spec in [DeviceSpecifier::from(&devices), (&device).into(), 0usize.into(), DeviceType::ALL.into(), Device::specifier().first()] {
+    for spec in [
+        DeviceSpecifier::from(&devices),
+        (&device).into(),
+        0usize.into(),
+        DeviceType::ALL.into(),
+        Device::specifier().first(),
+    ] {
         assert!(!Context::builder().platform(platform).devices(spec).build()?.devices().is_empty());
     }
     assert_eq!(Device::list(platform, Some(DeviceType::new().custom()))?, []);
-    assert_eq!(flags::MEM_READ_WRITE | MemFlags::COPY_HOST_PTR, MemFlags::new().read_write().copy_host_ptr());
+    assert_eq!(
+        flags::MEM_READ_WRITE | MemFlags::COPY_HOST_PTR,
+        MemFlags::new().read_write().copy_host_ptr()
+    );
     let units = device.info(DeviceInfo::MaxComputeUnits)?;
-    assert!(matches!(units, DeviceInfoResult::MaxComputeUnits(n) if units.to_string().parse() == Ok(n)));
+    assert!(
+        matches!(units, DeviceInfoResult::MaxComputeUnits(n) if units.to_string().parse() == Ok(n))
+    );
     assert_eq!(device.info_raw(ffi::CL_DEVICE_VENDOR_ID)?, device.vendor_id()?.to_ne_bytes());
     assert!(device.to_string().contains(&device.name()?));
     assert_eq!(Error::from("why").to_string(), "why");
@@ -72,12 +105,16 @@ fn devices_flags_and_queries_keep_their_spellings() -> Result<()> {
 #[test]
 fn foreign_handles_are_adopted_through_deref_mut() -> Result<()> {
     let (mut queue, foreign) = (crate::queue(), crate::queue());
-    let (from, to) = (Buffer::from_slice(&foreign, &[1u8, 2])?, Buffer::from_slice(&foreign, &[0u8, 0])?);
+    let (from, to) =
+        (Buffer::from_slice(&foreign, &[1u8, 2])?, Buffer::from_slice(&foreign, &[0u8, 0])?);
     let (raw, null) = (foreign.as_core().as_ptr(), std::ptr::null_mut());
     // SAFETY: the handles are live, and the range lies within both buffers.
     unsafe {
         *queue.deref_mut() = core::CommandQueue::from_raw_copied_ptr(raw);
-        assert_eq!(ffi::clEnqueueCopyBuffer(raw, from.as_ptr(), to.as_ptr(), 0, 0, 2, 0, null, null), 0);
+        assert_eq!(
+            ffi::clEnqueueCopyBuffer(raw, from.as_ptr(), to.as_ptr(), 0, 0, 2, 0, null, null),
+            0
+        );
     }
     assert_eq!(queue.context(), foreign.context());
     assert_eq!(Buffer::<u8>::from_core(to.as_core().clone(), Some(queue))?.to_vec()?, [1, 2]);

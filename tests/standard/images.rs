@@ -1,7 +1,9 @@
 //! Images and samplers.
 
 use ocl::builders::ImageBuilder;
-use ocl::enums::{AddressingMode, FilterMode, ImageChannelDataType, ImageChannelOrder, MemObjectType};
+use ocl::enums::{
+    AddressingMode, FilterMode, ImageChannelDataType, ImageChannelOrder, MemObjectType,
+};
 use ocl::prm::{Float2, Float3, Float4};
 use ocl::{Buffer, Image, OclPrm, Queue, Result, Sampler, SpatialDims};
 
@@ -9,7 +11,10 @@ use crate::common::{self, assert_err};
 use crate::{pro_que, queue};
 
 fn rgba<'a, T: OclPrm>(queue: &Queue, data_type: ImageChannelDataType) -> ImageBuilder<'a, T> {
-    Image::builder().queue(queue.clone()).channel_order(ImageChannelOrder::Rgba).channel_data_type(data_type)
+    Image::builder()
+        .queue(queue.clone())
+        .channel_order(ImageChannelOrder::Rgba)
+        .channel_data_type(data_type)
 }
 
 /// Writes, fills, maps and copies an image of one `u32` per pixel, against a vector.
@@ -57,7 +62,8 @@ fn the_type_follows_from_the_dimensions_and_every_command_works_on_it() -> Resul
         (SpatialDims::Two(7, 5), 3, MemObjectType::Image2dArray),
         (SpatialDims::Three(7, 5, 3), 0, MemObjectType::Image3d),
     ] {
-        let builder = || rgba(&queue, ImageChannelDataType::UnsignedInt8).dims(dims).array_size(layers);
+        let builder =
+            || rgba(&queue, ImageChannelDataType::UnsignedInt8).dims(dims).array_size(layers);
         exercise(&builder().build()?, image_type)?;
         let data: Vec<u32> = (0..(dims.to_len() * layers.max(1)) as u32).collect();
         assert_eq!(builder().copy_host_slice(&data).build()?.to_vec()?, data, "{image_type:?}");
@@ -70,10 +76,15 @@ fn an_image_can_be_a_view_of_a_buffer() -> Result<()> {
     need!(!common::platform_is("rusticl"), "a driver whose buffer images hold the right data");
     let queue = queue();
     let buffer = Buffer::from_slice(&queue, &[9u32; 16])?;
-    let builder = || rgba::<u32>(&queue, ImageChannelDataType::UnsignedInt8).buffer_sync(buffer.as_core().clone());
+    let builder = || {
+        rgba::<u32>(&queue, ImageChannelDataType::UnsignedInt8)
+            .buffer_sync(buffer.as_core().clone())
+    };
     assert_err(builder().dims(17).build(), &["68 bytes", "64"]);
     let image = builder().dims(16).build()?;
     assert_eq!(image.to_vec()?, [9; 16]);
+    let filled = image.cmd().fill_color([0u32; 4]).enq();
+    need!(!filled.is_err_and(|error| error.to_string().contains("needs PoCL 7")), "a newer PoCL");
     exercise(&image, MemObjectType::Image1dBuffer)
 }
 
@@ -82,7 +93,8 @@ fn pitches_step_over_the_hosts_padding() -> Result<()> {
     let queue = queue();
     let padded = [1u32, 2, 0, 3, 4, 0];
     for (dims, layers) in [(SpatialDims::Two(2, 2), 0), (SpatialDims::One(2), 2)] {
-        let builder = rgba(&queue, ImageChannelDataType::UnsignedInt8).dims(dims).array_size(layers);
+        let builder =
+            rgba(&queue, ImageChannelDataType::UnsignedInt8).dims(dims).array_size(layers);
         let image = builder.row_pitch_bytes(12).copy_host_slice(&padded).build()?;
         assert_eq!(image.to_vec()?, [1, 2, 3, 4]);
         let mut wide = [9; 6];
@@ -115,11 +127,20 @@ fn a_format_type_or_shape_that_does_not_fit_is_refused() {
     assert_err(rgba::<f32>(&queue, UnormInt8).dims(4).build(), &["f32", "UnormInt8"]);
     assert_err(rgba::<i32>(&queue, Float).dims(4).build(), &["i32", "Float"]);
     assert_err(rgba::<[f32; 3]>(&queue, Float).dims(4).build(), &["16 bytes", "12 bytes"]);
-    assert_err(rgba::<u8>(&queue, UnormShort565).dims((4, 4)).build(), &["doesn't support", "UnormShort565"]);
+    assert_err(
+        rgba::<u8>(&queue, UnormShort565).dims((4, 4)).build(),
+        &["doesn't support", "UnormShort565"],
+    );
     assert_err(rgba::<u8>(&queue, UnormInt8).build(), &["`dims`"]);
     assert_err(rgba::<u8>(&queue, UnormInt8).dims((4, 0)).build(), &["empty"]);
-    assert_err(rgba::<u8>(&queue, UnormInt8).dims((4, 4)).image_type(MemObjectType::Image1d).build(), &["Image1d"]);
-    assert_err(rgba::<u8>(&queue, UnormInt8).dims(4).image_type(MemObjectType::Buffer).build(), &["not a type"]);
+    assert_err(
+        rgba::<u8>(&queue, UnormInt8).dims((4, 4)).image_type(MemObjectType::Image1d).build(),
+        &["Image1d"],
+    );
+    assert_err(
+        rgba::<u8>(&queue, UnormInt8).dims(4).image_type(MemObjectType::Buffer).build(),
+        &["not a type"],
+    );
     let image = rgba::<Float3>(&queue, Float).dims(4).build().unwrap();
     assert_err(image.cmd().fill_color([1i32; 4]).enq(), &["no colour"]);
 }
@@ -133,7 +154,10 @@ fn a_kernel_samples_between_pixels_and_copies_keep_them() -> Result<()> {
         1,
     );
     let builder = || rgba::<Float4>(&pq, ImageChannelDataType::Float).dims((2, 1));
-    let (source, image) = (builder().copy_host_slice(&[Float4::splat(2.0), Float4::splat(4.0)]).build()?, builder().build()?);
+    let (source, image) = (
+        builder().copy_host_slice(&[Float4::splat(2.0), Float4::splat(4.0)]).build()?,
+        builder().build()?,
+    );
     source.cmd().copy(&image, [0; 3]).enq()?;
     let out = pq.create_buffer::<Float4>()?;
     let kernel = pq
@@ -150,7 +174,8 @@ fn a_kernel_samples_between_pixels_and_copies_keep_them() -> Result<()> {
     assert_err(unsafe { kernel.enq() }, &["image", "still `None`"]);
 
     kernel.set_arg("image", &image)?;
-    let sampler = Sampler::new(pq.context(), false, AddressingMode::ClampToEdge, FilterMode::Linear)?;
+    let sampler =
+        Sampler::new(pq.context(), false, AddressingMode::ClampToEdge, FilterMode::Linear)?;
     kernel.set_arg_sampler_named("how", Some(&sampler))?;
     drop((image, sampler));
     // SAFETY: as above.

@@ -25,7 +25,12 @@ fn offsets_and_sizes_pick_the_work_items() -> Result<()> {
     let mut event = Event::empty();
     // SAFETY: all work-items lie in the 3 x 3 grid.
     unsafe {
-        kernel.cmd().global_work_offset((1, 1)).global_work_size([2u32, 2]).local_work_size((2, 1)).enq()?;
+        kernel
+            .cmd()
+            .global_work_offset((1, 1))
+            .global_work_size([2u32, 2])
+            .local_work_size((2, 1))
+            .enq()?;
         kernel.cmd().global_work_size(0).enq()?;
         kernel.cmd().global_work_size((3, 0)).enew(&mut event).enq()?;
     }
@@ -49,7 +54,10 @@ fn a_bad_size_is_explained_with_its_numbers() -> Result<()> {
         assert_err(kernel.cmd().local_work_size(0).enq(), &["can't be 0"]);
         assert_err(kernel.cmd().local_work_size((2, 2)).enq(), &["more dimensions"]);
         assert_err(kernel.cmd().global_work_size(-1).enq(), &["negative"]);
-        assert_err(kernel.cmd().global_work_size(SpatialDims::Unspecified).enq(), &["global_work_size"]);
+        assert_err(
+            kernel.cmd().global_work_size(SpatialDims::Unspecified).enq(),
+            &["global_work_size"],
+        );
         assert_err(fixed.cmd().local_work_size(8).enq(), &["8", "4 x 1 x 1"]);
     }
     Ok(())
@@ -93,7 +101,9 @@ fn only_a_profiling_queue_times_commands() -> Result<()> {
     let kernel = pq.kernel_builder("mark").arg(pq.create_buffer::<i32>()?).arg(0).arg(1).build()?;
     let timed = Queue::builder().context(pq.context()).profiling().build()?;
     // SAFETY: the buffer has an element for each work-item.
-    let run = |queue: &Queue| unsafe { kernel.cmd().queue(queue).enq_async() }.and_then(|e| e.wait().map(|()| e));
+    let run = |queue: &Queue| {
+        unsafe { kernel.cmd().queue(queue).enq_async() }.and_then(|e| e.wait().map(|()| e))
+    };
     assert!(!run(&timed)?.duration()?.is_zero());
     assert_err(run(&pq)?.duration(), &["profiling"]);
     Ok(())
@@ -103,7 +113,11 @@ fn only_a_profiling_queue_times_commands() -> Result<()> {
 fn a_sub_device_runs_kernels() -> Result<()> {
     let device = ocl::Device::best()?;
     let parts = device.sub_devices(Partition::Equally(1));
-    need!(!parts.as_ref().is_err_and(|e| e.to_string().contains("needs")) && device.max_compute_units()? > 1, "sub-devices");
+    need!(
+        !parts.as_ref().is_err_and(|e| e.to_string().contains("needs"))
+            && device.max_compute_units()? > 1,
+        "sub-devices"
+    );
     let pq = ProQue::builder().device(parts?[1]).src(SOURCE).dims(2).build()?;
     assert_eq!(pq.device().max_compute_units()?, 1);
     let buffer = pq.create_buffer::<i32>()?;

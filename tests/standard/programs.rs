@@ -9,7 +9,13 @@ use crate::common::assert_err;
 fn scaled(context: &Context, program: &Program) -> Result<i32> {
     let queue = Queue::builder().context(context).build()?;
     let buffer = Buffer::from_slice(&queue, &[5])?;
-    let kernel = Kernel::builder().program(program).name("scale").queue(queue).global_work_size(1).arg(&buffer).build()?;
+    let kernel = Kernel::builder()
+        .program(program)
+        .name("scale")
+        .queue(queue)
+        .global_work_size(1)
+        .arg(&buffer)
+        .build()?;
     // SAFETY: it touches the one element.
     unsafe { kernel.enq() }?;
     Ok(buffer.to_vec()?[0])
@@ -17,7 +23,8 @@ fn scaled(context: &Context, program: &Program) -> Result<i32> {
 
 #[test]
 fn binaries_round_trip_through_a_pro_que() -> Result<()> {
-    let binaries = crate::pro_que("kernel void scale(global int* b) { *b *= 3; }", 1).program().binaries()?;
+    let binaries =
+        crate::pro_que("kernel void scale(global int* b) { *b *= 3; }", 1).program().binaries()?;
     let (binaries, mut builder) = ([&binaries[0][..]], ProgramBuilder::new());
     builder.binaries(&binaries);
     let pq = ProQue::builder().prog_bldr(builder.clone()).build()?;
@@ -38,7 +45,10 @@ fn il_takes_specialization_constants() -> Result<()> {
     }
     need!(supported, "SPIR-V");
     assert_eq!(scaled(&context, &plain?)?, 10);
-    assert_eq!(scaled(&context, &Program::builder().il(il).spec_constant(7, 9).build(&context)?)?, 45);
+    assert_eq!(
+        scaled(&context, &Program::builder().il(il).spec_constant(7, 9).build(&context)?)?,
+        45
+    );
     Ok(())
 }
 
@@ -60,7 +70,11 @@ fn compiled_parts_link_through_a_library() -> Result<()> {
     let context = Context::builder().build()?;
     let part = |source| Program::builder().src(source).compile(&context);
     let main = part("int times(int); kernel void scale(global int* b) { *b = times(*b); }")?;
-    let library = Program::link(&context, &[&part("int times(int x) { return 6 * x; }")?], "-create-library")?;
+    let library = Program::link(
+        &context,
+        &[&part("int times(int x) { return 6 * x; }")?],
+        "-create-library",
+    )?;
     assert_eq!(scaled(&context, &Program::link(&context, &[&main, &library], "")?)?, 30);
     assert_err(Program::link(&context, &[], ""), &["nothing to link"]);
     Ok(())

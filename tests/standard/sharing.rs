@@ -61,7 +61,10 @@ fn fine_grained_memory_is_used_directly() -> Result<()> {
 fn shared_memory_outlives_the_launch_that_uses_it() -> Result<()> {
     need!(has_svm(DeviceSvmCapabilities::COARSE_GRAIN_BUFFER), "SVM");
     const LEN: usize = 1 << 22;
-    let pq = pro_que("kernel void last(global int* from, global int* to) { *to = from[(1 << 22) - 1]; }", 1);
+    let pq = pro_que(
+        "kernel void last(global int* from, global int* to) { *to = from[(1 << 22) - 1]; }",
+        1,
+    );
     let (gate, out) = (Event::user(pq.context())?, pq.create_buffer::<i32>()?);
     let vec = SvmVec::from_slice(&pq, &vec![7; LEN])?;
     // SAFETY: it reads the vector's last element.
@@ -103,14 +106,20 @@ fn a_kernel_enqueues_on_a_device_queue() -> Result<()> {
         }",
         3,
     )?;
-    let on_device = Queue::builder().context(pq.context()).on_device_default().size_bytes(16 << 10).build()?;
+    let on_device =
+        Queue::builder().context(pq.context()).on_device_default().size_bytes(16 << 10).build()?;
     ocl::core::set_default_device_command_queue(&on_device)?;
     assert_eq!(pq.device_default()?.as_ref(), Some(on_device.as_core()));
     let buffer = pq.create_buffer::<i32>()?;
     assert_err(buffer.cmd().fill(1, None).queue(&on_device).enq(), &["only kernels"]);
-    assert_err(pq.kernel_builder("parent").arg(pq.queue()).arg(&buffer).build(), &["not an on-device queue"]);
+    assert_err(
+        pq.kernel_builder("parent").arg(pq.queue()).arg(&buffer).build(),
+        &["not an on-device queue"],
+    );
     // SAFETY: the buffer has an element for each of the child's work-items.
-    unsafe { pq.kernel_builder("parent").global_work_size(1).arg(&on_device).arg(&buffer).build()?.enq() }?;
+    unsafe {
+        pq.kernel_builder("parent").global_work_size(1).arg(&on_device).arg(&buffer).build()?.enq()
+    }?;
     assert_eq!(buffer.to_vec()?, [6; 3]);
     Ok(())
 }
@@ -121,9 +130,21 @@ fn a_missing_feature_is_an_error_that_names_it() {
     let on_device = Queue::builder().context(&queue.context()).on_device().build();
     let outcomes = [
         (on_device.err(), device.max_on_device_queues().is_ok_and(|n| n > 0), "on-device queues"),
-        (Pipe::<u8>::new(&queue.context(), 4).err(), device.max_pipe_args().is_ok_and(|n| n > 0), "pipes"),
-        (SvmVec::<u8>::new(&queue, 4).err(), has_svm(DeviceSvmCapabilities::COARSE_GRAIN_BUFFER), "SVM"),
-        (SvmVec::<u8>::fine_grained(&queue, 4).err(), has_svm(DeviceSvmCapabilities::FINE_GRAIN_BUFFER), "needs"),
+        (
+            Pipe::<u8>::new(&queue.context(), 4).err(),
+            device.max_pipe_args().is_ok_and(|n| n > 0),
+            "pipes",
+        ),
+        (
+            SvmVec::<u8>::new(&queue, 4).err(),
+            has_svm(DeviceSvmCapabilities::COARSE_GRAIN_BUFFER),
+            "SVM",
+        ),
+        (
+            SvmVec::<u8>::fine_grained(&queue, 4).err(),
+            has_svm(DeviceSvmCapabilities::FINE_GRAIN_BUFFER),
+            "needs",
+        ),
     ];
     for (error, supported, name) in outcomes {
         assert_eq!(error.is_none(), supported, "{name}: {error:?}");

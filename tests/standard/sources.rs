@@ -49,7 +49,12 @@ fn a_syntax_error_names_the_users_file_and_line() -> Result<()> {
     fs::write(&first, "// one\n// two\n// three\n")?;
     fs::write(&second, b"kernel void run() {\n    undeclared_thing = 1; // caf\xE9\n}\n")?;
     let mut builder = Program::builder();
-    let error = builder.define("A", "1 + 1").src_file(first).src_file(second).build(&Context::builder().build()?).unwrap_err();
+    let error = builder
+        .define("A", "1 + 1")
+        .src_file(first)
+        .src_file(second)
+        .build(&Context::builder().build()?)
+        .unwrap_err();
     let log = error.build_log().unwrap();
     assert!(log.log().contains("second.cl:2:") && !log.log_bytes().is_empty(), "{error}");
     assert_err(Err::<(), _>(error), &["second.cl:2:", "undeclared_thing"]);
@@ -61,7 +66,10 @@ fn an_unusable_file_is_named_with_the_cause() -> Result<()> {
     let (root, context) = (tempfile::tempdir()?, Context::builder().build()?);
     let path = root.path().join("wide.cl");
     assert_err(Program::builder().src_file(&path).build(&context), &["wide.cl", "No such file"]);
-    fs::write(&path, "\u{feff}kernel".encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>())?;
+    fs::write(
+        &path,
+        "\u{feff}kernel".encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(),
+    )?;
     assert_err(Program::builder().src_file(&path).build(&context), &["wide.cl", "UTF-16"]);
     Ok(())
 }

@@ -40,12 +40,16 @@ fn eight_threads_find_their_device_in_fifty_fresh_processes() {
 fn a_loader_without_drivers_says_what_to_install() {
     if env::var_os(IN_CHILD).is_none() {
         let empty = tempfile::tempdir().unwrap();
-        let settings = [("OCL_ICD_VENDORS", empty.path().to_str().unwrap()), ("OCL_ICD_FILENAMES", "")];
+        let settings =
+            [("OCL_ICD_VENDORS", empty.path().to_str().unwrap()), ("OCL_ICD_FILENAMES", "")];
         child("a_loader_without_drivers_says_what_to_install", &settings);
         return;
     }
     let start = Instant::now();
-    crate::common::assert_err(ProQue::builder().src("").build(), &["no platform", "pocl-opencl-icd"]);
+    crate::common::assert_err(
+        ProQue::builder().src("").build(),
+        &["no platform", "pocl-opencl-icd"],
+    );
     assert!(Platform::list().is_empty());
     assert!(start.elapsed() < Duration::from_secs(2));
 }

@@ -44,7 +44,11 @@ fn storage_comes_back_from_a_failure_too() -> Result<()> {
 #[test]
 fn images_take_owned_and_scoped_memory() -> Result<()> {
     let queue = queue();
-    let image = Image::<u32>::builder().queue(queue.clone()).channel_data_type(ImageChannelDataType::UnsignedInt8).dims((2, 2)).build()?;
+    let image = Image::<u32>::builder()
+        .queue(queue.clone())
+        .channel_data_type(ImageChannelDataType::UnsignedInt8)
+        .dims((2, 2))
+        .build()?;
     block_on(image.write_owned(vec![1, 2, 3, 4]).enq()?)?;
     assert_eq!(block_on(image.read_owned(vec![0; 2]).origin((0, 1)).enq()?)?, [3, 4]);
     let mut column = [0; 2];
@@ -94,7 +98,10 @@ fn a_scope_waits_on_return_on_error_and_on_unwind() -> Result<()> {
                 }
             })
         }));
-        assert_eq!(outcome.ok().map(|result| result.is_ok()), [Some(true), Some(false), None][ending as usize]);
+        assert_eq!(
+            outcome.ok().map(|result| result.is_ok()),
+            [Some(true), Some(false), None][ending as usize]
+        );
         assert_eq!(received, sent);
     }
     Ok(())

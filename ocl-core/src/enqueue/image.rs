@@ -12,8 +12,8 @@ use crate::ffi::cl_mem;
 use crate::image::ImageLayout;
 use crate::support::{Capability, Gate};
 use crate::{
-    AsMem, ClNullEventPtr, ClWaitListPtr, CommandQueue, ImageChannelOrder, Mem, MemCmdAll,
-    MemCmdRw, OclPrm, OpenclVersion, Result, length,
+    AsMem, ClNullEventPtr, ClWaitListPtr, CommandQueue, Error, ImageChannelOrder, Mem, MemCmdAll,
+    MemCmdRw, MemObjectType, OclPrm, OpenclVersion, Result, length,
 };
 
 impl<Ewl: ClWaitListPtr, En: ClNullEventPtr> Command<'_, Ewl, En> {
@@ -28,6 +28,23 @@ impl<Ewl: ClWaitListPtr, En: ClNullEventPtr> Command<'_, Ewl, En> {
         let layout = *image.image_layout(self.call)?;
         layout.contains(self.call, origin, region)?;
         Ok((self.handle(image)?, layout))
+    }
+
+    /// PoCL 3.1 crashes when the image of a buffer is filled or mapped. 7.1 is known not to.
+    pub(super) fn avoid_buffer_image_crash(&self, layout: &ImageLayout) -> Result<()> {
+        if layout.image_type != MemObjectType::Image1dBuffer {
+            return Ok(());
+        }
+        let version = self.queue.platform_id()?.version_string()?;
+        let pocl =
+            version.split_once("PoCL ").and_then(|(_, rest)| rest.split('.').next()?.parse().ok());
+        match pocl {
+            Some(..7u32) => Err(Error::unsupported(
+                format_args!("{} of an Image1dBuffer", self.call),
+                "PoCL 7 or later; with this driver, use the image's buffer",
+            )),
+            _ => Ok(()),
+        }
     }
 
     /// The pitches for the driver, if the region's pixels lie within `data`.
@@ -159,12 +176,13 @@ where
 {
     let command = Command::new("clEnqueueFillImage", command_queue, wait_list, new_event);
     let image = image.as_mem();
-    let (mem, _) = command.region(image, origin, region)?;
+    let (mem, layout) = command.region(image, origin, region)?;
+    command.avoid_buffer_image_crash(&layout)?;
     // Drivers read all 16 bytes, aligned, even of a depth.
     let mut padded = MaybeUninit::<crate::Uint4>::zeroed();
     let given = size_of_val(color);
     let is_depth = || {
-        Ok::<_, crate::Error>(
+        Ok::<_, Error>(
             image.image_format()?.is_ok_and(|f| f.channel_order == ImageChannelOrder::Depth),
         )
     };

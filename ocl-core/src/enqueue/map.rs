@@ -185,7 +185,8 @@ where
     const CALL: &str = "clEnqueueMapImage";
     let command = Command::new(CALL, command_queue, wait_list, new_event).blocking(block);
     let image = image.as_mem();
-    let (mem, _) = command.region(image, origin, region)?;
+    let (mem, layout) = command.region(image, origin, region)?;
+    command.avoid_buffer_image_crash(&layout)?;
     (*row_pitch_bytes, *slc_pitch_bytes) = (0, 0);
     if region.contains(&0) {
         return command.skip().map(|()| MemMap::empty());

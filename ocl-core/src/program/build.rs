@@ -167,6 +167,8 @@ pub fn link_program<D: ClDeviceIdPtr, C: ClContextPtr>(
     ensure!(!inputs.is_empty(), CALL, "there is nothing to link");
     let (link, mut status) = (entry!(context => clLinkProgram)?, ffi::CL_SUCCESS);
     let ((count, list), (input_count, input_list)) = (counted(&devices), counted(&inputs));
+    // PoCL keeps the parts' argument info only if there are no options at all.
+    let raw_options = if options.is_empty() { ptr::null() } else { options.as_ptr() };
     // SAFETY: the handles are live and the options end in NUL. Some drivers return a program from a
     // link that failed, for its log.
     let program = unsafe {
@@ -175,7 +177,7 @@ pub fn link_program<D: ClDeviceIdPtr, C: ClContextPtr>(
                 context.as_ptr(),
                 count,
                 list.cast(),
-                options.as_ptr(),
+                raw_options,
                 input_count,
                 input_list,
                 None,

@@ -1,0 +1,23 @@
+//! Runs the snippets of the README and the manual as doc tests.
+#![cfg(doctest)]
+
+macro_rules! pages {
+    ($($name:ident: $path:literal,)*) => {$(
+        #[doc = include_str!(concat!("../../", $path))]
+        mod $name {}
+    )*};
+}
+
+pages! {
+    readme: "README.md",
+    algorithms: "docs/algorithms.md",
+    architecture: "docs/architecture.md",
+    awaiting: "docs/async.md",
+    builders: "docs/builders.md",
+    core: "docs/core.md",
+    drivers: "docs/drivers.md",
+    migrating: "docs/migrating.md",
+    performance: "docs/performance.md",
+    safety: "docs/safety.md",
+    typed_kernels: "docs/typed-kernels.md",
+}
