@@ -38,6 +38,11 @@ unsafe impl<S: Kind> Send for Object<S> {}
 unsafe impl<S: Kind> Sync for Object<S> {}
 
 impl<S: Kind> Object<S> {
+    /// The object at this address, if it has a handle. The pointer may dangle.
+    pub fn live(ptr: *mut c_void) -> Option<Arc<Object<S>>> {
+        lock(S::registry()).get(&ptr.addr()).and_then(Weak::upgrade)
+    }
+
     /// # Safety
     /// The caller hands over a reference to `ptr`, an object of this kind.
     pub unsafe fn adopt(ptr: *mut c_void, state: S) -> Arc<Object<S>> {
@@ -57,7 +62,7 @@ impl<S: Kind> Object<S> {
     /// `ptr` is null or a live object of this kind.
     pub unsafe fn retained(ptr: *mut c_void, name: &str) -> Result<Arc<Object<S>>> {
         ensure!(!ptr.is_null(), name, "the handle is null");
-        if let Some(known) = lock(S::registry()).get(&ptr.addr()).and_then(Weak::upgrade) {
+        if let Some(known) = Object::live(ptr) {
             return Ok(known);
         }
         // SAFETY: `ptr` is live, and the new reference is handed over.

@@ -138,7 +138,7 @@ fn properties_reach_queues_buffers_images_and_samplers() -> Result<()> {
             .contains(&Ok(format.clone()))
     );
     let desc = ImageDescriptor::new(MemObjectType::Image2d, 3, 2, 1, 0, 0, 0, None);
-    // SAFETY: there is no host data, and a driver refuses a key that it doesn't know.
+    // SAFETY: there is no host data, and the key means nothing.
     unsafe {
         let create = |properties: &MemProperties| {
             let buffer =
@@ -153,8 +153,13 @@ fn properties_reach_queues_buffers_images_and_samplers() -> Result<()> {
         let (buffer, image) = create(&MemProperties::new());
         assert_eq!((buffer?.size_bytes()?, image?.image_extent()?), (20, [3, 2, 1]));
         let (buffer, image) = create(&MemProperties::new().raw(0x7FFF, 1));
-        assert_err(buffer, &["clCreateBufferWithProperties"]);
-        assert_err(image, &["clCreateImageWithProperties"]);
+        // A driver either refuses the key or reports it back.
+        for (created, call) in [(buffer, "BufferWithProperties"), (image, "ImageWithProperties")] {
+            match created {
+                Ok(mem) => assert_eq!(mem.properties()?[..2], [0x7FFF, 1]),
+                refused => assert_err(refused, &[call]),
+            }
+        }
     }
     Ok(())
 }
@@ -200,4 +205,22 @@ fn calls_that_end_some_drivers_are_errors_or_work() -> Result<()> {
     };
     assert_err(address, &["clNoSuchKHR"]);
     core::finish(&rig.queue)
+}
+
+#[test]
+fn objects_work_after_the_handles_of_their_makers_are_gone() -> Result<()> {
+    let rig = Rig::new();
+    let (buffer, gate) = (rig.buffer(&[0u8; 8]), Event::user(&rig.context)?);
+    let marker = enqueue_marker(&rig.queue)?;
+    drop(rig);
+    assert_eq!(
+        create_sub_buffer(&buffer, MEM_READ_WRITE, &BufferRegion::<u8>::new(0, 4))?.size_bytes()?,
+        4
+    );
+    assert_eq!(buffer.context()?.devices()?, [common::device_id()]);
+    drop(buffer);
+    marker.wait()?;
+    let (outcome, opened) =
+        futures::executor::block_on(futures::future::join(&gate, async { gate.set_complete() }));
+    outcome.and(opened)
 }

@@ -105,6 +105,7 @@ fn only_a_profiling_queue_times_commands() -> Result<()> {
         unsafe { kernel.cmd().queue(queue).enq_async() }.and_then(|e| e.wait().map(|()| e))
     };
     assert!(!run(&timed)?.duration()?.is_zero());
+    need!(!crate::common::platform_is("rusticl"), "a driver that refuses to time other queues");
     assert_err(run(&pq)?.duration(), &["profiling"]);
     Ok(())
 }

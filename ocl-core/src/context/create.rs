@@ -3,13 +3,13 @@
 use std::ffi::{CStr, c_char, c_void};
 use std::{ptr, slice};
 
-use super::{Context, ContextProperties, ContextState, Home};
+use super::{Context, ContextProperties, Home};
 use crate::callback::{self, Registration};
 use crate::error::ensure;
 use crate::ffi::{ContextNotifyFn, create};
 use crate::handle::{counted, devices_of};
 use crate::support::Gate;
-use crate::{ClDeviceIdPtr, DeviceType, Error, Result, get_device_ids, ranked_devices};
+use crate::{ClDeviceIdPtr, DeviceId, DeviceType, Error, Result, get_device_ids, ranked_devices};
 
 /// A C function that receives a context's errors: text, private data, its size, and `user_data`.
 pub type CreateContextCallbackFn = extern "C" fn(*const c_char, *const c_void, usize, *mut c_void);
@@ -72,9 +72,7 @@ pub fn create_context_from_type<D: ClDeviceIdPtr>(
                 create!(clCreateContextFromType(raw.as_ptr(), device_type.bits(), notify, key));
             Context::from_raw_create_ptr(ptr?)
         };
-        let home = Home::new(&context.devices()?, listener.into_iter().collect())?;
-        context.0.state.home.get_or_init(|| home);
-        return Ok(context);
+        return settle_in(context.devices()?, context, listener);
     }
     Err(Error::NoDriver(format!("{CALL}: there is no device of type {device_type:?}")))
 }
@@ -92,14 +90,29 @@ fn for_devices(
     devices.iter().try_for_each(|device| platform.ensure_same_platform(CALL, device))?;
     let raw = properties.platform(platform).checked(CALL, &devices[0])?;
     let (notify, key) = notify_args(listener.as_ref());
-    let home = Home::new(&devices, listener.into_iter().collect())?;
-    let (count, devices) = counted(&devices);
+    let (count, list) = counted(&devices);
     // SAFETY: the list is terminated and vouched for, `DeviceId` is a transparent handle, and the
     // new reference is handed over.
-    unsafe {
-        let ptr = create!(clCreateContext(raw.as_ptr(), count, devices.cast(), notify, key))?;
-        Ok(Context::adopt(ptr, ContextState { home: home.into(), ..Default::default() }))
-    }
+    let context = unsafe {
+        Context::from_raw_create_ptr(create!(clCreateContext(
+            raw.as_ptr(),
+            count,
+            list.cast(),
+            notify,
+            key
+        ))?)
+    };
+    settle_in(devices, context, listener)
+}
+
+fn settle_in(
+    devices: Vec<DeviceId>,
+    context: Context,
+    listener: Option<Registration>,
+) -> Result<Context> {
+    let home = Home::new(&context, &devices, listener.into_iter().collect())?;
+    context.0.state.home.get_or_init(|| home);
+    Ok(context)
 }
 
 fn notify_args(listener: Option<&Registration>) -> (Option<ContextNotifyFn>, *mut c_void) {

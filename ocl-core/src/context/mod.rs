@@ -42,8 +42,28 @@ pub(crate) struct Home {
     pub max_alloc_bytes: u64,
     /// The most local memory that any of the devices has.
     pub max_local_bytes: u64,
+    /// Objects keep their context alive in any case, but Intel refuses to hand out one that the
+    /// program has released.
+    _reference: Reference,
     /// Closures that the driver may call while the context or any of its objects lives.
     _listeners: Vec<Registration>,
+}
+
+/// A driver reference to a context, by its address.
+struct Reference(usize);
+
+impl Reference {
+    fn to(context: &Context) -> Result<Reference> {
+        // SAFETY: the reference is released on drop.
+        unsafe { retain_context(context) }.map(|()| Reference(context.as_ptr().expose_provenance()))
+    }
+}
+
+impl Drop for Reference {
+    fn drop(&mut self) {
+        // SAFETY: this value owns one reference.
+        unsafe { crate::ffi::clReleaseContext(std::ptr::with_exposed_provenance_mut(self.0)) };
+    }
 }
 
 /// Whether contexts were made on more than one platform. Until then no event can be foreign, and
@@ -51,7 +71,11 @@ pub(crate) struct Home {
 pub(crate) static SEVERAL_PLATFORMS: AtomicBool = AtomicBool::new(false);
 
 impl Home {
-    fn new(devices: &[DeviceId], listeners: Vec<Registration>) -> Result<Arc<Home>> {
+    fn new(
+        context: &Context,
+        devices: &[DeviceId],
+        listeners: Vec<Registration>,
+    ) -> Result<Arc<Home>> {
         if devices.is_empty() {
             return Err(Error::reply("CL_CONTEXT_DEVICES", "the context has no device"));
         }
@@ -67,6 +91,7 @@ impl Home {
             supports: devices.iter().map(|&d| Support::of_device(d)).collect::<Result<_>>()?,
             max_alloc_bytes: most(DeviceId::max_mem_alloc_size_bytes)?,
             max_local_bytes: most(DeviceId::local_mem_size_bytes)?,
+            _reference: Reference::to(context)?,
             _listeners: listeners,
         }))
     }
@@ -124,7 +149,7 @@ impl Context {
 
     #[inline]
     pub(crate) fn home(&self) -> Result<&Arc<Home>> {
-        remember(&self.0.state.home, || Home::new(&self.devices()?, Vec::new()))
+        remember(&self.0.state.home, || Home::new(self, &self.devices()?, Vec::new()))
     }
 
     pub(crate) fn add_queue(&self, queue: &CommandQueue) {

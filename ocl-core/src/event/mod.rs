@@ -13,10 +13,12 @@ use crate::error::{Detail, ensure};
 use crate::ffi::{self, cl, cl_event, cl_int};
 use crate::future::watch;
 use crate::handle::counted;
+use crate::info::Plain;
+use crate::shared::Object;
 use crate::support::{Gate, Support};
 use crate::{
-    ClContextPtr, ClEventPtrRef, ClNullEventPtr, ClWaitListPtr, CommandExecutionStatus, Context,
-    Error, Result,
+    ClContextPtr, ClEventPtrRef, ClNullEventPtr, ClWaitListPtr, CommandExecutionStatus,
+    CommandQueue, Context, Error, Result,
 };
 
 /// A C function that receives an event, its status and `user_data`.
@@ -183,19 +185,15 @@ impl Event {
     /// The execution status as a number: positive until the command ends, negative if it failed.
     pub(crate) fn status_code(&self) -> Result<cl_int> {
         // A driver that writes nothing leaves a status that is neither pending nor complete.
-        let mut status: cl_int = ffi::CL_INVALID_EVENT;
-        let (name, value) = (ffi::CL_EVENT_COMMAND_EXECUTION_STATUS, (&raw mut status).cast());
-        // SAFETY: `value` has room for the size given.
-        unsafe {
-            cl!(clGetEventInfo(
-                self.checked_ptr()?,
-                name,
-                size_of::<cl_int>(),
-                value,
-                ptr::null_mut()
-            ))
-        }?;
-        Ok(status)
+        self.word(ffi::CL_EVENT_COMMAND_EXECUTION_STATUS, ffi::CL_INVALID_EVENT)
+    }
+
+    /// A number or an address as the driver gives it, over `blank`.
+    fn word<T: Plain>(&self, name: ffi::cl_event_info, mut blank: T) -> Result<T> {
+        let (event, value) = (self.checked_ptr()?, (&raw mut blank).cast());
+        // SAFETY: `value` has room for the size given, and any bytes are a `T`.
+        unsafe { cl!(clGetEventInfo(event, name, size_of::<T>(), value, ptr::null_mut())) }?;
+        Ok(blank)
     }
 
     /// How the command ended, or `None` if it hasn't. Never blocks.
@@ -224,13 +222,16 @@ impl Event {
         outcome
     }
 
-    /// The event's context; OpenCL 1.0 can only tell it through the queue.
-    pub(crate) fn owner(&self) -> Result<Context> {
-        match self.context() {
+    /// The event's context, if it still has a handle; if not, neither has any of its queues. This
+    /// retains nothing, which Intel refuses for a context that the program has released.
+    pub(crate) fn live_context(&self) -> Result<Option<Context>> {
+        match self.word(ffi::CL_EVENT_CONTEXT, ptr::null_mut()) {
+            // OpenCL 1.0 can only tell it through the queue.
             Err(error) if error.api_code() == Some(ffi::CL_INVALID_VALUE) => {
-                self.command_queue()?.context()
+                let queue = Object::live(self.word(ffi::CL_EVENT_COMMAND_QUEUE, ptr::null_mut())?);
+                queue.map(|queue| Ok(CommandQueue(queue).place()?.context.clone())).transpose()
             }
-            context => context,
+            context => Ok(Object::live(context?).map(Context)),
         }
     }
 
@@ -281,7 +282,7 @@ impl AsRef<Event> for Event {
 
 impl Gate for Event {
     fn supports<R>(&self, with: impl FnOnce(&[&'static Support]) -> Result<R>) -> Result<R> {
-        self.owner()?.supports(with)
+        self.live_context()?.map_or_else(|| self.context(), Ok)?.supports(with)
     }
 }
 

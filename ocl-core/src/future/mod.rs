@@ -44,7 +44,7 @@ impl Event {
     }
 
     pub(crate) fn flush_dependencies(&self) -> Result<()> {
-        self.owner()?.flush_queues()
+        self.live_context()?.map_or(Ok(()), |context| context.flush_queues())
     }
 
     fn poll_end(&self, cx: &mut Context<'_>) -> Poll<Result<()>> {

@@ -127,6 +127,12 @@ impl Kernel {
         self.signature.get().map_or_else(|| self.read_signature(), Ok)
     }
 
+    /// Reads the signature now, while the program is sure to have a handle to share.
+    fn with_signature(self) -> Result<Kernel> {
+        self.signature()?;
+        Ok(self)
+    }
+
     #[cold]
     fn read_signature(&self) -> Result<&Signature> {
         let (program, count) = (self.program()?, self.num_args()?);
@@ -196,8 +202,7 @@ pub fn create_kernel<S: AsRef<str>>(program: &Program, name: S) -> Result<Kernel
         let ptr = create!(clCreateKernel(program.as_ptr(), c_name.as_ptr()));
         Kernel::from_raw_create_ptr(ptr.detail(|| no_kernel(program, name))?)
     };
-    kernel.signature()?;
-    Ok(kernel)
+    kernel.with_signature()
 }
 
 #[cold]
@@ -225,7 +230,7 @@ pub fn create_kernels_in_program(program: &Program) -> Result<Vec<Kernel>> {
     let adopt = |ptr| {
         let ptr = check_created("clCreateKernelsInProgram", ffi::CL_SUCCESS, ptr)?;
         // SAFETY: the new reference is handed over.
-        Ok(unsafe { Kernel::from_raw_create_ptr(ptr) })
+        unsafe { Kernel::from_raw_create_ptr(ptr) }.with_signature()
     };
     // All are adopted before any error is returned, so that none leaks.
     handles.into_iter().map(adopt).collect::<Vec<_>>().into_iter().collect()

@@ -87,7 +87,8 @@ pub fn get_kernel_sub_group_info<D: ClDeviceIdPtr>(
 }
 
 /// The local size that the driver would pick for a launch; axes beyond `work_dims` are 1. All
-/// arguments must be set. It needs OpenCL 3.1 or `cl_khr_suggested_local_work_size`.
+/// arguments must have reached the driver, which those that are held back do with the first launch.
+/// It needs OpenCL 3.1 or `cl_khr_suggested_local_work_size`.
 #[doc(alias = "clGetKernelSuggestedLocalWorkSize", alias = "clGetKernelSuggestedLocalWorkSizeKHR")]
 pub fn get_kernel_suggested_local_work_size(
     command_queue: &CommandQueue,
