@@ -49,8 +49,9 @@ fn ever_longer_inputs_at_once_on_several_queues() {
     need!(!is_simulated(), "a device that runs at full speed");
     let queues = [(); 4].map(|()| another_queue(None).unwrap());
     let buffers = (1..=24).zip(queues.iter().cycle());
-    let buffers: Vec<_> =
-        buffers.map(|(n, queue)| Buffer::from_slice(queue, &vec![1u32; n << 15]).unwrap()).collect();
+    let buffers: Vec<_> = buffers
+        .map(|(n, queue)| Buffer::from_slice(queue, &vec![1u32; n << 15]).unwrap())
+        .collect();
     for x in &buffers {
         // A program of this test's own, so that each launch is its widest so far.
         algo::inclusive_scan_into(x / x, x).unwrap();

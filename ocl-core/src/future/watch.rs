@@ -99,7 +99,9 @@ fn enter(helper: &Helper, event: Event, add: impl FnOnce(&mut Entry)) -> (Arc<Wa
 
 /// Gets the command going and asks for a callback. Polling covers for a callback that is refused.
 fn arm(event: &Event, status: cl_int) -> Result<()> {
-    let Some(context) = event.live_context()? else { return Ok(()) };
+    let Some(context) = event.live_context()?.or_else(|| event.context().ok()) else {
+        return Ok(());
+    };
     context.flush_queues()?;
     let since =
         if status == COMPLETE { ffi::since::clSetEventCallback } else { Need::Version(2, 0) };

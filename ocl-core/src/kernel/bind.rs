@@ -1,6 +1,7 @@
 //! Setting a kernel's arguments, and keeping them alive.
 
-use std::cell::RefCell;
+use std::borrow::Cow;
+use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
 use super::arg::{ArgVal, DevicePointer, Value};
@@ -8,6 +9,7 @@ use super::param::{KernelParam, Kind, Verdict};
 use super::{Kernel, Signature};
 use crate::error::{Detail, ensure};
 use crate::ffi::cl;
+use crate::prm::PrmType;
 use crate::support::Gate;
 use crate::{CommandQueue, Error, Mem, Result, Sampler};
 
@@ -15,6 +17,9 @@ use crate::{CommandQueue, Error, Mem, Result, Sampler};
 #[derive(Clone)]
 pub(super) struct Slot {
     kind: Kind,
+    /// The type and size of the value that the driver has, if that is the slot's whole state.
+    /// Another such value needs no check and no bookkeeping.
+    plain: Cell<Option<(Option<PrmType>, usize)>>,
     bound: RefCell<Bound>,
     /// An argument that the driver hasn't been given, and whether a launch may give it.
     waiting: RefCell<Option<(ArgVal<'static>, Verdict)>>,
@@ -36,14 +41,11 @@ enum Bound {
 impl Slot {
     pub fn new(param: Option<&KernelParam>) -> Slot {
         let kind = param.map_or(Kind::Unknown, KernelParam::kind);
-        Slot { kind, bound: RefCell::default(), waiting: RefCell::default() }
-    }
-
-    #[inline]
-    fn keep_plain(&self) {
-        let mut bound = self.bound.borrow_mut();
-        if !matches!(*bound, Bound::Plain) {
-            *bound = Bound::Plain;
+        Slot {
+            kind,
+            plain: Cell::new(None),
+            bound: RefCell::default(),
+            waiting: RefCell::default(),
         }
     }
 }
@@ -57,16 +59,42 @@ impl Slot {
 #[inline(always)]
 #[doc(alias = "clSetKernelArg")]
 pub fn set_kernel_arg(kernel: &Kernel, index: u32, arg_val: ArgVal<'_>) -> Result<()> {
-    let slot = kernel.slot(index)?;
-    match slot.kind.judge(&arg_val)? {
-        // SAFETY: the argument is of the parameter's kind, or can't be taken for a handle.
-        Verdict::Set => unsafe { kernel.bind(index, slot, arg_val) },
-        Verdict::Refuse => Err(kernel.mismatch(index, arg_val)),
-        verdict => {
-            kernel.hold(slot, arg_val, verdict);
-            Ok(())
+    // Taking the argument apart lets the compiler keep it in registers.
+    match arg_val {
+        ArgVal { value: Value::Bytes(Cow::Borrowed(bytes)), element } => {
+            let plain = Some((element.and_then(|element| element.cl_type), bytes.len()));
+            let slot = kernel.signature.get().and_then(|known| known.slots.get(index as usize));
+            if slot.is_some_and(|slot| slot.plain.get() == plain) {
+                // SAFETY: a value of this type and size has passed the checks for this parameter.
+                return unsafe {
+                    cl!(clSetKernelArg(kernel.ptr, index, bytes.len(), bytes.as_ptr().cast()))
+                };
+            }
+            check_and_set(
+                kernel,
+                index,
+                ArgVal { value: Value::Bytes(Cow::Borrowed(bytes)), element },
+            )
         }
+        other => check_and_set(kernel, index, other),
     }
+}
+
+fn check_and_set(kernel: &Kernel, index: u32, arg: ArgVal<'_>) -> Result<()> {
+    let slot = kernel.slot(index)?;
+    match slot.kind.judge(&arg)? {
+        Verdict::Set => {
+            // SAFETY: the argument is of the parameter's kind, or can't be taken for a handle.
+            unsafe { kernel.bind(index, slot, &arg) }?;
+            if let Value::Bytes(bytes) = &arg.value {
+                slot.plain
+                    .set(Some((arg.element.and_then(|element| element.cl_type), bytes.len())));
+            }
+        }
+        Verdict::Refuse => return Err(kernel.mismatch(index, arg)),
+        verdict => kernel.hold(slot, arg, verdict),
+    }
+    Ok(())
 }
 
 /// As [`set_kernel_arg`], with no check against the parameter.
@@ -83,7 +111,7 @@ pub unsafe fn set_kernel_arg_unchecked(
         return set_kernel_arg(kernel, index, arg_val);
     }
     // SAFETY: the caller's contract.
-    unsafe { kernel.bind(index, slot, arg_val) }
+    unsafe { kernel.bind(index, slot, &arg_val) }
 }
 
 impl Kernel {
@@ -111,8 +139,9 @@ impl Kernel {
     /// # Safety
     /// The driver can be given `arg` for this parameter.
     #[inline(always)]
-    unsafe fn bind(&self, index: u32, slot: &Slot, arg: ArgVal<'_>) -> Result<()> {
+    unsafe fn bind(&self, index: u32, slot: &Slot, arg: &ArgVal<'_>) -> Result<()> {
         const CALL: &str = "clSetKernelArg";
+        slot.plain.set(None);
         let (size, value) = arg.as_raw();
         // SAFETY: the caller's contract; `value` is null or `size` bytes.
         let set = || unsafe { cl!(clSetKernelArg(self.ptr, index, size, value)) };
@@ -120,7 +149,7 @@ impl Kernel {
         match &arg.value {
             Value::Bytes(_) | Value::Word(_) | Value::NullMem | Value::Raw { .. } => {
                 set().detail(|| format!("{} was given {size} bytes", explain()))?;
-                slot.keep_plain();
+                slot.bound.replace(Bound::Plain);
             }
             Value::Mem(mem) => {
                 self.ensure_same_platform(CALL, &**mem)?;
@@ -141,7 +170,7 @@ impl Kernel {
 
     /// # Safety
     /// As for [`bind`](Self::bind).
-    unsafe fn bind_rare(&self, index: u32, slot: &Slot, arg: ArgVal<'_>) -> Result<()> {
+    unsafe fn bind_rare(&self, index: u32, slot: &Slot, arg: &ArgVal<'_>) -> Result<()> {
         const CALL: &str = "clSetKernelArg";
         let param = || self.describe(index);
         match &arg.value {
@@ -172,15 +201,16 @@ impl Kernel {
         let (size, value) = arg.as_raw();
         // SAFETY: the caller's contract; `value` is null or `size` bytes.
         unsafe { cl!(clSetKernelArg(self.ptr, index, size, value)) }.detail(param)?;
-        slot.bound.replace(match arg.value {
-            Value::Sampler(sampler) => Bound::Sampler(sampler.into_owned()),
-            Value::Queue(queue) => Bound::Queue(queue.into_owned()),
+        slot.bound.replace(match &arg.value {
+            Value::Sampler(sampler) => Bound::Sampler(Sampler::clone(sampler)),
+            Value::Queue(queue) => Bound::Queue(CommandQueue::clone(queue)),
             _ => Bound::Plain,
         });
         Ok(())
     }
 
     fn hold(&self, slot: &Slot, arg: ArgVal<'_>, verdict: Verdict) {
+        slot.plain.set(None);
         slot.waiting.replace(Some((arg.into_owned(), verdict)));
         self.needs_care.set(true);
     }
@@ -209,7 +239,7 @@ impl Kernel {
             if let Some((arg, verdict)) = waiting {
                 ensure!(verdict == Verdict::HoldBack, self.describe(index), "it is still `None`");
                 // SAFETY: the caller's contract.
-                unsafe { self.bind(index, slot, arg) }?;
+                unsafe { self.bind(index, slot, &arg) }?;
             }
             if let Bound::Pointer(pointer) = &*slot.bound.borrow() {
                 used(pointer);

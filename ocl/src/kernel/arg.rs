@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use ocl_core::{ArgVal, Mem};
+use ocl_core::{self as core, ArgVal, Mem};
 
 use crate::pipe::Pipe;
 use crate::svm::SvmVec;
@@ -52,10 +52,17 @@ enum Source<'b, T> {
 
 impl<T: OclPrm> ArgValConverter<'_, T> {
     #[inline(always)]
-    pub(crate) fn with<R>(self, then: impl FnOnce(ArgVal<'_>) -> R) -> R {
+    pub(super) fn set(self, kernel: &core::Kernel, index: u32) -> core::Result<()> {
         match self.0 {
-            Source::Value(value) => then(ArgVal::primitive(&value)),
-            Source::Other(arg) => then(arg),
+            Source::Value(value) => core::set_kernel_arg(kernel, index, ArgVal::primitive(&value)),
+            Source::Other(arg) => core::set_kernel_arg(kernel, index, arg),
+        }
+    }
+
+    pub(crate) fn into_owned(self) -> ArgVal<'static> {
+        match self.0 {
+            Source::Value(value) => ArgVal::primitive(&value).into_owned(),
+            Source::Other(arg) => arg.into_owned(),
         }
     }
 }

@@ -82,7 +82,7 @@ impl<'b> KernelBuilder<'b> {
 
     /// Adds an argument: any of those that [`ArgValConverter`] lists.
     pub fn arg<T: OclPrm, A: Into<ArgValConverter<'b, T>>>(&mut self, arg: A) -> &mut Self {
-        self.args.push(arg.into().with(|arg| arg.into_owned()));
+        self.args.push(arg.into().into_owned());
         self
     }
 

@@ -76,7 +76,7 @@ impl Kernel {
         self.names.iter().find(|(known, _)| known == name).map(|&(_, index)| index)
     }
 
-    #[inline]
+    #[inline(always)]
     fn position(&self, specifier: ArgIdxSpecifier) -> Result<u32> {
         match specifier {
             ArgIdxSpecifier::Uint(index) => Ok(index),
@@ -98,7 +98,7 @@ impl Kernel {
     }
 
     /// Replaces an argument, by position or by name. See [`core::set_kernel_arg`] for the checks.
-    #[inline]
+    #[inline(always)]
     pub fn set_arg<'a, T, Ai, Av>(&self, idx: Ai, arg: Av) -> Result<()>
     where
         T: OclPrm,
@@ -106,7 +106,7 @@ impl Kernel {
         Av: Into<ArgValConverter<'a, T>>,
     {
         let index = self.position(idx.into())?;
-        Ok(arg.into().with(|arg| core::set_kernel_arg(&self.core, index, arg))?)
+        Ok(arg.into().set(&self.core, index)?)
     }
 
     /// Replaces an argument with room for `length` elements of local memory.
