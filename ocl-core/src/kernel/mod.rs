@@ -143,17 +143,17 @@ impl Kernel {
                 format_args!("{count} parameters"),
             ));
         }
-        let params = match program.meets(&[since::clGetKernelArgInfo])? {
-            true => match (0..count).map(|index| KernelParam::query(self, index)).collect() {
+        let params = match program.assumed_params(self)? {
+            Some(params) if params.len() == count as usize => Some(params),
+            _ if !program.meets(&[since::clGetKernelArgInfo])? => None,
+            _ => match (0..count).map(|index| KernelParam::query(self, index)).collect() {
                 Ok(params) => Some(params),
                 Err(error) if error.api_code() == Some(ffi::CL_KERNEL_ARG_INFO_NOT_AVAILABLE) => {
                     None
                 }
                 Err(error) => return Err(error),
             },
-            false => None,
         };
-        let params: Option<Box<[KernelParam]>> = params;
         let slot = |index| Slot::new(params.as_ref().map(|params| &params[index]));
         let slots = (0..count as usize).map(slot).collect();
         Ok(self.signature.get_or_init(|| Signature { program, params, slots }))

@@ -27,6 +27,17 @@ pub struct KernelParam {
 }
 
 impl KernelParam {
+    /// A description for [`Program::assume_kernel_params`](crate::Program::assume_kernel_params).
+    pub fn new(
+        name: String,
+        type_name: String,
+        address: KernelArgAddressQualifier,
+        access: KernelArgAccessQualifier,
+        qualifiers: KernelArgTypeQualifier,
+    ) -> KernelParam {
+        KernelParam { name, type_name, address, access, qualifiers }
+    }
+
     pub(super) fn query(kernel: &Kernel, index: u32) -> Result<KernelParam> {
         Ok(KernelParam {
             address: kernel.arg_address_qualifier(index)?,

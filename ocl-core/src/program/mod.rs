@@ -3,6 +3,7 @@
 mod build;
 mod error;
 
+use std::collections::BTreeMap;
 use std::ffi::CString;
 use std::ptr;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
@@ -17,7 +18,8 @@ use crate::handle::{context_of, counted, devices_of};
 use crate::shared::shared_handle;
 use crate::support::{Capability, Gate};
 use crate::{
-    ClContextPtr, ClDeviceIdPtr, Context, DeviceId, OclPrm, Result, callback, length, sync,
+    ClContextPtr, ClDeviceIdPtr, Context, DeviceId, Kernel, KernelParam, OclPrm, Result, callback,
+    length, sync,
 };
 
 shared_handle! {
@@ -32,9 +34,27 @@ has_home!(Program);
 pub(crate) struct ProgramState {
     home: OnceLock<Arc<Home>>,
     building: Mutex<()>,
+    assumed_params: Mutex<BTreeMap<String, Box<[KernelParam]>>>,
 }
 
 impl Program {
+    /// Gives the [parameters](crate::Kernel::params) of kernels called `name` that are created from
+    /// now on. It keeps argument checks working where the driver describes none, as for binaries.
+    ///
+    /// # Safety
+    /// They are what the driver reports for the same kernel when it is built from source.
+    pub unsafe fn assume_kernel_params(&self, name: &str, params: &[KernelParam]) {
+        sync::lock(&self.0.state.assumed_params).insert(name.to_owned(), params.into());
+    }
+
+    pub(crate) fn assumed_params(&self, kernel: &Kernel) -> Result<Option<Box<[KernelParam]>>> {
+        let assumed = sync::lock(&self.0.state.assumed_params);
+        if assumed.is_empty() {
+            return Ok(None);
+        }
+        Ok(assumed.get(&kernel.function_name()?).cloned())
+    }
+
     /// Keeps builds out. Reading binaries needs this: the driver writes them with no size to check,
     /// so they must not grow after their sizes were read.
     pub(crate) fn lock(&self) -> MutexGuard<'_, ()> {
