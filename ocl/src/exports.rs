@@ -28,6 +28,7 @@ pub mod enums {
     pub use crate::device::DeviceSpecifier;
     pub use crate::image::FillColor;
     pub use crate::kernel::{ArgIdxSpecifier, ArgValConverter};
+    pub use crate::program::CacheOutcome;
 }
 
 /// Every bit field, and each flag under its C name without `CL_`.

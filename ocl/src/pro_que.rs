@@ -1,10 +1,12 @@
 //! A context, a program and a queue in one.
 
 use std::ops::Deref;
+use std::path::Path;
 
 use crate::builders::{BufferBuilder, DeviceSpecifier, KernelBuilder, ProgramBuilder};
 use crate::dims::sized_by;
 use crate::error::ensure;
+use crate::program::CacheSettings;
 use crate::{
     Buffer, CommandQueueProperties, Context, Device, Error, Kernel, OclPrm, Platform, Program,
     Queue, Result, SpatialDims,
@@ -127,6 +129,7 @@ pub struct ProQueBuilder<'b> {
     device: Option<DeviceSpecifier>,
     program: ProgramBuilder<'b>,
     sources: Vec<String>,
+    cache: CacheSettings,
     dims: SpatialDims,
     queue_properties: Option<CommandQueueProperties>,
 }
@@ -165,6 +168,18 @@ impl<'b> ProQueBuilder<'b> {
     /// Builds the program with this builder, for files, options, binaries or IL.
     pub fn prog_bldr(&mut self, program_builder: ProgramBuilder<'b>) -> &mut Self {
         self.program = program_builder;
+        self
+    }
+
+    /// As [`ProgramBuilder::cache_dir`].
+    pub fn cache_dir(&mut self, path: impl AsRef<Path>) -> &mut Self {
+        self.cache.dir = Some(path.as_ref().to_owned());
+        self
+    }
+
+    /// As [`ProgramBuilder::cache_max_bytes`].
+    pub fn cache_max_bytes(&mut self, max_bytes: u64) -> &mut Self {
+        self.cache.max_bytes = Some(max_bytes);
         self
     }
 
@@ -221,6 +236,7 @@ impl<'b> ProQueBuilder<'b> {
             self.context.clone().map_or_else(|| Context::builder().devices(device).build(), Ok)?;
         let queue = Queue::new(&context, device, self.queue_properties)?;
         let mut program = self.program.clone();
+        program.cache = self.cache.clone().or(program.cache);
         for source in &self.sources {
             program.src(source);
         }

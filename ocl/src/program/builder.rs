@@ -2,11 +2,13 @@
 
 use std::ffi::CString;
 use std::fmt;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use ocl_core as core;
 
+use super::cache::CacheSettings;
+use super::job::Job;
 use super::options::{BuildOpt, Options};
 use super::source;
 use crate::device::DeviceSpecifier;
@@ -28,6 +30,7 @@ pub struct ProgramBuilder<'b> {
     constants: Vec<Constant>,
     built_in_kernels: Vec<String>,
     devices: Option<DeviceSpecifier>,
+    pub(crate) cache: CacheSettings,
 }
 
 /// Sets a specialization constant, whatever its type.
@@ -146,6 +149,36 @@ impl<'b> ProgramBuilder<'b> {
         self
     }
 
+    /// Keeps programs built from source in this directory, so that later builds skip the compiler.
+    /// The default is `OCL_CACHE_DIR`; without that, or with an empty path, there is no cache.
+    ///
+    /// A change to the source, a header, the options, the device or the driver is a miss, and so is
+    /// a damaged entry. Trouble with the directory never fails a build. Whoever can write to it can
+    /// make the program run their code.
+    ///
+    /// ```
+    /// use ocl::enums::CacheOutcome;
+    ///
+    /// let context = ocl::Context::builder().build()?;
+    /// let mut builder = ocl::Program::builder();
+    /// builder.src("kernel void answer(global int* out) { *out = 42; }");
+    /// # let dir = tempfile::tempdir()?;
+    /// builder.cache_dir(&dir).build(&context)?;
+    /// assert_eq!(builder.build(&context)?.cache_outcome(), CacheOutcome::Hit);
+    /// # ocl::Result::Ok(())
+    /// ```
+    pub fn cache_dir(&mut self, path: impl AsRef<Path>) -> &mut Self {
+        self.cache.dir = Some(path.as_ref().to_owned());
+        self
+    }
+
+    /// Caps the size of the [cache](Self::cache_dir), by default at 256 MiB. Storing a program
+    /// removes the entries that have gone unused the longest until the rest fit.
+    pub fn cache_max_bytes(&mut self, max_bytes: u64) -> &mut Self {
+        self.cache.max_bytes = Some(max_bytes);
+        self
+    }
+
     /// The devices that were set.
     pub fn get_device_spec(&self) -> &Option<DeviceSpecifier> {
         &self.devices
@@ -164,54 +197,17 @@ impl<'b> ProgramBuilder<'b> {
     /// Compiles and links the program. [`Error::build_log`](crate::Error::build_log) has what the
     /// compiler said about a failure, and so does the error's text.
     pub fn build(&self, context: &Context) -> Result<Program> {
-        if !self.headers.is_empty() {
-            return Program::link(context, &[&self.compile(context)?], "");
-        }
-        let (program, devices, options) = self.create(context)?;
-        // Built-in kernels need no build, though some drivers want one.
-        let ready = |device: &Device| {
-            program.build_status(*device).is_ok_and(|s| s == core::ProgramBuildStatus::Success)
-        };
-        if self.built_in_kernels.is_empty() || !devices.iter().all(ready) {
-            core::build_program(&program, Some(&devices), &options.text, None, None)?;
-        }
-        Ok(program.into())
+        let job = self.job(context)?;
+        self.cache.get_or_build(&job, |source| job.build(self.create(&job, source)?))
     }
 
     /// Compiles the program, for [`Program::link`].
     pub fn compile(&self, context: &Context) -> Result<Program> {
-        let (program, devices, options) = self.create(context)?;
-        let (mut headers, mut names) = (Vec::new(), Vec::new());
-        for (name, text) in &self.headers {
-            // Drivers write headers to files of these names.
-            let stays_inside =
-                Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
-            ensure!(
-                stays_inside && !name.is_empty(),
-                NAME,
-                "a header's name is a relative path without `..`, unlike {name:?}"
-            );
-            headers.push(core::create_program_with_source(
-                context,
-                &[source::part(name, text.as_bytes())?],
-            )?);
-            names.push(CString::new(name.as_str())?);
-        }
-        let headers: Vec<_> = headers.iter().collect();
-        core::compile_program(
-            &program,
-            Some(&devices),
-            &options.text,
-            &headers,
-            &names,
-            None,
-            None,
-            None,
-        )?;
-        Ok(program.into())
+        let job = self.job(context)?;
+        job.compile(self.create(&job, &job.source)?)
     }
 
-    fn create(&self, context: &Context) -> Result<(core::Program, Vec<Device>, Options)> {
+    fn job<'j>(&'j self, context: &'j Context) -> Result<Job<'j>> {
         let devices = match &self.devices {
             Some(DeviceSpecifier::All) | None => {
                 Device::list_from_core(context.as_core().devices()?)
@@ -245,16 +241,29 @@ impl<'b> ProgramBuilder<'b> {
             "specialization constants need IL"
         );
 
+        Ok(Job {
+            context,
+            devices,
+            source: if has_source { self.get_src_strings()? } else { Vec::new() },
+            headers: &self.headers,
+            build_opts: &self.options,
+            options,
+            is_built_in: !self.built_in_kernels.is_empty(),
+        })
+    }
+
+    fn create(&self, job: &Job<'_>, source: &[CString]) -> Result<core::Program> {
+        let Job { context, devices, .. } = job;
         let program = match (self.binaries, self.il) {
-            (Some(binaries), _) => core::create_program_with_binary(context, &devices, binaries),
-            (_, Some(il)) => core::create_program_with_il(context, il),
-            _ if has_source => core::create_program_with_source(context, &self.get_src_strings()?),
-            _ => {
+            (Some(binaries), _) => core::create_program_with_binary(*context, devices, binaries),
+            (_, Some(il)) => core::create_program_with_il(*context, il),
+            _ if job.is_built_in => {
                 let names: Vec<_> = self.built_in_kernels.iter().map(String::as_str).collect();
-                core::create_program_with_built_in_kernels(context, &devices, &names)
+                core::create_program_with_built_in_kernels(*context, devices, &names)
             }
+            _ => core::create_program_with_source(*context, source),
         }?;
         self.constants.iter().try_for_each(|Constant(set)| set(&program))?;
-        Ok((program, devices, options))
+        Ok(program)
     }
 }

@@ -1,18 +1,22 @@
 //! Programs.
 
 mod builder;
+mod cache;
+mod job;
 mod options;
 mod source;
 
 use std::ffi::CString;
 
 pub use builder::ProgramBuilder;
+pub use cache::CacheOutcome;
+pub(crate) use cache::CacheSettings;
 use ocl_core::{
     self as core, ProgramBuildInfo, ProgramBuildInfoResult, ProgramInfo, ProgramInfoResult,
 };
 pub use options::BuildOpt;
 
-use crate::wrapper::{displays_info, newtype};
+use crate::wrapper::{displays_info, wraps};
 use crate::{Context, Device, Result};
 
 /// Kernels, compiled for some of a context's devices. Clones share it.
@@ -27,9 +31,12 @@ use crate::{Context, Device, Result};
 /// # ocl::Result::Ok(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct Program(core::Program);
+pub struct Program {
+    core: core::Program,
+    cache_outcome: CacheOutcome,
+}
 
-newtype!(Program, core::Program);
+wraps!(Program, mut core: core::Program);
 displays_info!(
     Program,
     info,
@@ -49,7 +56,7 @@ impl Program {
         devices: Option<&[Device]>,
         cmplr_opts: &CString,
     ) -> Result<Program> {
-        Ok(Program(core::create_build_program(context, src_strings, devices, cmplr_opts)?))
+        Ok(Program::from(core::create_build_program(context, src_strings, devices, cmplr_opts)?))
     }
 
     /// Builds one binary for each device. Binaries are trusted like any code that a program loads.
@@ -61,19 +68,19 @@ impl Program {
     ) -> Result<Program> {
         let program = core::create_program_with_binary(context, devices, binaries)?;
         core::build_program(&program, Some(devices), cmplr_opts, None, None)?;
-        Ok(Program(program))
+        Ok(program.into())
     }
 
     /// Links [compiled](ProgramBuilder::compile) programs and libraries, for the devices that they
     /// were compiled for. With the option `-create-library`, the result is a library.
     pub fn link(context: &Context, parts: &[&Program], options: &str) -> Result<Program> {
-        let parts: Vec<_> = parts.iter().map(|part| &part.0).collect();
+        let parts: Vec<_> = parts.iter().map(|part| &part.core).collect();
         let mut devices = context.as_core().devices()?;
         if let Some(first) = parts.first() {
             devices.retain(|&device| first.binary_type(device).is_ok_and(|kind| !kind.is_empty()));
         }
         let options = CString::new(options)?;
-        Ok(Program(core::link_program(
+        Ok(Program::from(core::link_program(
             context,
             Some(&devices),
             &options,
@@ -84,9 +91,14 @@ impl Program {
         )?))
     }
 
+    /// Whether the program came from the [cache](ProgramBuilder::cache_dir), and if not, why.
+    pub fn cache_outcome(&self) -> CacheOutcome {
+        self.cache_outcome
+    }
+
     /// The answer to a query.
     pub fn info(&self, info_kind: ProgramInfo) -> core::Result<ProgramInfoResult> {
-        core::get_program_info(&self.0, info_kind)
+        core::get_program_info(&self.core, info_kind)
     }
 
     /// The answer to a query about the build for a device.
@@ -95,6 +107,18 @@ impl Program {
         device: Device,
         info_kind: ProgramBuildInfo,
     ) -> core::Result<ProgramBuildInfoResult> {
-        core::get_program_build_info(&self.0, device, info_kind)
+        core::get_program_build_info(&self.core, device, info_kind)
+    }
+}
+
+impl From<core::Program> for Program {
+    fn from(core: core::Program) -> Program {
+        Program { core, cache_outcome: CacheOutcome::Off }
+    }
+}
+
+impl From<Program> for core::Program {
+    fn from(program: Program) -> core::Program {
+        program.core
     }
 }

@@ -9,7 +9,7 @@ use std::fs::File;
 use crate::{Error, Result};
 
 /// An option or a piece of source for a [`ProgramBuilder`](super::ProgramBuilder).
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum BuildOpt {
     /// A macro. Its value reaches the kernel as written.

@@ -1,0 +1,146 @@
+//! What is kept of a program, and its bytes.
+
+use num_traits::FromPrimitive;
+use ocl_core::{self as core, KernelArgTypeQualifier, KernelParam};
+
+use crate::Program;
+use crate::program::job::Job;
+
+#[derive(Debug, PartialEq)]
+pub(super) struct Entry {
+    /// One for each of the job's devices.
+    binaries: Vec<Vec<u8>>,
+    /// Intel's driver doesn't describe the parameters of a binary's kernels.
+    kernels: Vec<(String, Vec<KernelParam>)>,
+}
+
+impl Entry {
+    pub fn of(program: &Program, job: &Job<'_>) -> Option<Entry> {
+        let all = program.binaries().ok()?;
+        // PoCL 3 leaves out the devices that weren't built for, so only a lone binary can be placed.
+        let devices = match job.devices[..] {
+            [device] if all.len() == 1 => vec![*device.as_core()],
+            _ => program.devices().ok().filter(|devices| devices.len() == all.len())?,
+        };
+        let binaries = job.devices.iter().map(|device| {
+            let index = devices.iter().position(|id| id == device.as_core())?;
+            all.get(index).filter(|binary| !binary.is_empty()).cloned()
+        });
+        let mut entry = Entry { binaries: binaries.collect::<Option<_>>()?, kernels: Vec::new() };
+        for kernel in core::create_kernels_in_program(program).ok()? {
+            if let Some(params) = kernel.params().ok()? {
+                entry.kernels.push((kernel.function_name().ok()?, params.to_vec()));
+            }
+        }
+        Some(entry)
+    }
+
+    pub fn load(&self, job: &Job<'_>) -> Option<Program> {
+        let binaries: Vec<_> = self.binaries.iter().map(Vec::as_slice).collect();
+        let program =
+            Program::with_binary(job.context, &job.devices, &binaries, &job.options.text).ok()?;
+        for (name, params) in &self.kernels {
+            // SAFETY: the driver reported them for the build that made these binaries.
+            unsafe { program.assume_kernel_params(name, params) };
+        }
+        Some(program)
+    }
+
+    pub fn encode(&self) -> Vec<u8> {
+        let mut out = Writer(Vec::new());
+        out.list(&self.binaries, |out, binary| out.bytes(binary));
+        out.list(&self.kernels, |out, (name, params)| {
+            out.bytes(name.as_bytes());
+            out.list(params, |out, param| {
+                out.bytes(param.name.as_bytes());
+                out.bytes(param.type_name.as_bytes());
+                out.number(param.address as u64);
+                out.number(param.access as u64);
+                out.number(param.qualifiers.bits());
+            });
+        });
+        out.0
+    }
+
+    pub fn decode(bytes: &[u8]) -> Option<Entry> {
+        let param = |from: &mut Reader<'_>| {
+            Some(KernelParam::new(
+                from.text()?,
+                from.text()?,
+                FromPrimitive::from_u64(from.number()?)?,
+                FromPrimitive::from_u64(from.number()?)?,
+                KernelArgTypeQualifier::from_bits_retain(from.number()?),
+            ))
+        };
+        let mut from = Reader(bytes);
+        Some(Entry {
+            binaries: from.list(Reader::bytes)?,
+            kernels: from.list(|from| Some((from.text()?, from.list(param)?)))?,
+        })
+    }
+}
+
+struct Writer(Vec<u8>);
+
+impl Writer {
+    fn number(&mut self, number: u64) {
+        self.0.extend(number.to_le_bytes());
+    }
+
+    fn bytes(&mut self, bytes: &[u8]) {
+        self.number(bytes.len() as u64);
+        self.0.extend(bytes);
+    }
+
+    fn list<T>(&mut self, items: &[T], write: impl Fn(&mut Writer, &T)) {
+        self.number(items.len() as u64);
+        items.iter().for_each(|item| write(self, item));
+    }
+}
+
+struct Reader<'a>(&'a [u8]);
+
+impl Reader<'_> {
+    fn number(&mut self) -> Option<u64> {
+        self.0.split_off(..8)?.try_into().ok().map(u64::from_le_bytes)
+    }
+
+    fn bytes(&mut self) -> Option<Vec<u8>> {
+        let len = self.number()?.try_into().ok()?;
+        self.0.split_off(..len).map(<[u8]>::to_vec)
+    }
+
+    fn text(&mut self) -> Option<String> {
+        String::from_utf8(self.bytes()?).ok()
+    }
+
+    fn list<T>(&mut self, read: impl Fn(&mut Self) -> Option<T>) -> Option<Vec<T>> {
+        (0..self.number()?).map(|_| read(self)).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use ocl_core::{KernelArgAccessQualifier, KernelArgAddressQualifier};
+
+    use super::*;
+
+    #[test]
+    fn only_whole_entries_decode() {
+        let param = KernelParam::new(
+            "größe".to_owned(),
+            "float4*".to_owned(),
+            KernelArgAddressQualifier::Constant,
+            KernelArgAccessQualifier::None,
+            KernelArgTypeQualifier::CONST | KernelArgTypeQualifier::RESTRICT,
+        );
+        let entry = Entry {
+            binaries: vec![vec![1, 2, 3], vec![0; 9]],
+            kernels: vec![("none".to_owned(), vec![]), ("one".to_owned(), vec![param])],
+        };
+        let bytes = entry.encode();
+        assert_eq!(Entry::decode(&bytes), Some(entry));
+        assert!((0..bytes.len()).all(|len| Entry::decode(&bytes[..len]).is_none()));
+        assert_eq!(Entry::decode(&[0xff; 64]), None);
+    }
+}
