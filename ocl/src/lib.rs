@@ -24,6 +24,7 @@
 pub mod algo;
 pub mod error;
 pub mod pipe;
+pub mod profile;
 pub mod svm;
 pub mod typed;
 

@@ -24,7 +24,7 @@ fn storage_comes_back() -> Result<()> {
     let boxed = block_on(read)?;
     assert_eq!((&*boxed, boxed.as_ptr()), (&[0, 1, 2, 0][..], address));
     assert!(Arc::ptr_eq(&write.wait()?, &shared));
-    assert_eq!(buffer.read_owned(vec![]).enq()?.wait()?, []);
+    assert!(buffer.read_owned(vec![]).enq()?.wait()?.is_empty());
     Ok(())
 }
 

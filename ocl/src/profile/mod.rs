@@ -1,0 +1,158 @@
+//! Where the device's time goes: a table by name, and a timeline.
+//!
+//! ```
+//! let queue = ocl::Queue::builder().profiling().build()?;
+//! let buffer = ocl::Buffer::<f32>::builder().queue(queue).len(1 << 20).build()?;
+//! let data = vec![1.0f32; 1 << 20];
+//!
+//! let mut profile = ocl::profile::Profile::new();
+//! buffer.write(&data).enew(profile.transfer("upload", size_of_val(&data[..]))).enq()?;
+//! buffer.cmd().fill(0.0, None).enew(profile.event("clear")).enq()?;
+//!
+//! let report = profile.report()?;
+//! assert_eq!(report.rows().len(), 2);
+//! println!("{report}");
+//! # let dir = tempfile::tempdir()?;
+//! # let path = dir.path().join("trace.json");
+//! std::fs::write(path, report.chrome_trace())?;
+//! # ocl::Result::Ok(())
+//! ```
+
+mod table;
+mod trace;
+
+use std::time::{Duration, Instant};
+
+use ocl_core::{CommandQueue, CommandQueueProperties, CommandType, DeviceId};
+pub use table::Row;
+
+use crate::error::ensure;
+use crate::{Error, Event, Result};
+
+/// Named events of commands on [profiling](crate::builders::QueueBuilder::profiling) queues.
+#[derive(Clone, Debug, Default)]
+pub struct Profile {
+    records: Vec<Record>,
+}
+
+#[derive(Clone, Debug)]
+struct Record {
+    name: String,
+    size_bytes: Option<u64>,
+    event: Event,
+    noted: Instant,
+}
+
+impl Profile {
+    /// An empty profile.
+    pub fn new() -> Profile {
+        Profile::default()
+    }
+
+    /// A place for one command's event: pass it to `enew`, or assign an event to it. A place that
+    /// stays empty is left out of the report.
+    pub fn event(&mut self, name: impl Into<String>) -> &mut Event {
+        self.place(name.into(), None)
+    }
+
+    /// As [`event`](Self::event), for a command that moves this much. The report gives its bandwidth.
+    pub fn transfer(&mut self, name: impl Into<String>, size_bytes: usize) -> &mut Event {
+        self.place(name.into(), Some(size_bytes as u64))
+    }
+
+    fn place(&mut self, name: String, size_bytes: Option<u64>) -> &mut Event {
+        let record = Record { name, size_bytes, event: Event::empty(), noted: Instant::now() };
+        &mut self.records.push_mut(record).event
+    }
+
+    /// Waits for the commands, and reads their times. One that failed is an error.
+    ///
+    /// Call it before dropping their queues, which Intel's driver forgets at once.
+    pub fn report(&self) -> Result<Report> {
+        let mut timeline = Timeline::default();
+        for record in self.records.iter().filter(|record| !record.event.is_empty()) {
+            timeline.add(record, record.noted - self.records[0].noted)?;
+        }
+        let Timeline { devices, queues, mut spans } = timeline;
+        spans.sort_by_key(|span| span.start_ns);
+        Ok(Report {
+            rows: table::rows(&spans),
+            spans,
+            devices: devices.iter().map(|clock| clock.device.name()).collect::<Result<_, _>>()?,
+            queue_devices: queues.into_iter().map(|(_, device)| device).collect(),
+        })
+    }
+}
+
+/// The times of a [`Profile`]'s commands. It displays as a table.
+#[derive(Clone, Debug)]
+pub struct Report {
+    rows: Vec<Row>,
+    /// In the order they started.
+    spans: Vec<Span>,
+    devices: Vec<String>,
+    /// For each queue, an index into `devices`.
+    queue_devices: Vec<usize>,
+}
+
+/// One command's time on its device.
+#[derive(Clone, Debug)]
+struct Span {
+    name: String,
+    size_bytes: Option<u64>,
+    queue: usize,
+    /// On a clock that all devices share.
+    start_ns: i128,
+    duration: Duration,
+}
+
+#[derive(Default)]
+struct Timeline {
+    devices: Vec<Clock>,
+    /// Each with an index into `devices`.
+    queues: Vec<(CommandQueue, usize)>,
+    spans: Vec<Span>,
+}
+
+/// Each device has its own clock. It is set by the host's time of its first command.
+struct Clock {
+    device: DeviceId,
+    ahead_ns: i128,
+}
+
+impl Timeline {
+    fn add(&mut self, record: &Record, noted: Duration) -> Result<()> {
+        let Record { name, size_bytes, event, .. } = record;
+        let what = format_args!("the profile of `{name}`");
+        ensure!(event.command_type()? != CommandType::User, what, "a user event has no times");
+        let queue = event.queue_core().map_err(|error| {
+            Error::invalid(what, format_args!("its queue must outlive the report ({error})"))
+        })?;
+        let queue = match self.queues.iter().position(|(known, _)| *known == queue) {
+            Some(index) => index,
+            None => self.add_queue(queue, record, noted)?,
+        };
+        event.wait()?;
+        let start_ns = i128::from(event.start_ns()?) - self.devices[self.queues[queue].1].ahead_ns;
+        let (name, size_bytes, duration) = (name.clone(), *size_bytes, event.duration()?);
+        self.spans.push(Span { name, size_bytes, queue, start_ns, duration });
+        Ok(())
+    }
+
+    fn add_queue(&mut self, queue: CommandQueue, first: &Record, noted: Duration) -> Result<usize> {
+        ensure!(
+            queue.properties()?.contains(CommandQueueProperties::PROFILING_ENABLE),
+            format_args!("the profile of `{}`", first.name),
+            "its queue keeps no times; create it with `profiling()` or PROFILING_ENABLE"
+        );
+        let device = queue.device()?;
+        let known = self.devices.iter().position(|clock| clock.device == device);
+        if known.is_none() {
+            first.event.wait()?;
+            let ahead_ns = i128::from(first.event.queued_ns()?) - noted.as_nanos() as i128;
+            self.devices.push(Clock { device, ahead_ns });
+        }
+        self.queues.push((queue, known.unwrap_or(self.devices.len() - 1)));
+        Ok(self.queues.len() - 1)
+    }
+}
