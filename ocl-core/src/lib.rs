@@ -36,6 +36,7 @@ pub mod error;
 mod ext;
 pub mod ffi;
 pub mod future;
+pub mod memory;
 pub mod prm;
 
 mod buffer;
@@ -62,6 +63,7 @@ mod support;
 mod svm;
 mod sync;
 mod tables;
+mod traffic;
 mod users;
 mod version;
 

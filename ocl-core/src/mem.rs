@@ -9,10 +9,11 @@ use crate::context::{Home, has_home};
 use crate::error::ensure;
 use crate::ffi::{self, cl};
 use crate::image::ImageLayout;
+use crate::memory::Lease;
 use crate::properties::PropertyList;
 use crate::shared::shared_handle;
 use crate::sync::remember;
-use crate::{Error, MemFlags, MemObjectType, Result, callback};
+use crate::{CommandQueue, Error, MemFlags, MemObjectType, Result, callback};
 
 shared_handle! {
     /// A buffer, image or pipe. Clones share it.
@@ -28,12 +29,21 @@ pub(crate) struct MemState {
     layout: OnceLock<Layout>,
     /// The buffer whose memory this object is a view of.
     _parent: Option<Mem>,
+    /// The loan of that memory, if it is a pool's.
+    lease: Option<Arc<Lease>>,
 }
 
 impl MemState {
     pub fn new(home: &Arc<Home>, layout: Option<Layout>, parent: Option<&Mem>) -> MemState {
         let layout = layout.map(OnceLock::from).unwrap_or_default();
-        MemState { home: home.clone().into(), layout, _parent: parent.cloned() }
+        let lease = parent.and_then(|parent| parent.0.state.lease.clone());
+        MemState { home: home.clone().into(), layout, _parent: parent.cloned(), lease }
+    }
+
+    /// The state of a buffer that is the first `size_bytes` of a pool's block.
+    pub fn leased(home: &Arc<Home>, size_bytes: usize, lease: Lease) -> MemState {
+        let layout = Some(Layout::Buffer { size_bytes });
+        MemState { lease: Some(Arc::new(lease)), ..MemState::new(home, layout, None) }
     }
 }
 
@@ -67,6 +77,19 @@ impl Mem {
     /// with no driver call.
     pub fn image_extent(&self) -> Result<[usize; 3]> {
         Ok(self.image_layout("Mem::image_extent")?.extent)
+    }
+
+    #[inline]
+    pub(crate) fn is_pooled(&self) -> bool {
+        self.0.state.lease.is_some()
+    }
+
+    /// Tells the pool, if there is one, that a command of `queue` is about to use the memory.
+    #[inline]
+    pub(crate) fn used_on(&self, queue: &CommandQueue) {
+        if let Some(lease) = &self.0.state.lease {
+            lease.users.add(queue);
+        }
     }
 
     #[inline]

@@ -10,6 +10,7 @@ use crate::properties::PropertyList;
 use crate::shared::shared_handle;
 use crate::support::{Capability, Gate, Need, Support};
 use crate::sync::remember;
+use crate::traffic::Traffic;
 use crate::{ClContextPtr, ClDeviceIdPtr, CommandQueueProperties, Context, DeviceId, Result};
 
 shared_handle! {
@@ -20,7 +21,10 @@ shared_handle! {
 }
 
 #[derive(Default)]
-pub(crate) struct QueueState(OnceLock<Place>);
+pub(crate) struct QueueState {
+    place: OnceLock<Place>,
+    traffic: Traffic,
+}
 
 /// Where a queue's commands run.
 pub(crate) struct Place {
@@ -52,10 +56,15 @@ impl CommandQueue {
 
     #[inline]
     pub(crate) fn place(&self) -> Result<&Place> {
-        remember(&self.0.state.0, || {
+        remember(&self.0.state.place, || {
             let place = Place::new(self.context()?, self.device()?, self.properties()?)?;
             Ok(self.join(place))
         })
+    }
+
+    #[inline]
+    pub(crate) fn traffic(&self) -> &Traffic {
+        &self.0.state.traffic
     }
 
     fn join(&self, place: Place) -> Place {
@@ -167,7 +176,7 @@ pub fn create_command_queue_with_properties<C: ClContextPtr, D: ClDeviceIdPtr>(
         };
         CommandQueue::from_raw_create_ptr(ptr.detail(|| format!("a queue with {flags:?}"))?)
     };
-    queue.0.state.0.get_or_init(|| queue.join(place));
+    queue.0.state.place.get_or_init(|| queue.join(place));
     Ok(queue)
 }
 
@@ -213,6 +222,7 @@ pub fn flush(command_queue: &CommandQueue) -> Result<()> {
 /// Blocks until the queue's commands have ended.
 #[doc(alias = "clFinish")]
 pub fn finish(command_queue: &CommandQueue) -> Result<()> {
+    let queue = command_queue.host_ptr("clFinish")?;
     // SAFETY: the queue is live.
-    unsafe { cl!(clFinish(command_queue.host_ptr("clFinish")?)) }
+    command_queue.traffic().finishing(|| unsafe { cl!(clFinish(queue)) })
 }

@@ -30,6 +30,10 @@ impl Users {
         self.last.store(queue.as_ptr(), Ordering::Relaxed);
     }
 
+    pub fn into_queues(self) -> Vec<CommandQueue> {
+        mem::take(&mut lock(&self.queues))
+    }
+
     /// Runs `free` once the commands now in those queues have ended, without waiting for that.
     pub fn when_idle(&mut self, free: impl FnOnce() + Send + 'static) {
         *self.last.get_mut() = ptr::null_mut();

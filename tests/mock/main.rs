@@ -12,6 +12,8 @@ mod driver;
 mod faults;
 mod harness;
 mod hot_path;
+mod memory_pool;
+mod memory_staging;
 mod rare_calls;
 mod replies;
 mod rig;

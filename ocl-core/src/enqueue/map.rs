@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::{Command, enqueue};
 use crate::error::ensure;
 use crate::ffi::create;
+use crate::memory::mapped::Mapped;
 use crate::support::{Gate, Need};
 use crate::{
     AsMem, ClNullEventPtr, ClWaitListPtr, CommandQueue, Error, MapFlags, Mem, MemCmdAll, OclPrm,
@@ -21,6 +22,7 @@ pub struct MemMap<T> {
     ptr: *mut T,
     source: Source,
     unmapped: AtomicBool,
+    _listed: Mapped,
 }
 
 /// What a pointer may be given back to.
@@ -40,7 +42,7 @@ unsafe impl<T: Sync> Sync for MemMap<T> {}
 
 impl<T> MemMap<T> {
     fn new(ptr: *mut T, source: Source) -> MemMap<T> {
-        MemMap { ptr, source, unmapped: AtomicBool::new(false) }
+        MemMap { ptr, source, unmapped: AtomicBool::new(false), _listed: Mapped::default() }
     }
 
     fn empty() -> MemMap<T> {
@@ -156,7 +158,7 @@ where
             raw.event,
         ))
     })?;
-    aligned(command_queue, CALL, buffer, ptr)
+    Ok(MemMap { _listed: Mapped::new(ptr, size), ..aligned(command_queue, CALL, buffer, ptr)? })
 }
 
 /// Maps a region of pixels, and reports the pitches of the mapping.

@@ -62,10 +62,11 @@ impl<'q, Ewl: ClWaitListPtr, En: ClNullEventPtr> Command<'q, Ewl, En> {
         Command { block, ..self }
     }
 
-    /// The C handle of an object that the queue's driver can take.
+    /// The C handle of an object that the queue's driver can take. A pooled one learns of the queue.
     #[inline]
     pub fn handle(&self, mem: &Mem) -> Result<cl_mem> {
         self.queue.ensure_same_platform(self.call, mem)?;
+        mem.used_on(self.queue);
         Ok(mem.as_ptr())
     }
 
@@ -82,7 +83,10 @@ impl<'q, Ewl: ClWaitListPtr, En: ClNullEventPtr> Command<'q, Ewl, En> {
         let mut created = ptr::null_mut();
         let event =
             if verify || self.new_event.is_some() { &raw mut created } else { ptr::null_mut() };
-        let result = with_handles(waits, |count, list| call(Raw { queue, count, list, event }))?;
+        let result = with_handles(waits, |count, list| {
+            let _entry = self.queue.traffic().enter();
+            call(Raw { queue, count, list, event })
+        })?;
         // SAFETY: after success it is null or a reference that the call gave us.
         let created = unsafe { Event::from_raw_create_ptr(created) };
         if verify {

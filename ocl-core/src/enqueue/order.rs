@@ -10,7 +10,7 @@ use crate::{
 };
 
 impl<Ewl: ClWaitListPtr, En: ClNullEventPtr> Command<'_, Ewl, En> {
-    pub(super) fn marker(self) -> Result<()> {
+    pub(crate) fn marker(self) -> Result<()> {
         if !self.queue.meets(&[since::clEnqueueMarkerWithWaitList])? {
             return self.as_in_1_0(false);
         }

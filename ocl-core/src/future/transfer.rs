@@ -8,13 +8,14 @@ use std::sync::Arc;
 use std::task::{Context, Poll, ready};
 
 use super::watch;
+use crate::memory::PinnedVec;
 use crate::{CommandQueue, Error, Event, OclPrm, Result, flush};
 
 pub(crate) mod sealed {
     pub trait Sealed {}
 }
 
-/// Host memory that a [`Transfer`] can own: `Vec<T>`, `Box<[T]>`, `Arc<[T]>` and pinned vectors.
+/// Host memory that a [`Transfer`] can own: `Vec<T>`, `Box<[T]>`, `Arc<[T]>` and [`PinnedVec`].
 ///
 /// It is sealed, because its elements must stay in place even if it is leaked.
 pub trait Storage<T>: sealed::Sealed + Deref<Target = [T]> + Send + 'static {}
@@ -25,9 +26,11 @@ pub trait StorageMut<T>: Storage<T> + DerefMut {}
 impl<T> sealed::Sealed for Vec<T> {}
 impl<T> sealed::Sealed for Box<[T]> {}
 impl<T> sealed::Sealed for Arc<[T]> {}
+impl<T: OclPrm> sealed::Sealed for PinnedVec<T> {}
 impl<T: OclPrm> Storage<T> for Vec<T> {}
 impl<T: OclPrm> Storage<T> for Box<[T]> {}
 impl<T: OclPrm> Storage<T> for Arc<[T]> {}
+impl<T: OclPrm> Storage<T> for PinnedVec<T> {}
 impl<T, S: Storage<T> + DerefMut> StorageMut<T> for S {}
 
 /// A running transfer. It resolves to the storage that it was given.

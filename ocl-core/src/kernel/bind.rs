@@ -157,6 +157,7 @@ impl Kernel {
                 let mut bound = slot.bound.borrow_mut();
                 if !matches!(&*bound, Bound::Mem(old) if Arc::ptr_eq(&old.0, &mem.0)) {
                     *bound = Bound::Mem(Mem::clone(mem));
+                    self.needs_care.set(self.needs_care.get() || mem.is_pooled());
                 }
             }
             // SAFETY: the caller's contract.
@@ -229,7 +230,7 @@ impl Kernel {
     /// # Safety
     /// As for [`prepare_launch`](Self::prepare_launch).
     unsafe fn prepare_slots(&self, queue: &CommandQueue) -> Result<()> {
-        let mut has_pointers = false;
+        let (mut has_pointers, mut has_pooled) = (false, false);
         let mut used = |pointer: &Arc<dyn DevicePointer>| {
             pointer.users().add(queue);
             has_pointers = true;
@@ -241,12 +242,17 @@ impl Kernel {
                 // SAFETY: the caller's contract.
                 unsafe { self.bind(index, slot, &arg) }?;
             }
-            if let Bound::Pointer(pointer) = &*slot.bound.borrow() {
-                used(pointer);
+            match &*slot.bound.borrow() {
+                Bound::Pointer(pointer) => used(pointer),
+                Bound::Mem(mem) if mem.is_pooled() => {
+                    mem.used_on(queue);
+                    has_pooled = true;
+                }
+                _ => {}
             }
         }
         self.indirect.borrow().iter().for_each(used);
-        self.needs_care.set(has_pointers);
+        self.needs_care.set(has_pointers || has_pooled);
         Ok(())
     }
 

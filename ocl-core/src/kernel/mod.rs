@@ -46,7 +46,7 @@ pub struct Kernel {
     signature: OnceCell<Signature>,
     /// Memory that the kernel reaches through pointers stored in other memory.
     indirect: RefCell<Vec<Arc<dyn DevicePointer>>>,
-    /// Whether a launch must look at the arguments: one is waiting, or is a pointer.
+    /// Whether a launch must look at the arguments: one is waiting, pooled or a pointer.
     needs_care: Cell<bool>,
 }
 

@@ -4,6 +4,7 @@ use crate::command::Order;
 use crate::creation::{Creation, creation_methods};
 use crate::error::ensure;
 use crate::event::ClNullEventPtrEnum;
+use crate::memory::upload::try_upload;
 use crate::{Buffer, Error, OclPrm, Queue, Result, SpatialDims};
 
 const NAME: &str = "BufferBuilder";
@@ -73,8 +74,11 @@ impl<'a, T: OclPrm> BufferBuilder<'a, T> {
                 "a fill value would overwrite the host slice's data"
             );
         }
-        // SAFETY: `resolve` gives USE_HOST_PTR only if the caller took on that contract.
-        let buffer = unsafe { Buffer::new(place, flags, len, data) }?;
+        let buffer = match data.map_or(Ok(None), |data| try_upload(&place, flags, data))? {
+            Some(uploaded) => uploaded,
+            // SAFETY: `resolve` gives USE_HOST_PTR only if the caller took on that contract.
+            None => unsafe { Buffer::new(place, flags, len, data) }?,
+        };
 
         let waits = matches!(self.fill_event, ClNullEventPtrEnum::Null);
         if self.fill_val.is_some() || !waits {

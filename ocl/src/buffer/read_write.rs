@@ -3,13 +3,15 @@
 use std::ops::Range;
 
 use ocl_core as core;
+use ocl_core::memory::{PinnedVec, is_large, stage_read, stage_write};
 
 use super::cmd::{Part, Rect, part_methods};
-use crate::command::{Order, ordered};
+use crate::command::{At, Order, ordered};
 use crate::error::ensure;
 use crate::{Buffer, OclPrm, Result};
 
-/// Where a read puts its data. Mutable references to slices, vectors and arrays convert to it.
+/// Where a read puts its data. Mutable references to slices, vectors, pinned vectors and arrays
+/// convert to it.
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum ReadDst<'d, T> {
@@ -17,7 +19,8 @@ pub enum ReadDst<'d, T> {
     Slice(&'d mut [T]),
 }
 
-/// Where a write takes its data from. References to slices, vectors and arrays convert to it.
+/// Where a write takes its data from. References to slices, vectors, pinned vectors and arrays
+/// convert to it.
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum WriteSrc<'d, T> {
@@ -38,6 +41,7 @@ macro_rules! host_side {
 
         host_side!($side [] &'d $($mutable)? [T]);
         host_side!($side [] &'d $($mutable)? Vec<T>);
+        host_side!($side [] &'d $($mutable)? PinnedVec<T>);
         host_side!($side [const N: usize] &'d $($mutable)? [T; N]);
     };
     ($side:ident [$($generics:tt)*] $source:ty) => {
@@ -128,8 +132,14 @@ impl<T: OclPrm> BufferReadCmd<'_, '_, T> {
         let (ReadDst::Slice(data), mem, block) = (self.host, self.buffer.as_core(), self.block);
         let window = self.window.within(data.len())?;
         let (data, rect) = (&mut data[window], self.part.checked_rect()?);
-        // SAFETY: it blocks, unless the caller of `block` answers for the slice.
-        self.order.enq(|at| {
+        self.order.enq(|mut at| {
+            if is_large(data) && block && rect.is_none() {
+                let At { queue, wait, event } = at.reborrow();
+                if stage_read(queue, mem, self.part.offset, data, wait, event)? {
+                    return Ok(());
+                }
+            }
+            // SAFETY: it blocks, unless the caller of `block` answers for the slice.
             Ok(unsafe {
                 match rect {
                     None => core::enqueue_read_buffer(
@@ -170,8 +180,14 @@ impl<T: OclPrm> BufferWriteCmd<'_, '_, T> {
     pub fn enq(self) -> Result<()> {
         let (WriteSrc::Slice(data), mem, block) = (self.host, self.buffer.as_core(), self.block);
         let (data, rect) = (&data[self.window.within(data.len())?], self.part.checked_rect()?);
-        // SAFETY: it blocks, unless the caller of `block` answers for the slice.
-        self.order.enq(|at| {
+        self.order.enq(|mut at| {
+            if is_large(data) && block && rect.is_none() {
+                let At { queue, wait, event } = at.reborrow();
+                if stage_write(queue, mem, self.part.offset, data, wait, event)? {
+                    return Ok(());
+                }
+            }
+            // SAFETY: it blocks, unless the caller of `block` answers for the slice.
             Ok(unsafe {
                 match rect {
                     None => core::enqueue_write_buffer(

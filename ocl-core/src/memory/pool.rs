@@ -1,0 +1,230 @@
+//! Recycles buffers.
+//!
+//! A pooled buffer is a handle to a block, with a shorter length and a [`Lease`]. Its clones, views
+//! and the kernels that have it as an argument share the lease, and every command tells the lease its
+//! queue. When the lease ends, the block gets a marker in each of those queues that may be busy, and
+//! is lent again only once the markers have completed.
+
+use std::sync::{Arc, Mutex, Weak};
+use std::{fmt, mem, slice};
+
+use super::is_discrete;
+use super::shelves::{PoolStats, Shelves, size_class};
+use crate::error::ensure;
+use crate::ffi::{self, cl, cl_mem};
+use crate::mem::MemState;
+use crate::support::Gate;
+use crate::sync::lock;
+use crate::users::Users;
+use crate::{
+    CommandQueue, Error, Event, Mem, MemFlags, MemMigrationFlags, OclPrm, Result, create_buffer,
+    create_command_queue, enqueue_marker_with_wait_list, enqueue_migrate_mem_objects, finish,
+    length,
+};
+
+const CALL: &str = "Pool::buffer";
+
+/// How many busy blocks are asked about before a new one is made.
+const MAX_TRIES: usize = 8;
+
+/// Keeps the memory of dropped buffers for new ones. Clones share it.
+///
+/// ```
+/// let device = ocl_core::default_device()?;
+/// let context = ocl_core::create_context(None, &[device], None, None)?;
+/// let pool = ocl_core::memory::Pool::new(&ocl_core::create_command_queue(&context, device, None)?)?;
+/// drop(pool.buffer::<f32>(1000)?);
+/// assert_eq!(pool.buffer::<u8>(4001)?.buffer_len::<u8>()?, 4001);
+/// assert_eq!(pool.stats().hits, 1);
+/// # Ok::<(), ocl_core::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Pool {
+    queue: CommandQueue,
+    /// A queue of the pool's own, on a device whose driver may allocate only on first use.
+    committer: Option<CommandQueue>,
+    shelves: Arc<Mutex<Shelves<Block>>>,
+}
+
+/// A reference to a driver's buffer. It is no [`Mem`], since each loan needs a handle of its own.
+struct Block {
+    ptr: cl_mem,
+    size_bytes: usize,
+    /// They complete after the commands that may still use the block.
+    markers: Vec<Event>,
+}
+
+// SAFETY: calls on buffers are thread-safe.
+unsafe impl Send for Block {}
+// SAFETY: as above.
+unsafe impl Sync for Block {}
+
+impl Block {
+    /// Whether no command can use it. After an error that can't be told: a marker fails as soon as
+    /// one command before it does.
+    fn is_free(&mut self) -> Result<bool> {
+        while let Some(marker) = self.markers.last() {
+            if !marker.is_complete()? {
+                return Ok(false);
+            }
+            self.markers.pop();
+        }
+        Ok(true)
+    }
+
+    fn shelve(self, shelves: &Mutex<Shelves<Block>>) {
+        let (size_bytes, is_free) = (self.size_bytes, self.markers.is_empty());
+        let evicted = lock(shelves).put(size_bytes, self, is_free);
+        drop(evicted);
+    }
+}
+
+impl Drop for Block {
+    fn drop(&mut self) {
+        // SAFETY: this value owns one reference. The driver keeps the memory for pending commands.
+        unsafe { ffi::clReleaseMemObject(self.ptr) };
+    }
+}
+
+impl Pool {
+    /// A pool in the queue's context, which keeps up to a quarter of its device's memory. The
+    /// buffers work with any queue of the context.
+    pub fn new(queue: &CommandQueue) -> Result<Pool> {
+        let (context, device) = queue.context_and_device()?;
+        let lazy =
+            is_discrete(device)? && queue.meets(&[ffi::since::clEnqueueMigrateMemObjects])?;
+        let committer = lazy.then(|| create_command_queue(context, device, None)).transpose()?;
+        let cap_bytes = usize::try_from(device.global_mem_size_bytes()? / 4).unwrap_or(usize::MAX);
+        let shelves = Arc::new(Mutex::new(Shelves::new(cap_bytes)));
+        Ok(Pool { queue: queue.clone(), committer, shelves })
+    }
+
+    /// A read-write buffer of `len` elements, with unspecified contents. If the driver is out of
+    /// memory, the pool frees what it holds and tries again.
+    pub fn buffer<T: OclPrm>(&self, len: usize) -> Result<Mem> {
+        let (home, size_bytes) =
+            (self.queue.place()?.context.home()?, length::bytes::<T>(CALL, len)?);
+        let limit = usize::try_from(home.max_alloc_bytes).unwrap_or(usize::MAX);
+        ensure!(len > 0, CALL, "a buffer's length can't be 0");
+        ensure!(
+            size_bytes <= limit,
+            CALL,
+            "{len} elements take {size_bytes} bytes, over the device's limit of {limit} for one allocation"
+        );
+        let class = size_class(size_bytes).min(limit);
+        let (block, hit) = match self.recycle(class) {
+            Some(block) => (block, true),
+            None => (self.allocate(class).or_else(|error| self.retry(class, error))?, false),
+        };
+        let ptr = block.ptr;
+        // SAFETY: the block is live.
+        unsafe { cl!(clRetainMemObject(ptr)) }?;
+        {
+            let stats = &mut lock(&self.shelves).stats;
+            *(if hit { &mut stats.hits } else { &mut stats.misses }) += 1;
+            stats.lent_bytes += class;
+        }
+        let shelves = Arc::downgrade(&self.shelves);
+        let lease = Lease { block: Some(block), users: Users::default(), shelves };
+        // Now, so that no command on this queue has to take a lock.
+        lease.users.add(&self.queue);
+        // SAFETY: the new reference is handed over.
+        Ok(unsafe { Mem::adopt(ptr, MemState::leased(home, size_bytes, lease)) })
+    }
+
+    fn recycle(&self, size_bytes: usize) -> Option<Block> {
+        let count = lock(&self.shelves).count(size_bytes);
+        for _ in 0..count.min(MAX_TRIES) {
+            let mut block = lock(&self.shelves).take(size_bytes)?;
+            match block.is_free() {
+                Ok(true) => return Some(block),
+                Ok(false) => block.shelve(&self.shelves),
+                Err(_) => drop(block),
+            }
+        }
+        None
+    }
+
+    fn allocate(&self, size_bytes: usize) -> Result<Block> {
+        // SAFETY: there is no host data.
+        let mem =
+            unsafe { create_buffer::<_, u8>(&self.queue, MemFlags::READ_WRITE, size_bytes, None) }?;
+        // A lack of memory must show here, not at a launch that nobody tries again.
+        if let Some(queue) = &self.committer {
+            let (objects, flags) = (slice::from_ref(&mem), MemMigrationFlags::OBJECT_CONTENT_UNDEFINED);
+            enqueue_migrate_mem_objects(queue, objects, flags, None::<()>, None::<()>, None)?;
+            finish(queue)?;
+        }
+        // SAFETY: the buffer is live, and the block takes the new reference.
+        unsafe { cl!(clRetainMemObject(mem.as_ptr())) }?;
+        Ok(Block { ptr: mem.as_ptr(), size_bytes, markers: Vec::new() })
+    }
+
+    #[cold]
+    fn retry(&self, size_bytes: usize, error: Error) -> Result<Block> {
+        let out_of_memory = matches!(
+            error.api_code(),
+            Some(
+                ffi::CL_MEM_OBJECT_ALLOCATION_FAILURE
+                    | ffi::CL_OUT_OF_RESOURCES
+                    | ffi::CL_OUT_OF_HOST_MEMORY
+            )
+        );
+        if !out_of_memory {
+            return Err(error);
+        }
+        self.trim(0);
+        self.allocate(size_bytes)
+    }
+
+    /// Frees spare memory until the pool holds at most `keep_bytes`.
+    pub fn trim(&self, keep_bytes: usize) {
+        let evicted = lock(&self.shelves).shrink_to(keep_bytes);
+        drop(evicted);
+    }
+
+    /// Limits the spare memory that the pool holds. Buffers that are alive don't count.
+    pub fn set_cap_bytes(&self, cap_bytes: usize) {
+        lock(&self.shelves).stats.cap_bytes = cap_bytes;
+        self.trim(cap_bytes);
+    }
+
+    /// What the pool has done, and what it has now.
+    pub fn stats(&self) -> PoolStats {
+        lock(&self.shelves).stats
+    }
+}
+
+impl fmt::Debug for Pool {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Pool").field("queue", &self.queue).field("stats", &self.stats()).finish()
+    }
+}
+
+/// The loan of a block, which ends when no handle can reach its memory.
+pub(crate) struct Lease {
+    block: Option<Block>,
+    pub users: Users,
+    shelves: Weak<Mutex<Shelves<Block>>>,
+}
+
+impl Drop for Lease {
+    fn drop(&mut self) {
+        let (Some(mut block), Some(shelves)) = (self.block.take(), self.shelves.upgrade()) else {
+            return;
+        };
+        lock(&shelves).stats.lent_bytes -= block.size_bytes;
+        for queue in mem::take(&mut self.users).into_queues() {
+            if queue.traffic().is_idle() {
+                continue;
+            }
+            // Not flushed: the marker goes with the queue's next commands.
+            let mut marker = Event::null();
+            if enqueue_marker_with_wait_list(&queue, None::<()>, Some(&mut marker), None).is_err() {
+                return;
+            }
+            block.markers.push(marker);
+        }
+        block.shelve(&shelves);
+    }
+}

@@ -1,0 +1,51 @@
+//! Recycling buffers.
+
+use ocl_core as core;
+
+use crate::wrapper::wraps;
+use crate::{Buffer, OclPrm, Queue, Result, SpatialDims};
+
+/// Keeps the memory of dropped buffers for new ones, since a driver takes longer to allocate than
+/// to run a short kernel. Clones share it.
+///
+/// Its buffers are ordinary ones, and can be dropped at any time. Their memory is used again only
+/// when no clone, view, kernel argument or pending command can reach it. The pool can't see commands
+/// that other libraries enqueue on a raw handle: keep the buffer until those have ended.
+///
+/// It derefs to the [core's pool](core::memory::Pool), which has `stats`, `trim` and
+/// `set_cap_bytes`.
+///
+/// ```
+/// let queue = ocl::Queue::builder().build()?;
+/// let pool = ocl::memory::Pool::new(&queue)?;
+/// for round in 0..10 {
+///     let scratch = pool.buffer::<i32>(1000)?;
+///     scratch.cmd().fill(round, None).enq()?;
+///     queue.finish()?;
+/// }
+/// assert_eq!((pool.stats().misses, pool.stats().hits), (1, 9));
+/// pool.trim(0);
+/// assert_eq!(pool.stats().held_bytes, 0);
+/// # ocl::Result::Ok(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Pool {
+    core: core::memory::Pool,
+    queue: Queue,
+}
+
+wraps!(Pool, core: core::memory::Pool);
+
+impl Pool {
+    /// A pool whose buffers have `queue` as their default. It keeps up to a quarter of the device's
+    /// memory.
+    pub fn new(queue: &Queue) -> Result<Pool> {
+        Ok(Pool { core: core::memory::Pool::new(queue)?, queue: queue.clone() })
+    }
+
+    /// A read-write buffer of `len` elements, with unspecified contents. If the driver is out of
+    /// memory, the pool frees what it holds and tries again.
+    pub fn buffer<T: OclPrm>(&self, len: impl Into<SpatialDims>) -> Result<Buffer<T>> {
+        Buffer::from_core(self.core.buffer::<T>(len.into().to_len())?, Some(self.queue.clone()))
+    }
+}

@@ -1,0 +1,119 @@
+//! The pool under faults, and what it costs.
+
+use ocl::ffi::{CL_INVALID_VALUE, CL_MEM_OBJECT_ALLOCATION_FAILURE, CL_OUT_OF_RESOURCES};
+use ocl::memory::Pool;
+use ocl::{ProQue, Queue};
+
+use crate::common::assert_err;
+use crate::harness::{Machine, run};
+use crate::hot_path::assert_hot;
+use crate::rig::{SOURCE, names};
+
+/// Some drivers refuse at creation, others at first use.
+#[test]
+fn out_of_memory_frees_the_pool_and_tries_again() {
+    run(|mock| {
+        let pool = Pool::new(&Queue::builder().build()?)?;
+        for call in ["clCreateBuffer", "clEnqueueMigrateMemObjects"] {
+            let spare = pool.buffer::<u8>(1000)?.as_ptr();
+            assert_eq!(mock.references(spare), 1);
+            mock.fail_once(call, CL_INVALID_VALUE);
+            assert_err(pool.buffer::<u8>(5000), &[call]);
+            assert_eq!(pool.stats().held_bytes, 1024);
+
+            mock.fail_once(call, CL_MEM_OBJECT_ALLOCATION_FAILURE);
+            let buffer = pool.buffer::<u8>(5000)?;
+            assert_eq!(
+                (buffer.len(), pool.stats().held_bytes, mock.references(spare)),
+                (5000, 0, 0)
+            );
+
+            mock.fail(call, CL_OUT_OF_RESOURCES);
+            assert_err(pool.buffer::<u8>(5000), &[call, "(-5)"]);
+            mock.behave();
+            drop(buffer);
+            pool.trim(0);
+        }
+        assert_eq!(pool.stats().lent_bytes, 0);
+        Ok(())
+    });
+}
+
+#[test]
+fn memory_whose_commands_cannot_be_followed_goes_back_to_the_driver() {
+    run(|mock| {
+        let pool = Pool::new(&Queue::builder().build()?)?;
+        let (first, second) = (pool.buffer::<u8>(256)?, pool.buffer::<u8>(256)?);
+        let handles = [first.as_ptr(), second.as_ptr()];
+        mock.hold();
+        first.copy(&second, None, None).enq()?;
+        mock.fail_once("clEnqueueMarkerWithWaitList", CL_OUT_OF_RESOURCES);
+        drop((first, second));
+        assert_eq!(handles.map(|handle| mock.references(handle)), [0, 1]);
+
+        mock.fail_commands(CL_OUT_OF_RESOURCES);
+        mock.resume();
+        let _third = pool.buffer::<u8>(256)?;
+        assert_eq!((mock.references(handles[1]), pool.stats().hits), (0, 0));
+        Ok(())
+    });
+}
+
+#[test]
+fn a_finish_that_fails_proves_nothing() {
+    run(|mock| {
+        let queue = Queue::builder().build()?;
+        let pool = Pool::new(&queue)?;
+        let buffer = pool.buffer::<u8>(256)?;
+        mock.hold();
+        buffer.cmd().fill(1, None).enq()?;
+        mock.fail_once("clFinish", CL_OUT_OF_RESOURCES);
+        assert!(queue.finish().is_err());
+        drop(buffer);
+        assert_eq!(mock.pending(), 2, "the fill and a marker");
+        mock.resume();
+        Ok(())
+    });
+}
+
+#[test]
+fn commands_on_a_pooled_buffer_stay_one_call() {
+    run(|mock| {
+        let pq = ProQue::builder().src(SOURCE).dims(4).build()?;
+        let pool = Pool::new(pq.queue())?;
+        let buffer = pool.buffer::<i32>(4)?;
+        let kernel = pq.kernel_builder("add").arg(&buffer).arg(1).build()?;
+        // SAFETY: the mock runs no kernel code.
+        assert_hot(mock, "clEnqueueNDRangeKernel", || unsafe { kernel.enq() });
+        assert_hot(mock, "clEnqueueWriteBuffer", || buffer.write(&[1; 4]).enq());
+        assert_hot(mock, "clEnqueueReadBuffer", || buffer.read(&mut [0; 4]).enq());
+
+        pq.finish()?;
+        drop(kernel);
+        let calls = mock.calls_during(|| {
+            drop(buffer);
+            drop(pool.buffer::<i32>(4).unwrap());
+        });
+        assert_eq!(
+            names(&calls),
+            ["clReleaseMemObject", "clRetainMemObject", "clReleaseMemObject"]
+        );
+        Ok(())
+    });
+}
+
+#[test]
+fn it_works_on_opencl_1_0() {
+    Machine::version((1, 0)).run(|mock| {
+        let pool = Pool::new(&Queue::builder().build()?)?;
+        let (a, b) = (pool.buffer::<u8>(4)?, pool.buffer::<u8>(4)?);
+        mock.hold();
+        a.copy(&b, None, None).enq()?;
+        drop((a, b));
+        let _new = pool.buffer::<u8>(4)?;
+        mock.resume();
+        let _recycled = pool.buffer::<u8>(4)?;
+        assert_eq!((pool.stats().misses, pool.stats().hits), (3, 1));
+        Ok(())
+    });
+}
