@@ -11,7 +11,9 @@ use crate::shared::shared_handle;
 use crate::support::{Capability, Gate, Need, Support};
 use crate::sync::remember;
 use crate::traffic::Traffic;
-use crate::{ClContextPtr, ClDeviceIdPtr, CommandQueueProperties, Context, DeviceId, Result};
+use crate::{
+    ClContextPtr, ClDeviceIdPtr, CommandQueueProperties, Context, DeviceId, Event, Result,
+};
 
 shared_handle! {
     /// A command queue. Clones share it.
@@ -223,6 +225,14 @@ pub fn flush(command_queue: &CommandQueue) -> Result<()> {
 #[doc(alias = "clFinish")]
 pub fn finish(command_queue: &CommandQueue) -> Result<()> {
     let queue = command_queue.host_ptr("clFinish")?;
-    // SAFETY: the queue is live.
-    command_queue.traffic().finishing(|| unsafe { cl!(clFinish(queue)) })
+    // SAFETY: the queue is live, and the marker's reference is handed over.
+    command_queue.traffic().finishing(|| unsafe {
+        if command_queue.place()?.support.finishes_early {
+            let mut marker = ptr::null_mut();
+            cl!(clEnqueueMarkerWithWaitList(queue, 0, ptr::null(), &mut marker) if command_queue)?;
+            // A command that failed is no failure of `clFinish`.
+            let _ = Event::from_raw_create_ptr(marker).settle();
+        }
+        cl!(clFinish(queue))
+    })
 }

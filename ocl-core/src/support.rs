@@ -101,6 +101,8 @@ pub(crate) struct Support {
     /// The platform's extensions and the device's.
     extensions: HashSet<String>,
     capabilities: [OnceLock<bool>; Capability::COUNT],
+    /// rusticl 22.3's `clFinish` doesn't wait for commands that were flushed before.
+    pub finishes_early: bool,
 }
 
 static KNOWN: Mutex<BTreeMap<(usize, usize), &'static Support>> = Mutex::new(BTreeMap::new());
@@ -114,6 +116,7 @@ impl Support {
                 version: platform.version()?,
                 extensions: platform.extensions()?.split_whitespace().map(Into::into).collect(),
                 capabilities: Default::default(),
+                finishes_early: platform.name()? == "rusticl",
             })
         })
     }
@@ -129,6 +132,7 @@ impl Support {
                 version: Ord::min(platform.version, device.version()?),
                 extensions,
                 capabilities: Default::default(),
+                finishes_early: platform.finishes_early,
             })
         })
     }

@@ -1,6 +1,7 @@
 //! The pool.
 
 use std::thread;
+use std::time::Duration;
 
 use ocl::core::{self, ArgVal};
 use ocl::memory::Pool;
@@ -17,6 +18,17 @@ fn lends(pool: &Pool, handle: ocl::ffi::cl_mem) -> Result<bool> {
     let held = pool.stats().held_bytes / (4 * LEN);
     let buffers = (0..=held).map(|_| pool.buffer::<i32>(LEN)).collect::<Result<Vec<_>>>()?;
     Ok(buffers.iter().any(|buffer| buffer.as_ptr() == handle))
+}
+
+/// As [`lends`], with time for rusticl, which reports an event's end late.
+fn lends_soon(pool: &Pool, handle: ocl::ffi::cl_mem) -> Result<bool> {
+    for _ in 0..100 {
+        if lends(pool, handle)? {
+            return Ok(true);
+        }
+        thread::sleep(Duration::from_millis(10));
+    }
+    Ok(false)
 }
 
 #[test]
@@ -89,7 +101,7 @@ fn a_handle_keeps_the_memory_out() -> Result<()> {
         assert!(!lends(&pool, handle)?, "holder {index}");
         drop(holder);
         pq.finish()?;
-        assert!(lends(&pool, handle)?, "holder {index}");
+        assert!(lends_soon(&pool, handle)?, "holder {index}");
     }
     Ok(())
 }
@@ -136,7 +148,7 @@ fn a_pending_command_of_any_queue_keeps_the_memory_out() -> Result<()> {
             let early = lends(&pool, handle)?;
             gate.set_complete()?;
             queue.finish().and(pq.finish())?;
-            assert_eq!((early, lends(&pool, handle)?), (false, true), "use {index}");
+            assert_eq!((early, lends_soon(&pool, handle)?), (false, true), "use {index}");
         }
     }
     Ok(())
@@ -167,5 +179,21 @@ fn threads_with_their_own_queues_never_share_memory() -> Result<()> {
     let stats = pool.stats();
     assert_eq!((stats.hits + stats.misses, stats.lent_bytes), (3 * rounds, 0));
     assert!(stats.hits > stats.misses, "{stats:?}");
+    Ok(())
+}
+
+/// The pool takes a finished queue for an idle one.
+#[test]
+fn finish_waits_for_flushed_commands() -> Result<()> {
+    let queue = queue();
+    let buffer = Buffer::<u32>::builder().queue(queue.clone()).len(1 << 20).build()?;
+    let mut data = vec![0; buffer.len()];
+    for value in 1..10 {
+        buffer.cmd().fill(value, None).enq()?;
+        // SAFETY: `finish` comes before the next use of the slice.
+        unsafe { buffer.read(&mut data).block(false).enq() }?;
+        queue.flush().and(queue.finish())?;
+        assert_eq!(data.last(), Some(&value));
+    }
     Ok(())
 }

@@ -151,7 +151,8 @@ impl Pool {
             unsafe { create_buffer::<_, u8>(&self.queue, MemFlags::READ_WRITE, size_bytes, None) }?;
         // A lack of memory must show here, not at a launch that nobody tries again.
         if let Some(queue) = &self.committer {
-            let (objects, flags) = (slice::from_ref(&mem), MemMigrationFlags::OBJECT_CONTENT_UNDEFINED);
+            let (objects, flags) =
+                (slice::from_ref(&mem), MemMigrationFlags::OBJECT_CONTENT_UNDEFINED);
             enqueue_migrate_mem_objects(queue, objects, flags, None::<()>, None::<()>, None)?;
             finish(queue)?;
         }
