@@ -156,7 +156,10 @@ macro_rules! float_tests {
 
 macro_rules! unary_cases {
     ($t:ty, $x:ident: $($function:ident)*) => {
-        [$((stringify!($function), expr($x).$function(), (|a, _| a.$function()) as fn($t, $t) -> $t)),*]
+        [$({
+            let reference: fn($t, $t) -> $t = |a, _| a.$function();
+            (stringify!($function), expr($x).$function(), reference)
+        }),*]
     };
 }
 
@@ -170,9 +173,10 @@ fn casts_are_those_of_rust() {
         [127.9, 128.0, -128.9, -129.0, 255.5, 256.0, -0.9, 2147483648.0, 4294967296.0, 1e19];
     let (a, b) = pairs(&[f32::EXTREMES, &edges].concat(), || wild(&mut rng, 1000));
     let x = &upload(&a);
+    type Reference = fn(f32, f32) -> i64;
     macro_rules! through {
         ($($t:ty),*) => {[$(
-            (stringify!($t), expr(x).cast::<$t>().cast(), (|a, _| a as $t as i64) as fn(f32, f32) -> i64)
+            (stringify!($t), expr(x).cast::<$t>().cast(), (|a, _| a as $t as i64) as Reference)
         ),*]};
     }
     let mut cases = through!(i8, u8, i16, u16, i32, u32, i64, u64).to_vec();

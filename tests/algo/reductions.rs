@@ -3,7 +3,6 @@
 use fastrand::Rng;
 use ocl::Buffer;
 use ocl::algo::{self, expr};
-use ocl::flags::DeviceType;
 
 use crate::support::*;
 
@@ -140,9 +139,8 @@ fn compact_into_leaves_the_rest_of_its_output_alone() {
 
 #[test]
 fn beyond_u32_max_elements() {
-    let (device, len) = (queue().device(), (1 << 32) + 4099);
-    let is_gpu = device.device_type().unwrap().contains(DeviceType::GPU);
-    need!(is_gpu && device.max_mem_alloc_size_bytes().unwrap() >= len, "a GPU with a 4 GiB buffer");
+    let len = (1 << 32) + 4099;
+    need!(is_large(len), "a large device");
     let x = Buffer::<u8>::builder().queue(queue().clone()).len(len as usize).build().unwrap();
     let at = || algo::index::<u64>();
     (at() >> 32).cast().eval_into(&x).unwrap();

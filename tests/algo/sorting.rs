@@ -2,7 +2,6 @@
 
 use fastrand::Rng;
 use ocl::algo;
-use ocl::flags::DeviceType;
 
 use crate::support::*;
 
@@ -84,9 +83,7 @@ fn more_tiles_than_run_at_once() {
 
 #[test]
 fn either_side_of_the_limit_for_looking_back() {
-    let device = queue().device();
-    let is_gpu = device.device_type().unwrap().contains(DeviceType::GPU);
-    need!(is_gpu && device.max_mem_alloc_size_bytes().unwrap() >= 8 << 30, "a large GPU");
+    need!(is_large(8 << 30), "a large device");
     check_permutation(1 << 29);
     check_permutation(1 << 30);
 }

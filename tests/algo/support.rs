@@ -39,6 +39,13 @@ pub fn is_thorough() -> bool {
     !["Oclgrind", "PoCL", "rusticl"].into_iter().any(platform_is)
 }
 
+/// Whether the device has the speed for billions of elements, and buffers of this size.
+pub fn is_large(size_bytes: u64) -> bool {
+    let device = queue().device();
+    device.max_compute_units().unwrap() >= 16
+        && device.max_mem_alloc_size_bytes().unwrap() >= size_bytes
+}
+
 pub fn has_doubles() -> bool {
     queue().device().has_extension("cl_khr_fp64").unwrap()
 }
@@ -92,7 +99,8 @@ macro_rules! integers {
     ($($t:ty),*) => {$(
         impl Sample for $t {
             const IS_FLOAT: bool = false;
-            const EXTREMES: &[$t] = &[0, 1, 2, !0, <$t>::MIN, <$t>::MIN + 1, <$t>::MAX, <$t>::BITS as $t];
+            const EXTREMES: &[$t] =
+                &[0, 1, 2, !0, <$t>::MIN, <$t>::MIN + 1, <$t>::MAX, <$t>::BITS as $t];
             fn with_bits(bits: u64) -> $t { bits as $t }
             fn bits(self) -> u64 { self as u64 }
             fn order(&self, other: &$t) -> Ordering { self.cmp(other) }
@@ -110,7 +118,8 @@ macro_rules! floats {
         impl Sample for $t {
             const IS_FLOAT: bool = true;
             const EXTREMES: &[$t] = &[
-                0.0, -0.0, 1.0, -2.5, $t::MAX, $t::MIN, $t::INFINITY, $t::NEG_INFINITY, $t::NAN, -$t::NAN,
+                0.0, -0.0, 1.0, -2.5, $t::MAX, $t::MIN,
+                $t::INFINITY, $t::NEG_INFINITY, $t::NAN, -$t::NAN,
             ];
             fn with_bits(bits: u64) -> $t { $t::from_bits(bits as _) }
             fn bits(self) -> u64 { self.to_bits().into() }

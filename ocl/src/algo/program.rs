@@ -113,3 +113,24 @@ impl Programs {
         Ok(slot.insert(Arc::new(program)).clone())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Buffer, Queue, algo};
+
+    #[test]
+    fn new_scalars_and_lengths_build_nothing_and_the_context_frees_it_all() -> Result<()> {
+        let context = crate::Context::builder().build()?;
+        let queue = Queue::new(&context, context.devices()[0], None)?;
+        for (len, factor, term) in [(1, 2, 2), (5, 0, 1), (9000, 3, -7)] {
+            let x = Buffer::from_slice(&queue, &vec![1; len])?;
+            assert_eq!(algo::sum(&x * factor + term)?, len as i32 * (factor + term));
+        }
+        let programs = Arc::downgrade(&context.local::<Programs>());
+        assert_eq!(programs.upgrade().map(|programs| lock(&programs.0).len()), Some(1));
+        drop((context, queue));
+        assert_eq!(programs.strong_count(), 0);
+        Ok(())
+    }
+}

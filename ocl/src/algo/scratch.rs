@@ -65,3 +65,34 @@ impl Scratch {
         lock(&self.0).extend(blocks.into_iter().map(|block| (block, last_use())));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Queue;
+
+    #[test]
+    fn a_block_goes_to_another_queue_only_once_its_commands_have_ended() -> Result<()> {
+        let context = Context::builder().build()?;
+        let queue = || Queue::new(&context, context.devices()[0], None);
+        let (first, second, pool) = (queue()?, queue()?, Scratch::default());
+        let end = ocl_core::create_user_event(context.as_core())?;
+        let lend = |queue: &Queue, size_bytes, until: Option<&Event>| -> Result<Mem> {
+            let block = pool.take(queue, size_bytes)?;
+            let mem = block.mem.clone();
+            pool.give(vec![block], queue, until.cloned());
+            Ok(mem)
+        };
+
+        let busy = lend(&first, 1000, Some(&end))?;
+        assert_eq!(lend(&first, 900, Some(&end))?, busy);
+        assert_ne!(lend(&second, 10, None)?, busy);
+        ocl_core::set_user_event_status(&end, ocl_core::CommandExecutionStatus::Complete)?;
+        assert_eq!(lend(&second, 1000, None)?, busy);
+
+        // Larger blocks replace the old ones.
+        (2..10).try_for_each(|n| lend(&second, n * 1000, None).map(drop))?;
+        assert_eq!(lock(&pool.0).len(), 2);
+        Ok(())
+    }
+}

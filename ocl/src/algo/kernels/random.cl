@@ -58,9 +58,13 @@ void uniform_reals(Block *block) { EACH_LANE block->values[lane] = fraction(bloc
 // products, which all round alike, so normal numbers too are the same bits everywhere.
 
 #define OVER(n) (REAL(1.0) / (n))
-constant T ATANH_SERIES[] = {OVER(1), OVER(3), OVER(5), OVER(7), OVER(9), OVER(11), OVER(13), OVER(15), OVER(17), OVER(19)};
-constant T SINE_RATIOS[] = {OVER(6), OVER(20), OVER(42), OVER(72), OVER(110), OVER(156), OVER(210), OVER(272), OVER(342), OVER(420)};
-constant T COSINE_RATIOS[] = {OVER(2), OVER(12), OVER(30), OVER(56), OVER(90), OVER(132), OVER(182), OVER(240), OVER(306), OVER(380)};
+#define TABLE(F) {F(0), F(1), F(2), F(3), F(4), F(5), F(6), F(7), F(8), F(9)}
+#define ATANH_TERM(k) OVER(2 * k + 1)
+#define SINE_RATIO(k) OVER((2 * k + 2) * (2 * k + 3))
+#define COSINE_RATIO(k) OVER((2 * k + 1) * (2 * k + 2))
+constant T ATANH_SERIES[] = TABLE(ATANH_TERM);
+constant T SINE_RATIOS[] = TABLE(SINE_RATIO);
+constant T COSINE_RATIOS[] = TABLE(COSINE_RATIO);
 
 T inverse_root(const T x) {
     T y = AS_REAL(ROOT_GUESS - (AS_BITS(x) >> 1));

@@ -17,7 +17,9 @@
     return sum;
 
 #define VALUE_AT(i) value_at(i, ARGS)
-T combine_values(const size_t start, const size_t end, PARAMS) { RETURN_TOTAL(start, end, VALUE_AT) }
+T combine_values(const size_t start, const size_t end, PARAMS) {
+    RETURN_TOTAL(start, end, VALUE_AT)
+}
 
 #define TOTAL_AT(i) totals[i]
 T combine_totals(global const T *totals, const uint count) { RETURN_TOTAL(0, count, TOTAL_AT) }

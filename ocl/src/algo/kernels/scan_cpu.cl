@@ -1,7 +1,8 @@
 // The second half of a scan or a compaction, after `reduce_chunks` over the same chunks.
 
 #ifdef KEPT
-KERNEL compact_chunks(global OUT *out, const ulong out_len, global const T *totals, const ulong chunk, PARAMS) {
+KERNEL compact_chunks(global OUT *out, const ulong out_len, global const T *totals,
+                      const ulong chunk, PARAMS) {
     if (group_id() * chunk >= len) return;
     const size_t end = chunk_end(chunk, len);
     size_t at = combine_totals(totals, group_id());
@@ -14,7 +15,8 @@ KERNEL compact_chunks(global OUT *out, const ulong out_len, global const T *tota
     }
 }
 #else
-KERNEL scan_chunks(global T *out, const uint inclusive, global const T *totals, const ulong chunk, PARAMS) {
+KERNEL scan_chunks(global T *out, const uint inclusive, global const T *totals,
+                   const ulong chunk, PARAMS) {
     if (group_id() * chunk >= len) return;
     const size_t end = chunk_end(chunk, len);
     // Kept apart from the running sum, so that small floats are not lost against a large carry.

@@ -1,18 +1,21 @@
 // The second half of a scan or a compaction, after `reduce_chunks` over the same chunks.
 
 #ifdef KEPT
-KERNEL compact_chunks(global OUT *out, const ulong out_len, global const T *totals, const ulong chunk, PARAMS) {
+KERNEL compact_chunks(global OUT *out, const ulong out_len, global const T *totals,
+                      const ulong chunk, PARAMS) {
     local TileRoom room;
     const size_t end = chunk_end(chunk, len);
     T carry = combine_totals(totals, get_group_id(0), &room.scan);
     for (size_t tile = get_group_id(0) * chunk; tile < end; tile += TILE) {
         T keep[ROWS][PACK], before[ROWS];
+        OUT elements[ROWS][PACK];
         load_tile(keep, tile, 0, ARGS);
+        LOAD_TILE(elements, kept, 0)
         const T total = scan_packs(keep, before, &room);
         EACH_ROW {
             T at = carry + before[row];
             EACH_LANE {
-                if (keep[row][lane] && at < out_len) out[at] = kept_at(pack_start(tile, row) + lane, ARGS);
+                if (keep[row][lane] && at < out_len) out[at] = elements[row][lane];
                 at += keep[row][lane];
             }
         }
@@ -20,7 +23,8 @@ KERNEL compact_chunks(global OUT *out, const ulong out_len, global const T *tota
     }
 }
 #else
-KERNEL scan_chunks(global T *out, const uint inclusive, global const T *totals, const ulong chunk, PARAMS) {
+KERNEL scan_chunks(global T *out, const uint inclusive, global const T *totals,
+                   const ulong chunk, PARAMS) {
     local TileRoom room;
     const size_t end = chunk_end(chunk, len);
     T carry = combine_totals(totals, get_group_id(0), &room.scan);

@@ -20,7 +20,9 @@
 #define VALUE_PARAMS
 #endif
 
-uint digit_of(const KEY key, const uint shift) { return (uint)((KEY)(ORDERED(key)) >> shift) % DIGITS; }
+uint digit_of(const KEY key, const uint shift) {
+    return (uint)((KEY)(ORDERED(key)) >> shift) % DIGITS;
+}
 
 // The place of this work-group's count. Scanning that table gives each digit's first position.
 size_t table_entry(const uint digit, const ulong len) {

@@ -62,7 +62,8 @@ uint lanes_with(const uint digit) {
     uint peers = same[0] & same[1];
     UNROLL for (uint bit = 2; bit < 8; bit += 2) {
         // A three-way AND, which the compiler doesn't find by itself.
-        __asm__("lop3.b32 %0, %0, %1, %2, 0x80;" : "+r"(peers) : "r"(same[bit]), "r"(same[bit + 1]));
+        __asm__("lop3.b32 %0, %0, %1, %2, 0x80;"
+                : "+r"(peers) : "r"(same[bit]), "r"(same[bit + 1]));
     }
     return peers;
 }
@@ -93,7 +94,9 @@ uint look_back(global const uint *status, int tile) {
     uint sum = 0;
     while (true) {
         uint seen[4];
-        UNROLL for (int k = 0; k < 4; k++) seen[k] = observe32(status + max(tile - 1 - k, 0) * DIGITS);
+        UNROLL for (int k = 0; k < 4; k++) {
+            seen[k] = observe32(status + max(tile - 1 - k, 0) * DIGITS);
+        }
         UNROLL for (int k = 0; k < 4; k++) {
             if (seen[k] == 0) break;
             sum += seen[k];

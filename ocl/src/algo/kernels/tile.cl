@@ -21,20 +21,24 @@ size_t pack_start(const size_t tile, const uint row) {
     return tile + get_local_id(0) * PACK + row * ROW;
 }
 
-// Evaluates the tile that starts at element `tile`, with `padding` beyond the end.
-void load_tile(T values[ROWS][PACK], const size_t tile, const T padding, PARAMS) {
-    if (tile + TILE <= len BUFFERS(AND_ALIGNED)) {
-        EACH_ROW {
-            const size_t i = pack_start(tile, row);
-            BUFFERS(LOAD_PACK)
-            EACH_LANE values[row][lane] = value(i + lane BUFFERS(PASS_LANE) SCALARS(PASS));
-        }
-    } else {
-        EACH_ROW EACH_LANE {
-            const size_t i = pack_start(tile, row) + lane;
-            values[row][lane] = i < len ? value_at(i, ARGS) : padding;
-        }
+// Sets `results` to `function`, of expr.cl, over the tile that starts at element `tile`, with
+// `padding` beyond the end.
+#define LOAD_TILE(results, function, padding) \
+    if (tile + TILE <= len BUFFERS(AND_ALIGNED)) { \
+        EACH_ROW { \
+            const size_t i = pack_start(tile, row); \
+            BUFFERS(LOAD_PACK) \
+            EACH_LANE results[row][lane] = function(i + lane BUFFERS(PASS_LANE) SCALARS(PASS)); \
+        } \
+    } else { \
+        EACH_ROW EACH_LANE { \
+            const size_t i = pack_start(tile, row) + lane; \
+            results[row][lane] = i < len ? function##_at(i, ARGS) : padding; \
+        } \
     }
+
+void load_tile(T values[ROWS][PACK], const size_t tile, const T padding, PARAMS) {
+    LOAD_TILE(values, value, padding)
 }
 
 void store_tile(T values[ROWS][PACK], const size_t tile, global T *out, const ulong len) {

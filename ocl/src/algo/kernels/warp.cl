@@ -6,7 +6,7 @@
 uint ballot(const bool vote) {
     uint lanes;
     __asm__ volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, -1; }"
-                 : "=r"(lanes) : "r"((uint)vote));
+                     : "=r"(lanes) : "r"((uint)vote));
     return lanes;
 }
 
@@ -19,8 +19,9 @@ uint from_lane(const uint x, const uint lane) {
 // The sum of `x` over this lane and the lower ones.
 uint warp_scan(uint x) {
     UNROLL for (uint step = 1; step < 32; step *= 2) {
-        __asm__ volatile("{ .reg .pred p; .reg .u32 y; shfl.sync.up.b32 y|p, %0, %1, 0, -1; @p add.u32 %0, %0, y; }"
-                     : "+r"(x) : "r"(step));
+        __asm__ volatile("{ .reg .pred p; .reg .u32 y; shfl.sync.up.b32 y|p, %0, %1, 0, -1;"
+                         "  @p add.u32 %0, %0, y; }"
+                         : "+r"(x) : "r"(step));
     }
     return x;
 }
