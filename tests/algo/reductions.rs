@@ -138,10 +138,10 @@ fn compact_into_leaves_the_rest_of_its_output_alone() {
 }
 
 #[test]
+#[ignore = "needs a fast device and a 4 GiB buffer"]
 fn beyond_u32_max_elements() {
-    let len = (1 << 32) + 4099;
-    need!(is_large(len), "a large device");
-    let x = Buffer::<u8>::builder().queue(queue().clone()).len(len as usize).build().unwrap();
+    let len = (1usize << 32) + 4099;
+    let x = Buffer::<u8>::builder().queue(queue().clone()).len(len).build().unwrap();
     let at = || algo::index::<u64>();
     (at() >> 32).cast().eval_into(&x).unwrap();
     assert_eq!(algo::sum(expr(&x).cast::<u64>()).unwrap(), 4099);

@@ -82,8 +82,8 @@ fn more_tiles_than_run_at_once() {
 }
 
 #[test]
+#[ignore = "needs a fast device and 9 GiB of its memory"]
 fn either_side_of_the_limit_for_looking_back() {
-    need!(is_large(8 << 30), "a large device");
     check_permutation(1 << 29);
     check_permutation(1 << 30);
 }

@@ -39,13 +39,6 @@ pub fn is_thorough() -> bool {
     !["Oclgrind", "PoCL", "rusticl"].into_iter().any(platform_is)
 }
 
-/// Whether the device has the speed for billions of elements, and buffers of this size.
-pub fn is_large(size_bytes: u64) -> bool {
-    let device = queue().device();
-    device.max_compute_units().unwrap() >= 16
-        && device.max_mem_alloc_size_bytes().unwrap() >= size_bytes
-}
-
 pub fn has_doubles() -> bool {
     queue().device().has_extension("cl_khr_fp64").unwrap()
 }
