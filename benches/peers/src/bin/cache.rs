@@ -1,0 +1,134 @@
+//! How long a second process takes to get a kernel: from source with the driver's own cache warm,
+//! and from this library's cache. Each sample is a new process, and checks what the kernel computes.
+
+use std::ffi::CString;
+use std::path::Path;
+use std::process::Command;
+use std::ptr::{null, null_mut};
+use std::time::Instant;
+use std::{env, fs, process};
+
+use ocl::enums::CacheOutcome;
+use peers::{Result, median};
+
+const SOURCE: &str = "
+    kernel void wave(global float* out) {
+        float x = get_global_id(0) / 1024.0f;
+        out[get_global_id(0)] = sin(x) * exp(-x) + sqrt(x);
+    }";
+const LEN: usize = 1024;
+const CONTENDERS: [&str; 5] = ["hit", "C", "ocl 0.19.7", "opencl3", "no cache"];
+
+/// Rounds stop after this long, but there are at least three.
+const BUDGET_SECONDS: u64 = 7;
+
+/// Milliseconds on the wall and of the process's CPU, since some moment.
+fn clocks() -> [f64; 2] {
+    [libc::CLOCK_MONOTONIC, libc::CLOCK_PROCESS_CPUTIME_ID].map(|clock| {
+        let mut now = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+        // SAFETY: `now` is a place for the answer.
+        assert_eq!(unsafe { libc::clock_gettime(clock, &mut now) }, 0);
+        now.tv_sec as f64 * 1e3 + now.tv_nsec as f64 / 1e6
+    })
+}
+
+/// Builds the program one way, and prints the times to the program and to the kernel's result.
+fn sample(contender: &str, cache: &Path) -> Result<()> {
+    let device = ocl::Device::best()?;
+    let c_device = device.as_raw();
+    let context_3 = opencl3::context::Context::from_device(&opencl3::device::Device::new(c_device))?;
+    let c_context = context_3.get();
+    // SAFETY: all libraries talk to the same loader, whose handle this is.
+    let (context, context_019) = unsafe {
+        (
+            ocl::core::Context::from_raw_copied_ptr(c_context).into(),
+            ocl019::core::Context::from_raw_copied_ptr(c_context),
+        )
+    };
+    let queue = ocl::Queue::new(&context, device, None)?;
+    let out = ocl::Buffer::from_slice(&queue, &[0.0f32; LEN])?;
+    // SAFETY: as above, and the program is live.
+    let share = |program| unsafe { ocl::core::Program::from_raw_copied_ptr(program).into() };
+    let source = CString::new(SOURCE)?;
+
+    let start = clocks();
+    let program: ocl::Program = match contender {
+        // SAFETY: the source ends in NUL, and the handles are live.
+        "C" => unsafe {
+            let program =
+                cl_sys::clCreateProgramWithSource(c_context, 1, &source.as_ptr(), null(), null_mut());
+            assert_eq!(cl_sys::clBuildProgram(program, 1, &c_device, null(), None, null_mut()), 0);
+            share(program)
+        },
+        "ocl 0.19.7" => {
+            let program =
+                ocl019::Program::with_source(&context_019, &[source], None, &CString::default())?;
+            share(program.as_core().as_ptr())
+        }
+        "opencl3" => {
+            let program =
+                opencl3::program::Program::create_and_build_from_source(&context_3, SOURCE, "")?;
+            share(program.get())
+        }
+        "no cache" => ocl::Program::builder().src(SOURCE).cache_dir("").build(&context)?,
+        _ => ocl::Program::builder().src(SOURCE).cache_dir(cache).build(&context)?,
+    };
+    let built = clocks();
+    let kernel = ocl::Kernel::builder().program(&program).name("wave").arg(&out).build()?;
+    // SAFETY: the buffer has an element for each work-item.
+    unsafe { kernel.cmd().queue(&queue).global_work_size(LEN).enq()? };
+    let values = out.to_vec()?;
+    let ran = clocks();
+
+    assert_eq!(program.cache_outcome() == CacheOutcome::Hit, contender == "hit");
+    for (i, value) in values.into_iter().enumerate() {
+        let x = i as f32 / 1024.0;
+        assert!((value - (x.sin() * (-x).exp() + x.sqrt())).abs() < 1e-5, "element {i}");
+    }
+    for [wall, cpu] in [built, ran] {
+        println!("{} {}", wall - start[0], cpu - start[1]);
+    }
+    Ok(())
+}
+
+fn in_new_process(contender: &str, cache: &Path) -> Result<Vec<f64>> {
+    let output = Command::new(env::current_exe()?).arg(contender).arg(cache).output()?;
+    assert!(output.status.success(), "{contender}: {}", String::from_utf8_lossy(&output.stderr));
+    let numbers = str::from_utf8(&output.stdout)?.split_whitespace().map(str::parse);
+    Ok(numbers.collect::<std::result::Result<_, _>>()?)
+}
+
+fn main() -> Result<()> {
+    if let [_, contender, cache] = &env::args().collect::<Vec<_>>()[..] {
+        return sample(contender, cache.as_ref());
+    }
+    peers::device()?;
+    let cache = env::temp_dir().join(format!("ocl-cache-bench-{}", process::id()));
+    let start = Instant::now();
+    println!("the build that fills the cache: {:.2} ms", in_new_process("store", &cache)?[0]);
+    for contender in CONTENDERS {
+        in_new_process(contender, &cache)?;
+    }
+
+    let (mut samples, mut rounds) = (CONTENDERS.map(|_| Vec::new()), 0);
+    while rounds < 3 || start.elapsed().as_secs() < BUDGET_SECONDS {
+        for turn in 0..CONTENDERS.len() {
+            let index = (rounds + turn) % CONTENDERS.len();
+            samples[index].push(in_new_process(CONTENDERS[index], &cache)?);
+        }
+        rounds += 1;
+    }
+    fs::remove_dir_all(cache)?;
+
+    println!("medians of {rounds} processes each");
+    let titles = ["build, ms", "build, CPU ms", "first result, ms", "first result, CPU ms"];
+    for (column, title) in titles.into_iter().enumerate() {
+        let medians = samples.each_ref().map(|all| median(all.iter().map(|s| s[column]).collect()));
+        print!("{title:<22}");
+        for (name, median) in CONTENDERS.iter().zip(medians) {
+            print!(" | {name} {median:.2} ({:.1}x)", median / medians[0]);
+        }
+        println!();
+    }
+    Ok(())
+}
