@@ -18,6 +18,7 @@ pages! {
     drivers: "docs/drivers.md",
     migrating: "docs/migrating.md",
     performance: "docs/performance.md",
+    profiling: "docs/profiling.md",
     safety: "docs/safety.md",
     typed_kernels: "docs/typed-kernels.md",
 }
