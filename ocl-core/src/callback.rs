@@ -19,7 +19,7 @@ enum Closure {
     Repeated(Arc<Listener>),
 }
 
-type Listener = dyn Fn(&str, &[u8]) + Send + Sync;
+pub(crate) type Listener = dyn Fn(&str, &[u8]) + Send + Sync;
 
 static CLOSURES: Mutex<BTreeMap<usize, Closure>> = Mutex::new(BTreeMap::new());
 
@@ -52,10 +52,23 @@ impl Registration {
         Ok(Registration::new(Closure::Repeated(Arc::new(closure))))
     }
 
+    /// A second listener, for a second callback to which the driver passes this one's key. That
+    /// callback finds it with [`twin_of`].
+    pub fn twin(&self, closure: impl Fn(&str, &[u8]) + Send + Sync + 'static) -> Registration {
+        let key = twin_of(self.key()).addr();
+        lock(&CLOSURES).insert(key, Closure::Repeated(Arc::new(closure)));
+        Registration(key)
+    }
+
     /// What to pass to the driver as `user_data`.
     pub fn key(&self) -> *mut c_void {
         ptr::without_provenance_mut(self.0)
     }
+}
+
+/// Keys count up from 1, so their complements are free.
+pub(crate) fn twin_of(key: *mut c_void) -> *mut c_void {
+    key.map_addr(|key| !key)
 }
 
 impl Drop for Registration {

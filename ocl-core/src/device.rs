@@ -3,10 +3,11 @@
 use std::ptr;
 
 use crate::error::{Detail, ensure};
+use crate::ext::ext_device_fission::{self, clReleaseDeviceEXT, clRetainDeviceEXT};
 use crate::ffi::{self, cl, cl_device_id};
 use crate::handle::{device_of, platform_of};
 use crate::platform::DISCOVERY;
-use crate::support::{Capability, Gate, Support};
+use crate::support::{Capability, Gate, Need, Support};
 use crate::sync::lock;
 use crate::{
     ClDeviceIdPtr, ClPlatformIdPtr, DeviceAffinityDomain, DeviceType, OpenclVersion, Result,
@@ -119,7 +120,7 @@ pub enum Partition<'a> {
     ByAffinityDomain(DeviceAffinityDomain),
 }
 
-/// Divides a device.
+/// Divides a device, before OpenCL 1.2 through `cl_ext_device_fission`.
 ///
 /// A [`DeviceId`] is `Copy`, so nothing can tell when the last one is gone: sub-devices live until
 /// the process ends or [`release_device`] is called. Create them once, not in a loop.
@@ -130,7 +131,8 @@ pub fn create_sub_devices<D: ClDeviceIdPtr>(
 ) -> Result<Vec<DeviceId>> {
     const CALL: &str = "clCreateSubDevices";
     let device = device_of(device)?;
-    device.require_capability(CALL, Capability::SubDevices)?;
+    const CORE: Need = Need::Capability(Capability::SubDevices);
+    device.require(CALL, &[CORE, Need::Extension("cl_ext_device_fission")])?;
     let (scheme, values) = match partition {
         Partition::Equally(units) => (ffi::CL_DEVICE_PARTITION_EQUALLY, vec![units as isize]),
         Partition::ByCounts(counts) => {
@@ -143,10 +145,14 @@ pub fn create_sub_devices<D: ClDeviceIdPtr>(
     ensure!(!values.is_empty() && !values.contains(&0), CALL, "{partition:?} has an empty part");
     // The first zero ends the counts, if there are any, and the second the list.
     let properties = [&[scheme as isize], &values[..], &[0, 0]].concat();
-    // SAFETY: the list is terminated, and `list` passes room for `capacity` handles.
-    let created = ffi::list(ptr::null_mut(), |capacity, devices, count| unsafe {
-        cl!(clCreateSubDevices(device.0, properties.as_ptr(), capacity, devices, count))
-    });
+    let created = if device.meets(&[CORE])? {
+        // SAFETY: the list is terminated, and `list` passes room for `capacity` handles.
+        ffi::list(ptr::null_mut(), |capacity, devices, count| unsafe {
+            cl!(clCreateSubDevices(device.0, properties.as_ptr(), capacity, devices, count))
+        })
+    } else {
+        ext_device_fission::divide(device, partition)
+    };
     wrap(created.detail(|| {
         let units = device.max_compute_units().unwrap_or_default();
         format!("dividing {units} compute units {partition:?}")
@@ -159,8 +165,16 @@ pub fn create_sub_devices<D: ClDeviceIdPtr>(
 /// The reference is released at most once.
 #[doc(alias = "clRetainDevice")]
 pub unsafe fn retain_device(device: &DeviceId, _version: Option<&OpenclVersion>) -> Result<()> {
+    let retain = match counts_by_fission(device)? {
+        true => clRetainDeviceEXT.of(device)?,
+        false => ffi::entry!(device => clRetainDevice)?,
+    };
     // SAFETY: the device is valid.
-    unsafe { cl!(clRetainDevice(device.0) if device) }
+    crate::error::check("clRetainDevice", unsafe { retain(device.0) })
+}
+
+fn counts_by_fission(device: &DeviceId) -> Result<bool> {
+    Ok(!device.meets(&[ffi::since::clRetainDevice])? && clRetainDeviceEXT.is_in(device)?)
 }
 
 /// Gives up a reference to a sub-device.
@@ -169,7 +183,10 @@ pub unsafe fn retain_device(device: &DeviceId, _version: Option<&OpenclVersion>)
 /// If it is the last, no copy of the id and no object made for the device is used again.
 #[doc(alias = "clReleaseDevice")]
 pub unsafe fn release_device(device: &DeviceId, _version: Option<&OpenclVersion>) -> Result<()> {
-    let release = ffi::entry!(device => clReleaseDevice)?;
+    let release = match counts_by_fission(device)? {
+        true => clReleaseDeviceEXT.of(device)?,
+        false => ffi::entry!(device => clReleaseDevice)?,
+    };
     Support::forget(*device);
     // SAFETY: the caller's contract.
     crate::error::check("clReleaseDevice", unsafe { release(device.0) })

@@ -33,7 +33,7 @@
 //! ```
 
 pub mod error;
-mod ext;
+pub mod ext;
 pub mod ffi;
 pub mod future;
 pub mod memory;
@@ -68,6 +68,19 @@ mod users;
 mod version;
 
 pub use self::error::{Error, Result};
+#[doc(no_inline)]
+pub use self::ext::{
+    ExtensionFunctions,
+    khr_d3d11_sharing::{
+        create_from_d3d11_buffer, create_from_d3d11_texture2d, create_from_d3d11_texture3d,
+        enqueue_acquire_d3d11_objects, enqueue_release_d3d11_objects,
+    },
+    khr_gl_sharing::{
+        create_from_gl_buffer, create_from_gl_renderbuffer, create_from_gl_texture,
+        create_from_gl_texture_2d, create_from_gl_texture_3d, enqueue_acquire_gl_objects,
+        enqueue_release_gl_objects, get_gl_context_info_khr,
+    },
+};
 pub use self::{
     buffer::*, context::*, defaults::*, device::*, enqueue::*, event::*, handle::*, image::*,
     info::*, kernel::*, mem::*, pipe::*, platform::*, prm::*, program::*, queue::*, sampler::*,

@@ -3,7 +3,10 @@
 use std::ptr;
 use std::sync::OnceLock;
 
+use num_traits::FromPrimitive;
+
 use crate::error::{Detail, ensure};
+use crate::ext::promoted::clCreateCommandQueueWithPropertiesKHR;
 use crate::ffi::{self, cl, cl_context, create, entry};
 use crate::handle::{context_of, device_of};
 use crate::properties::PropertyList;
@@ -12,7 +15,7 @@ use crate::support::{Capability, Gate, Need, Support};
 use crate::sync::remember;
 use crate::traffic::Traffic;
 use crate::{
-    ClContextPtr, ClDeviceIdPtr, CommandQueueProperties, Context, DeviceId, Event, Result,
+    ClContextPtr, ClDeviceIdPtr, CommandQueueProperties, Context, DeviceId, Error, Event, Result,
 };
 
 shared_handle! {
@@ -35,12 +38,20 @@ pub(crate) struct Place {
     support: &'static Support,
     /// Only kernels can enqueue on it.
     on_device: bool,
+    /// The properties that this crate created the queue with.
+    requested: PropertyList<ffi::cl_queue_properties>,
 }
 
 impl Place {
     fn new(context: Context, device: DeviceId, flags: CommandQueueProperties) -> Result<Place> {
         let on_device = flags.contains(CommandQueueProperties::ON_DEVICE);
-        Ok(Place { context, device, support: Support::of_device(device)?, on_device })
+        Ok(Place {
+            context,
+            device,
+            support: Support::of_device(device)?,
+            on_device,
+            requested: PropertyList::default(),
+        })
     }
 }
 
@@ -81,6 +92,24 @@ impl CommandQueue {
     pub(crate) fn host_ptr(&self, call: &'static str) -> Result<ffi::cl_command_queue> {
         ensure!(!self.place()?.on_device, call, "only kernels can use an on-device queue");
         Ok(self.0.ptr)
+    }
+
+    /// The value of a property that the queue was created with. OpenCL 3.0 reports it; before that,
+    /// only its creator knows.
+    pub(crate) fn hint<T: FromPrimitive>(
+        &self,
+        key: u64,
+        name: &'static str,
+        needs: &[Need],
+    ) -> Result<Option<T>> {
+        self.require(name, needs)?;
+        let value = if self.meets(&[Need::Version(3, 0)])? {
+            self.properties_array()?.chunks_exact(2).find(|pair| pair[0] == key).map(|pair| pair[1])
+        } else {
+            self.place()?.requested.get(key)
+        };
+        let unknown = |value| Error::reply(name, format_args!("unknown value {value:#x}"));
+        value.map(|value| T::from_u64(value).ok_or_else(|| unknown(value))).transpose()
     }
 
     pub(crate) fn is_on_device(&self) -> Result<bool> {
@@ -146,7 +175,8 @@ pub fn create_command_queue<C: ClContextPtr, D: ClDeviceIdPtr>(
     create_command_queue_with_properties(context, device, &properties)
 }
 
-/// Creates a queue, through the call of OpenCL 1.0 if the platform or loader is older than 2.0.
+/// Creates a queue. If the platform or loader is older than 2.0, it goes through the call of OpenCL
+/// 1.0 or, with properties besides flags, through `cl_khr_create_command_queue`.
 #[doc(alias = "clCreateCommandQueueWithProperties")]
 pub fn create_command_queue_with_properties<C: ClContextPtr, D: ClDeviceIdPtr>(
     context: C,
@@ -162,19 +192,30 @@ pub fn create_command_queue_with_properties<C: ClContextPtr, D: ClDeviceIdPtr>(
         device.require_capability("an on-device queue", Capability::DeviceQueues)?;
     }
     properties.list.check(&device)?;
-    let place = Place::new(context, device, flags)?;
+    let place = Place { requested: properties.list.clone(), ..Place::new(context, device, flags)? };
     let (context, device_ptr) = (place.context.0.ptr, device.as_raw());
     let plain = properties.list.is_empty() && !place.on_device;
 
+    let is_old = entry!(device => clCreateCommandQueueWithProperties).is_err();
+
     // SAFETY: the handles are live, the list is terminated, and the new reference is handed over.
     let queue = unsafe {
-        let ptr = if plain && entry!(device => clCreateCommandQueueWithProperties).is_err() {
+        let ptr = if plain && is_old {
             create!(clCreateCommandQueue(context, device_ptr, flags.bits()))
         } else {
             let mut list = properties.list.clone();
             list.set(ffi::CL_QUEUE_PROPERTIES.into(), flags.bits());
             let raw = list.to_raw();
-            create!(clCreateCommandQueueWithProperties(context, device_ptr, raw.as_ptr()) if device)
+            let khr = &clCreateCommandQueueWithPropertiesKHR;
+            if is_old && khr.is_in(&device)? {
+                khr.create(&device, |f, status| f(context, device_ptr, raw.as_ptr(), status))
+            } else {
+                device.require(
+                    CALL,
+                    &[Need::Version(2, 0), Need::Extension("cl_khr_create_command_queue")],
+                )?;
+                create!(clCreateCommandQueueWithProperties(context, device_ptr, raw.as_ptr()) if device)
+            }
         };
         CommandQueue::from_raw_create_ptr(ptr.detail(|| format!("a queue with {flags:?}"))?)
     };

@@ -125,6 +125,9 @@ impl Support {
         Support::find((0, device.as_ptr().addr()), || {
             let platform = Support::of_platform(device.platform()?)?;
             let mut extensions = platform.extensions.clone();
+            // PoCL 7 lists these for its platform, but takes them only on devices that list them.
+            extensions.remove("cl_khr_priority_hints");
+            extensions.remove("cl_khr_throttle_hints");
             extensions.extend(device.extensions()?.split_whitespace().map(Into::into));
             Ok(Support {
                 platform: platform.platform,

@@ -23,6 +23,7 @@
 
 pub mod algo;
 pub mod error;
+pub mod ext;
 pub mod memory;
 pub mod pipe;
 pub mod profile;

@@ -10,24 +10,27 @@ type Version = (u16, u16);
 
 /// What the registry says of a constant or function.
 #[derive(Debug, Default)]
-struct Entry {
+pub struct Entry {
     /// A constant's value, or a function's arity.
-    number: Option<i64>,
-    version: Option<Version>,
-    extensions: BTreeSet<String>,
+    pub number: Option<i64>,
+    pub version: Option<Version>,
+    pub extensions: BTreeSet<String>,
     /// The heading under which a core version lists it.
     group: String,
 }
 
-struct Registry(BTreeMap<String, Entry>);
+pub struct Registry(pub BTreeMap<String, Entry>);
 
-fn children<'a>(node: Node<'a, 'a>, tag: &'a str) -> impl Iterator<Item = Node<'a, 'a>> {
+pub fn children<'a>(node: Node<'a, 'a>, tag: &'a str) -> impl Iterator<Item = Node<'a, 'a>> {
     node.children().filter(move |child| child.has_tag_name(tag))
 }
 
-/// Evaluates `5`, `-5`, `0x5` or `(1 << 5)`.
+/// Evaluates `5`, `-5`, `0x5`, `(1 << 5)` or `((type)0 - 1)`.
 fn number(text: &str) -> Option<i64> {
     let text = text.trim_matches(['(', ')', ' ']);
+    if let Some((value, less)) = text.split_once(" - ") {
+        return Some(number(value)? - number(less)?);
+    }
     match (text.split_once("<<"), text.strip_prefix("0x")) {
         (Some((value, shift)), _) => Some(number(value)? << number(shift)?),
         (None, Some(hex)) => i64::from_str_radix(hex, 16).ok(),
@@ -36,7 +39,7 @@ fn number(text: &str) -> Option<i64> {
 }
 
 impl Registry {
-    fn load() -> Option<Registry> {
+    pub fn load() -> Option<Registry> {
         let text = std::fs::read_to_string(std::env::var_os("OCL_CL_XML")?).unwrap();
         let document = Document::parse(&text).unwrap();
         let root = document.root_element();
@@ -95,22 +98,23 @@ impl Registry {
 
 macro_rules! registry {
     () => {{
-        let registry = Registry::load();
+        let registry = $crate::audit::Registry::load();
         need!(registry.is_some(), "a cl.xml at OCL_CL_XML");
         registry.unwrap()
     }};
 }
+pub(crate) use registry;
 
-fn rows() -> impl Iterator<Item = &'static Row> {
+pub fn rows() -> impl Iterator<Item = &'static Row> {
     TABLES.iter().flat_map(|table| table.rows)
 }
 
-fn names(row: &Row) -> impl Iterator<Item = &'static str> {
+pub fn names(row: &Row) -> impl Iterator<Item = &'static str> {
     [row.c_name].into_iter().chain(row.aliases.iter().copied())
 }
 
 #[track_caller]
-fn assert_none(faults: Vec<String>) {
+pub fn assert_none(faults: Vec<String>) {
     assert!(faults.is_empty(), "\n{}", faults.join("\n"));
 }
 

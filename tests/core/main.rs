@@ -5,6 +5,7 @@
 mod common;
 
 mod audit;
+mod audit_extensions;
 mod callbacks;
 mod commands;
 mod kernels;

@@ -4,7 +4,7 @@ use std::ffi::{CStr, c_char, c_void};
 use std::{ptr, slice};
 
 use super::{Context, ContextProperties, Home};
-use crate::callback::{self, Registration};
+use crate::callback::{self, Listener, Registration};
 use crate::error::ensure;
 use crate::ffi::{ContextNotifyFn, create};
 use crate::handle::{counted, devices_of};
@@ -27,7 +27,7 @@ pub fn create_context<D: ClDeviceIdPtr>(
     pfn_notify: Option<CreateContextCallbackFn>,
     user_data: Option<UserDataPtr>,
 ) -> Result<Context> {
-    for_devices(properties, device_ids, c_listener(pfn_notify, user_data)?)
+    for_devices(properties, device_ids, c_listener(pfn_notify, user_data))
 }
 
 /// Creates a context whose errors go to `on_error`, as text and the driver's private data.
@@ -39,7 +39,7 @@ pub fn create_context_with_callback<D: ClDeviceIdPtr>(
     device_ids: &[D],
     on_error: impl Fn(&str, &[u8]) + Send + Sync + 'static,
 ) -> Result<Context> {
-    for_devices(properties, device_ids, Some(Registration::listener(on_error)?))
+    for_devices(properties, device_ids, Some(Box::new(on_error)))
 }
 
 /// Creates a context for a platform's devices of one type. Without a platform in `properties`, it
@@ -63,16 +63,16 @@ pub fn create_context_from_type<D: ClDeviceIdPtr>(
     for platform in platforms {
         let devices = get_device_ids(platform, Some(device_type), None)?;
         let Some(device) = devices.first() else { continue };
+        let listeners = listeners(&properties, *device, c_listener(pfn_notify, user_data))?;
         let raw = properties.platform(platform).checked(CALL, device)?;
-        let listener = c_listener(pfn_notify, user_data)?;
-        let (notify, key) = notify_args(listener.as_ref());
+        let (notify, key) = notify_args(listeners.first());
         // SAFETY: the list is terminated and vouched for, and the new reference is handed over.
         let context = unsafe {
             let ptr =
                 create!(clCreateContextFromType(raw.as_ptr(), device_type.bits(), notify, key));
             Context::from_raw_create_ptr(ptr?)
         };
-        return settle_in(context.devices()?, context, listener);
+        return settle_in(context.devices()?, context, listeners);
     }
     Err(Error::NoDriver(format!("{CALL}: there is no device of type {device_type:?}")))
 }
@@ -80,7 +80,7 @@ pub fn create_context_from_type<D: ClDeviceIdPtr>(
 fn for_devices(
     properties: Option<&ContextProperties>,
     devices: &[impl ClDeviceIdPtr],
-    listener: Option<Registration>,
+    on_error: Option<Box<Listener>>,
 ) -> Result<Context> {
     const CALL: &str = "clCreateContext";
     let devices = devices_of(devices)?;
@@ -88,8 +88,9 @@ fn for_devices(
     let properties = properties.cloned().unwrap_or_default();
     let platform = properties.get_platform().map_or_else(|| devices[0].platform_id(), Ok)?;
     devices.iter().try_for_each(|device| platform.ensure_same_platform(CALL, device))?;
+    let listeners = listeners(&properties, devices[0], on_error)?;
     let raw = properties.platform(platform).checked(CALL, &devices[0])?;
-    let (notify, key) = notify_args(listener.as_ref());
+    let (notify, key) = notify_args(listeners.first());
     let (count, list) = counted(&devices);
     // SAFETY: the list is terminated and vouched for, `DeviceId` is a transparent handle, and the
     // new reference is handed over.
@@ -102,17 +103,35 @@ fn for_devices(
             key
         ))?)
     };
-    settle_in(devices, context, listener)
+    settle_in(devices, context, listeners)
 }
 
 fn settle_in(
     devices: Vec<DeviceId>,
     context: Context,
-    listener: Option<Registration>,
+    listeners: Vec<Registration>,
 ) -> Result<Context> {
-    let home = Home::new(&context, &devices, listener.into_iter().collect())?;
+    let home = Home::new(&context, &devices, listeners)?;
     context.0.state.home.get_or_init(|| home);
     Ok(context)
+}
+
+/// Registers the closures that the driver may call. The first receives the context's errors.
+fn listeners(
+    properties: &ContextProperties,
+    device: DeviceId,
+    on_error: Option<Box<Listener>>,
+) -> Result<Vec<Registration>> {
+    let log = properties.error_log.map(|log| log.writer(device)).transpose()?;
+    if on_error.is_none() && log.is_none() && properties.printer.is_none() {
+        return Ok(Vec::new());
+    }
+    let errors = Registration::listener(move |text, data| {
+        log.iter().for_each(|log| log(text, data));
+        on_error.iter().for_each(|on_error| on_error(text, data));
+    })?;
+    let printer = properties.printer.as_ref().map(|printer| printer.register(&errors));
+    Ok([errors].into_iter().chain(printer).collect())
 }
 
 fn notify_args(listener: Option<&Registration>) -> (Option<ContextNotifyFn>, *mut c_void) {
@@ -140,14 +159,12 @@ unsafe extern "system" fn notify(
 fn c_listener(
     function: Option<CreateContextCallbackFn>,
     user_data: Option<UserDataPtr>,
-) -> Result<Option<Registration>> {
+) -> Option<Box<Listener>> {
+    let function = function?;
     let user_data = user_data.map_or(0, |ptr| ptr.expose_provenance());
-    let listen = |function: CreateContextCallbackFn| {
-        Registration::listener(move |text, data| {
-            let text = format!("{text}\0");
-            let user_data = ptr::with_exposed_provenance_mut(user_data);
-            function(text.as_ptr().cast(), data.as_ptr().cast(), data.len(), user_data);
-        })
-    };
-    function.map(listen).transpose()
+    Some(Box::new(move |text, data| {
+        let text = format!("{text}\0");
+        let user_data = ptr::with_exposed_provenance_mut(user_data);
+        function(text.as_ptr().cast(), data.as_ptr().cast(), data.len(), user_data);
+    }))
 }

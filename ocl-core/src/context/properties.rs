@@ -4,6 +4,8 @@ use std::ffi::c_void;
 use std::ptr;
 
 use crate::error::ensure;
+use crate::ext::apple_context_logging_functions::ErrorLog;
+use crate::ext::arm_printf::Printer;
 use crate::ffi::{self, CLeglDisplayKHR, cl_d3d10_device_source_khr};
 use crate::properties::PropertyList;
 use crate::support::{Gate, Need};
@@ -82,6 +84,8 @@ pub struct ContextProperties {
     pub(crate) list: PropertyList<isize>,
     /// Keys whose values may be pointers that no `unsafe` call has vouched for.
     unvouched: Vec<isize>,
+    pub(crate) printer: Option<Printer>,
+    pub(crate) error_log: Option<ErrorLog>,
 }
 
 macro_rules! foreign_setters {
@@ -169,6 +173,12 @@ impl ContextProperties {
         self.unvouched.retain(|&unvouched| unvouched != key as isize);
     }
 
+    /// Sets an extension's property whose value is no pointer of the user's.
+    pub(crate) fn set_number(&mut self, key: ContextProperty, value: isize) {
+        self.list.set_gated(key as isize, value, key.c_name(), key.row().needs);
+        self.unvouched.retain(|&unvouched| unvouched != key as isize);
+    }
+
     /// The platform, if one is set.
     pub fn get_platform(&self) -> Option<PlatformId> {
         let address = self.list.get(ffi::CL_CONTEXT_PLATFORM as isize).filter(|&a| a != 0)?;
@@ -229,7 +239,16 @@ impl ContextProperties {
 }
 
 fn is_foreign(key: isize) -> bool {
-    key != ContextProperty::Platform as isize && key != ContextProperty::InteropUserSync as isize
+    use ContextProperty::*;
+    let numbers = [
+        Platform,
+        InteropUserSync,
+        MemoryInitializeKhr,
+        TerminateKhr,
+        ShowDiagnosticsIntel,
+        PrintfBufferSizeArm,
+    ];
+    numbers.iter().all(|&number| number as isize != key)
 }
 
 impl From<ContextProperties> for Vec<isize> {

@@ -27,7 +27,7 @@ impl<Ewl: ClWaitListPtr, En: ClNullEventPtr> Command<'_, Ewl, En> {
     }
 
     /// The buffer's handle, and a box that lies within it.
-    fn rect<T>(
+    pub(crate) fn rect<T>(
         &self,
         buffer: &Mem,
         origin: [usize; 3],

@@ -18,7 +18,7 @@ use crate::{
 
 impl<Ewl: ClWaitListPtr, En: ClNullEventPtr> Command<'_, Ewl, En> {
     /// The handle and layout of an image that contains the region.
-    pub(super) fn region(
+    pub(crate) fn region(
         &self,
         image: &Mem,
         origin: [usize; 3],
@@ -61,7 +61,7 @@ impl<Ewl: ClWaitListPtr, En: ClNullEventPtr> Command<'_, Ewl, En> {
 
     /// The handle of a buffer that holds the region's pixels from `offset` on, and that offset in
     /// bytes.
-    fn pixels_in<T>(
+    pub(crate) fn pixels_in<T>(
         &self,
         buffer: &Mem,
         offset: usize,

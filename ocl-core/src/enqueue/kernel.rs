@@ -58,7 +58,7 @@ pub unsafe fn enqueue_kernel<En: ClNullEventPtr, Ewl: ClWaitListPtr>(
             clEnqueueNDRangeKernel(kernel.as_ptr(), work_dims, offset, global_ptr, local_ptr)
         )
     }
-    .map_err(|error| explain(error, command_queue, kernel, global, local))
+    .map_err(|error| explain_launch(error, command_queue, kernel, global, local))
 }
 
 /// Launches one work-item of a kernel. Deprecated by OpenCL 2.0.
@@ -79,11 +79,11 @@ pub unsafe fn enqueue_task<En: ClNullEventPtr, Ewl: ClWaitListPtr>(
         kernel.prepare_launch(command_queue)?;
         enqueue!(command, clEnqueueTask(kernel.as_ptr()))
     }
-    .map_err(|error| explain(error, command_queue, kernel, &[1], Some(&[1])))
+    .map_err(|error| explain_launch(error, command_queue, kernel, &[1], Some(&[1])))
 }
 
 #[cold]
-fn explain(
+pub(crate) fn explain_launch(
     error: crate::Error,
     queue: &CommandQueue,
     kernel: &Kernel,

@@ -1,9 +1,10 @@
 //! Commands that only order other commands, or move memory between devices.
 
 use super::{Command, enqueue};
-use crate::ffi::{cl, since};
+use crate::ext::ext_migrate_memobject::clEnqueueMigrateMemObjectEXT;
+use crate::ffi::{CL_MIGRATE_MEM_OBJECT_HOST_EXT, cl, since};
 use crate::handle::counted;
-use crate::support::Gate;
+use crate::support::{Gate, Need};
 use crate::{
     ClNullEventPtr, ClWaitListPtr, CommandQueue, Event, Mem, MemMigrationFlags, OpenclVersion,
     Result,
@@ -90,7 +91,8 @@ pub fn enqueue_wait_for_events<Ewl: ClWaitListPtr>(
     Command::new("clEnqueueWaitForEvents", command_queue, Some(wait_list), None::<()>).barrier()
 }
 
-/// Moves memory objects to the queue's device, or to the host, ahead of their use.
+/// Moves memory objects to the queue's device, or to the host, ahead of their use. It needs OpenCL
+/// 1.2 or `cl_ext_migrate_memobject`.
 #[doc(alias = "clEnqueueMigrateMemObjects")]
 pub fn enqueue_migrate_mem_objects<En: ClNullEventPtr, Ewl: ClWaitListPtr>(
     command_queue: &CommandQueue,
@@ -106,8 +108,18 @@ pub fn enqueue_migrate_mem_objects<En: ClNullEventPtr, Ewl: ClWaitListPtr>(
     }
     let handles = mem_objects.iter().map(|mem| command.handle(mem)).collect::<Result<Vec<_>>>()?;
     let (count, list) = counted(&handles);
-    // SAFETY: the objects are live.
-    unsafe {
-        enqueue!(command, clEnqueueMigrateMemObjects(count, list, flags.bits()) if command_queue)
+    let needs = [since::clEnqueueMigrateMemObjects, Need::Extension("cl_ext_migrate_memobject")];
+    command_queue.require(command.call, &needs)?;
+    if !command_queue.meets(&needs[..1])? {
+        // It has no flag for contents that needn't move, which is only a hint.
+        let flags = flags.bits() & CL_MIGRATE_MEM_OBJECT_HOST_EXT;
+        // SAFETY: the objects are live.
+        return command.submit(|raw| unsafe {
+            clEnqueueMigrateMemObjectEXT.call(command_queue, |f| {
+                f(raw.queue, count, list, flags, raw.count, raw.list, raw.event)
+            })
+        });
     }
+    // SAFETY: the objects are live.
+    unsafe { enqueue!(command, clEnqueueMigrateMemObjects(count, list, flags.bits())) }
 }

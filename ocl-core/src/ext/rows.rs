@@ -19,11 +19,32 @@
 macro_rules! with_extension_rows {
     ($name:ident $($table:tt)*) => {
         crate::ext::rows::first! { $name [
+            amd_device_attribute_query
+            arm_printf
+            ext_device_fission
+            ext_migrate_memobject
+            intel_device_attribute_query
             intel_device_partition_by_names
+            intel_driver_diagnostics
+            intel_unified_shared_memory
+            khr_command_buffer
+            khr_d3d11_sharing
             khr_device_uuid
+            khr_egl_image
+            khr_extended_versioning
+            khr_external_memory
+            khr_external_semaphore
             khr_fp16
+            khr_gl_event
             khr_gl_sharing
             khr_icd
+            khr_initialize_memory
+            khr_pci_bus_info
+            khr_semaphore
+            khr_spir
+            khr_terminate_context
+            nv_device_attribute_query
+            qcom_ext_host_ptr
         ] $($table)* }
     };
 }

@@ -1,7 +1,7 @@
 //! Opens the OpenCL library, once.
 
 use std::env;
-use std::ffi::OsString;
+use std::ffi::{OsString, c_void};
 use std::sync::OnceLock;
 
 use libloading::Library;
@@ -22,6 +22,16 @@ const USUAL_NAMES: &[&str] = if cfg!(windows) {
 pub(crate) fn table() -> Result<&'static Table> {
     static TABLE: OnceLock<Result<Table, String>> = OnceLock::new();
     TABLE.get_or_init(load).as_ref().map_err(|why| unavailable(why))
+}
+
+/// The library that [`table`] is of.
+static LIBRARY: OnceLock<&Library> = OnceLock::new();
+
+/// The address of any other symbol that the library exports.
+pub(crate) fn symbol(name: &str) -> Option<*mut c_void> {
+    table().ok()?;
+    // SAFETY: any symbol can be taken as an address.
+    unsafe { LIBRARY.get()?.get::<*mut c_void>(name.as_bytes()) }.ok().map(|address| *address)
 }
 
 #[cold]
@@ -57,11 +67,14 @@ fn open(name: &OsString) -> Result<Table, String> {
     // SAFETY: the system's OpenCL library, and the one that the user names, are trusted.
     let library = unsafe { Library::new(name) }.map_err(|error| error.to_string())?;
     // Drivers start threads that outlive every handle, so the library is never closed.
-    let library = Box::leak(Box::new(library));
+    let library: &Library = Box::leak(Box::new(library));
     // SAFETY: as above.
     let table = unsafe { Table::resolve(library) };
     match table.clGetPlatformIDs {
-        Some(_) => Ok(table),
+        Some(_) => {
+            LIBRARY.get_or_init(|| library);
+            Ok(table)
+        }
         None => Err("it is not an OpenCL library: it has no clGetPlatformIDs".to_owned()),
     }
 }

@@ -44,9 +44,14 @@ pub use functions::{
     clSetProgramSpecializationConstant, clSetUserEventStatus, clUnloadCompiler,
     clUnloadPlatformCompiler, clWaitForEvents,
 };
-pub(crate) use loader::table;
+pub(crate) use loader::{symbol, table};
 pub(crate) use table::{Absent, cl, create, entry, list, missing};
 
+pub use crate::ext::khr_gl_sharing::exported::{
+    clCreateFromGLBuffer, clCreateFromGLRenderbuffer, clCreateFromGLTexture,
+    clCreateFromGLTexture2D, clCreateFromGLTexture3D, clEnqueueAcquireGLObjects,
+    clEnqueueReleaseGLObjects, clGetGLContextInfoKHR, clGetGLObjectInfo, clGetGLTextureInfo,
+};
 pub use crate::tables::constants::*;
 
 /// A bit field of 64 bits; `cl-sys` declares 32.

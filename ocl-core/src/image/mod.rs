@@ -125,6 +125,24 @@ pub unsafe fn create_image_with_properties<C: ClContextPtr, T: OclPrm>(
     desc: &ImageDescriptor,
     data: Option<&[T]>,
 ) -> Result<Mem> {
+    // SAFETY: the caller's contract.
+    let image = unsafe { create_unmeasured(context, properties, flags, format, desc, data) }?;
+    image.layout()?;
+    Ok(image)
+}
+
+/// Creates an image and asks it nothing, so that an error means that the driver made none.
+///
+/// # Safety
+/// As for [`create_buffer`](crate::create_buffer).
+pub(crate) unsafe fn create_unmeasured<C: ClContextPtr, T: OclPrm>(
+    context: C,
+    properties: &MemProperties,
+    flags: MemFlags,
+    format: &ImageFormat,
+    desc: &ImageDescriptor,
+    data: Option<&[T]>,
+) -> Result<Mem> {
     let context = context_of(context)?;
     context.require_capability(CALL, Capability::Images)?;
     properties.0.check(&context)?;
@@ -139,9 +157,7 @@ pub unsafe fn create_image_with_properties<C: ClContextPtr, T: OclPrm>(
         check_view(&context, parent, format, &desc)?;
     }
     // SAFETY: `host` is null or holds the whole image, and the caller answers for its lifetime.
-    let image = unsafe { create(&context, properties, flags, format, &desc, host) }?;
-    image.layout()?;
-    Ok(image)
+    unsafe { create(&context, properties, flags, format, &desc, host) }
 }
 
 fn check_shape(context: &Context, format: &ImageFormat, desc: &ImageDescriptor) -> Result<()> {

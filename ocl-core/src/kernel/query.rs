@@ -1,36 +1,13 @@
 //! Queries about how a kernel would be launched, which take an input.
 
-use std::ffi::c_void;
-use std::{mem, ptr};
+use std::ptr;
 
 use crate::error::{check, ensure};
-use crate::ffi::{self, cl_command_queue, cl_device_id, cl_int, cl_kernel, cl_uint, entry};
+use crate::ext::promoted::{clGetKernelSubGroupInfoKHR, clGetKernelSuggestedLocalWorkSizeKHR};
+use crate::ffi::{self, cl_uint, entry};
 use crate::handle::{counted, device_of};
 use crate::support::{Capability, Gate, Need};
-use crate::{
-    ClDeviceIdPtr, CommandQueue, Error, Kernel, KernelSubGroupInfo, Result,
-    get_extension_function_address_for_platform,
-};
-
-type SubGroupInfoFn = unsafe extern "system" fn(
-    cl_kernel,
-    cl_device_id,
-    cl_uint,
-    usize,
-    *const c_void,
-    usize,
-    *mut c_void,
-    *mut usize,
-) -> cl_int;
-
-type SuggestedSizeFn = unsafe extern "system" fn(
-    cl_command_queue,
-    cl_kernel,
-    cl_uint,
-    *const usize,
-    *const usize,
-    *mut usize,
-) -> cl_int;
+use crate::{ClDeviceIdPtr, CommandQueue, Error, Kernel, KernelSubGroupInfo, Result};
 
 /// Asks about a kernel's sub-groups.
 ///
@@ -63,14 +40,11 @@ pub fn get_kernel_sub_group_info<D: ClDeviceIdPtr>(
         "{request:?} takes {inputs:?} sizes other than 0, not {input:?}"
     );
     let mut result = vec![0usize; outputs];
-    // SAFETY: the extension's function has the core one's signature, and both sizes are right.
+    // SAFETY: the handles are live, and both sizes are right.
     check(CALL, unsafe {
-        let function: SubGroupInfoFn = match device.meets(&[CORE])? {
+        let function = match device.meets(&[CORE])? {
             true => entry!(clGetKernelSubGroupInfo)?,
-            false => mem::transmute::<*mut c_void, SubGroupInfoFn>(address(
-                &device,
-                "clGetKernelSubGroupInfoKHR",
-            )?),
+            false => clGetKernelSubGroupInfoKHR.of(&device)?,
         };
         function(
             kernel.as_ptr(),
@@ -107,14 +81,11 @@ pub fn get_kernel_suggested_local_work_size(
     }
     let offset = global_work_offset.as_ref().map_or(ptr::null(), |offset| offset.as_ptr());
     let (queue, mut local) = (command_queue.host_ptr(CALL)?, [1; 3]);
-    // SAFETY: the extension's function has the core one's signature, and each array has three sizes.
+    // SAFETY: the handles are live, and each array has three sizes.
     check(CALL, unsafe {
         // The extension comes first: Intel's 3.1 driver leaves the core function's slot null.
-        let function: SuggestedSizeFn = match command_queue.meets(&[KHR])? {
-            true => mem::transmute::<*mut c_void, SuggestedSizeFn>(address(
-                command_queue,
-                "clGetKernelSuggestedLocalWorkSizeKHR",
-            )?),
+        let function = match command_queue.meets(&[KHR])? {
+            true => clGetKernelSuggestedLocalWorkSizeKHR.of(command_queue)?,
             false => entry!(clGetKernelSuggestedLocalWorkSize)?,
         };
         function(
@@ -127,9 +98,4 @@ pub fn get_kernel_suggested_local_work_size(
         )
     })?;
     Ok(local)
-}
-
-fn address(gate: &impl Gate, name: &str) -> Result<*mut c_void> {
-    // SAFETY: the callers have checked for the extension.
-    unsafe { get_extension_function_address_for_platform(&gate.platform_id()?, name, None) }
 }

@@ -13,10 +13,11 @@ pub use error::{ProgramBuildError, program_build_err};
 
 use crate::context::{Home, has_home};
 use crate::error::{Detail, ensure};
+use crate::ext::promoted::clCreateProgramWithILKHR;
 use crate::ffi::{cl, cl_program, create};
 use crate::handle::{context_of, counted, devices_of};
 use crate::shared::shared_handle;
-use crate::support::{Capability, Gate};
+use crate::support::{Capability, Gate, Need};
 use crate::{
     ClContextPtr, ClDeviceIdPtr, Context, DeviceId, Kernel, KernelParam, OclPrm, Result, callback,
     length, sync,
@@ -139,16 +140,22 @@ pub fn create_program_with_binary<C: ClContextPtr, D: ClDeviceIdPtr>(
 }
 
 /// Creates a program of an intermediate language such as SPIR-V, which is trusted as a binary is.
-#[doc(alias = "clCreateProgramWithIL")]
+#[doc(alias = "clCreateProgramWithIL", alias = "clCreateProgramWithILKHR")]
 pub fn create_program_with_il<C: ClContextPtr>(context: C, il: &[u8]) -> Result<Program> {
     const CALL: &str = "clCreateProgramWithIL";
     let context = context_of(context)?;
-    context.require_capability(CALL, Capability::Il)?;
+    const CORE: Need = Need::Capability(Capability::Il);
+    context.require(CALL, &[CORE, Need::Extension("cl_khr_il_program")])?;
     ensure!(!il.is_empty(), CALL, "the module is empty");
+    let (raw_context, start) = (context.as_ptr(), il.as_ptr().cast());
     // SAFETY: the length is the slice's.
     unsafe {
         Program::create(&context, || {
-            create!(clCreateProgramWithIL(context.as_ptr(), il.as_ptr().cast(), il.len()))
+            if context.meets(&[CORE])? {
+                return create!(clCreateProgramWithIL(raw_context, start, il.len()));
+            }
+            clCreateProgramWithILKHR
+                .create(&context, |f, status| f(raw_context, start, il.len(), status))
         })
     }
 }

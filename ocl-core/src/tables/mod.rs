@@ -55,6 +55,7 @@ pub(crate) use description::{Row, Table, show_flags};
 /// What `ffi` has besides the constants of cl-sys.
 pub(crate) mod constants {
     pub use super::{numbers::*, table_index::constants::*};
+    pub use crate::ext::numbers::constants::*;
 }
 
 /// The items of all tables by kind, for `ocl`'s re-exports and for the audit.
@@ -113,6 +114,27 @@ pub mod table_index {
         tables::ProgramInfo,
         tables::SamplerInfo,
         tables::Status,
+        ext::ext_device_fission::FissionScheme,
+        ext::ext_device_fission::FissionDomain,
+        ext::intel_device_attribute_query::IntelFeatures,
+        ext::intel_driver_diagnostics::Diagnostics,
+        ext::intel_unified_shared_memory::UsmType,
+        ext::intel_unified_shared_memory::UsmCapabilities,
+        ext::khr_command_buffer::CommandBufferCapabilities,
+        ext::khr_command_buffer::CommandBufferState,
+        ext::khr_command_buffer::CommandBufferInfo,
+        ext::khr_d3d11_sharing::D3d11DeviceSource,
+        ext::khr_d3d11_sharing::D3d11DeviceSet,
+        ext::khr_external_memory::ExternalMemoryType,
+        ext::khr_external_semaphore::ExternalSemaphoreType,
+        ext::khr_gl_sharing::GlTextureInfo,
+        ext::khr_initialize_memory::InitializeMemory,
+        ext::khr_priority_hints::QueuePriority,
+        ext::khr_semaphore::SemaphoreType,
+        ext::khr_semaphore::SemaphoreInfo,
+        ext::khr_terminate_context::TerminateCapability,
+        ext::khr_throttle_hints::QueueThrottle,
+        ext::qcom_ext_host_ptr::HostCachePolicy,
     }
 
     pub use super::description::{Row, Table};

@@ -38,8 +38,9 @@ specifiers! {
 
 /// A kernel argument whose value or elements are `T`.
 ///
-/// These convert to it: a value or a reference to one; a [`Buffer`], [`Image`], [`Pipe`] or
-/// [`SvmVec`] by reference; `None::<&Buffer<T>>` or `None::<&Image<T>>`, to fill in later; a
+/// These convert to it: a value or a reference to one; a [`Buffer`], [`Image`], [`Pipe`],
+/// [`SvmVec`] or [`UsmVec`](crate::ext::UsmVec) by reference; `None::<&Buffer<T>>` or
+/// `None::<&Image<T>>`, to fill in later; a
 /// [`Sampler`] or an on-device [`Queue`] by reference; and the core's `&Mem` and [`ArgVal`].
 #[derive(Clone, Debug)]
 pub struct ArgValConverter<'b, T: OclPrm>(Source<'b, T>);
@@ -50,7 +51,12 @@ enum Source<'b, T> {
     Other(ArgVal<'b>),
 }
 
-impl<T: OclPrm> ArgValConverter<'_, T> {
+impl<'b, T: OclPrm> ArgValConverter<'b, T> {
+    /// An argument whose elements are `T`.
+    pub(crate) fn typed(arg: ArgVal<'b>) -> Self {
+        ArgValConverter(Source::Other(arg))
+    }
+
     #[inline(always)]
     pub(super) fn set(self, kernel: &core::Kernel, index: u32) -> core::Result<()> {
         match self.0 {

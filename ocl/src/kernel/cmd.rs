@@ -71,11 +71,18 @@ impl<'k> KernelCmd<'k> {
     }
 }
 
+/// A launch's dimensions, offset, global size and local size, as the core takes them.
+type Sizes = (u32, Option<[usize; 3]>, [usize; 3], Option<[usize; 3]>);
+
+impl Kernel {
+    pub(crate) fn default_sizes(&self) -> Result<Sizes> {
+        self.work.sizes(self)
+    }
+}
+
 impl Work {
-    /// # Safety
-    /// As for [`KernelCmd::enq`].
     #[inline]
-    unsafe fn launch(&self, at: At<'_>, kernel: &Kernel) -> Result<()> {
+    fn sizes(&self, kernel: &Kernel) -> Result<Sizes> {
         let no_size = |_| {
             Error::invalid(kernel.label(), "it needs a `global_work_size`, or a ProQue's `dims`")
         };
@@ -92,6 +99,14 @@ impl Work {
             self.offset,
             self.global
         );
+        Ok((dims, offset, global, local))
+    }
+
+    /// # Safety
+    /// As for [`KernelCmd::enq`].
+    #[inline]
+    unsafe fn launch(&self, at: At<'_>, kernel: &Kernel) -> Result<()> {
+        let (dims, offset, global, local) = self.sizes(kernel)?;
         // SAFETY: the caller's contract.
         Ok(unsafe {
             core::enqueue_kernel(

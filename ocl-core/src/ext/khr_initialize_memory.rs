@@ -1,0 +1,30 @@
+//! `cl_khr_initialize_memory`: kernels can't see what earlier ones left in local or private memory.
+
+use crate::{ContextProperties, ContextProperty};
+
+ocl_macros::extension_rows! {
+    "cl_khr_initialize_memory";
+
+    ContextProperty {
+        /// Which memory is cleared before a kernel runs.
+        MemoryInitializeKhr = CL_CONTEXT_MEMORY_INITIALIZE_KHR(0x2030);
+    }
+}
+
+ocl_macros::flags_table! {
+    /// The memory that is cleared before a kernel runs.
+    #[requires("cl_khr_initialize_memory")]
+    pub struct InitializeMemory;
+
+    /// Local memory.
+    LOCAL = CL_CONTEXT_MEMORY_INITIALIZE_LOCAL_KHR(1 << 0);
+    /// Private memory.
+    PRIVATE = CL_CONTEXT_MEMORY_INITIALIZE_PRIVATE_KHR(1 << 1);
+}
+
+impl ContextProperties {
+    /// Has this memory cleared before each kernel runs. It needs `cl_khr_initialize_memory`.
+    pub fn set_initialize_memory(&mut self, memory: InitializeMemory) {
+        self.set_number(ContextProperty::MemoryInitializeKhr, memory.bits() as isize);
+    }
+}

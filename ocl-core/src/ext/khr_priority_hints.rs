@@ -1,0 +1,37 @@
+//! `cl_khr_priority_hints`: which queue's commands go first.
+
+use crate::ffi::CL_QUEUE_PRIORITY_KHR;
+use crate::support::Need;
+use crate::{CommandQueue, QueueProperties, Result};
+
+const KEY: &str = "CL_QUEUE_PRIORITY_KHR";
+const NEEDS: &[Need] = &[Need::Extension("cl_khr_priority_hints")];
+
+ocl_macros::enum_table! {
+    /// How soon a queue's commands run, compared to other queues'.
+    #[requires("cl_khr_priority_hints")]
+    pub enum QueuePriority;
+
+    /// Before others.
+    High = CL_QUEUE_PRIORITY_HIGH_KHR(1 << 0);
+    /// The usual.
+    Medium = CL_QUEUE_PRIORITY_MED_KHR(1 << 1);
+    /// After others.
+    Low = CL_QUEUE_PRIORITY_LOW_KHR(1 << 2);
+}
+
+impl QueueProperties {
+    /// Sets the priority. It needs `cl_khr_priority_hints`.
+    pub fn priority(mut self, priority: QueuePriority) -> QueueProperties {
+        self.list.set_gated(CL_QUEUE_PRIORITY_KHR, priority as u64, KEY, NEEDS);
+        self
+    }
+}
+
+impl CommandQueue {
+    /// The priority that it was created with, if any. It needs `cl_khr_priority_hints`.
+    #[doc(alias = "CL_QUEUE_PRIORITY_KHR")]
+    pub fn priority(&self) -> Result<Option<QueuePriority>> {
+        self.hint(CL_QUEUE_PRIORITY_KHR, KEY, NEEDS)
+    }
+}

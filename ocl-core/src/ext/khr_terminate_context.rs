@@ -1,0 +1,58 @@
+//! `cl_khr_terminate_context`: abandoning a context's commands.
+
+use super::table::extension_functions;
+use crate::error::Detail;
+use crate::ffi::*;
+use crate::handle::context_of;
+use crate::{ClContextPtr, ContextProperties, ContextProperty, Result};
+
+ocl_macros::extension_rows! {
+    "cl_khr_terminate_context";
+
+    DeviceInfo {
+        /// What can be terminated.
+        TerminateCapabilityKhr = CL_DEVICE_TERMINATE_CAPABILITY_KHR(0x2031)
+            => terminate_capability: crate::ext::khr_terminate_context::TerminateCapability;
+    }
+    ContextProperty {
+        /// Whether the context can be terminated.
+        TerminateKhr = CL_CONTEXT_TERMINATE_KHR(0x2032);
+    }
+    Status {
+        /// The context was terminated.
+        CL_CONTEXT_TERMINATED_KHR(-1121);
+    }
+}
+
+ocl_macros::flags_table! {
+    /// What a device can terminate.
+    #[requires("cl_khr_terminate_context")]
+    pub struct TerminateCapability;
+
+    /// A whole context.
+    CONTEXT = CL_DEVICE_TERMINATE_CAPABILITY_CONTEXT_KHR(1 << 0);
+}
+
+extension_functions! {
+    ["cl_khr_terminate_context"] {
+        fn clTerminateContextKHR(context: cl_context) -> cl_int;
+    }
+}
+
+impl ContextProperties {
+    /// Allows [`terminate_context`]. It needs `cl_khr_terminate_context`.
+    pub fn set_terminable(&mut self, terminable: bool) {
+        self.set_number(ContextProperty::TerminateKhr, terminable.into());
+    }
+}
+
+/// Fails the unfinished commands of a context that was made
+/// [terminable](ContextProperties::set_terminable). Afterwards it is good only for dropping.
+#[doc(alias = "clTerminateContextKHR")]
+pub fn terminate_context<C: ClContextPtr>(context: C) -> Result<()> {
+    let context = context_of(context)?;
+    // SAFETY: the context is live.
+    clTerminateContextKHR
+        .call(&context, |terminate| unsafe { terminate(context.as_ptr()) })
+        .detail(|| "a context can be terminated once, if it was created as terminable".to_owned())
+}

@@ -1,0 +1,74 @@
+//! What all sharing of memory with other APIs has in common.
+
+use super::table::Function;
+use crate::enqueue::Command;
+use crate::ffi::{cl_command_queue, cl_context, cl_event, cl_int, cl_mem, cl_uint};
+use crate::handle::{context_of, counted};
+use crate::mem::MemState;
+use crate::{ClContextPtr, ClNullEventPtr, ClWaitListPtr, CommandQueue, Mem, Result};
+
+type HandOver = unsafe extern "system" fn(
+    cl_command_queue,
+    cl_uint,
+    *const cl_mem,
+    cl_uint,
+    *const cl_event,
+    *mut cl_event,
+) -> cl_int;
+
+/// Creates a memory object through `call(function, context, status)`.
+///
+/// # Safety
+/// On success, `call` returns a new reference to a memory object of that context.
+pub(super) unsafe fn share<F: Copy>(
+    function: &Function<F>,
+    context: impl ClContextPtr,
+    call: impl FnOnce(F, cl_context, *mut cl_int) -> cl_mem,
+) -> Result<Mem> {
+    let context = context_of(context)?;
+    let state = MemState::new(context.home()?, None, None);
+    let ptr =
+        function.create(&context, |function, status| call(function, context.as_ptr(), status))?;
+    // SAFETY: the caller's contract.
+    Ok(unsafe { Mem::adopt(ptr, state) })
+}
+
+/// Enqueues a command that acquires or releases objects.
+pub(super) fn hand_over(
+    function: &Function<HandOver>,
+    queue: &CommandQueue,
+    objects: &[Mem],
+    wait_list: Option<impl ClWaitListPtr>,
+    new_event: Option<impl ClNullEventPtr>,
+) -> Result<()> {
+    function.of(queue)?;
+    let command = Command::new(function.name, queue, wait_list, new_event);
+    if objects.is_empty() {
+        return command.skip();
+    }
+    let handles = objects.iter().map(|mem| command.handle(mem)).collect::<Result<Vec<_>>>()?;
+    let (count, list) = counted(&handles);
+    // SAFETY: the objects are live, and `submit` passes a live queue and events.
+    command.submit(|raw| {
+        function
+            .call(queue, |f| unsafe { f(raw.queue, count, list, raw.count, raw.list, raw.event) })
+    })
+}
+
+/// Declares the wrappers of functions that acquire or release objects.
+macro_rules! handovers {
+    ($($(#[$doc:meta])* pub fn $name:ident($($extra:ident: $ty:ty)?) = $function:ident;)*) => {$(
+        $(#[$doc])*
+        #[doc = concat!("\nCalls `", stringify!($function), "`.")]
+        pub fn $name<En: $crate::ClNullEventPtr, Ewl: $crate::ClWaitListPtr>(
+            command_queue: &$crate::CommandQueue,
+            objects: &[$crate::Mem],
+            wait_list: Option<Ewl>,
+            new_event: Option<En>,
+            $($extra: $ty,)?
+        ) -> $crate::Result<()> {
+            $crate::ext::sharing::hand_over(&$function, command_queue, objects, wait_list, new_event)
+        }
+    )*};
+}
+pub(super) use handovers;

@@ -1,0 +1,163 @@
+//! Unified shared memory.
+
+use std::slice;
+
+use ocl_core::ArgVal;
+use ocl_core::ext::intel_unified_shared_memory::{self as core, Usm};
+
+use super::UsmType;
+use crate::buffer::fill::is_pattern;
+use crate::enums::ArgValConverter;
+use crate::error::ensure;
+use crate::{Event, OclPrm, Queue, Result};
+
+/// An array in unified shared memory, for a kernel's pointer parameters. It needs
+/// `cl_intel_unified_shared_memory`.
+///
+/// Its methods take their turn in its queue, and block until they are done. Whoever launches a
+/// kernel on it must keep host slices out of use until the kernel has ended. Dropping it while
+/// kernels run is fine.
+///
+/// ```
+/// use ocl::ext::{UsmType, UsmVec};
+///
+/// let queue = ocl::Queue::builder().build()?;
+/// # if !queue.device().has_extension("cl_intel_unified_shared_memory")? { return Ok(()); }
+/// let mut shared = UsmVec::from_slice(&queue, UsmType::Shared, &[1, 2, 3])?;
+/// shared.as_mut_slice()?.reverse();
+/// assert_eq!(shared.to_vec()?, [3, 2, 1]);
+/// # ocl::Result::Ok(())
+/// ```
+#[derive(Debug)]
+pub struct UsmVec<T: OclPrm> {
+    /// Never handed out: safe core commands on it would race with the host's slices.
+    usm: Usm<T>,
+    queue: Queue,
+}
+
+impl<T: OclPrm> UsmVec<T> {
+    /// `len` default values, for the queue's device.
+    pub fn new(queue: &Queue, kind: UsmType, len: usize) -> Result<UsmVec<T>> {
+        let mut vec = UsmVec::unset(queue, kind, len)?;
+        vec.fill(T::default())?;
+        Ok(vec)
+    }
+
+    /// A copy of `data`, for the queue's device.
+    pub fn from_slice(queue: &Queue, kind: UsmType, data: &[T]) -> Result<UsmVec<T>> {
+        let mut vec = UsmVec::unset(queue, kind, data.len())?;
+        vec.write(0, data)?;
+        Ok(vec)
+    }
+
+    fn unset(queue: &Queue, kind: UsmType, len: usize) -> Result<UsmVec<T>> {
+        let (context, device) = queue.context_and_device()?;
+        Ok(UsmVec { usm: core::usm_alloc(context, device, kind, len)?, queue: queue.clone() })
+    }
+
+    /// The number of elements, which is never 0.
+    #[allow(clippy::len_without_is_empty)]
+    pub fn len(&self) -> usize {
+        self.usm.len()
+    }
+
+    /// Where it lives.
+    pub fn usm_type(&self) -> UsmType {
+        self.usm.usm_type()
+    }
+
+    /// The address of the first element, for kernels too.
+    pub fn as_ptr(&self) -> *mut T {
+        self.usm.as_ptr()
+    }
+
+    /// The queue that its methods use.
+    pub fn queue(&self) -> &Queue {
+        &self.queue
+    }
+
+    /// The elements of a host or shared allocation, once its queue has finished.
+    pub fn as_slice(&self) -> Result<&[T]> {
+        let is_reachable = self.usm_type() != UsmType::Device;
+        ensure!(
+            is_reachable,
+            "UsmVec",
+            "the host can't reach device memory; use `to_vec` or `write`"
+        );
+        self.queue.finish()?;
+        // SAFETY: the elements are set, and no safe command writes them while they are borrowed.
+        Ok(unsafe { slice::from_raw_parts(self.as_ptr(), self.len()) })
+    }
+
+    /// As [`as_slice`](Self::as_slice).
+    pub fn as_mut_slice(&mut self) -> Result<&mut [T]> {
+        self.as_slice()?;
+        // SAFETY: no safe command uses the elements while they are borrowed.
+        Ok(unsafe { slice::from_raw_parts_mut(self.as_ptr(), self.len()) })
+    }
+
+    /// A copy of the elements.
+    pub fn to_vec(&self) -> Result<Vec<T>> {
+        let mut data = vec![T::default(); self.len()];
+        self.read(0, &mut data)?;
+        Ok(data)
+    }
+
+    /// Fills `data` from element `offset` on.
+    pub fn read(&self, offset: usize, data: &mut [T]) -> Result<()> {
+        let src = self.usm.ptr_for(&self.queue, offset, data.len())?;
+        // SAFETY: both sides have that many elements, and `data` is borrowed exclusively.
+        unsafe { self.copy(data.as_mut_ptr(), src, data.len()) }
+    }
+
+    /// Copies `data` to element `offset` on.
+    pub fn write(&mut self, offset: usize, data: &[T]) -> Result<()> {
+        let dst = self.usm.ptr_for(&self.queue, offset, data.len())?;
+        // SAFETY: both sides have that many elements, and `self` is borrowed exclusively.
+        unsafe { self.copy(dst, data.as_ptr(), data.len()) }
+    }
+
+    /// Copies all of `src`, which is of the same context, to element `offset` on.
+    pub fn copy_from(&mut self, offset: usize, src: &UsmVec<T>) -> Result<()> {
+        let dst = self.usm.ptr_for(&self.queue, offset, src.len())?;
+        let from = src.usm.ptr_for(&self.queue, 0, src.len())?;
+        if src.queue != self.queue {
+            src.queue.finish()?;
+        }
+        // SAFETY: as in `write`.
+        unsafe { self.copy(dst, from, src.len()) }
+    }
+
+    /// Sets every element.
+    pub fn fill(&mut self, value: T) -> Result<()> {
+        if !is_pattern::<T>() {
+            return self.write(0, &vec![value; self.len()]);
+        }
+        let (mut done, len) = (Event::empty(), self.len());
+        core::enqueue_usm_mem_fill(
+            &self.queue,
+            &self.usm,
+            value,
+            0,
+            len,
+            None::<()>,
+            Some(&mut done),
+        )?;
+        done.wait()
+    }
+
+    /// # Safety
+    /// Both sides have `len` elements, and nothing else uses `dst` meanwhile.
+    unsafe fn copy(&self, dst: *mut T, src: *const T, len: usize) -> Result<()> {
+        // SAFETY: the caller's contract, and it blocks.
+        Ok(unsafe {
+            core::enqueue_usm_memcpy(&self.queue, true, dst, src, len, None::<()>, None::<()>)
+        }?)
+    }
+}
+
+impl<'b, T: OclPrm> From<&'b UsmVec<T>> for ArgValConverter<'b, T> {
+    fn from(vec: &'b UsmVec<T>) -> Self {
+        ArgValConverter::typed(ArgVal::usm(&vec.usm))
+    }
+}
