@@ -36,6 +36,18 @@ fn a_query_is_answered_or_names_its_extension() {
 }
 
 #[test]
+fn a_platform_imports_only_what_its_device_does() -> Result<()> {
+    need_extensions!("cl_khr_external_memory", "cl_khr_external_semaphore");
+    let (device, platform) = (device_id(), device_id().platform()?);
+    let (memory, semaphores) =
+        (device.external_memory_import_types()?, device.semaphore_import_types()?);
+    assert!(!memory.is_empty());
+    assert!(platform.external_memory_import_types()?.iter().all(|kind| memory.contains(kind)));
+    assert!(platform.semaphore_import_types()?.iter().all(|kind| semaphores.contains(kind)));
+    Ok(())
+}
+
+#[test]
 fn a_function_is_found_or_names_its_extension() -> Result<()> {
     let (device, mut found) = (device_id(), Vec::new());
     let functions = ExtensionFunctions::of_device(device)?;
