@@ -30,7 +30,6 @@ const SOURCE: &str = "
             a_tile[y][x] = a[row * N + start + x];
             b_tile[y][x] = b[(start + y) * N + col];
             barrier(CLK_LOCAL_MEM_FENCE);
-            #pragma unroll
             for (int k = 0; k < TILE; k++) sum += a_tile[y][k] * b_tile[k][x];
             barrier(CLK_LOCAL_MEM_FENCE);
         }
