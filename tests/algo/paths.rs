@@ -12,7 +12,10 @@ const VARIABLE: &str = "OCL_ALGO_PATH";
 fn run_on(path: &str, filter: &str) -> (Output, String) {
     let mut command = Command::new(env::current_exe().unwrap());
     command.envs(ENVIRONMENT.clone()).env("OCL_DEVICE", queue().device().name().unwrap());
-    command.env(VARIABLE, path).args([filter, "--skip", "paths::"]);
+    command
+        .env(VARIABLE, path)
+        .env("POCL_PREGION_VALUE_REMAT", "0")
+        .args([filter, "--skip", "paths::"]);
     let output = command.args(env::args().find(|arg| arg == "--include-ignored")).output().unwrap();
     let text = String::from_utf8_lossy(&[&output.stdout[..], &output.stderr].concat()).into_owned();
     (output, text)

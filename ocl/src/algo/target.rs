@@ -14,6 +14,8 @@ const LOCAL_BYTES: u64 = 32 << 10;
 
 const CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV: u32 = 0x4000;
 const PATH_VARIABLE: &str = "OCL_ALGO_PATH";
+/// Lets PoCL recompute values after a barrier rather than keep them.
+const POCL_REMAT: &str = "POCL_PREGION_VALUE_REMAT";
 
 /// A set of kernels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,11 +53,11 @@ impl Target {
         let widest = device.max_work_item_sizes()?.first().copied().unwrap_or(1);
         let free_group = device.max_work_group_size()?.min(widest).clamp(1, GROUP);
         let fits_gpu_kernels = free_group == GROUP && device.local_mem_size_bytes()? >= LOCAL_BYTES;
+        let is_gpu = device.device_type()?.contains(DeviceType::GPU);
+        let pocl = pocl_version(device)?;
 
         let path = match env::var_os(PATH_VARIABLE).filter(|name| !name.is_empty()) {
-            None if !fits_gpu_kernels || !device.device_type()?.contains(DeviceType::GPU) => {
-                Path::Cpu
-            }
+            None if !fits_gpu_kernels || !is_gpu => Path::Cpu,
             None if runs_ptx(device)? => Path::Nvidia,
             None => Path::Gpu,
             Some(name) if name.eq_ignore_ascii_case("cpu") => Path::Cpu,
@@ -65,6 +67,11 @@ impl Target {
                     call,
                     "{PATH_VARIABLE}=gpu needs work-groups of {GROUP} and {LOCAL_BYTES} bytes of \
                      local memory, which this device lacks"
+                );
+                ensure!(
+                    is_gpu || pocl < Some(7) || env::var_os(POCL_REMAT).is_some_and(|on| on == "0"),
+                    call,
+                    "PoCL 7 miscompiles the kernels of {PATH_VARIABLE}=gpu unless {POCL_REMAT}=0"
                 );
                 Path::Gpu
             }
@@ -77,7 +84,7 @@ impl Target {
         Ok(Target {
             device,
             path,
-            folds: path == Path::Cpu && is_old_pocl(device)?,
+            folds: path == Path::Cpu && pocl.is_some_and(|major| major < 7),
             compute_units: device.max_compute_units()?.max(1) as usize,
             free_group,
             max_parameter_bytes: device.max_parameter_size_bytes()?,
@@ -90,11 +97,12 @@ impl Target {
     }
 }
 
-fn is_old_pocl(device: DeviceId) -> Result<bool> {
+/// PoCL's major version, if that is the driver.
+fn pocl_version(device: DeviceId) -> Result<Option<u32>> {
     // Such as "OpenCL 3.0 PoCL 3.1+debian Linux".
     let version = device.platform()?.version_string()?.to_lowercase();
     let major = version.split_once(" pocl ").and_then(|(_, rest)| rest.split('.').next());
-    Ok(major.and_then(|major| major.parse::<u32>().ok()).is_some_and(|major| major < 7))
+    Ok(major.and_then(|major| major.parse().ok()))
 }
 
 /// Other drivers for the same hardware have other compilers, so the platform matters too.
