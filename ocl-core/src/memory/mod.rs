@@ -3,6 +3,7 @@
 //! Unlike the rest of this crate, these take several C calls each. They are here because they must
 //! see the commands of both layers; `ocl::memory` is the usual way to them.
 
+mod crew;
 pub(crate) mod mapped;
 mod pages;
 mod pinned;

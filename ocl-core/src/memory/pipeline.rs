@@ -2,10 +2,11 @@
 //! copies one while the device works on the other.
 
 use std::ffi::c_void;
+use std::mem;
 use std::ptr::{self, null};
-use std::sync::Mutex;
-use std::{mem, panic, thread};
+use std::sync::{Mutex, PoisonError};
 
+use super::crew::Crew;
 use super::pages::Pages;
 use crate::ffi::{self, cl, cl_mem};
 use crate::sync::lock;
@@ -14,6 +15,15 @@ use crate::{CommandQueue, Context, Event, Result, flush};
 /// Smaller chunks pay more for their commands, and larger ones fall out of the cache.
 const CHUNK_BYTES: usize = 2 << 20;
 pub(super) const LANE_BYTES: usize = 2 * CHUNK_BYTES;
+/// With more, the bus is the limit.
+pub(super) const MAX_LANES: usize = 12;
+
+/// Memory and threads, made as they are needed.
+#[derive(Default)]
+pub(super) struct Lanes {
+    pages: [Option<Pages>; MAX_LANES],
+    crew: Crew,
+}
 
 /// The host's side of a transfer, or of a chunk.
 pub(super) enum Host<'a> {
@@ -56,34 +66,27 @@ pub(super) struct Pipeline<'a> {
 unsafe impl Sync for Pipeline<'_> {}
 
 impl Pipeline<'_> {
-    /// Moves the slice, and returns the completed event of one of its chunks, or `None` if no lane
-    /// could be pinned. No command is left running, even after an error.
-    pub fn run(&self, host: Host<'_>, lanes: &mut [Option<Pages>]) -> Result<Option<Event>> {
+    /// Moves the slice through `count` lanes, and returns the completed event of one of its chunks,
+    /// or `None` if no lane could be pinned. No command is left running, even after an error.
+    pub fn run(&self, host: Host<'_>, lanes: &mut Lanes, count: usize) -> Result<Option<Event>> {
         let chunks = Mutex::new(host.chunks().into_iter().enumerate());
-        let work = |lane: &mut Option<Pages>| {
+        let (free, outcome) = (Mutex::new(lanes.pages.iter_mut()), Mutex::new(Ok(None)));
+        lanes.crew.run(count - 1, &|| {
+            let Some(lane) = lock(&free).next() else { return };
             if lane.is_none() && lock(&chunks).len() > 0 {
                 *lane = Pages::new::<u8>(self.context, LANE_BYTES).ok();
             }
-            let Some(lane) = lane else { return Ok(None) };
-            self.drive(lane, || lock(&chunks).next())
-                .inspect_err(|_| lock(&chunks).by_ref().for_each(drop))
-        };
-        let Some((first, others)) = lanes.split_first_mut() else { return Ok(None) };
-        thread::scope(|scope| {
-            // The others take over the share of a thread that doesn't start.
-            let spawn = |lane| {
-                thread::Builder::new()
-                    .name("ocl-staging".into())
-                    .spawn_scoped(scope, || work(lane))
-                    .ok()
-            };
-            let threads: Vec<_> = others.iter_mut().filter_map(spawn).collect();
-            let own = work(first);
-            threads.into_iter().fold(own, |outcome, thread| {
-                let its = thread.join().unwrap_or_else(|payload| panic::resume_unwind(payload));
-                Ok(outcome?.or(its?))
-            })
-        })
+            let Some(lane) = lane else { return };
+            let its = self.drive(lane, || lock(&chunks).next());
+            if its.is_err() {
+                lock(&chunks).by_ref().for_each(drop);
+            }
+            let mut outcome = lock(&outcome);
+            if outcome.is_ok() && !matches!(its, Ok(None)) {
+                *outcome = its;
+            }
+        });
+        outcome.into_inner().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Moves chunks through one lane until there are no more.

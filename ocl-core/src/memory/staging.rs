@@ -4,8 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock, TryLockError};
 use std::{env, slice, thread};
 
-use super::pages::Pages;
-use super::pipeline::{Host, LANE_BYTES, Pipeline};
+use super::pipeline::{Host, LANE_BYTES, Lanes, MAX_LANES, Pipeline};
 use super::{is_discrete, mapped};
 use crate::enqueue::Command;
 use crate::handle::context_of;
@@ -16,8 +15,6 @@ use crate::{
 
 /// With fewer threads, the driver's own copy is as fast.
 const MIN_LANES: usize = 4;
-/// With more, the bus is the limit.
-const MAX_LANES: usize = 12;
 /// A thread repays its start only if it fills its lane at least once.
 pub(super) const MIN_BYTES: usize = MIN_LANES * LANE_BYTES;
 /// Pinning a byte takes about as long as staging saves on this many.
@@ -59,8 +56,8 @@ impl Staging {
 #[derive(Default)]
 struct Stager {
     mode: Mutex<Option<Staging>>,
-    /// Pinned as they are needed. One transfer has them at a time.
-    lanes: Mutex<[Option<Pages>; MAX_LANES]>,
+    /// One transfer has them at a time.
+    lanes: Mutex<Lanes>,
     /// The bytes of all transfers that suited staging, and of those that got it.
     offered: AtomicU64,
     staged: AtomicU64,
@@ -96,12 +93,12 @@ fn threads() -> usize {
 }
 
 /// Chooses when the transfers of a context, or of a queue's context, are staged.
-/// [`Staging::Never`] also frees the pinned memory.
+/// [`Staging::Never`] also frees the pinned memory and ends the threads.
 pub fn set_staging<C: ClContextPtr>(context: C, staging: Staging) -> Result<()> {
     let stager = context_of(context)?.local::<Stager>();
     *lock(&stager.mode) = Some(staging);
     if staging == Staging::Never {
-        lock(&stager.lanes).fill_with(|| None);
+        *lock(&stager.lanes) = Lanes::default();
     }
     Ok(())
 }
@@ -190,7 +187,7 @@ fn stage<T>(
         Err(TryLockError::WouldBlock) => return Ok(false),
     };
     let pipeline = Pipeline { context, queue, mem, start };
-    let Some(event) = pipeline.run(host, &mut lanes[..count])? else { return Ok(false) };
+    let Some(event) = pipeline.run(host, &mut lanes, count)? else { return Ok(false) };
     stager.staged.fetch_add(size_bytes as u64, Relaxed);
     if let Some(place) = new_event {
         *place = event;

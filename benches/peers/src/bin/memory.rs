@@ -1,6 +1,6 @@
 //! Transfers and allocation, beside plain C calls, ocl 0.19.7 and opencl3.
 //!
-//! An argument limits the transfers to that many MiB.
+//! Arguments, if any, choose among `pool`, `cold`, `pinned`, `creation`, and sizes in KiB.
 
 use std::cell::RefCell;
 use std::ffi::c_void;
@@ -16,18 +16,27 @@ const MIB: usize = 1 << 20;
 const SOURCE: &str = "kernel void set(global uint* b, uint s) { b[get_global_id(0)] = s; }";
 
 fn main() -> Result<()> {
-    let most = env::args().nth(1).map_or(Ok(1024), |mib| mib.parse())? * MIB;
-    let device = peers::device()?;
-    let mut rng = fastrand::Rng::with_seed(7);
-    let mut data = vec![0; most];
-    rng.fill(&mut data);
+    const ALL: &str = "pool cold pinned creation 4 64 1024 16384 32768 49152 65536 262144 1048576";
+    let given: Vec<_> = env::args().skip(1).collect();
+    let parts = if given.is_empty() { ALL.to_owned() } else { given.join(" ") };
+    let (device, mut sizes) = (peers::device()?, Vec::new());
+    let large = random(256 * MIB);
+    for part in parts.split(' ') {
+        match part {
+            "pool" => allocation(device)?,
+            "cold" => first_transfers(device, &large)?,
+            "pinned" => pinned(device, &large)?,
+            "creation" => creation(device, &large)?,
+            kib => sizes.push(kib.parse::<usize>()? << 10),
+        }
+    }
+    sizes.iter().max().map_or(Ok(()), |&most| ordinary(device, &random(most), &sizes))
+}
 
-    let large = &data[..most.min(256 * MIB)];
-    allocation(device)?;
-    first_transfers(device, large)?;
-    pinned(device, large)?;
-    creation(device, large)?;
-    ordinary(device, &data)
+fn random(size: usize) -> Vec<u8> {
+    let mut data = vec![0; size];
+    fastrand::Rng::with_seed(7).fill(&mut data);
+    data
 }
 
 fn queue_019(device: Device) -> Result<ocl019::Queue> {
@@ -60,7 +69,7 @@ fn c_read(queue: &Queue, buffer: &Buffer<u8>, data: &mut [u8]) {
 
 /// Races transfers of `size` bytes, and prints each one's GB/s and its speed over the first's.
 fn bandwidth(title: &str, size: usize, contenders: &mut [Contender<'_>]) {
-    let medians = race((2048 * MIB / size).clamp(8, 1000), contenders);
+    let medians = race((512 * MIB / size).clamp(8, 1000), contenders);
     let shown =
         if size < MIB { format!("{} KiB", size >> 10) } else { format!("{} MiB", size / MIB) };
     print!("{:<28}", format!("{title} {shown}, GB/s"));
@@ -72,7 +81,7 @@ fn bandwidth(title: &str, size: usize, contenders: &mut [Contender<'_>]) {
 
 /// Blocking transfers of an ordinary slice. All libraries use the same host and device memory, since
 /// where that lies matters more than they do.
-fn ordinary(device: Device, data: &[u8]) -> Result<()> {
+fn ordinary(device: Device, data: &[u8], sizes: &[usize]) -> Result<()> {
     let queue = Queue::builder().device(device).build()?;
     let buffer = Buffer::builder().queue(queue.clone()).len(data.len()).build()?;
     let (c_queue, c_buffer) = (queue.as_core().as_ptr(), buffer.as_ptr());
@@ -89,12 +98,10 @@ fn ordinary(device: Device, data: &[u8]) -> Result<()> {
     };
     let target = RefCell::new(vec![1; data.len()]);
     // Until staging has pinned all that it will.
-    for _ in 0..(512 * MIB).div_ceil(data.len()) {
+    for _ in 0..(512 * MIB).div_ceil(data.len()).min(32) {
         buffer.write(data).enq()?;
     }
-    let sizes =
-        [4, 64, 1 << 10, 8 << 10, 16 << 10, 24 << 10, 32 << 10, 64 << 10, 256 << 10, 1 << 20];
-    for size in sizes.map(|kib| kib << 10).into_iter().filter(|&size| size <= data.len()) {
+    for &size in sizes {
         let data = &data[..size];
         let into = |read: &dyn Fn(&mut [u8])| read(&mut target.borrow_mut()[..size]);
         let (no_list, no_event) = (|| None::<ocl019::Event>, || None::<&mut ocl019::Event>);
@@ -270,7 +277,7 @@ fn creation(device: Device, data: &[u8]) -> Result<()> {
 /// Allocates 16 MiB, launches a kernel over some or all of it, finishes and releases.
 fn allocation(device: Device) -> Result<()> {
     const LEN: usize = 4 * MIB;
-    const TIMES: usize = 10;
+    const TIMES: usize = 100;
     let times = |step: &dyn Fn()| (0..TIMES).for_each(|_| step());
 
     let pq = ProQue::builder().device(device).src(SOURCE).build()?;
@@ -335,6 +342,9 @@ fn allocation(device: Device) -> Result<()> {
                 ];
                 assert_eq!(statuses, [0; 4]);
             };
+            // The floor: no allocation at all.
+            let kept = Buffer::builder().queue(queue.clone()).len(LEN).build()?;
+            let reused = || launch(&plain_kernel, kept.clone());
             let old = || {
                 let buffer = ocl019::Buffer::<u32>::builder()
                     .queue(old_queue.clone())
@@ -357,9 +367,10 @@ fn allocation(device: Device) -> Result<()> {
             report(
                 title,
                 1e6 / TIMES as f64,
-                25,
+                11,
                 &mut [
                     ("pool", &mut || times(&pooled)),
+                    ("one buffer", &mut || times(&reused)),
                     ("no pool", &mut || times(&plain)),
                     ("C", &mut || times(&c)),
                     ("ocl 0.19.7", &mut || times(&old)),

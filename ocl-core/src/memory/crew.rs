@@ -1,0 +1,89 @@
+//! Threads that sleep between transfers. Starting a dozen anew can take milliseconds.
+
+use std::sync::mpsc::{self, Sender};
+use std::sync::{Arc, Mutex};
+use std::{io, mem, thread};
+
+use crate::sync::lock;
+
+type Job<'j> = &'j (dyn Fn() + Sync);
+
+/// Its thread ends when it is dropped.
+struct Worker {
+    /// The thread holds the lock while it runs the job.
+    job: Arc<Mutex<Option<Job<'static>>>>,
+    bell: Sender<()>,
+}
+
+impl Worker {
+    fn start() -> io::Result<Worker> {
+        let (job, (bell, rings)) = (Arc::new(Mutex::new(None::<Job<'_>>)), mpsc::channel());
+        let worker = Worker { job: job.clone(), bell };
+        thread::Builder::new().name("ocl-staging".to_owned()).spawn(move || {
+            for () in rings {
+                let mut given = lock(&job);
+                given.take().inspect(|job| job());
+            }
+        })?;
+        Ok(worker)
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Crew(Vec<Worker>);
+
+impl Crew {
+    /// Runs `job` on this thread, and on up to `helpers` others that wake before that run ends.
+    pub fn run(&mut self, helpers: usize, job: Job<'_>) {
+        /// Waits for the workers that have begun, and takes the job back from the rest.
+        struct Recall<'w>(&'w [Worker]);
+
+        impl Drop for Recall<'_> {
+            fn drop(&mut self) {
+                self.0.iter().for_each(|worker| *lock(&worker.job) = None);
+            }
+        }
+
+        let missing = helpers.saturating_sub(self.0.len());
+        self.0.extend((0..missing).map_while(|_| Worker::start().ok()));
+        let workers = &self.0[..helpers.min(self.0.len())];
+        let recall = Recall(workers);
+        // SAFETY: once `recall` is dropped, on return or unwinding, no worker has the job.
+        let lent = unsafe { mem::transmute::<Job<'_>, Job<'static>>(job) };
+        for worker in workers {
+            *lock(&worker.job) = Some(lent);
+            let _ = worker.bell.send(());
+        }
+        job();
+        drop(recall);
+        assert!(
+            !workers.iter().any(|worker| worker.job.is_poisoned()),
+            "a staging thread panicked"
+        );
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Barrier;
+    use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+    use std::time::Duration;
+
+    use super::*;
+
+    #[test]
+    fn it_waits_for_every_thread_that_began() {
+        let (mut crew, caller) = (Crew::default(), thread::current().id());
+        for helpers in [3, 1, 5] {
+            let (begun, ended) = (Barrier::new(helpers + 1), AtomicUsize::new(0));
+            crew.run(helpers, &|| {
+                begun.wait();
+                if thread::current().id() != caller {
+                    thread::sleep(Duration::from_millis(20));
+                }
+                ended.fetch_add(1, Relaxed);
+            });
+            assert_eq!(ended.into_inner(), helpers + 1);
+        }
+    }
+}
