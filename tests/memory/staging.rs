@@ -12,7 +12,7 @@ use crate::common::assert_err;
 use crate::{is_concurrent, queue_in, words};
 
 /// The fewest words that are staged.
-const LEN: usize = 4 << 20;
+const LEN: usize = 2 << 20;
 const BYTES: u64 = 4 * LEN as u64;
 
 fn staged(queue: Queue, len: usize) -> Result<(Queue, Buffer<u32>)> {
@@ -192,9 +192,8 @@ fn a_cpu_gets_none_by_default() -> Result<()> {
     let queue = crate::queue();
     need!(queue.device().device_type()?.contains(ocl::DeviceType::CPU), "a CPU device");
     set_staging(&queue, Staging::Auto)?;
-    let data = vec![1u32; LEN];
-    let buffer = Buffer::from_slice(&queue, &data)?;
-    (0..9).try_for_each(|_| buffer.write(&data).enq())?;
+    let data = vec![0u8; 64 << 20];
+    Buffer::from_slice(&queue, &data)?.write(&data).enq()?;
     assert_eq!(staged_bytes(&queue)?, 0);
     Ok(())
 }

@@ -12,7 +12,7 @@ use crate::common::assert_err;
 use crate::harness::{Machine, eventually, run};
 
 const MIB: usize = 1 << 20;
-const LEN: usize = 16 * MIB;
+const LEN: usize = 8 * MIB;
 
 fn forced() -> Machine {
     Machine::new([Platform::default()]).env("OCL_STAGING", "Always")
@@ -44,11 +44,12 @@ fn by_default_only_a_discrete_device_gets_it_once_it_repays() {
         (Device::cpu("cpu"), false),
     ] {
         Machine::new([Platform::new("mock", [device])]).env("OCL_STAGING", "").run(|mock| {
-            let ((queue, buffer), data) = (buffer(LEN)?, vec![1; LEN]);
-            (0..7).try_for_each(|_| buffer.write(&data).enq())?;
-            assert_eq!((mock.count("clEnqueueWriteBuffer"), pinned_bytes(mock)), (7, 0));
+            let ((queue, buffer), data) = (buffer(32 * MIB)?, vec![1; 32 * MIB]);
             buffer.write(&data).enq()?;
-            assert_eq!(staged_bytes(&queue)?, if suits { LEN as u64 } else { 0 });
+            buffer.write(&data[1..]).enq()?;
+            assert_eq!((mock.count("clEnqueueWriteBuffer"), pinned_bytes(mock)), (2, 0));
+            buffer.write(&data).enq()?;
+            assert_eq!(staged_bytes(&queue)?, if suits { data.len() as u64 } else { 0 });
             Ok(())
         });
     }
@@ -57,9 +58,9 @@ fn by_default_only_a_discrete_device_gets_it_once_it_repays() {
 #[test]
 fn the_variable_turns_it_off_or_is_refused() {
     forced().env("OCL_STAGING", "never").run(|mock| {
-        let (buffer, data) = (buffer(LEN)?.1, vec![1; LEN]);
-        (0..9).try_for_each(|_| buffer.write(&data).enq())?;
-        assert_eq!(mock.count("clEnqueueWriteBuffer"), 9);
+        let (buffer, data) = (buffer(64 * MIB)?.1, vec![1; 64 * MIB]);
+        buffer.write(&data).enq()?;
+        assert_eq!(mock.count("clEnqueueWriteBuffer"), 1);
         Ok(())
     });
     forced().env("OCL_STAGING", "maybe").run(|_| {
@@ -71,9 +72,9 @@ fn the_variable_turns_it_off_or_is_refused() {
 #[test]
 fn the_pinned_memory_is_bounded_and_freed_with_the_context() {
     forced().run(|mock| {
-        let (queue, buffer) = buffer(96 * MIB)?;
+        let (queue, buffer) = buffer(64 * MIB)?;
         (0..3).try_for_each(|_| buffer.to_vec().map(drop))?;
-        assert!((1..=48 * MIB).contains(&pinned_bytes(mock)));
+        assert!((1..=24 * MIB).contains(&pinned_bytes(mock)));
         set_staging(&queue, Staging::Never)?;
         assert_eq!(mock.unreleased()["memory object"], 1);
 

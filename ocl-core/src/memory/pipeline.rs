@@ -12,8 +12,8 @@ use crate::ffi::{self, cl, cl_mem};
 use crate::sync::lock;
 use crate::{CommandQueue, Context, Event, Result, flush};
 
-/// Smaller chunks pay more for their commands, and larger ones fall out of the cache.
-const CHUNK_BYTES: usize = 2 << 20;
+/// Smaller chunks pay more for their commands, and two larger ones fall out of a core's cache.
+const CHUNK_BYTES: usize = 1 << 20;
 pub(super) const LANE_BYTES: usize = 2 * CHUNK_BYTES;
 /// With more, the bus is the limit.
 pub(super) const MAX_LANES: usize = 12;

@@ -15,25 +15,27 @@ use crate::{
 
 /// With fewer threads, the driver's own copy is as fast.
 const MIN_LANES: usize = 4;
-/// A thread repays its start only if it fills its lane at least once.
+/// Less wouldn't fill the lanes.
 pub(super) const MIN_BYTES: usize = MIN_LANES * LANE_BYTES;
+/// Less stays in the host's cache, from which the driver's own copy is as fast.
+const MIN_AUTO_BYTES: usize = 32 << 20;
 /// Pinning a byte takes about as long as staging saves on this many.
 const REPAYMENT: u64 = 8;
 
-/// When a context's blocking reads and writes of 16 MiB or more are staged: split into chunks that
+/// When a context's large blocking reads and writes are staged: split into chunks that
 /// several threads copy through pinned memory.
 ///
 /// The variable `OCL_STAGING` sets the default: `auto`, `never` or `always`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Staging {
-    /// Where it wins: on a discrete device, with six cores or more, once the context has moved
-    /// 128 MiB in such transfers.
+    /// Where it wins: from 32 MiB up, on a discrete device, with six cores or more, once such
+    /// transfers add up to 64 MiB.
     #[default]
     Auto,
     /// Nowhere.
     Never,
-    /// On any device, from the first transfer on.
+    /// From 8 MiB up, on any device, from the first transfer on.
     Always,
 }
 
@@ -79,10 +81,15 @@ impl Stager {
     /// How many lanes a transfer should use, if any.
     fn lanes_for(&self, mode: Staging, size_bytes: usize) -> Option<usize> {
         let useful = (size_bytes / LANE_BYTES).min(threads().clamp(MIN_LANES, MAX_LANES));
+        if mode == Staging::Always {
+            return Some(useful);
+        }
+        if size_bytes < MIN_AUTO_BYTES {
+            return None;
+        }
         let offered = self.offered.fetch_add(size_bytes as u64, Relaxed) + size_bytes as u64;
         let earned = offered / (REPAYMENT * LANE_BYTES as u64);
-        let count = if mode == Staging::Auto { earned.min(useful as u64) as usize } else { useful };
-        (count >= MIN_LANES).then_some(count)
+        Some(earned.min(useful as u64) as usize).filter(|&count| count >= MIN_LANES)
     }
 }
 
@@ -201,4 +208,17 @@ fn needs_one_command(queue: &CommandQueue, wants_event: bool) -> Result<bool> {
     let properties = queue.properties()?;
     Ok(properties.contains(CommandQueueProperties::OUT_OF_ORDER_EXEC_MODE_ENABLE)
         || wants_event && properties.contains(CommandQueueProperties::PROFILING_ENABLE))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lanes_are_pinned_as_transfers_repay_them() {
+        let stager = Stager::default();
+        let lanes = |mib: usize| stager.lanes_for(Staging::Auto, mib << 20);
+        assert_eq!([31, 31, 31, 32, 32].map(lanes), [None, None, None, None, Some(MIN_LANES)]);
+        assert_eq!(lanes(1024), Some(threads().clamp(MIN_LANES, MAX_LANES)));
+    }
 }
