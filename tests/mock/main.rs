@@ -9,6 +9,7 @@ mod builders;
 mod closures;
 mod discovery;
 mod driver;
+mod ext;
 mod faults;
 mod harness;
 mod hot_path;

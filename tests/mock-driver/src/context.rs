@@ -8,7 +8,7 @@ type Report = extern "system" fn(*const u8, *const u8, usize, Address);
 
 pub(crate) struct Context {
     pub devices: Vec<Handle>,
-    properties: Vec<u64>,
+    pub properties: Vec<u64>,
     pub reporter: Option<Reporter>,
     pub default_device_queue: Handle,
 }
@@ -16,7 +16,7 @@ object!(Context, "context", INVALID_CONTEXT);
 
 /// A context's error callback.
 #[derive(Clone, Copy)]
-pub(crate) struct Reporter(Report, Address);
+pub(crate) struct Reporter(Report, pub Address);
 
 impl Reporter {
     pub fn report(self, message: &[u8], private_info: &[u8]) {

@@ -77,7 +77,7 @@ impl Mock {
         mock
     }
 
-    fn lock(self) -> Locked {
+    pub(crate) fn lock(self) -> Locked {
         self.0.lock("the test")
     }
 

@@ -65,6 +65,10 @@ impl Unit {
         Unit { device, compute_units: 8, parent: Handle::NULL, partition: Vec::new() }
     }
 
+    pub fn half(&self, whole: Handle) -> Unit {
+        Unit { compute_units: self.compute_units / 2, parent: whole, ..self.clone() }
+    }
+
     fn info(&self, param: u32, version: Version) -> Result<Info> {
         let (Device { name, kind, extensions, answers }, (major, minor)) = (&self.device, version);
         if let Some(bytes) = answers.get(&param) {

@@ -108,6 +108,13 @@ fn new(
     Ok(memory)
 }
 
+/// An image of 4 x 2 x `depth` pixels of four bytes.
+pub(crate) fn blank(cl: &mut Locked, context: Handle, flags: u64, depth: usize) -> Result<Handle> {
+    let kind = if depth > 1 { MEM_OBJECT_IMAGE3D } else { MEM_OBJECT_IMAGE2D };
+    let descriptor = Descriptor { kind, size: [4, 2, depth], ..Descriptor::default() };
+    new(cl, flags, [RGBA, UNORM_INT8], descriptor, Address::NULL)?.register(cl, context)
+}
+
 entry_points! {
     since 1, 0 {
         create fn clCreateImage2D(

@@ -42,7 +42,7 @@ fn create(cl: &mut Locked, program: Handle, signature: Signature) -> Handle {
     cl.create(Kernel { program, args: vec![None; signature.params.len()], signature }, &[program])
 }
 
-fn launch(cl: &mut Locked, kernel: Handle, kind: u32) -> Result<Command> {
+pub(crate) fn launch(cl: &mut Locked, kernel: Handle, kind: u32) -> Result<Command> {
     let mut uses = vec![kernel];
     for arg in cl.get::<Kernel>(kernel)?.args.clone() {
         uses.extend(arg.ok_or(INVALID_KERNEL_ARGS)?.object(cl)?);

@@ -61,6 +61,11 @@ fn announce(cl: &mut Locked, program: Handle, notify: Notify, user_data: Address
     }
 }
 
+pub(crate) fn from_il(cl: &mut Locked, context: Handle, il: Vec<u8>) -> Result<Handle> {
+    require(!il.is_empty(), INVALID_VALUE)?;
+    Program { il: il.clone(), ..Program::from_source(&il) }.register(cl, context)
+}
+
 entry_points! {
     since 1, 0 {
         create fn clCreateProgramWithSource(
@@ -214,9 +219,7 @@ entry_points! {
     since 2, 1 {
         // Any bytes pass for IL, and kernel signatures are found in them as in source.
         create fn clCreateProgramWithIL(cl, context: Handle, il: Address, length: usize) {
-            require(length > 0, INVALID_VALUE)?;
-            let il = il.read(length);
-            Program { il: il.clone(), ..Program::from_source(&il) }.register(cl, context)
+            from_il(cl, context, il.read(length))
         }
     }
 

@@ -22,6 +22,17 @@ fn create(cl: &mut Locked, context: Handle, queue: Queue) -> Result<Handle> {
     Ok(queue)
 }
 
+pub(crate) fn with_properties(
+    cl: &mut Locked,
+    context: Handle,
+    device: Handle,
+    properties: Properties,
+) -> Result<Handle> {
+    let flags = properties.get(QUEUE_PROPERTIES).unwrap_or(0);
+    let size = properties.get(QUEUE_SIZE).unwrap_or(16_384) as u32;
+    create(cl, context, Queue { device, flags, properties: properties.words(), size })
+}
+
 entry_points! {
     since 1, 0 {
         create fn clCreateCommandQueue(cl, context: Handle, device: Handle, flags: u64) {
@@ -114,9 +125,7 @@ entry_points! {
         create fn clCreateCommandQueueWithProperties(
             cl, context: Handle, device: Handle, properties: Properties,
         ) {
-            let flags = properties.get(QUEUE_PROPERTIES).unwrap_or(0);
-            let size = properties.get(QUEUE_SIZE).unwrap_or(16_384) as u32;
-            create(cl, context, Queue { device, flags, properties: properties.words(), size })
+            with_properties(cl, context, device, properties)
         }
     }
 

@@ -1,11 +1,23 @@
 //! Extension functions. Each file declares some with `extension_functions!` and joins `TABLES`.
 
+mod command_buffer;
+mod contexts;
+mod older;
+mod semaphore;
+mod sharing;
 mod suggested_local_work_size;
 
 use crate::abi::Address;
 use crate::platform::Platform;
 
-const TABLES: &[&[Function]] = &[suggested_local_work_size::FUNCTIONS];
+const TABLES: &[&[Function]] = &[
+    command_buffer::FUNCTIONS,
+    contexts::FUNCTIONS,
+    older::FUNCTIONS,
+    semaphore::FUNCTIONS,
+    sharing::FUNCTIONS,
+    suggested_local_work_size::FUNCTIONS,
+];
 
 pub(crate) struct Function {
     pub extension: &'static str,
