@@ -16,6 +16,7 @@ pages! {
     builders: "docs/builders.md",
     core: "docs/core.md",
     drivers: "docs/drivers.md",
+    extensions: "docs/extensions.md",
     memory: "docs/memory.md",
     migrating: "docs/migrating.md",
     performance: "docs/performance.md",
