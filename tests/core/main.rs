@@ -5,7 +5,6 @@
 mod common;
 
 mod audit;
-mod audit_extensions;
 mod callbacks;
 mod commands;
 mod kernels;

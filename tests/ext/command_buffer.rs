@@ -16,13 +16,14 @@ use crate::{queue, step, step_kernel};
 fn replays_match_the_host() -> Result<()> {
     need_extensions!("cl_khr_command_buffer");
     const LEN: usize = 24;
+    type OnHost = dyn Fn(&mut [[i32; LEN]; 2]);
     let (queue, mut rng) = (queue(), fastrand::Rng::with_seed(6));
     let kernel = step_kernel(&queue, LEN)?;
     for _ in 0..10 {
         let mut host = [(); 2].map(|()| [(); LEN].map(|()| rng.i32(-99..99)));
         let buffers = host.map(|data| Buffer::from_slice(&queue, &data).unwrap());
         let mut recorder = CommandBuffer::record(&queue)?;
-        let mut script: Vec<Box<dyn Fn(&mut [[i32; LEN]; 2])>> = Vec::new();
+        let mut script: Vec<Box<OnHost>> = Vec::new();
         for _ in 0..rng.usize(1..8) {
             let (which, value, len) = (rng.usize(..2), rng.i32(-99..99), rng.usize(..LEN / 2));
             let [from, to] = [(); 2].map(|()| rng.usize(..=LEN - len));

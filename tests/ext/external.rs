@@ -50,6 +50,7 @@ fn relay_within(queue: &Queue, signal: &Semaphore, wait: &Semaphore) -> Result<(
 }
 
 #[test]
+#[ignore = "needs a GPU with semaphores and external memory"]
 fn a_semaphore_orders_two_queues() -> Result<()> {
     need_extensions!("cl_khr_semaphore");
     assert!(device_id().semaphore_types()?.contains(&SemaphoreType::Binary));
@@ -59,6 +60,7 @@ fn a_semaphore_orders_two_queues() -> Result<()> {
 }
 
 #[test]
+#[ignore = "needs a GPU with semaphores and external memory"]
 fn an_exported_semaphore_can_be_imported() -> Result<()> {
     need_extensions!("cl_khr_external_semaphore_opaque_fd");
     let (queue, kind) = (queue(), ExternalSemaphoreType::OpaqueFd);
@@ -69,6 +71,7 @@ fn an_exported_semaphore_can_be_imported() -> Result<()> {
 }
 
 #[test]
+#[ignore = "needs a GPU with semaphores and external memory"]
 fn vulkans_semaphore_orders_two_queues() -> Result<()> {
     need_extensions!("cl_khr_external_semaphore_opaque_fd", "cl_khr_device_uuid");
     let (vulkan, queue) = (vulkan!(), queue());
@@ -84,6 +87,7 @@ fn vulkans_semaphore_orders_two_queues() -> Result<()> {
 }
 
 #[test]
+#[ignore = "needs a GPU with semaphores and external memory"]
 fn two_contexts_share_vulkans_memory() -> Result<()> {
     need_extensions!("cl_khr_external_memory_opaque_fd", "cl_khr_device_uuid");
     let [writer, reader] = vulkan!().memory(LEN * 4).map(|fd| {
@@ -111,6 +115,7 @@ fn two_contexts_share_vulkans_memory() -> Result<()> {
 }
 
 #[test]
+#[ignore = "needs a GPU with semaphores and external memory"]
 fn two_contexts_share_an_image_in_vulkans_memory() -> Result<()> {
     need_extensions!("cl_khr_external_memory_opaque_fd", "cl_khr_device_uuid");
     let [writer, reader] = vulkan!().memory(LEN * 4).map(|fd| {

@@ -81,6 +81,7 @@ fn queue(properties: ContextProperties) -> Result<Queue> {
 }
 
 #[test]
+#[ignore = "needs a GPU that shares with OpenGL"]
 fn opengls_device_is_ours() -> Result<()> {
     let (_, properties) = opengl!();
     let current = core::get_gl_context_info_khr(&properties, GlContextInfo::CurrentDevice)?;
@@ -89,6 +90,7 @@ fn opengls_device_is_ours() -> Result<()> {
 }
 
 #[test]
+#[ignore = "needs a GPU that shares with OpenGL"]
 fn opengl_sees_what_a_kernel_does_to_its_buffer() -> Result<()> {
     let (egl, properties) = opengl!();
     let (queue, mut name, mut data) = (queue(properties)?, 0u32, [1, 2, 3, 4]);
@@ -115,6 +117,7 @@ fn opengl_sees_what_a_kernel_does_to_its_buffer() -> Result<()> {
 }
 
 #[test]
+#[ignore = "needs a GPU that shares with OpenGL"]
 fn a_texture_is_an_image() -> Result<()> {
     let (egl, properties) = opengl!();
     let (queue, mut name, pixels) = (queue(properties)?, 0u32, Vec::from_iter(0..24u8));

@@ -36,6 +36,7 @@ fn a_query_is_answered_or_names_its_extension() {
 }
 
 #[test]
+#[ignore = "needs a GPU with semaphores and external memory"]
 fn a_platform_imports_only_what_its_device_does() -> Result<()> {
     need_extensions!("cl_khr_external_memory", "cl_khr_external_semaphore");
     let (device, platform) = (device_id(), device_id().platform()?);
@@ -131,6 +132,7 @@ fn an_intel_device_describes_itself() -> Result<()> {
 }
 
 #[test]
+#[ignore = "needs an NVIDIA GPU"]
 fn an_nvidia_device_agrees_with_nvidia_smi() -> Result<()> {
     need_extensions!("cl_nv_device_attribute_query", "cl_khr_device_uuid", "cl_khr_pci_bus_info");
     let theirs = output("nvidia-smi", &["--query-gpu=uuid,pci.bus_id,compute_cap", "--format=csv"]);

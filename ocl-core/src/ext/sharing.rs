@@ -2,6 +2,7 @@
 
 use super::table::Function;
 use crate::enqueue::Command;
+use crate::error::check;
 use crate::ffi::{cl_command_queue, cl_context, cl_event, cl_int, cl_mem, cl_uint};
 use crate::handle::{context_of, counted};
 use crate::mem::MemState;
@@ -41,7 +42,7 @@ pub(super) fn hand_over(
     wait_list: Option<impl ClWaitListPtr>,
     new_event: Option<impl ClNullEventPtr>,
 ) -> Result<()> {
-    function.of(queue)?;
+    let call = function.of(queue)?;
     let command = Command::new(function.name, queue, wait_list, new_event);
     if objects.is_empty() {
         return command.skip();
@@ -49,9 +50,8 @@ pub(super) fn hand_over(
     let handles = objects.iter().map(|mem| command.handle(mem)).collect::<Result<Vec<_>>>()?;
     let (count, list) = counted(&handles);
     // SAFETY: the objects are live, and `submit` passes a live queue and events.
-    command.submit(|raw| {
-        function
-            .call(queue, |f| unsafe { f(raw.queue, count, list, raw.count, raw.list, raw.event) })
+    command.submit(|raw| unsafe {
+        check(function.name, call(raw.queue, count, list, raw.count, raw.list, raw.event))
     })
 }
 

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use ocl::core::ext::{FUNCTIONS, FunctionRow, NUMBERS};
 use roxmltree::{Document, Node};
 
-use crate::audit::{assert_none, children, names, registry, rows};
+use super::{Registry, assert_none, children, names, rows};
 
 fn functions() -> impl Iterator<Item = &'static FunctionRow> {
     FUNCTIONS.iter().copied().flatten()

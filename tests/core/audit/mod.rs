@@ -10,18 +10,18 @@ type Version = (u16, u16);
 
 /// What the registry says of a constant or function.
 #[derive(Debug, Default)]
-pub struct Entry {
+struct Entry {
     /// A constant's value, or a function's arity.
-    pub number: Option<i64>,
-    pub version: Option<Version>,
-    pub extensions: BTreeSet<String>,
+    number: Option<i64>,
+    version: Option<Version>,
+    extensions: BTreeSet<String>,
     /// The heading under which a core version lists it.
     group: String,
 }
 
-pub struct Registry(pub BTreeMap<String, Entry>);
+struct Registry(BTreeMap<String, Entry>);
 
-pub fn children<'a>(node: Node<'a, 'a>, tag: &'a str) -> impl Iterator<Item = Node<'a, 'a>> {
+fn children<'a>(node: Node<'a, 'a>, tag: &'a str) -> impl Iterator<Item = Node<'a, 'a>> {
     node.children().filter(move |child| child.has_tag_name(tag))
 }
 
@@ -39,7 +39,7 @@ fn number(text: &str) -> Option<i64> {
 }
 
 impl Registry {
-    pub fn load() -> Option<Registry> {
+    fn load() -> Option<Registry> {
         let text = std::fs::read_to_string(std::env::var_os("OCL_CL_XML")?).unwrap();
         let document = Document::parse(&text).unwrap();
         let root = document.root_element();
@@ -98,23 +98,23 @@ impl Registry {
 
 macro_rules! registry {
     () => {{
-        let registry = $crate::audit::Registry::load();
+        let registry = Registry::load();
         need!(registry.is_some(), "a cl.xml at OCL_CL_XML");
         registry.unwrap()
     }};
 }
-pub(crate) use registry;
+mod extensions;
 
-pub fn rows() -> impl Iterator<Item = &'static Row> {
+fn rows() -> impl Iterator<Item = &'static Row> {
     TABLES.iter().flat_map(|table| table.rows)
 }
 
-pub fn names(row: &Row) -> impl Iterator<Item = &'static str> {
+fn names(row: &Row) -> impl Iterator<Item = &'static str> {
     [row.c_name].into_iter().chain(row.aliases.iter().copied())
 }
 
 #[track_caller]
-pub fn assert_none(faults: Vec<String>) {
+fn assert_none(faults: Vec<String>) {
     assert!(faults.is_empty(), "\n{}", faults.join("\n"));
 }
 
