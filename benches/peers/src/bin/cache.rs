@@ -19,7 +19,7 @@ const SOURCE: &str = "
 const LEN: usize = 1024;
 const CONTENDERS: [&str; 5] = ["hit", "C", "ocl 0.19.7", "opencl3", "no cache"];
 
-/// Rounds stop after this long, but there are at least three.
+/// Rounds stop after this long, but there are at least three, or as many as the argument says.
 const BUDGET_SECONDS: u64 = 7;
 
 /// Milliseconds on the wall and of the process's CPU, since some moment.
@@ -36,7 +36,8 @@ fn clocks() -> [f64; 2] {
 fn sample(contender: &str, cache: &Path) -> Result<()> {
     let device = ocl::Device::best()?;
     let c_device = device.as_raw();
-    let context_3 = opencl3::context::Context::from_device(&opencl3::device::Device::new(c_device))?;
+    let context_3 =
+        opencl3::context::Context::from_device(&opencl3::device::Device::new(c_device))?;
     let c_context = context_3.get();
     // SAFETY: all libraries talk to the same loader, whose handle this is.
     let (context, context_019) = unsafe {
@@ -55,8 +56,13 @@ fn sample(contender: &str, cache: &Path) -> Result<()> {
     let program: ocl::Program = match contender {
         // SAFETY: the source ends in NUL, and the handles are live.
         "C" => unsafe {
-            let program =
-                cl_sys::clCreateProgramWithSource(c_context, 1, &source.as_ptr(), null(), null_mut());
+            let program = cl_sys::clCreateProgramWithSource(
+                c_context,
+                1,
+                &source.as_ptr(),
+                null(),
+                null_mut(),
+            );
             assert_eq!(cl_sys::clBuildProgram(program, 1, &c_device, null(), None, null_mut()), 0);
             share(program)
         },
@@ -102,6 +108,7 @@ fn main() -> Result<()> {
     if let [_, contender, cache] = &env::args().collect::<Vec<_>>()[..] {
         return sample(contender, cache.as_ref());
     }
+    let min_rounds = env::args().nth(1).map_or(Ok(3), |text| text.parse::<usize>())?.max(1);
     peers::device()?;
     let cache = env::temp_dir().join(format!("ocl-cache-bench-{}", process::id()));
     let start = Instant::now();
@@ -111,7 +118,7 @@ fn main() -> Result<()> {
     }
 
     let (mut samples, mut rounds) = (CONTENDERS.map(|_| Vec::new()), 0);
-    while rounds < 3 || start.elapsed().as_secs() < BUDGET_SECONDS {
+    while rounds < min_rounds || start.elapsed().as_secs() < BUDGET_SECONDS {
         for turn in 0..CONTENDERS.len() {
             let index = (rounds + turn) % CONTENDERS.len();
             samples[index].push(in_new_process(CONTENDERS[index], &cache)?);
