@@ -14,7 +14,7 @@
 //! buffer.write(&pinned).enq()?;
 //! buffer.read(&mut pinned[..2]).offset(998).enq()?;
 //! assert_eq!(pinned[..3], [998, 999, 2]);
-//! # ocl::Result::Ok(())
+//! # Ok::<(), ocl::Error>(())
 //! ```
 
 mod pool;

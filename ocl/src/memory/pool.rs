@@ -26,7 +26,7 @@ use crate::{Buffer, OclPrm, Queue, Result, SpatialDims};
 /// assert_eq!((pool.stats().misses, pool.stats().hits), (1, 9));
 /// pool.trim(0);
 /// assert_eq!(pool.stats().held_bytes, 0);
-/// # ocl::Result::Ok(())
+/// # Ok::<(), ocl::Error>(())
 /// ```
 #[derive(Clone, Debug)]
 pub struct Pool {
