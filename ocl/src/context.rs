@@ -20,7 +20,7 @@ use crate::{Device, Platform, Result};
 /// let context = ocl::Context::builder().build()?;
 /// let queue = ocl::Queue::new(&context, context.devices()[0], None)?;
 /// assert_eq!(queue.device(), ocl::Device::best()?);
-/// # ocl::Result::Ok(())
+/// # Ok::<(), ocl::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Context(core::Context);

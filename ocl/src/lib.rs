@@ -10,7 +10,7 @@
 //! let kernel = pq.kernel_builder("add").arg(&buffer).arg(10.0f32).build()?;
 //! unsafe { kernel.enq_async()? }.await?;
 //! assert_eq!(buffer.to_vec()?[200_007], 11.0);
-//! # ocl::Result::Ok(()) }).unwrap();
+//! # Ok::<(), ocl::Error>(()) }).unwrap();
 //! ```
 //!
 //! A [`Platform`] is a driver, and has [`Device`]s. A [`Context`] groups devices that share
@@ -72,7 +72,7 @@ pub use ocl_macros::OclPrm;
 /// // SAFETY: each work-item touches its own element of the buffer.
 /// unsafe { kernels.scale(&data, 2)?.global_work_size(3).enq()? };
 /// assert_eq!(data.to_vec()?, [2, 4, 6]);
-/// # ocl::Result::Ok(())
+/// # Ok::<(), ocl::Error>(())
 /// ```
 ///
 pub use ocl_macros::kernels;

@@ -16,7 +16,7 @@ use crate::{Context, MemFlags, OclPrm, Result};
 ///     Ok(pipe) => assert_eq!(pipe.pipe_max_packets()?, 64),
 ///     Err(error) => assert!(error.to_string().contains("needs support for pipes")),
 /// }
-/// # ocl::Result::Ok(())
+/// # Ok::<(), ocl::Error>(())
 /// ```
 #[derive(Clone, Debug)]
 pub struct Pipe<T: OclPrm>(Mem, PhantomData<T>);

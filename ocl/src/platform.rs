@@ -13,7 +13,7 @@ use crate::wrapper::{displays_info, newtype};
 /// for platform in ocl::Platform::list() {
 ///     println!("{}: {}", platform.name()?, platform.version()?);
 /// }
-/// # ocl::Result::Ok(())
+/// # Ok::<(), ocl::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[repr(transparent)]

@@ -24,7 +24,7 @@ use crate::{
 /// // SAFETY: the buffer has an element for each work-item.
 /// unsafe { pq.kernel_builder("count").arg(&buffer).build()?.enq()? };
 /// assert_eq!(buffer.to_vec()?, [0, 1, 2, 3]);
-/// # ocl::Result::Ok(())
+/// # Ok::<(), ocl::Error>(())
 /// ```
 #[derive(Clone, Debug)]
 pub struct ProQue {

@@ -16,7 +16,7 @@ use crate::{CommandQueueProperties, Context, Device, Event, Result};
 /// let event = buffer.cmd().fill(7, None).enq_async()?;
 /// event.wait()?;
 /// println!("the fill took {:?}", event.duration()?);
-/// # ocl::Result::Ok(())
+/// # Ok::<(), ocl::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Queue(CommandQueue);

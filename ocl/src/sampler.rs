@@ -13,7 +13,7 @@ use crate::{Context, Result};
 /// let context = ocl::Context::builder().build()?;
 /// let sampler = ocl::Sampler::new(&context, true, AddressingMode::Repeat, FilterMode::Linear)?;
 /// assert_eq!(sampler.filter_mode()?, FilterMode::Linear);
-/// # ocl::Result::Ok(())
+/// # Ok::<(), ocl::Error>(())
 /// ```
 #[derive(Clone, Debug)]
 pub struct Sampler(core::Sampler);

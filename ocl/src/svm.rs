@@ -24,7 +24,7 @@ use crate::{Event, EventList, MapFlags, MemFlags, OclPrm, Queue, Result};
 /// let mut shared = ocl::svm::SvmVec::from_slice(&queue, &[1, 2, 3])?;
 /// shared.map()?.reverse();
 /// assert_eq!(shared.to_vec()?, [3, 2, 1]);
-/// # ocl::Result::Ok(())
+/// # Ok::<(), ocl::Error>(())
 /// ```
 #[derive(Debug)]
 pub struct SvmVec<T: OclPrm> {

@@ -15,7 +15,7 @@ const NAME: &str = "BufferBuilder";
 /// let queue = ocl::Queue::builder().build()?;
 /// let buffer = ocl::Buffer::builder().queue(queue).len(3).fill_val(0.5f32).build()?;
 /// assert_eq!(buffer.to_vec()?, [0.5; 3]);
-/// # ocl::Result::Ok(())
+/// # Ok::<(), ocl::Error>(())
 /// ```
 #[derive(Debug)]
 #[must_use = "a builder does nothing until `build` is called"]

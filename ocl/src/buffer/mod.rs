@@ -28,7 +28,7 @@ use crate::{MemFlags, OclPrm, Queue, Result, SpatialDims};
 /// let buffer = ocl::Buffer::from_slice(&queue, &[1, 2, 3, 4])?;
 /// buffer.write(&[20, 30]).offset(1).enq()?;
 /// assert_eq!(buffer.to_vec()?, [1, 20, 30, 4]);
-/// # ocl::Result::Ok(())
+/// # Ok::<(), ocl::Error>(())
 /// ```
 #[derive(Clone, Debug)]
 pub struct Buffer<T: OclPrm> {

@@ -18,7 +18,7 @@ use crate::{DeviceType, Error, Platform, Result};
 /// ```
 /// let device = ocl::Device::best()?;
 /// println!("{} has {} compute units", device.name()?, device.max_compute_units()?);
-/// # ocl::Result::Ok(())
+/// # Ok::<(), ocl::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[repr(transparent)]

@@ -27,7 +27,7 @@ use crate::{Queue, Result};
 /// }
 /// futures::executor::block_on(&fills)?;
 /// assert_eq!(buffer.to_vec()?, [0, 1, 2, 3]);
-/// # ocl::Result::Ok(())
+/// # Ok::<(), ocl::Error>(())
 /// ```
 #[derive(Default)]
 pub struct EventList {

@@ -30,7 +30,7 @@ use crate::wrapper::{displays_info, newtype};
 /// let filled = buffer.cmd().fill(7, None).enq_async()?;
 /// futures::executor::block_on(&filled)?;
 /// assert!(filled.is_complete()?);
-/// # ocl::Result::Ok(())
+/// # Ok::<(), ocl::Error>(())
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[repr(transparent)]

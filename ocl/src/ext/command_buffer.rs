@@ -29,7 +29,7 @@ use crate::{Buffer, Event, Kernel, OclPrm, Queue, Result};
 ///     commands.enq()?;
 /// }
 /// assert_eq!(buffer.to_vec()?, [1024, 2048, 3072]);
-/// # ocl::Result::Ok(())
+/// # Ok::<(), ocl::Error>(())
 /// ```
 #[derive(Clone, Debug)]
 pub struct CommandBuffer(core::CommandBuffer);

@@ -21,7 +21,7 @@ use crate::{Event, Queue, Result};
 /// let ready = ocl::ext::Semaphore::new(&producer)?;
 /// ready.signal().enq()?;
 /// ready.wait().queue(&consumer).enq_async()?.wait()?;
-/// # ocl::Result::Ok(())
+/// # Ok::<(), ocl::Error>(())
 /// ```
 #[derive(Clone, Debug)]
 pub struct Semaphore {

@@ -26,7 +26,7 @@ use crate::{Event, OclPrm, Queue, Result};
 /// let mut shared = UsmVec::from_slice(&queue, UsmType::Shared, &[1, 2, 3])?;
 /// shared.as_mut_slice()?.reverse();
 /// assert_eq!(shared.to_vec()?, [3, 2, 1]);
-/// # ocl::Result::Ok(())
+/// # Ok::<(), ocl::Error>(())
 /// ```
 #[derive(Debug)]
 pub struct UsmVec<T: OclPrm> {

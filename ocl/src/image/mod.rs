@@ -38,7 +38,7 @@ use crate::{Context, MemFlags, OclPrm, Queue, Result, SpatialDims};
 ///     .build()?;
 /// image.cmd().fill(9).origin((1, 0)).enq()?;
 /// assert_eq!(image.to_vec()?, [1, 2, 3, 4, 9, 9, 9, 9]);
-/// # ocl::Result::Ok(())
+/// # Ok::<(), ocl::Error>(())
 /// ```
 #[derive(Clone, Debug)]
 pub struct Image<T: OclPrm> {

@@ -36,7 +36,7 @@ use crate::{Device, Error, Event, OclPrm, Queue, Result, Sampler, SpatialDims};
 ///     kernel.cmd().global_work_size(1).enq()?;
 /// }
 /// assert_eq!(buffer.to_vec()?, [20, 4, 6]);
-/// # ocl::Result::Ok(())
+/// # Ok::<(), ocl::Error>(())
 /// ```
 #[derive(Debug)]
 pub struct Kernel {

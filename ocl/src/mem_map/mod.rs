@@ -23,7 +23,7 @@ use crate::{Event, EventList, OclPrm, Queue, Result};
 /// mapped.reverse();
 /// drop(mapped);
 /// assert_eq!(buffer.to_vec()?, [3, 2, 1]);
-/// # ocl::Result::Ok(())
+/// # Ok::<(), ocl::Error>(())
 /// ```
 #[derive(Debug)]
 pub struct MemMap<T: OclPrm> {

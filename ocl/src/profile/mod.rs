@@ -15,7 +15,7 @@
 //! # let dir = tempfile::tempdir()?;
 //! # let path = dir.path().join("trace.json");
 //! std::fs::write(path, report.chrome_trace())?;
-//! # ocl::Result::Ok(())
+//! # Ok::<(), ocl::Error>(())
 //! ```
 
 mod table;

@@ -165,7 +165,7 @@ impl<'b> ProgramBuilder<'b> {
     /// # let dir = tempfile::tempdir()?;
     /// builder.cache_dir(&dir).build(&context)?;
     /// assert_eq!(builder.build(&context)?.cache_outcome(), CacheOutcome::Hit);
-    /// # ocl::Result::Ok(())
+    /// # Ok::<(), ocl::Error>(())
     /// ```
     pub fn cache_dir(&mut self, path: impl AsRef<Path>) -> &mut Self {
         self.cache.dir = Some(path.as_ref().to_owned());

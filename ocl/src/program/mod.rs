@@ -28,7 +28,7 @@ use crate::{Context, Device, Result};
 ///     .src("kernel void answer(global int* out) { *out = VALUE; }")
 ///     .build(&context)?;
 /// assert_eq!(program.kernel_name_list()?, ["answer"]);
-/// # ocl::Result::Ok(())
+/// # Ok::<(), ocl::Error>(())
 /// ```
 #[derive(Clone, Debug)]
 pub struct Program {

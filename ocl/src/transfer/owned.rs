@@ -46,7 +46,7 @@ owned_transfers! {
     /// let buffer = ocl::Buffer::from_slice(&queue, &[0; 4])?;
     /// let storage = buffer.write_owned(vec![1, 2]).offset(1).enq()?.await?;
     /// assert_eq!(buffer.read_owned(storage).enq()?.await?, [0, 1]);
-    /// # ocl::Result::Ok(()) }).unwrap();
+    /// # Ok::<(), ocl::Error>(()) }).unwrap();
     /// ```
     ;
     Image;

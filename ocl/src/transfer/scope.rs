@@ -59,7 +59,7 @@ impl Queue {
     ///     Ok(())
     /// })?;
     /// assert_eq!((head, tail), ([1, 2], [3, 4]));
-    /// # ocl::Result::Ok(())
+    /// # Ok::<(), ocl::Error>(())
     /// ```
     pub fn scope<'env, R>(
         &'env self,
