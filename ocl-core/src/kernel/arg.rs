@@ -76,6 +76,11 @@ impl<'a> ArgVal<'a> {
         ArgVal { value, element: Some(element) }
     }
 
+    #[inline]
+    pub(super) fn cl_type(&self) -> Option<PrmType> {
+        self.element?.cl_type
+    }
+
     /// A buffer, image or pipe, whatever its elements.
     #[inline]
     pub fn mem(mem: &'a Mem) -> ArgVal<'a> {

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
+use std::mem;
 use std::sync::Arc;
 
 use super::arg::{ArgVal, DevicePointer, Value};
@@ -59,25 +60,18 @@ impl Slot {
 #[inline(always)]
 #[doc(alias = "clSetKernelArg")]
 pub fn set_kernel_arg(kernel: &Kernel, index: u32, arg_val: ArgVal<'_>) -> Result<()> {
-    // Taking the argument apart lets the compiler keep it in registers.
-    match arg_val {
-        ArgVal { value: Value::Bytes(Cow::Borrowed(bytes)), element } => {
-            let plain = Some((element.and_then(|element| element.cl_type), bytes.len()));
-            let slot = kernel.signature.get().and_then(|known| known.slots.get(index as usize));
-            if slot.is_some_and(|slot| slot.plain.get() == plain) {
-                // SAFETY: a value of this type and size has passed the checks for this parameter.
-                return unsafe {
-                    cl!(clSetKernelArg(kernel.ptr, index, bytes.len(), bytes.as_ptr().cast()))
-                };
-            }
-            check_and_set(
-                kernel,
-                index,
-                ArgVal { value: Value::Bytes(Cow::Borrowed(bytes)), element },
-            )
-        }
-        other => check_and_set(kernel, index, other),
+    if let Value::Bytes(Cow::Borrowed(bytes)) = arg_val.value
+        && let Some(slot) = kernel.signature.get().and_then(|known| known.slots.get(index as usize))
+        && slot.plain.get() == Some((arg_val.cl_type(), bytes.len()))
+    {
+        // It owns nothing, but its destructor would still be called.
+        mem::forget(arg_val);
+        // SAFETY: a value of this type and size has passed the checks for this parameter.
+        return unsafe {
+            cl!(clSetKernelArg(kernel.ptr, index, bytes.len(), bytes.as_ptr().cast()))
+        };
     }
+    check_and_set(kernel, index, arg_val)
 }
 
 fn check_and_set(kernel: &Kernel, index: u32, arg: ArgVal<'_>) -> Result<()> {
@@ -87,8 +81,7 @@ fn check_and_set(kernel: &Kernel, index: u32, arg: ArgVal<'_>) -> Result<()> {
             // SAFETY: the argument is of the parameter's kind, or can't be taken for a handle.
             unsafe { kernel.bind(index, slot, &arg) }?;
             if let Value::Bytes(bytes) = &arg.value {
-                slot.plain
-                    .set(Some((arg.element.and_then(|element| element.cl_type), bytes.len())));
+                slot.plain.set(Some((arg.cl_type(), bytes.len())));
             }
         }
         Verdict::Refuse => return Err(kernel.mismatch(index, arg)),

@@ -132,7 +132,7 @@ pub(super) enum Verdict {
 impl Kind {
     #[inline(always)]
     pub fn judge(self, arg: &ArgVal<'_>) -> Result<Verdict> {
-        let given = arg.element.and_then(|element| element.cl_type);
+        let given = arg.cl_type();
         let set_if = |suits| if suits { Verdict::Set } else { Verdict::Refuse };
         // An unresolved name may be a typedef of `sampler_t` or `queue_t`.
         let opaque = matches!(self, Kind::Unknown | Kind::Value(None));
