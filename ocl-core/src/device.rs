@@ -95,6 +95,13 @@ pub fn get_device_ids<P: ClPlatformIdPtr>(
     });
     match found {
         Err(error) if error.api_code() == Some(ffi::CL_DEVICE_NOT_FOUND) => Ok(Vec::new()),
+        // NVIDIA and platforms before 1.2 don't know this type.
+        Err(error)
+            if types == DeviceType::CUSTOM
+                && error.api_code() == Some(ffi::CL_INVALID_DEVICE_TYPE) =>
+        {
+            Ok(Vec::new())
+        }
         found => wrap(found?.into_iter().take(devices_max.map_or(usize::MAX, |max| max as usize))),
     }
 }

@@ -57,6 +57,7 @@ mod platform;
 mod program;
 mod properties;
 mod queue;
+mod quirks;
 mod sampler;
 mod shared;
 mod support;

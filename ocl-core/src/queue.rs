@@ -268,7 +268,7 @@ pub fn finish(command_queue: &CommandQueue) -> Result<()> {
     let queue = command_queue.host_ptr("clFinish")?;
     // SAFETY: the queue is live, and the marker's reference is handed over.
     command_queue.traffic().finishing(|| unsafe {
-        if command_queue.place()?.support.finishes_early {
+        if command_queue.quirks()?.finishes_early {
             let mut marker = ptr::null_mut();
             cl!(clEnqueueMarkerWithWaitList(queue, 0, ptr::null(), &mut marker) if command_queue)?;
             // A command that failed is no failure of `clFinish`.

@@ -7,7 +7,8 @@ use std::collections::{BTreeMap, HashSet};
 use std::fmt::{self, Display};
 use std::sync::{Mutex, OnceLock};
 
-use crate::info::device_value;
+use crate::info::{device_value, get_device_info_raw};
+use crate::quirks::Quirks;
 use crate::sync::{lock, remember};
 use crate::{DeviceExecCapabilities, DeviceId, Error, OpenclVersion, PlatformId, Result, ffi};
 
@@ -65,7 +66,11 @@ impl Capability {
             Capability::NativeKernels => {
                 device.execution_capabilities()?.contains(DeviceExecCapabilities::NATIVE_KERNEL)
             }
-            Capability::SubDevices => count(ffi::CL_DEVICE_PARTITION_MAX_SUB_DEVICES)? > 0,
+            // Not the count of sub-devices, which is 1 on NVIDIA. A scheme may be unknown.
+            Capability::SubDevices => {
+                let schemes = get_device_info_raw(device, ffi::CL_DEVICE_PARTITION_PROPERTIES)?;
+                schemes.iter().any(|&byte| byte != 0)
+            }
             Capability::BuiltInKernels => !device.built_in_kernels()?.trim().is_empty(),
             Capability::Svm => device_value::<u64>(device, ffi::CL_DEVICE_SVM_CAPABILITIES)? != 0,
             Capability::Pipes => count(ffi::CL_DEVICE_MAX_PIPE_ARGS)? > 0,
@@ -101,8 +106,7 @@ pub(crate) struct Support {
     /// The platform's extensions and the device's.
     extensions: HashSet<String>,
     capabilities: [OnceLock<bool>; Capability::COUNT],
-    /// rusticl 22.3's `clFinish` doesn't wait for commands that were flushed before.
-    pub finishes_early: bool,
+    pub quirks: Quirks,
 }
 
 static KNOWN: Mutex<BTreeMap<(usize, usize), &'static Support>> = Mutex::new(BTreeMap::new());
@@ -110,13 +114,14 @@ static KNOWN: Mutex<BTreeMap<(usize, usize), &'static Support>> = Mutex::new(BTr
 impl Support {
     pub fn of_platform(platform: PlatformId) -> Result<&'static Support> {
         Support::find((platform.as_ptr().addr(), 0), || {
+            let version = platform.version_string()?;
             Ok(Support {
                 platform,
                 device: None,
-                version: platform.version()?,
+                version: OpenclVersion::from_info_str(&version)?,
                 extensions: platform.extensions()?.split_whitespace().map(Into::into).collect(),
                 capabilities: Default::default(),
-                finishes_early: platform.name()? == "rusticl",
+                quirks: Quirks::of(&platform.name()?, &version),
             })
         })
     }
@@ -135,7 +140,7 @@ impl Support {
                 version: Ord::min(platform.version, device.version()?),
                 extensions,
                 capabilities: Default::default(),
-                finishes_early: platform.finishes_early,
+                quirks: platform.quirks,
             })
         })
     }
@@ -234,6 +239,10 @@ pub(crate) trait Gate {
     #[inline]
     fn platform_id(&self) -> Result<PlatformId> {
         self.supports(|supports| Ok(supports[0].platform))
+    }
+
+    fn quirks(&self) -> Result<Quirks> {
+        self.supports(|supports| Ok(supports[0].quirks))
     }
 
     /// A driver takes another driver's object for one of its own, and follows its pointers.

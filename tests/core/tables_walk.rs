@@ -13,7 +13,7 @@ const SOURCE: &str = "
     void scale(global const float4 *restrict input, global float4 *output, float factor) {
         output[get_global_id(0)] = input[get_global_id(0)] * factor;
     }
-    kernel void idle() {}";
+    kernel void idle(int unused) {}";
 
 /// Only a later version's or an extension's query may fail, and only by being refused.
 fn check<R: Debug + Display>(row: &Row, result: Result<R>) {

@@ -72,11 +72,12 @@ fn an_event_resolves_whenever_the_driver_calls_back() {
         run(|mock| {
             mock.callbacks(when);
             mock.hold();
-            let event = marker(&Rig::new()?.queue, None)?;
+            let rig = Rig::new()?;
+            let event = marker(&rig.queue, None)?;
             let tasks = [Task::asleep(&event), Task::asleep(&event)];
             mock.resume();
             tasks.into_iter().try_for_each(Task::output_within_a_second)?;
-            drop(event);
+            drop((event, rig));
             assert!(eventually(|| mock.unreleased().is_empty()));
             let late = matches!(when, Callbacks::Late | Callbacks::Twice);
             assert_eq!(mock.fire_late_callbacks(), late.into());

@@ -149,6 +149,7 @@ fn pending_events_cost_time_in_proportion() -> Result<()> {
             event.set_complete()?;
             block_on(completions.next()).unwrap().1?;
         }
+        println!("{count} events: {:?}", start.elapsed());
         Result::<_>::Ok(start.elapsed().as_secs_f64())
     };
     // Quadratic time would be 100 times as long. A busy machine gets a few tries.

@@ -160,7 +160,11 @@ fn a_sub_buffer_is_an_aligned_view_that_keeps_its_parent() -> Result<()> {
     assert_err(parent.create_sub_buffer(None, start, 4096), &["4096"]);
     let view = parent.create_sub_buffer(None, start, 2)?;
     assert_eq!((view.offset(), view.len(), parent.is_sub_buffer()), (Some(start), 2, false));
-    assert_err(view.create_sub_buffer(None, 0, 1), &["can't have sub-buffers"]);
+    // NVIDIA goes beyond the specification here.
+    match view.create_sub_buffer(None, 0, 1) {
+        Ok(nested) => assert_eq!(nested.to_vec()?, [start as i32]),
+        refused => assert_err(refused, &["can't have sub-buffers"]),
+    }
     view.write(&[-1]).enq()?;
     assert_eq!(parent.to_vec()?[start], -1);
     drop(parent);

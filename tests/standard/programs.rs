@@ -86,3 +86,13 @@ fn an_unknown_built_in_kernel_is_an_error() -> Result<()> {
     assert_err(built, &["clCreateProgramWithBuiltInKernels"]);
     Ok(())
 }
+
+#[test]
+fn a_kernel_may_have_no_parameters() -> Result<()> {
+    let pq =
+        crate::pro_que("kernel void idle() {} kernel void scale(global int* b) { *b *= 7; }", 1);
+    // SAFETY: it does nothing.
+    unsafe { pq.kernel_builder("idle").build()?.enq() }?;
+    assert_eq!(scaled(pq.context(), pq.program())?, 35);
+    Ok(())
+}

@@ -30,21 +30,17 @@ impl<Ewl: ClWaitListPtr, En: ClNullEventPtr> Command<'_, Ewl, En> {
         Ok((self.handle(image)?, layout))
     }
 
-    /// PoCL 3.1 crashes when the image of a buffer is filled or mapped. 7.1 is known not to.
     pub(super) fn avoid_buffer_image_crash(&self, layout: &ImageLayout) -> Result<()> {
-        if layout.image_type != MemObjectType::Image1dBuffer {
-            return Ok(());
-        }
-        let version = self.queue.platform_id()?.version_string()?;
-        let pocl =
-            version.split_once("PoCL ").and_then(|(_, rest)| rest.split('.').next()?.parse().ok());
-        match pocl {
-            Some(..7u32) => Err(Error::unsupported(
+        if layout.image_type == MemObjectType::Image1dBuffer
+            && self.queue.quirks()?.crashes_on_buffer_images
+        {
+            let needs = "PoCL 7 or later; with this driver, use the image's buffer";
+            return Err(Error::unsupported(
                 format_args!("{} of an Image1dBuffer", self.call),
-                "PoCL 7 or later; with this driver, use the image's buffer",
-            )),
-            _ => Ok(()),
+                needs,
+            ));
         }
+        Ok(())
     }
 
     /// The pitches for the driver, if the region's pixels lie within `data`.

@@ -7,6 +7,7 @@ use super::{Event, EventCallbackFn};
 use crate::context::SEVERAL_PLATFORMS;
 use crate::error::{Detail, ensure};
 use crate::ffi::{self, cl, cl_event, cl_int, cl_uint, create};
+use crate::future::watch;
 use crate::handle::{context_of, counted, event_of};
 use crate::support::{Gate, Need};
 use crate::{
@@ -51,7 +52,10 @@ fn set_status(event: &Event, status: cl_int) -> Result<()> {
     ensure!(command == CommandType::User, "clSetUserEventStatus", "a {command:?} is no user event");
     // SAFETY: the event is a live user event.
     unsafe { cl!(clSetUserEventStatus(event.0, status)) }
-        .detail(|| "a user event can be set only once".to_owned())
+        .detail(|| "a user event can be set only once".to_owned())?;
+    // This is sooner than a poll, and surer than a callback.
+    watch::signal(event.0);
+    Ok(())
 }
 
 /// Has the driver call a C function when the command reaches a status. Some drivers never do;

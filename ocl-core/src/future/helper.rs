@@ -11,12 +11,14 @@ use crate::Result;
 use crate::callback::contain;
 use crate::sync::{lock, remember};
 
-/// The time between two sweeps over all pending events. It grows with their cost.
-const SHORTEST_REST: Duration = Duration::from_millis(20);
+/// The time between two sweeps over all pending events, when callbacks are expected.
+const USUAL_REST: Duration = Duration::from_millis(20);
+/// A rest grows with the cost of a sweep, up to this.
 const LONGEST_REST: Duration = Duration::from_millis(400);
 
 enum Task {
     Check(usize),
+    Hurry,
     Run(Box<dyn FnOnce() + Send>),
 }
 
@@ -25,6 +27,12 @@ pub(crate) struct Helper(Sender<Task>);
 impl Helper {
     pub fn run(&self, closure: impl FnOnce() + Send + 'static) {
         let _ = self.0.send(Task::Run(Box::new(closure)));
+    }
+
+    /// Says that an event will get no callback. The sweeps then come at once and slow down again, so
+    /// that its end is seen after a thirty-second of the wait at most.
+    pub(super) fn hurry(&self) {
+        let _ = self.0.send(Task::Hurry);
     }
 
     pub(super) fn check(&self, key: usize) {
@@ -50,22 +58,26 @@ pub(crate) fn start() -> Result<&'static Helper> {
 }
 
 fn serve(tasks: &Receiver<Task>) {
-    let mut next_sweep = Instant::now();
+    let (mut swept, mut cost, mut hurried) = (Instant::now(), Duration::ZERO, None::<Instant>);
     loop {
+        let wanted = hurried.map_or(USUAL_REST, |since| (since.elapsed() / 32).min(USUAL_REST));
+        let rest = wanted.max(cost * 20).min(LONGEST_REST).saturating_sub(swept.elapsed());
+        if rest.is_zero() && !watch::is_idle() {
+            let start = Instant::now();
+            watch::keys().for_each(|key| unless_exiting(|| watch::check(key)));
+            (swept, cost) = (Instant::now(), start.elapsed());
+        }
         let task = if watch::is_idle() {
+            cost = Duration::ZERO;
             tasks.recv().ok()
         } else {
-            tasks.recv_timeout(next_sweep.saturating_duration_since(Instant::now())).ok()
+            tasks.recv_timeout(rest).ok()
         };
         match task {
             Some(Task::Check(key)) => unless_exiting(|| watch::check(key)),
+            Some(Task::Hurry) => hurried = Some(Instant::now()),
             Some(Task::Run(closure)) => unless_exiting(closure),
             None => {}
-        }
-        let start = Instant::now();
-        if start >= next_sweep {
-            watch::keys().for_each(|key| unless_exiting(|| watch::check(key)));
-            next_sweep = Instant::now() + (start.elapsed() * 50).clamp(SHORTEST_REST, LONGEST_REST);
         }
     }
 }

@@ -6,8 +6,8 @@
 //! A pending future first yields to its executor and polls again for a fraction of a millisecond,
 //! since a driver's callback takes several times as long as a short kernel. Then it sleeps until
 //! the callback comes. Drivers lose callbacks, so one helper thread, started on first use, also
-//! checks the sleepers every few tens of milliseconds. That thread runs the closures given to this
-//! crate too, one at a time: keep them short.
+//! checks the sleepers every few tens of milliseconds, and more often where no callback can be had.
+//! That thread runs the closures given to this crate too, one at a time: keep them short.
 
 pub(crate) mod helper;
 mod transfer;

@@ -97,26 +97,32 @@ fn enter(helper: &Helper, event: Event, add: impl FnOnce(&mut Entry)) -> (Arc<Wa
     (ours, new)
 }
 
-/// Gets the command going and asks for a callback. Polling covers for a callback that is refused.
-fn arm(event: &Event, status: cl_int) -> Result<()> {
-    let Some(context) = event.live_context()?.or_else(|| event.context().ok()) else {
+/// Gets the command going, and asks for a callback or else for closer polling.
+fn arm(helper: &Helper, event: &Event, status: cl_int) -> Result<()> {
+    let Some(context) = event.live_context()? else {
+        helper.hurry();
         return Ok(());
     };
     context.flush_queues()?;
     let since =
         if status == COMPLETE { ffi::since::clSetEventCallback } else { Need::Version(2, 0) };
-    if context.meets(&[since])? {
-        // SAFETY: the event is live, and the callback accepts any key.
-        let _ = unsafe {
-            cl!(clSetEventCallback(event.as_ptr(), status, Some(reached), event.as_ptr()))
-        };
+    let (event, wanted) =
+        (event.as_ptr(), context.meets(&[since])? && !context.quirks()?.spins_for_callbacks);
+    // SAFETY: the event is live, and the callback accepts any key.
+    if !wanted || unsafe { cl!(clSetEventCallback(event, status, Some(reached), event)) }.is_err() {
+        helper.hurry();
     }
     Ok(())
 }
 
 /// The driver's callback. Its status can't be trusted, and it must make no OpenCL call.
 extern "system" fn reached(_: cl_event, _: cl_int, key: *mut c_void) {
-    let key = key.addr();
+    signal(key);
+}
+
+/// Has whoever waits on the event look at it again.
+pub(crate) fn signal(event: cl_event) {
+    let key = event.addr();
     let take =
         |entry: &mut Entry| ((mem::take(&mut entry.wakers), !entry.closures.is_empty()), false);
     let Some((wakers, has_closures)) = Shard::of(key).edit(key, take) else { return };
@@ -138,13 +144,13 @@ pub(super) fn has_sleepers(event: &Event) -> bool {
 
 /// Wakes the task when the event ends. The caller must then check the event once more.
 pub(super) fn wake_at_end(event: &Event, waker: &Waker) -> Result<()> {
-    let mut waker = Some(waker.clone());
-    let (_, new) = enter(helper::start()?, event.try_clone()?, |entry| {
+    let (helper, mut waker) = (helper::start()?, Some(waker.clone()));
+    let (_, new) = enter(helper, event.try_clone()?, |entry| {
         let known = |waker: &mut Waker| entry.wakers.iter().any(|known| known.will_wake(waker));
         let unknown = waker.take_if(|waker| !known(waker));
         entry.wakers.extend(unknown);
     });
-    if new { arm(event, COMPLETE) } else { Ok(()) }
+    if new { arm(helper, event, COMPLETE) } else { Ok(()) }
 }
 
 /// Runs `closure` on the helper thread when the event ends. It fails, dropping the closure, only if
@@ -161,7 +167,7 @@ pub(crate) fn at(event: Event, status: cl_int, closure: Closure) -> Result<()> {
     let (helper, key) = (helper::start()?, event.checked_ptr()?.addr());
     let (event, _) = enter(helper, event, |entry| entry.closures.push((status, closure)));
     // The closure is in the table now, and gets any lasting error as the outcome.
-    let _ = arm(&event.0, status);
+    let _ = arm(helper, &event.0, status);
     helper.check(key);
     Ok(())
 }

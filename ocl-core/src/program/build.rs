@@ -1,7 +1,7 @@
 //! Compiling and linking programs.
 #![allow(clippy::too_many_arguments)]
 
-use std::ffi::{CString, c_void};
+use std::ffi::{CString, c_char, c_void};
 use std::{ptr, thread};
 
 use super::{Program, ProgramBuildError, create_program_with_source, devices_for};
@@ -9,7 +9,7 @@ use crate::error::{Detail, check, check_created, ensure};
 use crate::ffi::{self, cl, entry, since};
 use crate::handle::{context_of, counted, devices_of};
 use crate::support::Gate;
-use crate::{ClContextPtr, ClDeviceIdPtr, DeviceId, OpenclVersion, Result};
+use crate::{ClContextPtr, ClDeviceIdPtr, DeviceId, Error, OpenclVersion, Result};
 
 /// A C function that receives a program and `user_data` when a build has ended.
 pub type BuildProgramCallbackFn = extern "C" fn(*mut c_void, *mut c_void);
@@ -28,15 +28,35 @@ fn notify(
     }
 }
 
-/// Asks for the argument info that [`set_kernel_arg`](crate::set_kernel_arg) checks against.
-fn with_arg_info(program: &Program, options: &CString) -> Result<CString> {
+/// Runs the compiler through `compile(options)`, asking it for the argument info that
+/// [`set_kernel_arg`](crate::set_kernel_arg) checks against.
+fn run_compiler(
+    program: &Program,
+    devices: &[DeviceId],
+    options: &CString,
+    compile: impl Fn(*const c_char) -> Result<()>,
+) -> Result<()> {
     const FLAG: &str = "-cl-kernel-arg-info";
+    let attempt = |all_options: &CString| {
+        let alone = program.lock();
+        let compiled = compile(all_options.as_ptr());
+        drop(alone);
+        with_logs(compiled, program, devices, options)
+    };
     let has_flag = options.to_string_lossy().split_whitespace().any(|option| option == FLAG);
     if has_flag || !program.meets(&[since::clGetKernelArgInfo])? {
-        return Ok(options.clone());
+        return attempt(options);
     }
     // It goes first, where an unfinished option of the user's can't take it as its value.
-    Ok(CString::new([FLAG.as_bytes(), b" ", options.as_bytes()].concat().trim_ascii_end())?)
+    match attempt(&CString::new(
+        [FLAG.as_bytes(), b" ", options.as_bytes()].concat().trim_ascii_end(),
+    )?) {
+        // For a kernel without parameters, NVIDIA emits info that its own assembler rejects.
+        Err(Error::ProgramBuild(error)) if error.log().contains("Ptx assembly aborted") => {
+            attempt(options)
+        }
+        outcome => outcome,
+    }
 }
 
 /// Turns the failure of a build into an error with the logs.
@@ -46,7 +66,7 @@ fn with_logs(
     devices: &[DeviceId],
     options: &CString,
 ) -> Result<()> {
-    match result.as_ref().err().and_then(crate::Error::api_code) {
+    match result.as_ref().err().and_then(Error::api_code) {
         Some(
             code @ (ffi::CL_BUILD_PROGRAM_FAILURE
             | ffi::CL_COMPILE_PROGRAM_FAILURE
@@ -62,7 +82,7 @@ fn with_logs(
 /// Compiles and links a program for the devices, by default all of its own, and blocks meanwhile.
 ///
 /// `-cl-kernel-arg-info` is added to the options from OpenCL 1.2 on. `pfn_notify` is called before
-/// this returns, if the compiler ran.
+/// this returns.
 #[doc(alias = "clBuildProgram")]
 pub fn build_program<D: ClDeviceIdPtr>(
     program: &Program,
@@ -72,22 +92,13 @@ pub fn build_program<D: ClDeviceIdPtr>(
     user_data: Option<Box<UserDataPh>>,
 ) -> Result<()> {
     let devices = devices_for("clBuildProgram", program, devices.unwrap_or_default())?;
-    let (all_options, (count, list)) = (with_arg_info(program, options)?, counted(&devices));
-    let alone = program.lock();
+    let (count, list) = counted(&devices);
     // SAFETY: the options end in NUL; `DeviceId` is a transparent handle.
-    let built = unsafe {
-        cl!(clBuildProgram(
-            program.as_ptr(),
-            count,
-            list.cast(),
-            all_options.as_ptr(),
-            None,
-            ptr::null_mut()
-        ))
-    };
-    drop(alone);
+    let built = run_compiler(program, &devices, options, |options| unsafe {
+        cl!(clBuildProgram(program.as_ptr(), count, list.cast(), options, None, ptr::null_mut()))
+    });
     notify(program, pfn_notify, user_data);
-    with_logs(built, program, &devices, options)
+    built
 }
 
 /// Creates a program from source and builds it.
@@ -124,18 +135,16 @@ pub fn compile_program<D: ClDeviceIdPtr>(
     }
     let headers = programs_for(CALL, program, input_headers)?;
     let names: Vec<_> = header_include_names.iter().map(|name| name.as_ptr()).collect();
-    let (all_options, (count, list)) = (with_arg_info(program, options)?, counted(&devices));
-    let alone = program.lock();
+    let (count, list) = counted(&devices);
     // SAFETY: there is a name for each header, and all text ends in NUL.
-    let compiled = unsafe {
+    let compiled = run_compiler(program, &devices, options, |options| unsafe {
         cl!(clCompileProgram(
-            program.as_ptr(), count, list.cast(), all_options.as_ptr(),
+            program.as_ptr(), count, list.cast(), options,
             counted(&headers).0, counted(&headers).1, counted(&names).1, None, ptr::null_mut(),
         ) if program)
-    };
-    drop(alone);
+    });
     notify(program, pfn_notify, user_data);
-    with_logs(compiled, program, &devices, options)
+    compiled
 }
 
 fn programs_for(

@@ -1,8 +1,8 @@
 //! The error of a failed build.
 
-use std::borrow::Cow;
 use std::fmt::{self, Display};
 
+use super::lines;
 use crate::ffi::{self, cl_int};
 use crate::handle::device_of;
 use crate::info::Reply;
@@ -15,7 +15,8 @@ pub struct ProgramBuildError {
     code: cl_int,
     /// The names of the devices that it failed for.
     devices: Box<str>,
-    log: Box<[u8]>,
+    raw_log: Box<[u8]>,
+    log: Box<str>,
 }
 
 impl ProgramBuildError {
@@ -34,10 +35,16 @@ impl ProgramBuildError {
         logs.dedup();
         let names: Vec<_> =
             devices.iter().map(|device| device.name().unwrap_or_default()).collect();
+        let raw_log = logs.join(&b'\n');
+        let log = lines::apply_directives(
+            &String::from_utf8_lossy(&raw_log),
+            &program.source().unwrap_or_default(),
+        );
         ProgramBuildError {
             code,
             devices: names.join("`, `").into(),
-            log: logs.join(&b'\n').into(),
+            raw_log: raw_log.into(),
+            log: log.into(),
         }
     }
 
@@ -46,14 +53,15 @@ impl ProgramBuildError {
         self.code
     }
 
-    /// The whole log, with bytes that aren't UTF-8 replaced.
-    pub fn log(&self) -> Cow<'_, str> {
-        String::from_utf8_lossy(&self.log)
+    /// The whole log, with bytes that aren't UTF-8 replaced, and with lines numbered by the source's
+    /// `#line` directives on every driver.
+    pub fn log(&self) -> &str {
+        &self.log
     }
 
     /// The whole log, as the compiler wrote it.
     pub fn log_bytes(&self) -> &[u8] {
-        &self.log
+        &self.raw_log
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod build;
 mod error;
+mod lines;
 
 use std::collections::BTreeMap;
 use std::ffi::CString;
