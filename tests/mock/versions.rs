@@ -202,7 +202,7 @@ fn a_call_for_an_absent_feature_names_it_and_is_not_made() {
     let (zero, empty) = (&[0; 4][..], &b"\0"[..]);
     for (query, answer, call, feature) in [
         (cl::DEVICE_IMAGE_SUPPORT, zero, "clCreateImage", "image support"),
-        (cl::DEVICE_PARTITION_MAX_SUB_DEVICES, zero, "clCreateSubDevices", "sub-devices"),
+        (cl::DEVICE_PARTITION_PROPERTIES, &[0; 8], "clCreateSubDevices", "sub-devices"),
         (cl::DEVICE_BUILT_IN_KERNELS, empty, "clCreateProgramWithBuiltInKernels", "built-in"),
         (cl::DEVICE_SVM_CAPABILITIES, &[0; 8], "clSVMAlloc", "SVM"),
         (cl::DEVICE_SVM_CAPABILITIES, &[0; 8], "clSetKernelExecInfo", "SVM"),

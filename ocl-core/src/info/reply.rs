@@ -153,6 +153,13 @@ impl<'a> Reply<'a> {
         match self.fetch(&mut room)? {
             0 => Ok(None),
             size if size == size_of::<T>() => Ok(Some(room[0])),
+            // For features that it lacks, NVIDIA gives sizes and handles as a 32-bit zero.
+            // SAFETY: the sizes are equal, and a `T` has no padding.
+            4 if size_of::<T>() == 8
+                && unsafe { std::mem::transmute_copy::<T, u64>(&room[0]) } == 0 =>
+            {
+                Ok(Some(room[0]))
+            }
             size => Err(self.wrong_size(size, size_of::<T>())),
         }
     }

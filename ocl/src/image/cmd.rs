@@ -1,6 +1,7 @@
 //! Commands on images.
 
-use ocl_core::{self as core, ImageChannelDataType, Mem};
+use ocl_core::future::Transfer;
+use ocl_core::{self as core, ImageChannelDataType, Mem, MemObjectType};
 
 use super::ImageMapCmd;
 use crate::buffer::fill;
@@ -246,25 +247,7 @@ impl<T: OclPrm> Kind<'_, T> {
                     at.queue, mem, dst, origin, region, dst_offset, at.wait, at.event,
                 )
             }
-            Kind::Fill(value) => {
-                let len = (region.iter().product::<usize>() * image.pixel_element_len()).max(1);
-                // SAFETY: there is no host data.
-                let scratch = unsafe {
-                    core::create_buffer::<_, T>(at.queue, MemFlags::READ_WRITE, len, None)
-                }?;
-                let mut filled = core::Event::null();
-                fill::fill(At { event: Some(&mut filled), ..at }, &scratch, value, 0, len)?;
-                core::enqueue_copy_buffer_to_image::<T, _, _, _>(
-                    at.queue,
-                    &scratch,
-                    mem,
-                    0,
-                    origin,
-                    region,
-                    Some(&filled),
-                    at.event,
-                )
-            }
+            Kind::Fill(value) => return fill_with(at, image, value, origin, region),
             Kind::FillColor(color) => core::enqueue_fill_image(
                 at.queue,
                 mem,
@@ -278,4 +261,48 @@ impl<T: OclPrm> Kind<'_, T> {
             Kind::Handover(handover) => return handover(mem, at),
         }?)
     }
+}
+
+/// No colour converts to every bit pattern of a format, so the pixels are laid out and copied in.
+fn fill_with<T: OclPrm>(
+    at: At<'_>,
+    image: &Image<T>,
+    value: T,
+    origin: [usize; 3],
+    region: [usize; 3],
+) -> Result<()> {
+    let (At { queue, wait, event }, mut done) = (at, core::Event::null());
+    let len = (region.iter().product::<usize>() * image.pixel_element_len()).max(1);
+    // NVIDIA can't copy a buffer to any layer of these but the first.
+    if image.mem_type()? == MemObjectType::Image1dArray {
+        // SAFETY: the write is the last step that can fail, and its event is the one returned.
+        let write = unsafe {
+            Transfer::start(queue, vec![value; len], |pixels| {
+                core::enqueue_write_image(
+                    queue,
+                    image,
+                    false,
+                    origin,
+                    region,
+                    0,
+                    0,
+                    pixels,
+                    wait,
+                    Some(&mut done),
+                )?;
+                Ok(done)
+            })
+        }?;
+        if let Some(event) = event {
+            *event = write.event().try_clone()?;
+        }
+        return Ok(());
+    }
+    // SAFETY: there is no host data.
+    let scratch = unsafe { core::create_buffer::<_, T>(queue, MemFlags::READ_WRITE, len, None) }?;
+    fill::fill(At { queue, wait, event: Some(&mut done) }, &scratch, value, 0, len)?;
+    let (mem, filled) = (image.as_core(), Some(&done));
+    Ok(core::enqueue_copy_buffer_to_image::<T, _, _, _>(
+        queue, &scratch, mem, 0, origin, region, filled, event,
+    )?)
 }
