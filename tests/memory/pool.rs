@@ -3,6 +3,7 @@
 use std::thread;
 use std::time::Duration;
 
+use ocl::core::ext::khr_command_buffer::{CommandRecorder, enqueue_command_buffer};
 use ocl::core::{self, ArgVal};
 use ocl::memory::Pool;
 use ocl::{Buffer, Event, ProQue, Queue, Result};
@@ -151,6 +152,25 @@ fn a_pending_command_of_any_queue_keeps_the_memory_out() -> Result<()> {
             assert_eq!((early, lends_soon(&pool, handle)?), (false, true), "use {index}");
         }
     }
+    Ok(())
+}
+
+#[test]
+fn a_command_buffer_and_its_replay_keep_the_memory_out() -> Result<()> {
+    let queue = queue();
+    need!(queue.device().has_extension("cl_khr_command_buffer")?, "cl_khr_command_buffer");
+    let (pool, gate) = (Pool::new(&queue)?, Event::user(&queue.context())?);
+    let (buffer, mut recorder) = (pool.buffer::<i32>(LEN)?, CommandRecorder::new(&queue)?);
+    recorder.fill_buffer(&buffer, 7, 0, LEN)?;
+    let (handle, commands) = (buffer.as_ptr(), recorder.finalize()?);
+    drop(buffer);
+    assert!(!lends(&pool, handle)?);
+    enqueue_command_buffer(&commands, Some(&gate), None::<()>)?;
+    drop(commands);
+    let early = lends(&pool, handle)?;
+    gate.set_complete()?;
+    queue.finish()?;
+    assert_eq!((early, lends_soon(&pool, handle)?), (false, true));
     Ok(())
 }
 
