@@ -48,7 +48,7 @@ ocl_macros::enum_table! {
     ByCounts = CL_DEVICE_PARTITION_BY_COUNTS_EXT(0x4051);
     /// Into one part with the listed compute units.
     ByNames = CL_DEVICE_PARTITION_BY_NAMES_EXT(0x4052);
-    /// Along a [`FissionDomain`].
+    /// Along caches or NUMA nodes.
     ByAffinityDomain = CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN_EXT(0x4053);
 }
 

@@ -27,10 +27,11 @@ macro_rules! record {
     }};
     (@type $arg:ident) => { _ };
 }
+pub(super) use record;
 
 impl CommandRecorder {
     /// The checks that a command would get on the queue.
-    fn checks(&self, call: &'static str) -> Command<'_, (), ()> {
+    pub(super) fn checks(&self, call: &'static str) -> Command<'_, (), ()> {
         Command::new(call, &self.queue, None, None)
     }
 
@@ -178,106 +179,6 @@ impl CommandRecorder {
         // SAFETY: both boxes lie within their buffers.
         unsafe {
             record!(self, used, clCommandCopyBufferRectKHR(src, dst, from, to, size, a, b, c, d))
-        }
-    }
-
-    /// Records [`enqueue_fill_image`](crate::enqueue_fill_image), with a colour of four 32-bit values.
-    #[doc(alias = "clCommandFillImageKHR")]
-    pub fn fill_image<T: OclPrm>(
-        &mut self,
-        image: &Mem,
-        color: [T; 4],
-        origin: [usize; 3],
-        region: [usize; 3],
-    ) -> Result<SyncPoint> {
-        #[repr(C, align(16))]
-        struct Aligned<T>([T; 4]);
-        let (call, size) = (clCommandFillImageKHR.name, size_of::<T>());
-        let (mem, _) = self.checks(call).region(image, origin, region)?;
-        ensure!(size == 4, call, "a colour's values have 4 bytes each, not {size}");
-        if region.contains(&0) {
-            return self.barrier();
-        }
-        let aligned = Aligned(color);
-        let (color, origin, region) =
-            (aligned.0.as_ptr().cast::<c_void>(), origin.as_ptr(), region.as_ptr());
-        // SAFETY: the region lies within the image, and the driver copies the colour's 16 bytes.
-        unsafe { record!(self, image.clone(), clCommandFillImageKHR(mem, color, origin, region)) }
-    }
-
-    /// Records [`enqueue_copy_image`](crate::enqueue_copy_image).
-    #[doc(alias = "clCommandCopyImageKHR")]
-    pub fn copy_image(
-        &mut self,
-        src_image: &Mem,
-        dst_image: &Mem,
-        src_origin: [usize; 3],
-        dst_origin: [usize; 3],
-        region: [usize; 3],
-    ) -> Result<SyncPoint> {
-        let checks = self.checks(clCommandCopyImageKHR.name);
-        let (src, read) = checks.region(src_image, src_origin, region)?;
-        let (dst, written) = checks.region(dst_image, dst_origin, region)?;
-        let (read, written) = (read.pixel_bytes, written.pixel_bytes);
-        ensure!(
-            read == written,
-            checks.call,
-            "the formats differ: pixels of {read} and of {written} bytes"
-        );
-        if region.contains(&0) {
-            return self.barrier();
-        }
-        let (from, to, region) = (src_origin.as_ptr(), dst_origin.as_ptr(), region.as_ptr());
-        let used = [src_image.clone(), dst_image.clone()];
-        // SAFETY: the region lies within both images.
-        unsafe { record!(self, used, clCommandCopyImageKHR(src, dst, from, to, region)) }
-    }
-
-    /// Records [`enqueue_copy_image_to_buffer`](crate::enqueue_copy_image_to_buffer).
-    #[doc(alias = "clCommandCopyImageToBufferKHR")]
-    pub fn copy_image_to_buffer<T: OclPrm>(
-        &mut self,
-        src_image: &Mem,
-        dst_buffer: &Mem,
-        src_origin: [usize; 3],
-        region: [usize; 3],
-        dst_offset: usize,
-    ) -> Result<SyncPoint> {
-        let checks = self.checks(clCommandCopyImageToBufferKHR.name);
-        let (src, layout) = checks.region(src_image, src_origin, region)?;
-        if region.contains(&0) {
-            return self.barrier();
-        }
-        let (dst, offset) = checks.pixels_in::<T>(dst_buffer, dst_offset, &layout, region)?;
-        let (origin, region, used) =
-            (src_origin.as_ptr(), region.as_ptr(), [src_image.clone(), dst_buffer.clone()]);
-        // SAFETY: the pixels lie within the image and the buffer.
-        unsafe {
-            record!(self, used, clCommandCopyImageToBufferKHR(src, dst, origin, region, offset))
-        }
-    }
-
-    /// Records [`enqueue_copy_buffer_to_image`](crate::enqueue_copy_buffer_to_image).
-    #[doc(alias = "clCommandCopyBufferToImageKHR")]
-    pub fn copy_buffer_to_image<T: OclPrm>(
-        &mut self,
-        src_buffer: &Mem,
-        dst_image: &Mem,
-        src_offset: usize,
-        dst_origin: [usize; 3],
-        region: [usize; 3],
-    ) -> Result<SyncPoint> {
-        let checks = self.checks(clCommandCopyBufferToImageKHR.name);
-        let (dst, layout) = checks.region(dst_image, dst_origin, region)?;
-        if region.contains(&0) {
-            return self.barrier();
-        }
-        let (src, offset) = checks.pixels_in::<T>(src_buffer, src_offset, &layout, region)?;
-        let (origin, region, used) =
-            (dst_origin.as_ptr(), region.as_ptr(), [src_buffer.clone(), dst_image.clone()]);
-        // SAFETY: the pixels lie within the buffer and the image.
-        unsafe {
-            record!(self, used, clCommandCopyBufferToImageKHR(src, dst, offset, origin, region))
         }
     }
 

@@ -4,6 +4,7 @@
 //! of [`ExtensionFunctions`](super::ExtensionFunctions) have the later signatures.
 
 mod commands;
+mod images;
 mod recorder;
 mod replay;
 
