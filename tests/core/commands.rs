@@ -9,7 +9,8 @@ use crate::{NONE, Rig};
 fn markers_and_barriers_old_and_new_hold_commands_back() -> Result<()> {
     let rig = Rig::new();
     let (queue, buffer) = (&rig.queue, rig.buffer(&[0]));
-    let holds: [&dyn Fn(&Event) -> Result<()>; 3] = [
+    type Hold<'a> = &'a dyn Fn(&Event) -> Result<()>;
+    let holds: [Hold<'_>; 3] = [
         &|gate| enqueue_wait_for_events(queue, gate).and_then(|()| enqueue_barrier(queue)),
         &|gate| enqueue_barrier_with_wait_list(queue, Some(gate), NONE, None),
         &|gate| enqueue_marker_with_wait_list(queue, Some(gate), NONE, None),

@@ -71,7 +71,7 @@ fn bad_text_is_decoded_lossily() {
         let log = Reply::Bytes(b"line 1: \xff\0".into());
         mock.reply("clGetProgramBuildInfo", cl::PROGRAM_BUILD_LOG, log);
         let Err(Error::ProgramBuild(error)) = rig.program("#error") else { panic!() };
-        assert_eq!((&*error.log(), error.log_bytes()), ("line 1: \u{fffd}", &b"line 1: \xff"[..]));
+        assert_eq!((error.log(), error.log_bytes()), ("line 1: \u{fffd}", &b"line 1: \xff"[..]));
         Ok(())
     });
 }

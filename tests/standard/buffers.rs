@@ -138,7 +138,7 @@ fn events_are_replaced_collected_and_made_for_empty_work() -> Result<()> {
     let buffer =
         Buffer::builder().queue(queue).len(4).fill_val(5).fill_event(&mut event).build()?;
     event.wait_for()?;
-    buffer.write(&[6]).ewait(&Event::empty()).enew(&mut event).enq()?;
+    buffer.write(&[6]).ewait(Event::empty()).enew(&mut event).enq()?;
     assert_eq!(event.command_type()?, CommandType::WriteBuffer);
     buffer.write(&[0; 0]).ewait(&[Event::empty(), event]).enew(&mut list).enq()?;
     assert!(buffer.write(&[0; 9]).enew(&mut list).enq().is_err());

@@ -100,8 +100,8 @@ fn only_a_profiling_queue_times_commands() -> Result<()> {
     let pq = pro_que(SOURCE, 1 << 20);
     let kernel = pq.kernel_builder("mark").arg(pq.create_buffer::<i32>()?).arg(0).arg(1).build()?;
     let timed = Queue::builder().context(pq.context()).profiling().build()?;
-    // SAFETY: the buffer has an element for each work-item.
     let run = |queue: &Queue| {
+        // SAFETY: the buffer has an element for each work-item.
         unsafe { kernel.cmd().queue(queue).enq_async() }.and_then(|e| e.wait().map(|()| e))
     };
     assert!(!run(&timed)?.duration()?.is_zero());

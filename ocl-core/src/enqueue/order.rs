@@ -13,7 +13,7 @@ use crate::{
 impl<Ewl: ClWaitListPtr, En: ClNullEventPtr> Command<'_, Ewl, En> {
     pub(crate) fn marker(self) -> Result<()> {
         if !self.queue.meets(&[since::clEnqueueMarkerWithWaitList])? {
-            return self.as_in_1_0(false);
+            return self.with_calls_of_1_0(false);
         }
         // SAFETY: `submit` passes a live queue and events.
         unsafe { enqueue!(self, clEnqueueMarkerWithWaitList()) }
@@ -21,13 +21,13 @@ impl<Ewl: ClWaitListPtr, En: ClNullEventPtr> Command<'_, Ewl, En> {
 
     fn barrier(self) -> Result<()> {
         if !self.queue.meets(&[since::clEnqueueBarrierWithWaitList])? {
-            return self.as_in_1_0(true);
+            return self.with_calls_of_1_0(true);
         }
         // SAFETY: `submit` passes a live queue and events.
         unsafe { enqueue!(self, clEnqueueBarrierWithWaitList()) }
     }
 
-    fn as_in_1_0(self, barrier: bool) -> Result<()> {
+    fn with_calls_of_1_0(self, barrier: bool) -> Result<()> {
         // SAFETY: `submit` passes a live queue and events.
         self.submit(|raw| unsafe {
             if raw.count > 0 {
@@ -68,14 +68,14 @@ pub fn enqueue_barrier_with_wait_list<En: ClNullEventPtr, Ewl: ClWaitListPtr>(
 pub fn enqueue_marker(command_queue: &CommandQueue) -> Result<Event> {
     let mut event = Event::null();
     Command::new("clEnqueueMarker", command_queue, None::<()>, Some(&mut event))
-        .as_in_1_0(false)?;
+        .with_calls_of_1_0(false)?;
     Ok(event)
 }
 
 /// Makes later commands of the queue wait for all earlier ones. Deprecated by OpenCL 1.2.
 #[doc(alias = "clEnqueueBarrier")]
 pub fn enqueue_barrier(command_queue: &CommandQueue) -> Result<()> {
-    Command::new("clEnqueueBarrier", command_queue, None::<()>, None::<()>).as_in_1_0(true)
+    Command::new("clEnqueueBarrier", command_queue, None::<()>, None::<()>).with_calls_of_1_0(true)
 }
 
 /// Makes later commands of the queue wait for the events. From OpenCL 1.2 on it enqueues a barrier,
