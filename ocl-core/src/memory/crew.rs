@@ -2,30 +2,31 @@
 
 use std::sync::mpsc::{self, Sender};
 use std::sync::{Arc, Mutex};
-use std::{io, mem, thread};
+use std::thread::{self, JoinHandle};
+use std::{io, mem};
 
 use crate::sync::lock;
 
 type Job<'j> = &'j (dyn Fn() + Sync);
 
-/// Its thread ends when it is dropped.
 struct Worker {
     /// The thread holds the lock while it runs the job.
     job: Arc<Mutex<Option<Job<'static>>>>,
     bell: Sender<()>,
+    thread: JoinHandle<()>,
 }
 
 impl Worker {
     fn start() -> io::Result<Worker> {
         let (job, (bell, rings)) = (Arc::new(Mutex::new(None::<Job<'_>>)), mpsc::channel());
-        let worker = Worker { job: job.clone(), bell };
-        thread::Builder::new().name("ocl-staging".to_owned()).spawn(move || {
+        let shared = job.clone();
+        let thread = thread::Builder::new().name("ocl-staging".to_owned()).spawn(move || {
             for () in rings {
-                let mut given = lock(&job);
+                let mut given = lock(&shared);
                 given.take().inspect(|job| job());
             }
         })?;
-        Ok(worker)
+        Ok(Worker { job, bell, thread })
     }
 }
 
@@ -60,6 +61,14 @@ impl Crew {
             !workers.iter().any(|worker| worker.job.is_poisoned()),
             "a staging thread panicked"
         );
+    }
+}
+
+impl Drop for Crew {
+    /// Waits for the threads, so that a driver's state for them is gone before its context is.
+    fn drop(&mut self) {
+        let threads: Vec<_> = self.0.drain(..).map(|worker| worker.thread).collect();
+        threads.into_iter().for_each(|thread| drop(thread.join()));
     }
 }
 

@@ -21,8 +21,9 @@ pub(super) const MAX_LANES: usize = 12;
 /// Memory and threads, made as they are needed.
 #[derive(Default)]
 pub(super) struct Lanes {
-    pages: [Option<Pages>; MAX_LANES],
+    /// Dropped first, while the pages keep the context alive.
     crew: Crew,
+    pages: [Option<Pages>; MAX_LANES],
 }
 
 /// The host's side of a transfer, or of a chunk.
