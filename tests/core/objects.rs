@@ -57,6 +57,14 @@ fn a_context_comes_from_a_type_or_from_references_to_devices() -> Result<()> {
 fn a_pointer_that_safe_code_set_never_reaches_the_driver() {
     let forged = ContextPropertyValue::GlContextKhr(std::ptr::without_provenance_mut(8));
     let properties = ContextProperties::new().property_value(forged);
+    // SAFETY: the pointer is only compared.
+    let found = unsafe {
+        ContextProperties::extract_property_from_raw(
+            ContextProperty::GlContextKhr,
+            &properties.to_raw(),
+        )
+    };
+    assert!(matches!(found, Some(ContextPropertyValue::GlContextKhr(ptr)) if ptr.addr() == 8));
     let error = create_context(Some(&properties), &[common::device_id()], None, None).unwrap_err();
     assert!(matches!(error, Error::Unsupported(_) | Error::InvalidInput(_)), "{error}");
 }

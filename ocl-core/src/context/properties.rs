@@ -211,6 +211,36 @@ impl ContextProperties {
         Ok(properties)
     }
 
+    /// The value of one property in a C list, if it is there and is a [`ContextPropertyValue`].
+    ///
+    /// # Safety
+    /// As for [`from_raw`](Self::from_raw).
+    pub unsafe fn extract_property_from_raw(
+        property: ContextProperty,
+        raw_context_properties: &[isize],
+    ) -> Option<ContextPropertyValue> {
+        use ContextPropertyValue::*;
+        // SAFETY: the caller's contract.
+        let all = unsafe { ContextProperties::from_raw(raw_context_properties) }.ok()?;
+        let word = all.list.get(property as isize)?;
+        let ptr = ptr::with_exposed_provenance_mut::<c_void>(word as usize);
+        let candidates = [
+            InteropUserSync(word != 0),
+            D3d10DeviceKhr(ptr.cast()),
+            GlContextKhr(ptr),
+            EglDisplayKhr(ptr),
+            GlxDisplayKhr(ptr),
+            CglSharegroupKhr(ptr),
+            WglHdcKhr(ptr),
+            AdapterD3d9Khr(word),
+            AdapterD3d9exKhr(word),
+            AdapterDxvaKhr(word),
+            D3d11DeviceKhr(ptr),
+        ];
+        let mut candidates = candidates.into_iter().chain(all.get_platform().map(Platform));
+        candidates.find(|value| value.clone().encode().0 == property)
+    }
+
     /// Reads the list that an existing context reports. Its pointers may dangle before it is used
     /// for another.
     ///
