@@ -47,15 +47,18 @@ fn drain(mut queues: Vec<CommandQueue>, free: Box<dyn FnOnce() + Send>) {
     let mut marker = Event::null();
     let marked = enqueue_marker_with_wait_list(&queue, None::<()>, Some(&mut marker), None);
     if marked.and_then(|()| flush(&queue)).is_err() {
-        let _ = finish(&queue);
-        return drain(queues, free);
+        return finish_and_drain(&queue, queues, free);
     }
     // If there is no helper thread, `free` is dropped unrun and the memory leaks, which is safe.
     let _ = watch::after(marker, move |_, outcome| {
         // A marker fails as soon as one command before it does, while others may still run.
-        if outcome.is_err() {
-            let _ = finish(&queue);
-        }
-        drain(queues, free);
+        if outcome.is_err() { finish_and_drain(&queue, queues, free) } else { drain(queues, free) }
     });
+}
+
+/// Leaks the memory if `queue` can't be seen to run empty. An on-device one took no command.
+fn finish_and_drain(queue: &CommandQueue, rest: Vec<CommandQueue>, free: Box<dyn FnOnce() + Send>) {
+    if finish(queue).is_ok() || matches!(queue.is_on_device(), Ok(true)) {
+        drain(rest, free);
+    }
 }

@@ -97,11 +97,15 @@ impl<T: OclPrm> SvmVec<T> {
         self.running.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Waits for the vector's own commands. The lock keeps other threads waiting too.
+    /// Waits for the vector's own commands. They stay listed meanwhile, for other threads to wait on
+    /// too, and the list stays unlocked, so that starting a copy never blocks.
     fn settle(&self) -> Result<()> {
+        let awaited: core::Result<EventList> =
+            self.running().iter().map(|e| e.try_clone()).collect();
+        let awaited = awaited?;
+        let ended = awaited.wait();
         let mut running = self.running();
-        let ended = running.wait();
-        running.clear();
+        *running = mem::take(&mut *running).into_iter().filter(|e| !awaited.contains(e)).collect();
         ended
     }
 

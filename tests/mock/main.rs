@@ -18,6 +18,7 @@ mod memory_staging;
 mod rare_calls;
 mod replies;
 mod rig;
+mod shared_memory;
 mod stress;
 mod transfers;
 mod versions;

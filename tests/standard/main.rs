@@ -11,6 +11,7 @@ mod cache;
 mod compatibility;
 mod images;
 mod launches;
+mod misuse;
 mod profile;
 mod programs;
 mod sharing;

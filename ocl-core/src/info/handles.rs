@@ -1,8 +1,11 @@
 //! Answers that hold handles. Only the driver's own replies yield them.
 
 use super::{Decode, Decoded, Reply};
+use crate::error::Error;
+use crate::shared::{Kind, Object};
 use crate::{CommandQueue, Context, ContextProperties, DeviceId, Mem, PlatformId, Program, Result};
 use std::ffi::c_void;
+use std::sync::Arc;
 
 /// `$adopt` turns a non-null handle of the right kind into a reference of our own.
 macro_rules! handles {
@@ -34,6 +37,32 @@ handles! {
     CommandQueue => CommandQueue::retained;
     Mem => Mem::retained;
     Program => Program::retained;
+}
+
+/// An event's queue or context. An event doesn't keep them alive, so the driver's answer may dangle,
+/// and is only looked up among the objects that have a handle.
+pub(crate) struct StillHeld;
+
+fn still_held<S: Kind>(reply: &Reply<'_>, what: &str) -> Result<Arc<Object<S>>> {
+    let handle = reply.trusted()?.optional::<*mut c_void>()?.filter(|p| !p.is_null());
+    Object::live(handle.ok_or_else(|| reply.malformed("a null handle"))?).ok_or_else(|| {
+        Error::invalid(
+            "Event",
+            format_args!("no handle to its {what} is left, so that may be gone"),
+        )
+    })
+}
+
+impl Decode<CommandQueue> for StillHeld {
+    fn decode(reply: &Reply<'_>) -> Decoded<CommandQueue> {
+        Ok(CommandQueue(still_held(reply, "queue")?))
+    }
+}
+
+impl Decode<Context> for StillHeld {
+    fn decode(reply: &Reply<'_>) -> Decoded<Context> {
+        Ok(Context(still_held(reply, "context")?))
+    }
 }
 
 impl Decode for Vec<DeviceId> {

@@ -6,6 +6,7 @@ mod reply;
 mod results;
 
 pub(crate) use decode::{Decode, Enumeration, split};
+pub(crate) use handles::StillHeld;
 pub(crate) use reply::{Call, Decoded, Plain, Reply, Request, unknown_text};
 
 use crate::error::ensure;

@@ -6,7 +6,7 @@ use std::mem;
 use std::sync::Arc;
 
 use super::arg::{ArgVal, DevicePointer, Value};
-use super::param::{KernelParam, Kind, Verdict};
+use super::param::{KernelParam, Kind, Verdict, stored_bytes};
 use super::{Kernel, Signature};
 use crate::error::{Detail, ensure};
 use crate::ffi::cl;
@@ -84,7 +84,7 @@ fn check_and_set(kernel: &Kernel, index: u32, arg: ArgVal<'_>) -> Result<()> {
                 slot.plain.set(Some((arg.cl_type(), bytes.len())));
             }
         }
-        Verdict::Refuse => return Err(kernel.mismatch(index, arg)),
+        Verdict::Refuse => return Err(kernel.mismatch(index, slot.kind, arg)),
         verdict => kernel.hold(slot, arg, verdict),
     }
     Ok(())
@@ -264,8 +264,17 @@ impl Kernel {
     }
 
     #[cold]
-    fn mismatch(&self, index: u32, arg: ArgVal<'_>) -> Error {
-        Error::InvalidInput(format!("{} can't take {arg}", self.describe(index)))
+    fn mismatch(&self, index: u32, kind: Kind, arg: ArgVal<'_>) -> Error {
+        let given = arg.as_raw().0;
+        let sizes = match (kind, &arg.value) {
+            (Kind::Value(Some(wanted)), Value::Bytes(_) | Value::Word(_))
+                if given != stored_bytes(wanted) =>
+            {
+                format!(", which has {given} bytes, not {}", stored_bytes(wanted))
+            }
+            _ => String::new(),
+        };
+        Error::InvalidInput(format!("{} can't take {arg}{sizes}", self.describe(index)))
     }
 
     #[cold]

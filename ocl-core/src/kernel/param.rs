@@ -140,7 +140,9 @@ impl Kind {
             (Value::NullSampler, Kind::Unchecked) => Verdict::Placeholder,
             (Value::Raw { .. }, _) | (_, Kind::Unchecked) => Verdict::Set,
             (Value::Bytes(_) | Value::Word(_), Kind::Value(Some(wanted))) => {
-                set_if(given.is_none_or(|given| same_value(given, wanted)))
+                // PoCL takes 12 bytes for a `float3`, of which the kernel reads 16.
+                let fills = arg.as_raw().0 == stored_bytes(wanted);
+                set_if(fills && given.is_none_or(|given| same_value(given, wanted)))
             }
             (Value::Bytes(_) | Value::Word(_), _) if opaque => match arg.as_raw().0 {
                 HANDLE_BYTES => Verdict::HoldBack,
@@ -181,8 +183,17 @@ fn same_scalar(given: Scalar, wanted: Scalar) -> bool {
 
 /// A vector of three is stored as one of four.
 #[inline]
+fn stored(lanes: usize) -> usize {
+    if lanes == 3 { 4 } else { lanes }
+}
+
+#[inline]
+pub(super) fn stored_bytes(cl_type: PrmType) -> usize {
+    cl_type.scalar.size_bytes() * stored(cl_type.lanes)
+}
+
+#[inline]
 pub(super) fn same_value(given: PrmType, wanted: PrmType) -> bool {
-    let stored = |lanes| if lanes == 3 { 4 } else { lanes };
     same_scalar(given.scalar, wanted.scalar) && stored(given.lanes) == stored(wanted.lanes)
 }
 

@@ -9,7 +9,9 @@ use crate::error::{Detail, check, check_created, ensure};
 use crate::ffi::{self, cl, entry, since};
 use crate::handle::{context_of, counted, devices_of};
 use crate::support::Gate;
-use crate::{ClContextPtr, ClDeviceIdPtr, DeviceId, Error, OpenclVersion, Result};
+use crate::{
+    ClContextPtr, ClDeviceIdPtr, DeviceId, Error, OpenclVersion, ProgramBuildStatus, Result,
+};
 
 /// A C function that receives a program and `user_data` when a build has ended.
 pub type BuildProgramCallbackFn = extern "C" fn(*mut c_void, *mut c_void);
@@ -157,6 +159,16 @@ fn programs_for(
     programs.iter().map(handle).collect()
 }
 
+/// Whether the program is source that has not been compiled for any device.
+fn is_bare_source(program: &Program) -> Result<bool> {
+    for device in program.devices()? {
+        if program.build_status(device)? == ProgramBuildStatus::Success {
+            return Ok(false);
+        }
+    }
+    Ok(program.source().is_ok_and(|source| !source.is_empty()))
+}
+
 /// Links compiled programs and libraries into an executable or, with `-create-library`, a library.
 /// Otherwise as [`build_program`].
 #[doc(alias = "clLinkProgram")]
@@ -175,6 +187,10 @@ pub fn link_program<D: ClDeviceIdPtr, C: ClContextPtr>(
     let inputs = programs_for(CALL, &context, input_programs)?;
     ensure!(!inputs.is_empty(), CALL, "there is nothing to link");
     let (link, mut status) = (entry!(context => clLinkProgram)?, ffi::CL_SUCCESS);
+    for (index, input) in input_programs.iter().enumerate() {
+        // Oclgrind crashes on one.
+        ensure!(!is_bare_source(input)?, CALL, "program {index} has not been compiled");
+    }
     let ((count, list), (input_count, input_list)) = (counted(&devices), counted(&inputs));
     // PoCL keeps the parts' argument info only if there are no options at all.
     let raw_options = if options.is_empty() { ptr::null() } else { options.as_ptr() };

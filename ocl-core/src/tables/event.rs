@@ -1,6 +1,7 @@
 //! Events and profiling.
 
 use crate::ext::rows::{enum_table, info_table};
+use crate::info::StillHeld;
 use crate::info::decode::Outcome;
 use crate::{CommandQueue, Context, Event};
 
@@ -8,8 +9,8 @@ info_table! {
     /// Properties of an event.
     pub enum EventInfo -> EventInfoResult for Event;
 
-    /// The queue of its command. An error for a user event.
-    CommandQueue = CL_EVENT_COMMAND_QUEUE => command_queue: CommandQueue;
+    /// The queue of its command. An error for a user event, or if the queue has no handle left.
+    CommandQueue = CL_EVENT_COMMAND_QUEUE => command_queue: CommandQueue as StillHeld;
     /// What its command does.
     CommandType = CL_EVENT_COMMAND_TYPE => command_type: CommandType;
     /// The driver's count of references, for debugging.
@@ -17,10 +18,10 @@ info_table! {
     /// How far its command has come. An error if the command failed.
     CommandExecutionStatus = CL_EVENT_COMMAND_EXECUTION_STATUS
         => execution_status: CommandExecutionStatus as Outcome;
-    /// The context that it belongs to.
+    /// The context that it belongs to. An error if neither that nor a queue of it has a handle left.
     #[requires(1.1)]
     #[unchecked]
-    Context = CL_EVENT_CONTEXT => context: Context;
+    Context = CL_EVENT_CONTEXT => context: Context as StillHeld;
 }
 
 info_table! {

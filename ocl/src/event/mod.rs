@@ -97,7 +97,7 @@ impl Event {
         Ok(core::get_event_profiling_info(&self.0, info_kind)?)
     }
 
-    /// The command's queue.
+    /// The command's queue. It is an error once the last handle to that is gone.
     pub fn queue_core(&self) -> Result<CommandQueue> {
         Ok(self.0.command_queue()?)
     }

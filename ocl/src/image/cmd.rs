@@ -163,6 +163,9 @@ impl<'c, T: OclPrm> ImageCmd<'c, T> {
     /// # Safety
     /// Until they are unmapped, no command and no other mapping writes them, or reads them if this
     /// one is for writing. A mapping for reading is not written to.
+    ///
+    /// That also holds for the pixels beside the region: its slice runs from its first pixel to its
+    /// last, through whole rows and slices of the image.
     pub unsafe fn map(self) -> ImageMapCmd<'c, T> {
         let chosen =
             if matches!(self.kind, Choice::None) { Choice::One(()) } else { Choice::Several };

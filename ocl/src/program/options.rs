@@ -84,6 +84,8 @@ impl Options {
                 BuildOpt::CmplrDefine { ident, val } if fits_in_option(ident, val) => {
                     words.push(format!("-D{ident}={val}"));
                 }
+                // The parent of a bare file name.
+                BuildOpt::CmplrInclDir { path } if path.is_empty() => words.push("-I.".to_owned()),
                 BuildOpt::CmplrInclDir { path } if is_plain(path, "/.-+:") => {
                     words.push(format!("-I{path}"))
                 }
