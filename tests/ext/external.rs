@@ -53,7 +53,10 @@ fn relay_within(queue: &Queue, signal: &Semaphore, wait: &Semaphore) -> Result<(
 #[ignore = "needs a GPU with semaphores and external memory"]
 fn a_semaphore_orders_two_queues() -> Result<()> {
     need_extensions!("cl_khr_semaphore");
-    assert!(device_id().semaphore_types()?.contains(&SemaphoreType::Binary));
+    // NVIDIA's driver doesn't answer this query.
+    assert!(
+        device_id().semaphore_types().ok().is_none_or(|all| all.contains(&SemaphoreType::Binary))
+    );
     let queue = queue();
     let semaphore = Semaphore::new(&queue)?;
     relay_within(&queue, &semaphore, &semaphore)

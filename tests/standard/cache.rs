@@ -121,10 +121,15 @@ fn what_cannot_be_known_is_not_cached() -> Result<()> {
 fn arguments_are_checked_and_named_on_a_hit() -> Result<()> {
     let cache = tempdir()?;
     let mut builder = ProQue::builder();
-    builder.cache_dir(&cache).prog_bldr(Program::builder()).dims(2).src(
-        "kernel void nothing() {}
-         kernel void scale(global float* data, float by) { data[get_global_id(0)] *= by; }",
-    );
+    // With such a kernel, NVIDIA's driver describes none of the program's.
+    if !crate::common::platform_is("cuda") {
+        builder.src("kernel void nothing() {}");
+    }
+    builder
+        .cache_dir(&cache)
+        .prog_bldr(Program::builder())
+        .dims(2)
+        .src("kernel void scale(global float* data, float by) { data[get_global_id(0)] *= by; }");
     let mut params = Vec::new();
     for outcome in [Stored, Hit] {
         let pq = builder.build()?;

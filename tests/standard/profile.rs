@@ -130,7 +130,8 @@ fn events_without_times_are_errors() -> Result<()> {
     assert_err(profile.report(), &["`clear`", "profiling()"]);
 
     let mut profile = Profile::new();
-    *profile.event("signal") = Event::user(&queue)?;
+    let signal = Event::user(&queue)?;
+    *profile.event("signal") = signal.clone();
     assert_err(profile.report(), &["`signal`", "user event"]);
-    Ok(())
+    Ok(signal.set_complete()?)
 }

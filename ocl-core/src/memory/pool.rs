@@ -6,20 +6,18 @@
 //! is lent again only once the markers have completed.
 
 use std::sync::{Arc, Mutex, Weak};
-use std::{fmt, mem, slice};
+use std::{fmt, mem};
 
 use super::is_discrete;
 use super::shelves::{PoolStats, Shelves, size_class};
 use crate::error::ensure;
 use crate::ffi::{self, cl, cl_mem};
 use crate::mem::MemState;
-use crate::support::Gate;
 use crate::sync::lock;
 use crate::users::Users;
 use crate::{
-    CommandQueue, Error, Event, Mem, MemFlags, MemMigrationFlags, OclPrm, Result, create_buffer,
-    create_command_queue, enqueue_marker_with_wait_list, enqueue_migrate_mem_objects, finish,
-    length,
+    CommandQueue, Error, Event, Mem, MemFlags, OclPrm, Result, create_buffer, create_command_queue,
+    enqueue_marker_with_wait_list, enqueue_write_buffer, length,
 };
 
 const CALL: &str = "Pool::buffer";
@@ -42,7 +40,7 @@ const MAX_TRIES: usize = 8;
 pub struct Pool {
     queue: CommandQueue,
     /// A queue of the pool's own, on a device whose driver may allocate only on first use.
-    committer: Option<CommandQueue>,
+    committer: Option<Arc<Mutex<CommandQueue>>>,
     shelves: Arc<Mutex<Shelves<Block>>>,
 }
 
@@ -91,9 +89,9 @@ impl Pool {
     /// buffers work with any queue of the context.
     pub fn new(queue: &CommandQueue) -> Result<Pool> {
         let (context, device) = queue.context_and_device()?;
-        let lazy =
-            is_discrete(device)? && queue.meets(&[ffi::since::clEnqueueMigrateMemObjects])?;
-        let committer = lazy.then(|| create_command_queue(context, device, None)).transpose()?;
+        let own_queue =
+            || create_command_queue(context, device, None).map(Mutex::new).map(Arc::new);
+        let committer = is_discrete(device)?.then(own_queue).transpose()?;
         let cap_bytes = usize::try_from(device.global_mem_size_bytes()? / 4).unwrap_or(usize::MAX);
         let shelves = Arc::new(Mutex::new(Shelves::new(cap_bytes)));
         Ok(Pool { queue: queue.clone(), committer, shelves })
@@ -151,10 +149,11 @@ impl Pool {
             unsafe { create_buffer::<_, u8>(&self.queue, MemFlags::READ_WRITE, size_bytes, None) }?;
         // A lack of memory must show here, not at a launch that nobody tries again.
         if let Some(queue) = &self.committer {
-            let (objects, flags) =
-                (slice::from_ref(&mem), MemMigrationFlags::OBJECT_CONTENT_UNDEFINED);
-            enqueue_migrate_mem_objects(queue, objects, flags, None::<()>, None::<()>, None)?;
-            finish(queue)?;
+            // A migration would do, but NVIDIA's driver crashes when threads share a queue for them.
+            // SAFETY: the write blocks.
+            unsafe {
+                enqueue_write_buffer(&lock(queue), &mem, true, 0, &[0u8], None::<()>, None::<()>)
+            }?;
         }
         // SAFETY: the buffer is live, and the block takes the new reference.
         unsafe { cl!(clRetainMemObject(mem.as_ptr())) }?;
