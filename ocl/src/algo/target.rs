@@ -12,7 +12,6 @@ pub(super) const GROUP: usize = 256;
 /// The local memory that the portable GPU kernels may use: what OpenCL 1.1 guarantees.
 const LOCAL_BYTES: u64 = 32 << 10;
 
-const CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV: u32 = 0x4000;
 const PATH_VARIABLE: &str = "OCL_ALGO_PATH";
 /// Lets PoCL recompute values after a barrier rather than keep them.
 const POCL_REMAT: &str = "POCL_PREGION_VALUE_REMAT";
@@ -107,10 +106,9 @@ fn pocl_version(device: DeviceId) -> Result<Option<u32>> {
 
 /// Other drivers for the same hardware have other compilers, so the platform matters too.
 fn runs_ptx(device: DeviceId) -> Result<bool> {
-    let major = || ocl_core::get_device_info_raw(device, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV);
     Ok(device.platform()?.name()? == "NVIDIA CUDA"
         && device.has_extension("cl_nv_device_attribute_query")?
-        && major()?.try_into().is_ok_and(|bytes| u32::from_ne_bytes(bytes) >= 7)
+        && device.compute_capability_major_nv()? >= 7
         && device.address_bits()? == 64
         && device.local_mem_size_bytes()? >= 48 << 10)
 }
