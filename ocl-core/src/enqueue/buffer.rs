@@ -7,6 +7,7 @@ use super::{Command, enqueue};
 use crate::error::{Detail, ensure};
 use crate::ffi::cl_mem;
 use crate::length::{self, Rect};
+use crate::support::Gate;
 use crate::{
     AsMem, ClNullEventPtr, ClWaitListPtr, CommandQueue, Mem, MemCmdAll, MemCmdRw, OclPrm,
     OpenclVersion, Result,
@@ -39,6 +40,32 @@ impl<Ewl: ClWaitListPtr, En: ClNullEventPtr> Command<'_, Ewl, En> {
             self.handle(buffer)?,
             rect.within(self.call, "the buffer", buffer.buffer_bytes(self.call)?)?,
         ))
+    }
+
+    /// As [`rect`](Self::rect), for one side of a copy.
+    pub(crate) fn copied_rect<T>(
+        &self,
+        buffer: &Mem,
+        origin: [usize; 3],
+        region: [usize; 3],
+        pitches: [usize; 2],
+    ) -> Result<(cl_mem, Rect)> {
+        let (_, mut rect) = self.rect::<T>(buffer, origin, region, pitches)?;
+        let (mem, start) = self.stand_in(buffer)?;
+        rect.origin[0] += start;
+        Ok((mem, rect))
+    }
+
+    /// The handle through which boxes and pixels are copied, and the buffer's first byte in it: a
+    /// sub-buffer's parent, where the driver would crash on the sub-buffer.
+    pub(super) fn stand_in(&self, buffer: &Mem) -> Result<(cl_mem, usize)> {
+        if self.queue.quirks()?.crashes_on_sub_buffer_boxes
+            && let Some(parent) = buffer.associated_memobject()?
+        {
+            // The sub-buffer keeps its parent alive.
+            return Ok((parent.as_ptr(), buffer.offset_bytes()?));
+        }
+        Ok((buffer.as_ptr(), 0))
     }
 
     /// A box that lies within `data`.
@@ -276,13 +303,13 @@ where
     if region.contains(&0) {
         return command.skip();
     }
-    let (src, from) = command.rect::<T>(
+    let (src, from) = command.copied_rect::<T>(
         src_buffer.as_mem(),
         src_origin,
         region,
         [src_row_pitch_bytes, src_slc_pitch_bytes],
     )?;
-    let (dst, to) = command.rect::<T>(
+    let (dst, to) = command.copied_rect::<T>(
         dst_buffer.as_mem(),
         dst_origin,
         region,

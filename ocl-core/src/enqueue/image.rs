@@ -66,8 +66,9 @@ impl<Ewl: ClWaitListPtr, En: ClNullEventPtr> Command<'_, Ewl, En> {
     ) -> Result<(cl_mem, usize)> {
         let offset = length::bytes::<T>(self.call, offset)?;
         let size = layout.linear(self.call, region, [0; 2])?.end;
-        let (mem, ..) = self.range::<u8>(buffer, offset, size)?;
-        Ok((mem, offset))
+        self.range::<u8>(buffer, offset, size)?;
+        let (mem, start) = self.stand_in(buffer)?;
+        Ok((mem, start + offset))
     }
 }
 
@@ -247,6 +248,7 @@ where
 {
     let command = Command::new("clEnqueueCopyImageToBuffer", command_queue, wait_list, new_event);
     let (src, layout) = command.region(src_image.as_mem(), src_origin, region)?;
+    command.avoid_buffer_image_crash(&layout)?;
     if region.contains(&0) {
         return command.skip();
     }
@@ -276,6 +278,7 @@ where
 {
     let command = Command::new("clEnqueueCopyBufferToImage", command_queue, wait_list, new_event);
     let (dst, layout) = command.region(dst_image.as_mem(), dst_origin, region)?;
+    command.avoid_buffer_image_crash(&layout)?;
     if region.contains(&0) {
         return command.skip();
     }

@@ -26,6 +26,33 @@ pub unsafe fn enqueue_kernel<En: ClNullEventPtr, Ewl: ClWaitListPtr>(
     new_event: Option<En>,
 ) -> Result<()> {
     let command = Command::new("clEnqueueNDRangeKernel", command_queue, wait_list, new_event);
+    let (global, local) =
+        launch_sizes(kernel, work_dims, &global_work_offset, global_work_dims, &local_work_dims)?;
+    if global.contains(&0) {
+        return command.skip();
+    }
+    let offset = global_work_offset.as_ref().map_or(ptr::null(), |offset| offset.as_ptr());
+    let (global_ptr, local_ptr) = (global.as_ptr(), local.map_or(ptr::null(), <[usize]>::as_ptr));
+    // SAFETY: the caller's contract; each array has at least `work_dims` sizes.
+    unsafe {
+        kernel.prepare_launch(command_queue)?;
+        enqueue!(
+            command,
+            clEnqueueNDRangeKernel(kernel.as_ptr(), work_dims, offset, global_ptr, local_ptr)
+        )
+    }
+    .map_err(|error| explain_launch(error, command_queue, kernel, global, local))
+}
+
+/// The global and local sizes of the axes in use, if a driver can be given them or there is no work.
+#[inline]
+pub(crate) fn launch_sizes<'s>(
+    kernel: &Kernel,
+    work_dims: u32,
+    global_work_offset: &Option<[usize; 3]>,
+    global_work_dims: &'s [usize; 3],
+    local_work_dims: &'s Option<[usize; 3]>,
+) -> Result<(&'s [usize], Option<&'s [usize]>)> {
     ensure!(
         (1..=3).contains(&work_dims),
         kernel.label(),
@@ -34,7 +61,7 @@ pub unsafe fn enqueue_kernel<En: ClNullEventPtr, Ewl: ClWaitListPtr>(
     let global = &global_work_dims[..work_dims as usize];
     let local = local_work_dims.as_ref().map(|local| &local[..work_dims as usize]);
     if global.contains(&0) {
-        return command.skip();
+        return Ok((global, local));
     }
     let fits = |sizes: &[usize; 3]| sizes[..global.len()].iter().all(|&n| n <= isize::MAX as usize);
     ensure!(
@@ -48,17 +75,7 @@ pub unsafe fn enqueue_kernel<En: ClNullEventPtr, Ewl: ClWaitListPtr>(
         kernel.label(),
         "a local size can't be 0"
     );
-    let offset = global_work_offset.as_ref().map_or(ptr::null(), |offset| offset.as_ptr());
-    let (global_ptr, local_ptr) = (global.as_ptr(), local.map_or(ptr::null(), <[usize]>::as_ptr));
-    // SAFETY: the caller's contract; each array has at least `work_dims` sizes.
-    unsafe {
-        kernel.prepare_launch(command_queue)?;
-        enqueue!(
-            command,
-            clEnqueueNDRangeKernel(kernel.as_ptr(), work_dims, offset, global_ptr, local_ptr)
-        )
-    }
-    .map_err(|error| explain_launch(error, command_queue, kernel, global, local))
+    Ok((global, local))
 }
 
 /// Launches one work-item of a kernel. Deprecated by OpenCL 2.0.

@@ -5,7 +5,7 @@ use std::{mem, ptr};
 
 use super::recorder::revision;
 use super::*;
-use crate::enqueue::{Command, pattern_bytes};
+use crate::enqueue::{Command, launch_sizes, pattern_bytes};
 use crate::error::{Detail, ensure};
 use crate::{Error, Kernel, Mem, OclPrm, Result, Svm};
 
@@ -57,21 +57,16 @@ impl CommandRecorder {
         global_work_dims: &[usize; 3],
         local_work_dims: Option<[usize; 3]>,
     ) -> Result<SyncPoint> {
-        ensure!(
-            (1..=3).contains(&work_dims),
-            kernel.label(),
-            "a launch has 1 to 3 dimensions, not {work_dims}"
-        );
-        let global = &global_work_dims[..work_dims as usize];
-        let local = local_work_dims.as_ref().map(|local| &local[..work_dims as usize]);
+        let (global, local) = launch_sizes(
+            kernel,
+            work_dims,
+            &global_work_offset,
+            global_work_dims,
+            &local_work_dims,
+        )?;
         if global.contains(&0) {
             return self.barrier();
         }
-        ensure!(
-            local.is_none_or(|local| !local.contains(&0)),
-            kernel.label(),
-            "a local size can't be 0"
-        );
         let offset = global_work_offset.as_ref().map_or(ptr::null(), |offset| offset.as_ptr());
         let (global_ptr, local_ptr) =
             (global.as_ptr(), local.map_or(ptr::null(), <[usize]>::as_ptr));
@@ -169,8 +164,10 @@ impl CommandRecorder {
             return self.barrier();
         }
         let checks = self.checks(clCommandCopyBufferRectKHR.name);
-        let (src, read) = checks.rect::<T>(src_buffer, src_origin, region, src_pitches_bytes)?;
-        let (dst, written) = checks.rect::<T>(dst_buffer, dst_origin, region, dst_pitches_bytes)?;
+        let (src, read) =
+            checks.copied_rect::<T>(src_buffer, src_origin, region, src_pitches_bytes)?;
+        let (dst, written) =
+            checks.copied_rect::<T>(dst_buffer, dst_origin, region, dst_pitches_bytes)?;
         let (from, to, size) =
             (read.origin.as_ptr(), written.origin.as_ptr(), read.region.as_ptr());
         let (a, b, c, d) =

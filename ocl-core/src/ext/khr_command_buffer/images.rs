@@ -6,9 +6,29 @@ use super::commands::record;
 use super::recorder::revision;
 use super::*;
 use crate::error::ensure;
-use crate::{Mem, OclPrm, Result};
+use crate::image::ImageLayout;
+use crate::support::Gate;
+use crate::{Error, Mem, MemObjectType, OclPrm, Result};
 
 impl CommandRecorder {
+    /// The handle and layout of an image that contains the region, and that the driver can record.
+    fn region(
+        &self,
+        call: &'static str,
+        image: &Mem,
+        origin: [usize; 3],
+        region: [usize; 3],
+    ) -> Result<(cl_mem, ImageLayout)> {
+        let (mem, layout) = self.checks(call).region(image, origin, region)?;
+        if layout.image_type == MemObjectType::Image1dBuffer
+            && self.queue.quirks()?.records_no_buffer_images
+        {
+            let needs = "a driver other than PoCL; with this one, use the image's buffer";
+            return Err(Error::unsupported(format_args!("{call} of an Image1dBuffer"), needs));
+        }
+        Ok((mem, layout))
+    }
+
     /// Records [`enqueue_fill_image`](crate::enqueue_fill_image), with a colour of four 32-bit values.
     #[doc(alias = "clCommandFillImageKHR")]
     pub fn fill_image<T: OclPrm>(
@@ -21,7 +41,7 @@ impl CommandRecorder {
         #[repr(C, align(16))]
         struct Aligned<T>([T; 4]);
         let (call, size) = (clCommandFillImageKHR.name, size_of::<T>());
-        let (mem, _) = self.checks(call).region(image, origin, region)?;
+        let (mem, _) = self.region(call, image, origin, region)?;
         ensure!(size == 4, call, "a colour's values have 4 bytes each, not {size}");
         if region.contains(&0) {
             return self.barrier();
@@ -44,8 +64,8 @@ impl CommandRecorder {
         region: [usize; 3],
     ) -> Result<SyncPoint> {
         let checks = self.checks(clCommandCopyImageKHR.name);
-        let (src, read) = checks.region(src_image, src_origin, region)?;
-        let (dst, written) = checks.region(dst_image, dst_origin, region)?;
+        let (src, read) = self.region(checks.call, src_image, src_origin, region)?;
+        let (dst, written) = self.region(checks.call, dst_image, dst_origin, region)?;
         let (read, written) = (read.pixel_bytes, written.pixel_bytes);
         ensure!(
             read == written,
@@ -72,7 +92,7 @@ impl CommandRecorder {
         dst_offset: usize,
     ) -> Result<SyncPoint> {
         let checks = self.checks(clCommandCopyImageToBufferKHR.name);
-        let (src, layout) = checks.region(src_image, src_origin, region)?;
+        let (src, layout) = self.region(checks.call, src_image, src_origin, region)?;
         if region.contains(&0) {
             return self.barrier();
         }
@@ -96,7 +116,7 @@ impl CommandRecorder {
         region: [usize; 3],
     ) -> Result<SyncPoint> {
         let checks = self.checks(clCommandCopyBufferToImageKHR.name);
-        let (dst, layout) = checks.region(dst_image, dst_origin, region)?;
+        let (dst, layout) = self.region(checks.call, dst_image, dst_origin, region)?;
         if region.contains(&0) {
             return self.barrier();
         }
