@@ -3,6 +3,7 @@
 use std::ffi::c_void;
 use std::fmt::{self, Display};
 use std::ptr;
+use std::sync::atomic::AtomicUsize;
 use std::sync::{Arc, OnceLock};
 
 use crate::context::{Home, has_home};
@@ -82,6 +83,11 @@ impl Mem {
     #[inline]
     pub(crate) fn is_pooled(&self) -> bool {
         self.0.state.lease.is_some()
+    }
+
+    /// The pool's count of the memory's mappings, if it is a pool's.
+    pub(crate) fn pooled_mappings(&self) -> Option<&AtomicUsize> {
+        self.0.state.lease.as_ref().map(|lease| &lease.mappings)
     }
 
     /// Tells the pool, if there is one, that a command of `queue` is about to use the memory.

@@ -108,6 +108,19 @@ fn a_handle_keeps_the_memory_out() -> Result<()> {
 }
 
 #[test]
+fn memory_that_was_left_mapped_is_not_lent_again() -> Result<()> {
+    let (queue, none) = (queue(), None::<()>);
+    let pool = Pool::new(&queue)?;
+    let (buffer, flags) = (pool.buffer::<i32>(LEN)?, core::MapFlags::WRITE);
+    // SAFETY: nothing else uses the buffer.
+    let map: core::MemMap<i32> =
+        unsafe { core::enqueue_map_buffer(&queue, &buffer, true, flags, 0, LEN, none, none) }?;
+    drop((buffer, map));
+    assert_eq!((pool.stats().lent_bytes, pool.stats().held_bytes), (0, 0));
+    Ok(())
+}
+
+#[test]
 fn a_pending_command_of_any_queue_keeps_the_memory_out() -> Result<()> {
     need!(is_concurrent(), "a concurrent driver");
     let pq = ProQue::builder().src(SOURCE).dims(LEN).build()?;

@@ -100,6 +100,9 @@ fn aligned<T: OclPrm>(
     ptr: *mut c_void,
 ) -> Result<MemMap<T>> {
     let map = MemMap::new(ptr.cast::<T>(), Source::Object(mem.clone()));
+    if let Some(mappings) = mem.pooled_mappings() {
+        mappings.fetch_add(1, Ordering::Relaxed);
+    }
     if map.ptr.is_aligned() {
         return Ok(map);
     }
@@ -246,5 +249,9 @@ where
     // SAFETY: the pointer is a live mapping of this object. Slices of it come from `unsafe` calls,
     // whose callers answer for them.
     unsafe { enqueue!(command, clEnqueueUnmapMemObject(mem, mapped_mem.as_void_ptr())) }
-        .inspect_err(|_| mapped_mem.unmapped.store(false, Ordering::Relaxed))
+        .inspect_err(|_| mapped_mem.unmapped.store(false, Ordering::Relaxed))?;
+    if let (Source::Object(_), Some(mappings)) = (&mapped_mem.source, object.pooled_mappings()) {
+        mappings.fetch_sub(1, Ordering::Relaxed);
+    }
+    Ok(())
 }

@@ -5,6 +5,7 @@
 //! queue. When the lease ends, the block gets a marker in each of those queues that may be busy, and
 //! is lent again only once the markers have completed.
 
+use std::sync::atomic::AtomicUsize;
 use std::sync::{Arc, Mutex, Weak};
 use std::{fmt, mem};
 
@@ -123,7 +124,8 @@ impl Pool {
             stats.lent_bytes += class;
         }
         let shelves = Arc::downgrade(&self.shelves);
-        let lease = Lease { block: Some(block), users: Users::default(), shelves };
+        let lease =
+            Lease { block: Some(block), users: Users::default(), mappings: 0.into(), shelves };
         // Now, so that no command on this queue has to take a lock.
         lease.users.add(&self.queue);
         // SAFETY: the new reference is handed over.
@@ -205,6 +207,8 @@ impl fmt::Debug for Pool {
 pub(crate) struct Lease {
     block: Option<Block>,
     pub users: Users,
+    /// How many mappings of the block have not been unmapped.
+    pub mappings: AtomicUsize,
     shelves: Weak<Mutex<Shelves<Block>>>,
 }
 
@@ -214,6 +218,10 @@ impl Drop for Lease {
             return;
         };
         lock(&shelves).stats.lent_bytes -= block.size_bytes;
+        // Nothing can unmap it any more, and no command may use mapped memory.
+        if *self.mappings.get_mut() > 0 {
+            return;
+        }
         for queue in mem::take(&mut self.users).into_queues() {
             if queue.traffic().is_idle() {
                 continue;
