@@ -1,10 +1,11 @@
 //! `cl_khr_semaphore`: ordering between queues that, unlike an event, can be used again and again.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU8, Ordering::SeqCst};
 use std::{fmt, ptr};
 
 use super::khr_external_semaphore::ExternalSemaphoreType;
-use super::table::{Function, extension_functions};
+use super::table::extension_functions;
 use crate::enqueue::Command;
 use crate::error::{check, ensure};
 use crate::ffi::*;
@@ -13,7 +14,7 @@ use crate::info::{Call, Reply, Request};
 use crate::support::Gate;
 use crate::{
     ClContextPtr, ClDeviceIdPtr, ClNullEventPtr, ClWaitListPtr, CommandQueue, Context, DeviceId,
-    OpenclVersion, Result,
+    Error, OpenclVersion, Result,
 };
 
 ocl_macros::extension_rows! {
@@ -100,7 +101,8 @@ extension_functions! {
 
 /// A binary semaphore of one device. Clones share it.
 ///
-/// Signals and waits must alternate, with each signal enqueued before its wait.
+/// Signals and waits must alternate, with each signal enqueued before its wait. One out of turn is an
+/// error, but that can't be checked once the semaphore is shared with another API.
 #[derive(Clone)]
 pub struct Semaphore(Arc<Owned>);
 
@@ -109,6 +111,31 @@ struct Owned {
     device: DeviceId,
     context: Context,
     release: unsafe extern "system" fn(*mut c_void) -> cl_int,
+    /// Which command may come next. `None` if another API may signal or wait too.
+    turn: Option<AtomicU8>,
+}
+
+#[derive(Clone, Copy)]
+enum Turn {
+    Signal,
+    Wait,
+    /// A command is being enqueued.
+    Neither,
+}
+
+impl Owned {
+    /// Whether it was `turn`. If so, it is nobody's until it is [passed](Self::pass) on.
+    fn take(&self, turn: Turn) -> bool {
+        self.turn.as_ref().is_none_or(|now| {
+            now.compare_exchange(turn as u8, Turn::Neither as u8, SeqCst, SeqCst).is_ok()
+        })
+    }
+
+    fn pass(&self, turn: Turn) {
+        if let Some(now) = &self.turn {
+            now.store(turn as u8, SeqCst);
+        }
+    }
 }
 
 // SAFETY: calls on semaphores are thread-safe.
@@ -160,7 +187,9 @@ impl Semaphore {
         // SAFETY: the caller's contract, and the list is terminated.
         let ptr = function
             .create(&device, |f, status| unsafe { f(context.as_ptr(), list.as_ptr(), status) })?;
-        Ok(Semaphore(Arc::new(Owned { ptr, device, context, release })))
+        // Every further property imports or exports it.
+        let turn = more.is_empty().then(|| AtomicU8::new(Turn::Signal as u8));
+        Ok(Semaphore(Arc::new(Owned { ptr, device, context, release, turn })))
     }
 }
 
@@ -211,7 +240,7 @@ pub fn enqueue_signal_semaphores<En: ClNullEventPtr, Ewl: ClWaitListPtr>(
     wait_list: Option<Ewl>,
     new_event: Option<En>,
 ) -> Result<()> {
-    enqueue(&clEnqueueSignalSemaphoresKHR, command_queue, semaphores, wait_list, new_event)
+    enqueue(true, command_queue, semaphores, wait_list, new_event)
 }
 
 /// Enqueues a command that ends once the semaphores are signalled, and resets them. The queue that
@@ -223,26 +252,20 @@ pub fn enqueue_wait_semaphores<En: ClNullEventPtr, Ewl: ClWaitListPtr>(
     wait_list: Option<Ewl>,
     new_event: Option<En>,
 ) -> Result<()> {
-    enqueue(&clEnqueueWaitSemaphoresKHR, command_queue, semaphores, wait_list, new_event)
+    enqueue(false, command_queue, semaphores, wait_list, new_event)
 }
 
-type SignalOrWait = unsafe extern "system" fn(
-    cl_command_queue,
-    cl_uint,
-    *const *mut c_void,
-    *const cl_ulong,
-    cl_uint,
-    *const cl_event,
-    *mut cl_event,
-) -> cl_int;
-
 fn enqueue(
-    function: &Function<SignalOrWait>,
+    signals: bool,
     queue: &CommandQueue,
     semaphores: &[Semaphore],
     wait_list: Option<impl ClWaitListPtr>,
     new_event: Option<impl ClNullEventPtr>,
 ) -> Result<()> {
+    let (function, turn, next) = match signals {
+        true => (&clEnqueueSignalSemaphoresKHR, Turn::Signal, Turn::Wait),
+        false => (&clEnqueueWaitSemaphoresKHR, Turn::Wait, Turn::Signal),
+    };
     let (call, place) = (function.of(queue)?, queue.place()?);
     let command = Command::new(function.name, queue, wait_list, new_event);
     for Semaphore(semaphore) in semaphores {
@@ -262,11 +285,21 @@ fn enqueue(
             counted(&several)
         }
     };
-    // SAFETY: the semaphores are live, and binary ones take no payloads.
-    command.submit(|raw| unsafe {
-        check(
-            function.name,
-            call(raw.queue, count, list, ptr::null(), raw.count, raw.list, raw.event),
-        )
-    })
+    // OpenCL leaves two signals or two waits in a row undefined.
+    let taken = semaphores.iter().take_while(|semaphore| semaphore.0.take(turn)).count();
+    let outcome = if taken < semaphores.len() {
+        let rule = "signals and waits must alternate, starting with a signal";
+        Err(Error::invalid(function.name, format_args!("semaphore {taken} is out of turn: {rule}")))
+    } else {
+        // SAFETY: the semaphores are live, and binary ones take no payloads.
+        command.submit(|raw| unsafe {
+            check(
+                function.name,
+                call(raw.queue, count, list, ptr::null(), raw.count, raw.list, raw.event),
+            )
+        })
+    };
+    let next = if outcome.is_ok() { next } else { turn };
+    semaphores[..taken].iter().for_each(|semaphore| semaphore.0.pass(next));
+    outcome
 }

@@ -12,7 +12,8 @@ use crate::{Event, Queue, Result};
 /// Orders commands of different queues, or of different APIs. Clones share it. It needs
 /// `cl_khr_semaphore`.
 ///
-/// Signals and waits must alternate, with each signal enqueued before its wait.
+/// Signals and waits must alternate, with each signal enqueued before its wait. One out of turn is an
+/// error, but that can't be checked for an imported or exportable semaphore.
 ///
 /// ```
 /// let producer = ocl::Queue::builder().build()?;

@@ -96,6 +96,7 @@ fn semaphores_are_signalled_and_awaited() {
         );
         assert_eq!(mock.count("clFlush"), flushes + 1);
         assert_eq!(a.wait().enq_async()?.command_type()?, CommandType::SemaphoreWaitKhr);
+        a.signal().enq().and(b.signal().enq())?;
         let both = [a.as_core().clone(), b.as_core().clone()];
         enqueue_wait_semaphores(&queue, &both, None::<()>, None::<()>)?;
         assert_eq!(
@@ -103,6 +104,29 @@ fn semaphores_are_signalled_and_awaited() {
             both.map(|s| s.as_ptr() as u64)
         );
         assert_err(b.signal().queue(&super::queue()).enq(), &["share a context"]);
+        Ok(())
+    });
+}
+
+#[test]
+fn a_signal_or_wait_out_of_turn_never_reaches_the_driver() {
+    machine((3, 0), "cl_khr_semaphore").run(|mock| {
+        let queue = queue();
+        let [a, b] = [Semaphore::new(&queue)?, Semaphore::new(&queue)?];
+        assert_err(a.wait().enq(), &["must alternate"]);
+        mock.fail_once("clEnqueueSignalSemaphoresKHR", cl::OUT_OF_RESOURCES);
+        assert_err(a.signal().enq(), &["(-5)"]);
+        a.signal().enq()?;
+        assert_err(a.clone().signal().enq(), &["must alternate"]);
+        for second in [&a, &b] {
+            let pair = [a.as_core().clone(), second.as_core().clone()];
+            let waited = enqueue_wait_semaphores(&queue, &pair, None::<()>, None::<()>);
+            assert_err(waited, &["semaphore 1 is out of turn"]);
+        }
+        a.wait().enq()?;
+        assert_err(a.wait().enq(), &["must alternate"]);
+        let calls = ["clEnqueueSignalSemaphoresKHR", "clEnqueueWaitSemaphoresKHR"];
+        assert_eq!(calls.map(|call| mock.count(call)), [2, 1]);
         Ok(())
     });
 }
