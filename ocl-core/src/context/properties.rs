@@ -167,6 +167,9 @@ impl ContextProperties {
     /// # Safety
     /// The value is a valid object of its kind whenever these properties are used, and for as long
     /// as a context made with them lives.
+    ///
+    /// OpenCL uses the objects that are shared with such a context only while they are acquired, and
+    /// the other API only while they are not. It doesn't delete or redefine them while they are shared.
     pub unsafe fn set_foreign_value(&mut self, prop: ContextPropertyValue) {
         let (key, value, needs) = prop.encode();
         self.list.set_gated(key as isize, value, key.c_name(), needs);

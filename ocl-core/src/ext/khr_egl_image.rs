@@ -46,7 +46,8 @@ extension_functions! {
 /// Shares an EGL image.
 ///
 /// # Safety
-/// `display` is a live `EGLDisplay`, and `image` a live `EGLImageKHR` of it.
+/// `display` is a live `EGLDisplay`, and `image` a live `EGLImageKHR` of it. OpenCL uses the image
+/// only while it is acquired, and its other users only while it is not.
 #[doc(alias = "clCreateFromEGLImageKHR")]
 pub unsafe fn create_from_egl_image<C: ClContextPtr>(
     context: C,

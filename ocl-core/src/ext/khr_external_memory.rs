@@ -95,11 +95,11 @@ impl ExternalMemory {
     }
 }
 
-/// Imports external memory as a buffer of `len` elements. Commands may use it only while it is
-/// [acquired](enqueue_acquire_external_mem_objects).
+/// Imports external memory as a buffer of `len` elements.
 ///
 /// # Safety
-/// The memory has room for `len` elements; the driver need not check.
+/// The memory has room for `len` elements; the driver need not check. Commands use it only while it
+/// is [acquired](enqueue_acquire_external_mem_objects), and its other users only while it is not.
 pub unsafe fn import_buffer<C: ClContextPtr, T: OclPrm>(
     context: C,
     memory: ExternalMemory,
@@ -115,7 +115,7 @@ pub unsafe fn import_buffer<C: ClContextPtr, T: OclPrm>(
 /// As [`import_buffer`], for an image.
 ///
 /// # Safety
-/// The memory holds an image of this format and shape; the driver need not check.
+/// As for [`import_buffer`], and the memory holds an image of this format and shape.
 pub unsafe fn import_image<C: ClContextPtr>(
     context: C,
     memory: ExternalMemory,

@@ -48,10 +48,20 @@ impl ContextProperties {
 
 /// Fails the unfinished commands of a context that was made
 /// [terminable](ContextProperties::set_terminable). Afterwards it is good only for dropping.
+///
+/// # Safety
+/// The context's memory becomes undefined. So from this call on, nothing uses its mappings, its
+/// [pinned](crate::memory::PinnedVec) memory or its shared memory, except to drop them.
+///
+/// ```compile_fail,E0133
+/// fn abandon(context: &ocl_core::Context) -> ocl_core::Result<()> {
+///     ocl_core::ext::khr_terminate_context::terminate_context(context)
+/// }
+/// ```
 #[doc(alias = "clTerminateContextKHR")]
-pub fn terminate_context<C: ClContextPtr>(context: C) -> Result<()> {
+pub unsafe fn terminate_context<C: ClContextPtr>(context: C) -> Result<()> {
     let context = context_of(context)?;
-    // SAFETY: the context is live.
+    // SAFETY: the caller's contract, and the context is live.
     clTerminateContextKHR
         .call(&context, |terminate| unsafe { terminate(context.as_ptr()) })
         .detail(|| "a context can be terminated once, if it was created as terminable".to_owned())

@@ -90,7 +90,11 @@ impl ContextBuilder {
 impl Context {
     /// Fails the unfinished commands of a [terminable](ContextBuilder::terminable) context.
     /// Afterwards it is good only for dropping.
-    pub fn terminate(&self) -> Result<()> {
-        Ok(terminate_context(self)?)
+    ///
+    /// # Safety
+    /// As for [`terminate_context`].
+    pub unsafe fn terminate(&self) -> Result<()> {
+        // SAFETY: the caller's contract.
+        Ok(unsafe { terminate_context(self) }?)
     }
 }

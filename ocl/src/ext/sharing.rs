@@ -55,7 +55,7 @@ impl<T: OclPrm> Buffer<T> {
     /// Imports `len` elements of memory that Vulkan or another API exported.
     ///
     /// # Safety
-    /// The memory has room for them; the driver need not check.
+    /// As for [`external::import_buffer`].
     pub unsafe fn from_external<'o, Q: Into<QueCtx<'o>>>(
         que_ctx: Q,
         flags: MemFlags,
@@ -165,7 +165,7 @@ impl<T: OclPrm> Image<T> {
     /// Shares an EGL image.
     ///
     /// # Safety
-    /// `display` is a live `EGLDisplay`, and `image` a live `EGLImageKHR` of it.
+    /// As for [`egl::create_from_egl_image`].
     pub unsafe fn from_egl_image<'o, Q: Into<QueCtx<'o>>>(
         que_ctx: Q,
         flags: MemFlags,
@@ -181,7 +181,7 @@ impl<T: OclPrm> Image<T> {
     /// Imports an image that Vulkan or another API exported.
     ///
     /// # Safety
-    /// The memory holds an image of this format and shape; the driver need not check.
+    /// As for [`external::import_image`].
     pub unsafe fn from_external<'o, Q: Into<QueCtx<'o>>>(
         que_ctx: Q,
         flags: MemFlags,

@@ -53,7 +53,11 @@ fn without_the_extensions_errors_name_them() {
             &["cl_APPLE_ContextLoggingFunctions"],
         );
         assert_eq!(mock.count("clCreateContext"), 0);
-        assert_err(Context::builder().build()?.terminate(), &["cl_khr_terminate_context"]);
+        // SAFETY: the context has no memory.
+        assert_err(
+            unsafe { Context::builder().build()?.terminate() },
+            &["cl_khr_terminate_context"],
+        );
         Ok(())
     });
 }
@@ -61,12 +65,14 @@ fn without_the_extensions_errors_name_them() {
 #[test]
 fn termination_fails_pending_commands() {
     machine((3, 0), "cl_khr_terminate_context").run(|mock| {
-        assert_err(Context::builder().build()?.terminate(), &["terminable"]);
+        // SAFETY: the context has no memory.
+        assert_err(unsafe { Context::builder().build()?.terminate() }, &["terminable"]);
         let context = Context::builder().terminable().build()?;
         let queue = Queue::builder().context(&context).build()?;
         mock.hold();
         let pending = queue.enqueue_marker(None::<()>)?;
-        context.terminate()?;
+        // SAFETY: the context has no memory.
+        unsafe { context.terminate() }?;
         assert!(pending.wait().is_err());
         assert_eq!(
             pending.execution_status().unwrap_err().api_status(),
