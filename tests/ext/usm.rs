@@ -110,3 +110,34 @@ fn misuse_is_refused() -> Result<()> {
     assert_err(kernel.set_arg(1, &floats), &["can't take"]);
     Ok(())
 }
+
+#[test]
+fn another_device_gets_only_the_memory_that_it_can_reach() -> Result<()> {
+    need_extensions!("cl_intel_unified_shared_memory");
+    let mut devices =
+        core::get_device_ids(device_id().platform()?, Some(core::DeviceType::ALL), None)?;
+    if devices.len() < 2 {
+        let parts = core::create_sub_devices(device_id(), core::Partition::Equally(1));
+        devices = parts.unwrap_or_default();
+    }
+    need!(devices.len() >= 2, "two devices or sub-devices");
+    let (context, none) = (core::create_context(None, &devices[..2], None, None)?, None::<()>);
+    // For sub-devices, PoCL reports their parent.
+    let (owner, user) = (context.devices()?[0], devices[1]);
+    let is_part = user.parent_device()? == Some(owner);
+    let crosses = user.usm_cross_device_capabilities()?.contains(usm::UsmCapabilities::ACCESS);
+    let queue = core::create_command_queue(&context, user, None)?;
+    for (kind, reaches) in
+        [(UsmType::Host, true), (UsmType::Device, is_part), (UsmType::Shared, is_part || crosses)]
+    {
+        let memory = usm::usm_alloc::<_, _, i32>(&context, owner, kind, 4)?;
+        let filled = usm::enqueue_usm_mem_fill(&queue, &memory, 1, 0, 4, none, none);
+        if reaches {
+            filled?
+        } else {
+            assert_err(filled, &["can't reach it"])
+        }
+        core::finish(&queue)?;
+    }
+    Ok(())
+}

@@ -3,7 +3,7 @@
 use std::ffi::c_void;
 use std::marker::PhantomData;
 use std::sync::Arc;
-use std::{fmt, ptr};
+use std::{fmt, iter, ptr};
 
 use super::{
     UsmCapabilities, UsmType, clDeviceMemAllocINTEL, clHostMemAllocINTEL, clMemFreeINTEL,
@@ -74,13 +74,30 @@ impl<T: OclPrm> Usm<T> {
             "the memory and the queue belong to different contexts"
         );
         ensure!(
-            *kind != UsmType::Device || place.device == *device,
+            place.device == *device || crosses(*kind, *device, place.device)?,
             CALL,
-            "the memory is on another device than the queue's"
+            "the memory belongs to another device, and the queue's can't reach it"
         );
         users.add(queue);
         Ok(self.as_ptr().wrapping_add(offset))
     }
+}
+
+/// Whether `user` can reach an allocation that was made for another device. A sub-device reaches
+/// what the whole does.
+fn crosses(kind: UsmType, owner: DeviceId, user: DeviceId) -> Result<bool> {
+    let mut wholes = iter::successors(Some(user), |part| part.parent_device().ok().flatten());
+    if wholes.any(|whole| whole == owner) {
+        return Ok(true);
+    }
+    let capabilities = match kind {
+        UsmType::Host => user.usm_host_capabilities()?,
+        UsmType::Device => UsmCapabilities::empty(),
+        UsmType::Shared => {
+            owner.usm_cross_device_capabilities()? & user.usm_cross_device_capabilities()?
+        }
+    };
+    Ok(capabilities.contains(UsmCapabilities::ACCESS))
 }
 
 impl<T> fmt::Debug for Usm<T> {
