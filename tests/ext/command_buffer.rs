@@ -4,7 +4,7 @@ use std::sync::mpsc;
 use std::time::Duration;
 
 use ocl::core::ext::khr_command_buffer::{
-    CommandBufferInfo, CommandBufferState, get_command_buffer_info,
+    CommandBufferInfo, CommandBufferInfoResult, CommandBufferState, get_command_buffer_info,
 };
 use ocl::ext::CommandBuffer;
 use ocl::{Buffer, CommandQueueProperties, Event, Queue, Result, core};
@@ -125,6 +125,8 @@ fn a_command_buffer_describes_itself() -> Result<()> {
     let commands = recorder.finalize()?;
     assert_eq!(commands.state()?, CommandBufferState::Executable);
     assert_eq!(get_command_buffer_info(&commands, CommandBufferInfo::NumQueues)?.to_string(), "1");
+    let own = get_command_buffer_info(&commands, CommandBufferInfo::Queues)?;
+    assert!(matches!(own, CommandBufferInfoResult::Queues(own) if own == *queue.as_core()));
     commands.enq_async()?.wait()
 }
 

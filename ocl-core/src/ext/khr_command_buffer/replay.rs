@@ -177,5 +177,9 @@ pub fn get_command_buffer_info(
     commands: &CommandBuffer,
     request: CommandBufferInfo,
 ) -> Result<CommandBufferInfoResult> {
+    // PoCL 3.1 answers with a pointer to something else.
+    if request == CommandBufferInfo::Queues {
+        return Ok(CommandBufferInfoResult::Queues(commands.queue().clone()));
+    }
     CommandBufferInfoResult::decode(request, &Reply::new(request.row(), &request.ask(commands)?))
 }
