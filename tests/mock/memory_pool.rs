@@ -14,7 +14,7 @@ use crate::rig::{SOURCE, names};
 fn out_of_memory_frees_the_pool_and_tries_again() {
     run(|mock| {
         let pool = Pool::new(&Queue::builder().build()?)?;
-        for call in ["clCreateBuffer", "clEnqueueWriteBuffer"] {
+        for call in ["clCreateBuffer", "clEnqueueWriteBuffer", "clFinish"] {
             let spare = pool.buffer::<u8>(1000)?.as_ptr();
             assert_eq!(mock.references(spare), 1);
             mock.fail_once(call, CL_INVALID_VALUE);

@@ -18,7 +18,7 @@ use crate::sync::lock;
 use crate::users::Users;
 use crate::{
     CommandQueue, Error, Event, Mem, MemFlags, OclPrm, Result, create_buffer, create_command_queue,
-    enqueue_marker_with_wait_list, enqueue_write_buffer, length,
+    enqueue_marker_with_wait_list, enqueue_write_buffer, finish, length,
 };
 
 const CALL: &str = "Pool::buffer";
@@ -152,10 +152,11 @@ impl Pool {
         // A lack of memory must show here, not at a launch that nobody tries again.
         if let Some(queue) = &self.committer {
             // A migration would do, but NVIDIA's driver crashes when threads share a queue for them.
+            let queue = lock(queue);
             // SAFETY: the write blocks.
-            unsafe {
-                enqueue_write_buffer(&lock(queue), &mem, true, 0, &[0u8], None::<()>, None::<()>)
-            }?;
+            unsafe { enqueue_write_buffer(&queue, &mem, true, 0, &[0u8], None::<()>, None::<()>) }?;
+            // Having blocked, it may still be pending, and would land on the borrower's first byte.
+            finish(&queue)?;
         }
         // SAFETY: the buffer is live, and the block takes the new reference.
         unsafe { cl!(clRetainMemObject(mem.as_ptr())) }?;
