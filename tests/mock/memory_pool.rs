@@ -1,5 +1,6 @@
 //! The pool under faults, and what it costs.
 
+use mock_driver::{Device, Platform};
 use ocl::ffi::{CL_INVALID_VALUE, CL_MEM_OBJECT_ALLOCATION_FAILURE, CL_OUT_OF_RESOURCES};
 use ocl::memory::Pool;
 use ocl::{ProQue, Queue};
@@ -104,7 +105,8 @@ fn commands_on_a_pooled_buffer_stay_one_call() {
 
 #[test]
 fn it_works_on_opencl_1_0() {
-    Machine::version((1, 0)).run(|mock| {
+    // On a discrete device, allocating would wait for a write that the mock holds back.
+    Machine::new([Platform::new("mock", [Device::cpu("cpu")]).version((1, 0))]).run(|mock| {
         let pool = Pool::new(&Queue::builder().build()?)?;
         let (a, b) = (pool.buffer::<u8>(4)?, pool.buffer::<u8>(4)?);
         mock.hold();
