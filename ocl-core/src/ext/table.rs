@@ -210,6 +210,8 @@ macro_rules! extension_functions {
             #[doc = concat!("`", stringify!($name), "`.")]
             $(#[doc = concat!("`", $extension, "` has it.")])*
             #[allow(non_snake_case)]
+            // So that only the programs that use it compile it.
+            #[inline]
             pub fn $name(&self) -> $crate::Result<$pointer> {
                 $name.of(self)
             }

@@ -122,6 +122,7 @@ fn results(InfoTable { table, result, others, .. }: &InfoTable) -> TokenStream {
             /// # Errors
             ///
             /// If the size is wrong, or if the answer holds handles, which bytes can't vouch for.
+            #[inline]
             pub fn from_bytes(request: #query, result: Vec<u8>) -> crate::Result<Self> {
                 Self::decode(request, &crate::info::Reply::from_bytes(request.row(), &result))
             }
@@ -165,6 +166,7 @@ fn getters(
         let doc = format!(" The items of [`{getter}`](Self::{getter}).");
         quote_spanned! {list.span()=>
             #[doc = #doc]
+            #[inline]
             pub fn #list(&self, #parameters) -> crate::Result<Vec<String>> {
                 Ok(crate::info::split(&self.#getter(#(#arguments),*)?, #separator))
             }
@@ -172,6 +174,8 @@ fn getters(
     });
     Some(quote! {
         #docs
+        // So that only the programs that use it compile it.
+        #[inline]
         pub fn #getter(&self, #parameters) -> crate::Result<#ty> {
             let call = #query::#variant.ask(self, #(#arguments),*)?;
             crate::info::Reply::new(#query::#variant.row(), &call).known(#decoder::decode)

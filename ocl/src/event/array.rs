@@ -32,12 +32,18 @@ impl EventArray {
         Ok(())
     }
 
-    /// As [`Vec::swap_remove`].
+    /// Removes an event, and puts the last in its place.
+    ///
+    /// # Panics
+    /// If there is none at `idx`.
     pub fn swap_remove(&mut self, idx: usize) -> Event {
         self.0.edit().swap_remove(idx)
     }
 
-    /// As [`Vec::remove`].
+    /// Removes an event.
+    ///
+    /// # Panics
+    /// If there is none at `idx`.
     pub fn remove(&mut self, idx: usize) -> Event {
         self.0.edit().remove(idx)
     }
