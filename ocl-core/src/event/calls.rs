@@ -9,7 +9,6 @@ use crate::error::{Detail, ensure};
 use crate::ffi::{self, cl, cl_event, cl_int, cl_uint, create};
 use crate::future::watch;
 use crate::handle::{context_of, counted, event_of};
-use crate::support::{Gate, Need};
 use crate::{
     ClContextPtr, ClEventPtrRef, ClWaitListPtr, CommandExecutionStatus, CommandType, Error, Result,
 };
@@ -76,9 +75,6 @@ pub unsafe fn set_event_callback<'e, E: ClEventPtrRef<'e>>(
     let Some(receiver) = callback_receiver else {
         return Err(Error::invalid(CALL, "there is no callback"));
     };
-    if callback_trigger != CommandExecutionStatus::Complete {
-        event.require("a callback before completion", &[Need::Version(2, 0)])?;
-    }
     // The user's function is `extern "C"` and the driver's is `extern "system"`, hence the relay.
     let (address, data) = (event.checked_ptr()?.expose_provenance(), user_data.expose_provenance());
     let relay = crate::callback::Registration::once(move |status| {

@@ -34,6 +34,8 @@ macro_rules! after_a_scalar {
         impl<'a> $operator<$right> for $t {
             type Output = Expr<'a, $t>;
 
+            // There are hundreds of these; only the programs that use one compile it.
+            #[inline]
             fn $method(self, right: $right) -> Expr<'a, $t> {
                 $operator::$method(Expr::<$t>::from(self), right)
             }
@@ -66,6 +68,7 @@ macro_rules! unary {
         impl<'a, $($generic)*> $operator for $operand {
             type Output = Expr<'a, $t>;
 
+            #[inline]
             fn $method(self) -> Expr<'a, $t> {
                 Expr::<$t>::from(self).apply($operation, [])
             }
