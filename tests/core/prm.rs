@@ -93,19 +93,8 @@ fn integer_operators_agree_with_a_kernels() {
     };
     let expected: Vec<_> = input.chunks(2).flat_map(operate).collect();
     let body = [
-        "a + b",
-        "a - b",
-        "a * b",
-        "a / b",
-        "a % b",
-        "a & b",
-        "a | b",
-        "a ^ b",
-        "a << b",
-        "a >> b",
-        "a << (ushort3)19",
-        "-a",
-        "~a",
+        "a + b", "a - b", "a * b", "a / b", "a % b", "a & b", "a | b", "a ^ b", "a << b", "a >> b",
+        "a << (ushort3)19", "-a", "~a",
     ];
     let source = format!(
         "kernel void run(global const ushort3 *in, global ushort3 *out) {{

@@ -274,11 +274,7 @@ impl ContextProperties {
 fn is_foreign(key: isize) -> bool {
     use ContextProperty::*;
     let numbers = [
-        Platform,
-        InteropUserSync,
-        MemoryInitializeKhr,
-        TerminateKhr,
-        ShowDiagnosticsIntel,
+        Platform, InteropUserSync, MemoryInitializeKhr, TerminateKhr, ShowDiagnosticsIntel,
         PrintfBufferSizeArm,
     ];
     numbers.iter().all(|&number| number as isize != key)

@@ -258,15 +258,7 @@ unsafe fn create(
             }
             MemObjectType::Image3d if old => {
                 create!(clCreateImage3D(
-                    cx,
-                    bits,
-                    &raw_format,
-                    width,
-                    height,
-                    depth,
-                    row,
-                    slice,
-                    host
+                    cx, bits, &raw_format, width, height, depth, row, slice, host
                 ))
             }
             _ => create!(clCreateImage(cx, bits, &raw_format, &raw_desc, host) if context),

@@ -76,10 +76,7 @@ macro_rules! part_methods {
             dst_slc_pitch_bytes: usize,
         ) -> Self {
             let pitches = [
-                src_row_pitch_bytes,
-                src_slc_pitch_bytes,
-                dst_row_pitch_bytes,
-                dst_slc_pitch_bytes,
+                src_row_pitch_bytes, src_slc_pitch_bytes, dst_row_pitch_bytes, dst_slc_pitch_bytes,
             ];
             self.part.rect =
                 Some(Rect { origin: src_origin, other_origin: dst_origin, region, pitches });
@@ -221,17 +218,7 @@ impl<T: OclPrm> Kind<'_, T> {
                         "a copy with a `rect` takes no offset and no length"
                     );
                     core::enqueue_copy_buffer_rect::<T, _, _, _>(
-                        at.queue,
-                        mem,
-                        dst,
-                        origin,
-                        other_origin,
-                        region,
-                        a,
-                        b,
-                        c,
-                        d,
-                        at.wait,
+                        at.queue, mem, dst, origin, other_origin, region, a, b, c, d, at.wait,
                         at.event,
                     )
                 }

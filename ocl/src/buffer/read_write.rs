@@ -143,29 +143,12 @@ impl<T: OclPrm> BufferReadCmd<'_, '_, T> {
             Ok(unsafe {
                 match rect {
                     None => core::enqueue_read_buffer(
-                        at.queue,
-                        mem,
-                        block,
-                        self.part.offset,
-                        data,
-                        at.wait,
-                        at.event,
+                        at.queue, mem, block, self.part.offset, data, at.wait, at.event,
                     ),
                     Some(&Rect { origin, other_origin, region, pitches: [a, b, c, d] }) => {
                         core::enqueue_read_buffer_rect(
-                            at.queue,
-                            mem,
-                            block,
-                            origin,
-                            other_origin,
-                            region,
-                            a,
-                            b,
-                            c,
-                            d,
-                            data,
-                            at.wait,
-                            at.event,
+                            at.queue, mem, block, origin, other_origin, region, a, b, c, d, data,
+                            at.wait, at.event,
                         )
                     }
                 }
@@ -191,29 +174,12 @@ impl<T: OclPrm> BufferWriteCmd<'_, '_, T> {
             Ok(unsafe {
                 match rect {
                     None => core::enqueue_write_buffer(
-                        at.queue,
-                        mem,
-                        block,
-                        self.part.offset,
-                        data,
-                        at.wait,
-                        at.event,
+                        at.queue, mem, block, self.part.offset, data, at.wait, at.event,
                     ),
                     Some(&Rect { origin, other_origin, region, pitches: [a, b, c, d] }) => {
                         core::enqueue_write_buffer_rect(
-                            at.queue,
-                            mem,
-                            block,
-                            origin,
-                            other_origin,
-                            region,
-                            a,
-                            b,
-                            c,
-                            d,
-                            data,
-                            at.wait,
-                            at.event,
+                            at.queue, mem, block, origin, other_origin, region, a, b, c, d, data,
+                            at.wait, at.event,
                         )
                     }
                 }

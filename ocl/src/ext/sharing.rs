@@ -91,12 +91,7 @@ impl<T: OclPrm> Image<T> {
         // SAFETY: it has no requirements.
         Image::shared(que_ctx, |context| unsafe {
             core::create_from_gl_texture(
-                context,
-                texture_target as u32,
-                miplevel,
-                texture,
-                flags,
-                None,
+                context, texture_target as u32, miplevel, texture, flags, None,
             )
         })
     }

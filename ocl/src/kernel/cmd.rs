@@ -110,14 +110,7 @@ impl Work {
         // SAFETY: the caller's contract.
         Ok(unsafe {
             core::enqueue_kernel(
-                at.queue,
-                &kernel.core,
-                dims,
-                offset,
-                &global,
-                local,
-                at.wait,
-                at.event,
+                at.queue, &kernel.core, dims, offset, &global, local, at.wait, at.event,
             )
         }?)
     }

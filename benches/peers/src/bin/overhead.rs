@@ -205,18 +205,25 @@ fn long_wait(pq: &ocl::ProQue, buffer: &ocl::Buffer<u32>) -> Result<()> {
     let steps = (1e8 / run(100_000_000, &block_on)?[0]) as u32;
     let finish = |_| pq.finish();
     for (length, steps) in [("1 ms", steps / 1000), ("10 ms", steps / 100)] {
-        report(&format!("wait for about {length}, ms"), 1e3, 31, &mut [
-            ("clFinish", &mut || _ = run(steps, &finish).unwrap()),
-            ("this, awaited", &mut || _ = run(steps, &block_on).unwrap()),
-        ]);
+        report(
+            &format!("wait for about {length}, ms"),
+            1e3,
+            31,
+            &mut [
+                ("clFinish", &mut || _ = run(steps, &finish).unwrap()),
+                ("this, awaited", &mut || _ = run(steps, &block_on).unwrap()),
+            ],
+        );
     }
     let sleep = |event: ocl::Event| {
         std::thread::sleep(std::time::Duration::from_millis(1100));
         event.wait()
     };
-    for (name, [wall, thread, process]) in
-        [("sleep", run(steps, &sleep)?), ("clFinish", run(steps, &finish)?), ("await", run(steps, &block_on)?)]
-    {
+    for (name, [wall, thread, process]) in [
+        ("sleep", run(steps, &sleep)?),
+        ("clFinish", run(steps, &finish)?),
+        ("await", run(steps, &block_on)?),
+    ] {
         println!(
             "{name} of a {wall:.2} s kernel: {thread:.2}% of a core in this thread, {process:.2}% in the process"
         );

@@ -58,11 +58,7 @@ impl CommandRecorder {
         local_work_dims: Option<[usize; 3]>,
     ) -> Result<SyncPoint> {
         let (global, local) = launch_sizes(
-            kernel,
-            work_dims,
-            &global_work_offset,
-            global_work_dims,
-            &local_work_dims,
+            kernel, work_dims, &global_work_offset, global_work_dims, &local_work_dims,
         )?;
         if global.contains(&0) {
             return self.barrier();

@@ -24,9 +24,7 @@ const DEFAULT_DIRS: [&str; 3] = [".", "/usr/local/include", "/usr/include"];
 
 /// Drivers add these variables to the options.
 const OPTION_VARIABLES: [&str; 4] = [
-    "AMD_OCL_BUILD_OPTIONS",
-    "AMD_OCL_BUILD_OPTIONS_APPEND",
-    "OCLGRIND_BUILD_OPTIONS",
+    "AMD_OCL_BUILD_OPTIONS", "AMD_OCL_BUILD_OPTIONS_APPEND", "OCLGRIND_BUILD_OPTIONS",
     "POCL_EXTRA_BUILD_FLAGS",
 ];
 
