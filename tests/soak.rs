@@ -142,7 +142,7 @@ fn results_stay_right_memory_flat_and_time_linear() -> Result<()> {
     let (context, cache) = (Context::builder().build()?, tempfile::tempdir()?);
     soak(&context, cache.path(), 200_000);
     let (short, warm) = soak(&context, cache.path(), 100_000);
-    let (long, after) = soak(&context, cache.path(), 1_000);
+    let (long, after) = soak(&context, cache.path(), 1_000_000);
     assert!(after - warm < 16.0, "resident memory grew");
     assert!(long / short < 15.0, "ten times the work took {:.1} times as long", long / short);
     exhaust(&context)
