@@ -159,3 +159,20 @@ fn memory_properties_reach_the_driver() {
         Ok(())
     });
 }
+
+#[test]
+fn a_device_is_divided_by_affinity_domain() {
+    run(|_| {
+        let device = core::default_device()?;
+        let by_node = core::Partition::ByAffinityDomain(core::DeviceAffinityDomain::NUMA);
+        let parts = core::create_sub_devices(device, by_node)?;
+        assert_eq!(parts.len(), 2);
+        for part in parts {
+            assert_eq!(part.partition_type()?, [core::DevicePartitionProperty::ByAffinityDomain]);
+            assert_eq!(part.max_compute_units()?, device.max_compute_units()? / 2);
+            // SAFETY: it is not used again.
+            unsafe { core::release_device(&part, None) }?;
+        }
+        Ok(())
+    });
+}
