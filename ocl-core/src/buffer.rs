@@ -3,6 +3,7 @@
 use std::marker::PhantomData;
 use std::ptr;
 
+use crate::context::Home;
 use crate::error::{Detail, ensure};
 use crate::ffi::{self, cl_buffer_region, create};
 use crate::handle::context_of;
@@ -40,14 +41,8 @@ pub unsafe fn create_buffer_with_properties<C: ClContextPtr, T: OclPrm>(
 ) -> Result<Mem> {
     const CALL: &str = "clCreateBuffer";
     let context = context_of(context)?;
-    let (home, size_bytes) = (context.home()?, length::bytes::<T>(CALL, len)?);
-    ensure!(len > 0, CALL, "a buffer's length can't be 0");
-    ensure!(
-        size_bytes as u64 <= home.max_alloc_bytes,
-        CALL,
-        "{len} elements take {size_bytes} bytes, over the device's limit of {} for one allocation",
-        home.max_alloc_bytes
-    );
+    let home = context.home()?;
+    let size_bytes = allocation_bytes::<T>(CALL, home, len)?;
     let host = host_ptr(CALL, flags, data, || Ok(size_bytes))?;
     properties.0.check(&context)?;
     let (raw_context, bits) = (context.as_ptr(), flags.bits());
@@ -63,6 +58,18 @@ pub unsafe fn create_buffer_with_properties<C: ClContextPtr, T: OclPrm>(
         let ptr = ptr.detail(|| format!("a buffer of {size_bytes} bytes with {flags:?}"))?;
         Ok(Mem::adopt(ptr, MemState::new(home, Some(Layout::Buffer { size_bytes }), None)))
     }
+}
+
+/// The size of a new buffer of `len` elements, if a device of the context can have one.
+pub(crate) fn allocation_bytes<T>(call: &'static str, home: &Home, len: usize) -> Result<usize> {
+    let (size_bytes, limit) = (length::bytes::<T>(call, len)?, home.max_alloc_bytes);
+    ensure!(len > 0, call, "a buffer's length can't be 0");
+    ensure!(
+        size_bytes as u64 <= limit,
+        call,
+        "{len} elements take {size_bytes} bytes, over the device's limit of {limit} for one allocation"
+    );
+    Ok(size_bytes)
 }
 
 /// A range of a buffer, in elements.

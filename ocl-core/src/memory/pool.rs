@@ -11,14 +11,14 @@ use std::{fmt, mem};
 
 use super::is_discrete;
 use super::shelves::{PoolStats, Shelves, size_class};
-use crate::error::ensure;
+use crate::buffer::allocation_bytes;
 use crate::ffi::{self, cl, cl_mem};
 use crate::mem::MemState;
 use crate::sync::lock;
 use crate::users::Users;
 use crate::{
     CommandQueue, Error, Event, Mem, MemFlags, OclPrm, Result, create_buffer, create_command_queue,
-    enqueue_marker_with_wait_list, enqueue_write_buffer, finish, length,
+    enqueue_marker_with_wait_list, enqueue_write_buffer, finish,
 };
 
 const CALL: &str = "Pool::buffer";
@@ -101,15 +101,9 @@ impl Pool {
     /// A read-write buffer of `len` elements, with unspecified contents. If the driver is out of
     /// memory, the pool frees what it holds and tries again.
     pub fn buffer<T: OclPrm>(&self, len: usize) -> Result<Mem> {
-        let (home, size_bytes) =
-            (self.queue.place()?.context.home()?, length::bytes::<T>(CALL, len)?);
+        let home = self.queue.place()?.context.home()?;
+        let size_bytes = allocation_bytes::<T>(CALL, home, len)?;
         let limit = usize::try_from(home.max_alloc_bytes).unwrap_or(usize::MAX);
-        ensure!(len > 0, CALL, "a buffer's length can't be 0");
-        ensure!(
-            size_bytes <= limit,
-            CALL,
-            "{len} elements take {size_bytes} bytes, over the device's limit of {limit} for one allocation"
-        );
         let class = size_class(size_bytes).min(limit);
         let (block, hit) = match self.recycle(class) {
             Some(block) => (block, true),
