@@ -11,7 +11,7 @@ use ocl_core::{
 };
 
 use crate::device::DeviceSpecifier;
-use crate::wrapper::{displays_info, newtype};
+use crate::handle_macros::{displays_info, newtype};
 use crate::{Device, Platform, Result};
 
 /// Devices of one platform that share memory, programs and events. Clones share it.

@@ -31,23 +31,23 @@ pub mod svm;
 pub mod typed;
 
 mod buffer;
+mod by_kind;
 mod command;
 mod context;
-mod creation;
 mod device;
 mod dims;
 mod event;
-mod exports;
+mod handle_macros;
 mod image;
 mod kernel;
 mod mem_map;
+mod memory_builder;
 mod platform;
 mod pro_que;
 mod program;
 mod queue;
 mod sampler;
 mod transfer;
-mod wrapper;
 
 pub use ocl_core as core;
 pub use ocl_core::{
@@ -78,12 +78,12 @@ pub use ocl_macros::OclPrm;
 pub use ocl_macros::kernels;
 
 pub use self::buffer::Buffer;
+pub use self::by_kind::{r#async, builders, enums, flags, traits, util};
 pub use self::context::Context;
 pub use self::device::Device;
 pub use self::dims::SpatialDims;
 pub use self::error::{BufferCmdError, Error, Result};
 pub use self::event::{Event, EventArray, EventList};
-pub use self::exports::{r#async, builders, enums, flags, traits, util};
 pub use self::image::Image;
 pub use self::kernel::Kernel;
 pub use self::mem_map::{FutureMemMap, MemMap};

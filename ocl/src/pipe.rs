@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 
 use ocl_core::{self as core, Mem};
 
-use crate::wrapper::wraps;
+use crate::handle_macros::wraps;
 use crate::{Context, MemFlags, OclPrm, Result};
 
 /// A first-in, first-out queue of `T`s, for a kernel's `pipe` parameters. Only kernels can read and

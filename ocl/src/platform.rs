@@ -5,7 +5,7 @@ use std::str::SplitWhitespace;
 use ocl_core::{self as core, ClPlatformIdPtr, PlatformId, PlatformInfo, PlatformInfoResult, ffi};
 
 use crate::Result;
-use crate::wrapper::{displays_info, newtype};
+use crate::handle_macros::{displays_info, newtype};
 
 /// An installed OpenCL driver.
 ///

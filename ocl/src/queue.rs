@@ -5,7 +5,7 @@ use ocl_core::{
     CommandQueueInfoResult, OpenclVersion, QueueProperties, ffi,
 };
 
-use crate::wrapper::{displays_info, newtype};
+use crate::handle_macros::{displays_info, newtype};
 use crate::{CommandQueueProperties, Context, Device, Event, Result};
 
 /// Runs commands on one device, by default in the order they were enqueued. Clones share it.

@@ -2,7 +2,7 @@
 
 use ocl_core::{self as core, AddressingMode, FilterMode, SamplerInfo, SamplerInfoResult};
 
-use crate::wrapper::{displays_info, newtype};
+use crate::handle_macros::{displays_info, newtype};
 use crate::{Context, Result};
 
 /// How a kernel reads an image between and beyond its pixels. Clones share it.

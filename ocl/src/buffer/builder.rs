@@ -1,10 +1,10 @@
 //! Building buffers.
 
 use crate::command::Order;
-use crate::creation::{Creation, creation_methods};
 use crate::error::ensure;
 use crate::event::ClNullEventPtrEnum;
 use crate::memory::upload::try_upload;
+use crate::memory_builder::{Creation, creation_methods};
 use crate::{Buffer, Error, OclPrm, Queue, Result, SpatialDims};
 
 const NAME: &str = "BufferBuilder";

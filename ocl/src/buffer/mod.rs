@@ -14,8 +14,8 @@ pub use map::BufferMapCmd;
 use ocl_core::{self as core, AsMem, BufferRegion, Mem, MemInfo, MemInfoResult};
 pub use read_write::{BufferReadCmd, BufferWriteCmd, ReadDst, WriteSrc};
 
+use crate::handle_macros::{displays_info, memory_object};
 use crate::queue::QueCtx;
-use crate::wrapper::{displays_info, memory_object};
 use crate::{MemFlags, OclPrm, Queue, Result, SpatialDims};
 
 /// An array in device memory. Clones share it.

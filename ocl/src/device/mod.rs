@@ -10,7 +10,7 @@ use ocl_core::{
 pub use specifier::DeviceSpecifier;
 
 use crate::error::ensure;
-use crate::wrapper::{displays_info, newtype};
+use crate::handle_macros::{displays_info, newtype};
 use crate::{DeviceType, Error, Platform, Result};
 
 /// A GPU, CPU or accelerator. It derefs to [`DeviceId`], which has a getter for every query.

@@ -192,7 +192,9 @@ impl<E: Into<Event>> FromIterator<E> for EventList {
 // SAFETY: the slot is an event of the list.
 unsafe impl ClNullEventPtr for &mut EventList {
     fn alloc_new(&mut self) -> *mut cl_event {
-        self.events.push_mut(Event::empty()).alloc_new()
+        let index = self.events.len();
+        self.events.push(Event::empty());
+        (&mut self.events[index]).alloc_new()
     }
 }
 

@@ -17,7 +17,7 @@ use ocl_core::{
 };
 
 use crate::Result;
-use crate::wrapper::{displays_info, newtype};
+use crate::handle_macros::{displays_info, newtype};
 
 /// The state of a command, or a signal from the host. Clones share it.
 ///

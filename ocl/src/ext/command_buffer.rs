@@ -4,7 +4,7 @@ use ocl_core::ext::khr_command_buffer as core;
 
 use super::SyncPoint;
 use crate::command::{At, Order, ordered};
-use crate::wrapper::newtype;
+use crate::handle_macros::newtype;
 use crate::{Buffer, Event, Kernel, OclPrm, Queue, Result};
 
 /// Commands that are recorded once and replayed many times. Clones share them. It needs

@@ -6,7 +6,7 @@ use ocl_core::ext::{khr_external_semaphore as external, khr_semaphore as core};
 
 use super::{ExternalSemaphore, ExternalSemaphoreType};
 use crate::command::{At, Order, ordered};
-use crate::wrapper::wraps;
+use crate::handle_macros::wraps;
 use crate::{Event, Queue, Result};
 
 /// Orders commands of different queues, or of different APIs. Clones share it. It needs

@@ -5,8 +5,8 @@ use ocl_core::{
 };
 
 use super::axes;
-use crate::creation::{Creation, creation_methods};
 use crate::error::ensure;
+use crate::memory_builder::{Creation, creation_methods};
 use crate::{Error, Image, OclPrm, Result, SpatialDims};
 
 const NAME: &str = "ImageBuilder";

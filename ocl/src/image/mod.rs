@@ -17,8 +17,8 @@ use ocl_core::{
 };
 
 use crate::error::ensure;
+use crate::handle_macros::{displays_info, memory_object};
 use crate::queue::QueCtx;
-use crate::wrapper::{displays_info, memory_object};
 use crate::{Context, MemFlags, OclPrm, Queue, Result, SpatialDims};
 
 /// Pixels in device memory, which kernels read through a [`Sampler`](crate::Sampler). Clones share

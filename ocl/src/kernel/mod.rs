@@ -14,7 +14,7 @@ use ocl_core::{
     KernelWorkGroupInfo, KernelWorkGroupInfoResult,
 };
 
-use crate::wrapper::{displays_info, wraps};
+use crate::handle_macros::{displays_info, wraps};
 use crate::{Device, Error, Event, OclPrm, Queue, Result, Sampler, SpatialDims};
 
 /// A function of a [`Program`](crate::Program) with its arguments, which it checks and keeps alive.

@@ -2,7 +2,7 @@
 
 use ocl_core as core;
 
-use crate::wrapper::wraps;
+use crate::handle_macros::wraps;
 use crate::{Buffer, OclPrm, Queue, Result, SpatialDims};
 
 /// Keeps the memory of dropped buffers for new ones, since a driver takes longer to allocate than

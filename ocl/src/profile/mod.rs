@@ -61,8 +61,14 @@ impl Profile {
     }
 
     fn place(&mut self, name: String, size_bytes: Option<u64>) -> &mut Event {
-        let record = Record { name, size_bytes, event: Event::empty(), noted: Instant::now() };
-        &mut self.records.push_mut(record).event
+        let index = self.records.len();
+        self.records.push(Record {
+            name,
+            size_bytes,
+            event: Event::empty(),
+            noted: Instant::now(),
+        });
+        &mut self.records[index].event
     }
 
     /// Waits for the commands, and reads their times. One that failed is an error.

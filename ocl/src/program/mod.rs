@@ -16,7 +16,7 @@ use ocl_core::{
 };
 pub use options::BuildOpt;
 
-use crate::wrapper::{displays_info, wraps};
+use crate::handle_macros::{displays_info, wraps};
 use crate::{Context, Device, Result};
 
 /// Kernels, compiled for some of a context's devices. Clones share it.

@@ -1,4 +1,4 @@
-//! What every type that wraps a core handle has.
+//! Macros that give a type the methods and traits of a wrapper around a core handle.
 
 /// Implements `as_core` and `Deref`; with `mut`, also `DerefMut`.
 macro_rules! wraps {
@@ -21,7 +21,7 @@ macro_rules! wraps {
         }
     };
     ($name:ident $(<$t:ident>)?, mut $field:tt: $core:ty) => {
-        $crate::wrapper::wraps!($name$(<$t>)?, $field: $core);
+        $crate::handle_macros::wraps!($name$(<$t>)?, $field: $core);
 
         impl$(<$t: $crate::OclPrm>)? std::ops::DerefMut for $name$(<$t>)? {
             #[inline]
@@ -35,7 +35,7 @@ macro_rules! wraps {
 /// As `wraps!`, with `From` both ways, for a type that is nothing but its handle.
 macro_rules! newtype {
     ($name:ident, $core:ty) => {
-        $crate::wrapper::wraps!($name, mut 0: $core);
+        $crate::handle_macros::wraps!($name, mut 0: $core);
 
         impl From<$core> for $name {
             #[inline]
@@ -56,7 +56,7 @@ macro_rules! newtype {
 /// Lets the core's commands take a buffer or image, and gives it a default queue.
 macro_rules! memory_object {
     ($name:ident) => {
-        $crate::wrapper::wraps!($name<T>, mut mem: ocl_core::Mem);
+        $crate::handle_macros::wraps!($name<T>, mut mem: ocl_core::Mem);
 
         impl<T: $crate::OclPrm> $name<T> {
             /// The queue that commands use unless they are given another.
