@@ -15,6 +15,7 @@ mod harness;
 mod hot_path;
 mod memory_pool;
 mod memory_staging;
+mod profiles;
 mod rare_calls;
 mod replies;
 mod rig;

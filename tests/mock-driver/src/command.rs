@@ -1,6 +1,7 @@
 //! When commands run. The driver has no thread: whoever makes a command ready runs it.
 
 use crate::event::Event;
+use crate::habits::Flushing;
 use crate::prelude::*;
 use crate::queue::Queue;
 
@@ -56,13 +57,18 @@ impl State {
         self.peek::<Event>(event).map_or(COMPLETE, |event| event.status)
     }
 
+    /// What starts the commands of a queue.
+    pub fn flushing(&self, queue: Handle) -> Flushing {
+        if self.needs_flush { Flushing::WhenTold } else { self.habits_of(queue).flushing }
+    }
+
     /// The queue and position of a command that has nothing left to wait for.
     fn next_ready(&self) -> Option<(Handle, usize)> {
         self.pending.iter().find_map(|(&queue, commands)| {
             let flags = self.peek::<Queue>(queue)?.flags;
             for (position, pending) in commands.iter().enumerate() {
                 if !pending.running
-                    && (pending.flushed || !self.needs_flush)
+                    && (pending.flushed || self.flushing(queue) == Flushing::Needless)
                     && pending.waits_for.iter().all(|&event| self.status(event) <= COMPLETE)
                 {
                     return Some((queue, position));
@@ -110,6 +116,14 @@ impl Locked {
         let context = self.context_of(queue);
         require(needed.iter().all(|&it| self.context_of(it) == context), INVALID_CONTEXT)?;
         needed.into_iter().for_each(|object| self.hold(object));
+        if self.flushing(queue) == Flushing::WhenAskedOrAwaited {
+            for &event in &waits_for {
+                let other = self.get::<Event>(event)?.queue;
+                if other != queue {
+                    self.flush(other);
+                }
+            }
+        }
 
         let event = Event::new(command.kind, queue, QUEUED, self.tick());
         let event = self.create_held(event, &[queue]);
@@ -131,7 +145,15 @@ impl Locked {
 
     pub fn flush(&mut self, queue: Handle) {
         let newest_first = self.pending.get_mut(&queue).into_iter().flatten().rev();
-        newest_first.take_while(|it| !it.flushed).for_each(|it| it.flushed = true);
+        let submitted = Vec::from_iter(newest_first.take_while(|it| !it.flushed).map(|it| {
+            it.flushed = true;
+            it.event
+        }));
+        if self.flushing(queue) != Flushing::Needless {
+            for event in submitted {
+                self.get::<Event>(event).unwrap().status = SUBMITTED;
+            }
+        }
         self.advance();
     }
 
@@ -145,9 +167,8 @@ impl Locked {
 
     /// Runs every command that may run.
     pub fn advance(&mut self) {
-        while self.allowance != Some(0)
-            && let Some((queue, position)) = self.next_ready()
-        {
+        while self.allowance != Some(0) {
+            let Some((queue, position)) = self.next_ready() else { break };
             self.allowance = self.allowance.map(|commands| commands - 1);
             let pending = &mut self.pending.get_mut(&queue).unwrap()[position];
             pending.running = true;

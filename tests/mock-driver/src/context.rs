@@ -26,6 +26,21 @@ impl Reporter {
     }
 }
 
+const SHARE_GROUP_KEYS: [(u32, &str); 2] = [
+    (CGL_SHAREGROUP_KHR, "cl_khr_gl_sharing"),
+    (CONTEXT_PROPERTY_USE_CGL_SHAREGROUP_APPLE, "cl_APPLE_gl_sharing"),
+];
+
+/// Apple's share group brings every GPU, and only a CPU may be listed beside it.
+fn with_share_group(cl: &mut Locked, listed: Vec<Handle>) -> Result<Vec<Handle>> {
+    for &device in &listed {
+        require(cl.get::<Unit>(device)?.device.kind == DEVICE_TYPE_CPU, INVALID_DEVICE)?;
+    }
+    let apple = cl.platforms.iter().find(|&&it| cl.has_extension(it, "cl_APPLE_gl_sharing"));
+    let apple = *apple.ok_or(INVALID_PROPERTY)?;
+    Ok([platform::devices(cl, apple, DEVICE_TYPE_GPU)?, listed].concat())
+}
+
 fn create(
     cl: &mut Locked,
     properties: Properties,
@@ -36,6 +51,12 @@ fn create(
     let platform = properties.get(CONTEXT_PLATFORM).map_or(platform, |p| Handle(p as usize));
     if devices.iter().any(|&device| cl.slot_mut(device).platform != platform) {
         return Err(cl.violation("a device belongs to another platform", INVALID_DEVICE));
+    }
+    let keys = Vec::from_iter(properties.words().into_iter().step_by(2));
+    require((0..keys.len()).all(|i| !keys[..i].contains(&keys[i])), INVALID_PROPERTY)?;
+    for (key, extension) in SHARE_GROUP_KEYS {
+        let is_known = properties.get(key).is_none() || cl.has_extension(platform, extension);
+        require(is_known, INVALID_PROPERTY)?;
     }
     let (properties, parents) = (properties.words(), devices.clone());
     let context = Context { devices, properties, reporter, default_device_queue: Handle::NULL };
@@ -48,7 +69,10 @@ entry_points! {
             cl, properties: Properties, num_devices: u32, devices: In<Handle>,
             notify: Option<Report>, user_data: Address,
         ) {
-            let devices = cl.list::<Unit>("devices", devices, num_devices)?;
+            let mut devices = cl.list::<Unit>("devices", devices, num_devices)?;
+            if properties.get(CONTEXT_PROPERTY_USE_CGL_SHAREGROUP_APPLE).is_some() {
+                devices = with_share_group(cl, devices)?;
+            }
             create(cl, properties, devices, notify.map(|notify| Reporter(notify, user_data)))
         }
 

@@ -8,11 +8,25 @@ pub(crate) const MAX_ALLOCATION: usize = 1 << 28;
 pub(crate) const MAX_WORK_GROUP: usize = 256;
 pub(crate) const BUILT_IN_KERNELS: &str = "mock.copy mock.scale";
 
-/// A device to pose as. It has every optional feature of its platform's version.
+/// Parts of the names of optional entry points, and the query that is zero where they are lacking.
+const OPTIONAL_CALLS: [(&str, u32); 8] = [
+    ("SVM", DEVICE_SVM_CAPABILITIES),
+    ("clSetKernelExecInfo", DEVICE_SVM_CAPABILITIES),
+    ("Pipe", DEVICE_MAX_PIPE_ARGS),
+    ("DeviceCommandQueue", DEVICE_MAX_ON_DEVICE_QUEUES),
+    ("WithIL", DEVICE_IL_VERSION),
+    ("SubGroupInfo", DEVICE_MAX_NUM_SUB_GROUPS),
+    ("clCreateSubDevices", DEVICE_PARTITION_PROPERTIES),
+    ("clCreateImage", DEVICE_IMAGE_SUPPORT),
+];
+
+/// A device to pose as. It has every optional feature of its version, unless an
+/// [answer](Self::info) denies it.
 #[derive(Clone, Debug)]
 pub struct Device {
     name: String,
     pub(crate) kind: u64,
+    version: Option<Version>,
     pub(crate) extensions: String,
     answers: BTreeMap<u32, Vec<u8>>,
 }
@@ -20,7 +34,8 @@ pub struct Device {
 impl Device {
     /// A device with these `CL_DEVICE_TYPE` bits.
     pub fn new(name: &str, kind: u64) -> Device {
-        Device { name: name.into(), kind, extensions: String::new(), answers: BTreeMap::new() }
+        let (version, extensions, answers) = Default::default();
+        Device { name: name.into(), kind, version, extensions, answers }
     }
 
     /// A GPU with memory of its own.
@@ -38,6 +53,11 @@ impl Device {
         Device::new(name, DEVICE_TYPE_CPU)
     }
 
+    /// Gives it another version than its platform's.
+    pub fn version(self, version: Version) -> Device {
+        Device { version: Some(version), ..self }
+    }
+
     /// Sets the extensions, separated by spaces. A name may end in a version: `cl_a@0.9.5`.
     pub fn extensions(self, names: &str) -> Device {
         Device { extensions: names.into(), ..self }
@@ -48,12 +68,20 @@ impl Device {
         self.answers.insert(param, bytes.into());
         self
     }
+
+    /// Whether it denies the optional feature that an entry point belongs to.
+    pub(crate) fn lacks(&self, call: &str) -> bool {
+        let mut queries = OPTIONAL_CALLS.iter().filter(|(part, _)| call.contains(part));
+        let is_zero = |bytes: &Vec<u8>| bytes.iter().all(|&byte| byte == 0);
+        queries.any(|(_, query)| self.answers.get(query).is_some_and(is_zero))
+    }
 }
 
 /// A whole device, or a part of one.
 #[derive(Clone)]
 pub(crate) struct Unit {
-    device: Device,
+    pub device: Device,
+    profile: &'static str,
     compute_units: u32,
     parent: Handle,
     partition: Vec<usize>,
@@ -61,8 +89,8 @@ pub(crate) struct Unit {
 object!(Unit, "device", INVALID_DEVICE);
 
 impl Unit {
-    pub fn root(device: Device) -> Unit {
-        Unit { device, compute_units: 8, parent: Handle::NULL, partition: Vec::new() }
+    pub fn root(device: Device, profile: &'static str) -> Unit {
+        Unit { device, profile, compute_units: 8, parent: Handle::NULL, partition: Vec::new() }
     }
 
     pub fn half(&self, whole: Handle) -> Unit {
@@ -70,7 +98,8 @@ impl Unit {
     }
 
     fn info(&self, param: u32, version: Version) -> Result<Info> {
-        let (Device { name, kind, extensions, answers }, (major, minor)) = (&self.device, version);
+        let Device { name, kind, extensions, answers, .. } = &self.device;
+        let version @ (major, minor) = self.device.version.unwrap_or(version);
         if let Some(bytes) = answers.get(&param) {
             return Ok(Info(bytes.clone()));
         }
@@ -79,7 +108,7 @@ impl Unit {
             DEVICE_NAME => name.as_str().into(),
             DEVICE_VENDOR => "Mock vendor".into(),
             DRIVER_VERSION => "1.0".into(),
-            DEVICE_PROFILE => "FULL_PROFILE".into(),
+            DEVICE_PROFILE => self.profile.into(),
             DEVICE_VERSION => format!("OpenCL {major}.{minor} mock").into(),
             DEVICE_EXTENSIONS => names(extensions, " "),
             DEVICE_MAX_COMPUTE_UNITS => self.compute_units.into(),
@@ -143,6 +172,20 @@ impl Unit {
     }
 }
 
+impl Locked {
+    /// A device's answer to a query, as numbers of `N` bytes each.
+    pub fn device_says<const N: usize, T>(
+        &mut self,
+        device: Handle,
+        param: u32,
+        decode: fn([u8; N]) -> T,
+    ) -> Result<Vec<T>> {
+        let version = self.version_of(device);
+        let Info(bytes) = self.get::<Unit>(device)?.info(param, version)?;
+        Ok(bytes.chunks_exact(N).map(|number| decode(number.try_into().unwrap())).collect())
+    }
+}
+
 fn is_root(cl: &mut Locked, device: Handle) -> Result<bool> {
     Ok(cl.get::<Unit>(device)?.parent == Handle::NULL)
 }
@@ -180,10 +223,10 @@ entry_points! {
             if !parts.is_null() {
                 require(capacity as usize >= sizes.len(), INVALID_VALUE)?;
                 let part = |size| Unit {
-                    device: whole.device.clone(),
                     compute_units: size as u32,
                     parent: device,
                     partition: [&given[..], &[0]].concat(),
+                    ..whole.clone()
                 };
                 parts.fill(&Vec::from_iter(sizes.iter().map(|&n| cl.create(part(n), &[device]))));
             }

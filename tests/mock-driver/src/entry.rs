@@ -35,6 +35,14 @@ macro_rules! extension_functions {
     };
 }
 
+/// Exports functions of an extension that, like OpenGL's, no platform returns by name.
+macro_rules! exported_functions {
+    ($extensions:literal { $($shape:ident fn $name:ident $params:tt $body:block)* }) => {$(
+        entry!($shape [#[unsafe(no_mangle)]] $crate::state::Gate::Extension($extensions),
+            $name $params $body);
+    )*};
+}
+
 macro_rules! entry {
     (status [$($attr:tt)*] $gate:expr, $name:ident($cl:tt $(, $arg:ident: $ty:ty)* $(,)?)
         $body:block

@@ -2,6 +2,7 @@
 
 use crate::context::Context;
 use crate::control::FailedEvents;
+use crate::habits::Flushing;
 use crate::prelude::*;
 use crate::queue::Queue;
 
@@ -47,6 +48,8 @@ entry_points! {
         status fn clWaitForEvents(cl, num_events: u32, events: In<Handle>) {
             require(num_events > 0, INVALID_VALUE)?;
             let events = cl.list::<Event>("events", events, num_events)?;
+            let context = cl.context_of(events[0]);
+            require(events.iter().all(|&it| cl.context_of(it) == context), INVALID_CONTEXT)?;
             cl.wait(&events);
             events.iter().try_for_each(|&event| {
                 let status = cl.get::<Event>(event)?.status;
@@ -55,7 +58,12 @@ entry_points! {
         }
 
         info fn clGetEventInfo(cl, event: Handle, param: u32) {
-            let &mut Event { kind, queue, status, .. } = cl.get(event)?;
+            let queue = cl.get::<Event>(event)?.queue;
+            let asking = [Flushing::WhenAsked, Flushing::WhenAskedOrAwaited];
+            if param == EVENT_COMMAND_EXECUTION_STATUS && asking.contains(&cl.flushing(queue)) {
+                cl.flush(queue);
+            }
+            let &mut Event { kind, status, .. } = cl.get(event)?;
             let conceals = cl.failed_events == FailedEvents::ReadAsComplete && kind != COMMAND_USER;
             Ok(match param {
                 EVENT_COMMAND_QUEUE => queue.into(),

@@ -1,7 +1,7 @@
 //! Images.
 
 use crate::context::Context;
-use crate::memory::Memory;
+use crate::memory::{Memory, host_may};
 use crate::prelude::*;
 use crate::transfer::Rows;
 
@@ -13,6 +13,13 @@ const ORDERS: [(u32, usize); 3] = [(R, 1), (RG, 2), (RGBA, 4)];
 /// The channel types and their sizes.
 const TYPES: [(u32, usize); 5] =
     [(UNORM_INT8, 1), (UNSIGNED_INT8, 1), (SIGNED_INT32, 4), (UNSIGNED_INT32, 4), (FLOAT, 4)];
+
+/// The formats of a context. OpenCL 1.2 and 3.0 require only those with four channels.
+fn formats(cl: &Locked, context: Handle) -> Vec<Format> {
+    let is_pedantic = cl.habits_of(context).is_pedantic;
+    let orders = ORDERS.iter().filter(|(order, _)| *order == RGBA || !is_pedantic);
+    orders.flat_map(|&(order, _)| TYPES.map(|(channel, _)| [order, channel])).collect()
+}
 
 /// `cl_image_desc`.
 #[derive(Clone, Copy, Default)]
@@ -79,6 +86,7 @@ fn pixels(cl: &mut Locked, image: Handle, origin: Triple, region: Triple) -> Res
 
 fn new(
     cl: &mut Locked,
+    context: Handle,
     flags: u64,
     format: Format,
     d: Descriptor,
@@ -87,7 +95,15 @@ fn new(
     let size_in = |table: &[(u32, usize)], key| table.iter().find(|row| row.0 == key).map(|r| r.1);
     let pixel =
         size_in(&ORDERS, format[0]).zip(size_in(&TYPES, format[1])).map(|(n, size)| n * size);
+    let pixel = pixel.filter(|_| formats(cl, context).contains(&format));
     let pixel = pixel.ok_or(IMAGE_FORMAT_NOT_SUPPORTED)?;
+    let has_data = host != Address::NULL || d.buffer != Handle::NULL;
+    require(has_data || (d.row_pitch, d.slice_pitch) == (0, 0), INVALID_IMAGE_DESCRIPTOR)?;
+    if d.kind == MEM_OBJECT_IMAGE2D && d.buffer != Handle::NULL {
+        let is_core = cl.version_of(context).0 == 2;
+        let has = is_core || cl.has_extension(context, "cl_khr_image2d_from_buffer");
+        require(has, INVALID_IMAGE_DESCRIPTOR)?;
+    }
     let extent = match d.kind {
         MEM_OBJECT_IMAGE1D | MEM_OBJECT_IMAGE1D_BUFFER => [d.size[0], 1, 1],
         MEM_OBJECT_IMAGE1D_ARRAY => [d.size[0], d.layers, 1],
@@ -99,10 +115,12 @@ fn new(
     require(extent.iter().all(|side| (1..=2048).contains(side)), INVALID_IMAGE_SIZE)?;
     let mut image = Image { kind: d.kind, format, pixel, extent, rows: Rows::line(0, 0) };
     image.rows = image.on_host(&extent, d.row_pitch, d.slice_pitch);
+    let Rows { row_pitch, slice_pitch, .. } = image.rows;
+    require(row_pitch % pixel == 0 && slice_pitch % row_pitch == 0, INVALID_IMAGE_DESCRIPTOR)?;
     let size = image.rows.span()?;
     let mut memory = match d.buffer {
         Handle::NULL => Memory::new(flags, size, host)?,
-        buffer => Memory::view(flags, size, cl.get::<Memory>(buffer)?.range(0, size)?, (buffer, 0)),
+        buffer => Memory::part(cl, flags, (buffer, 0), size)?,
     };
     (memory.kind, memory.image) = (d.kind, Some(image));
     Ok(memory)
@@ -112,7 +130,7 @@ fn new(
 pub(crate) fn blank(cl: &mut Locked, context: Handle, flags: u64, depth: usize) -> Result<Handle> {
     let kind = if depth > 1 { MEM_OBJECT_IMAGE3D } else { MEM_OBJECT_IMAGE2D };
     let descriptor = Descriptor { kind, size: [4, 2, depth], ..Descriptor::default() };
-    new(cl, flags, [RGBA, UNORM_INT8], descriptor, Address::NULL)?.register(cl, context)
+    new(cl, context, flags, [RGBA, UNORM_INT8], descriptor, Address::NULL)?.register(cl, context)
 }
 
 entry_points! {
@@ -123,7 +141,7 @@ entry_points! {
         ) {
             let (kind, size) = (MEM_OBJECT_IMAGE2D, [width, height, 1]);
             let descriptor = Descriptor { kind, size, row_pitch, ..Descriptor::default() };
-            new(cl, flags, format.at(0), descriptor, host)?.register(cl, context)
+            new(cl, context, flags, format.at(0), descriptor, host)?.register(cl, context)
         }
 
         create fn clCreateImage3D(
@@ -132,16 +150,15 @@ entry_points! {
         ) {
             let (kind, size, rest) = (MEM_OBJECT_IMAGE3D, [width, height, depth], <_>::default());
             let descriptor = Descriptor { kind, size, row_pitch, slice_pitch, ..rest };
-            new(cl, flags, format.at(0), descriptor, host)?.register(cl, context)
+            new(cl, context, flags, format.at(0), descriptor, host)?.register(cl, context)
         }
 
         status fn clGetSupportedImageFormats(
-            cl, context: Handle, flags: u64, kind: u32, capacity: u32, formats: Out<Format>,
+            cl, context: Handle, flags: u64, kind: u32, capacity: u32, found: Out<Format>,
             count: Out<u32>,
         ) {
             cl.get::<Context>(context)?;
-            let all = ORDERS.map(|(order, _)| TYPES.map(|(channel, _)| [order, channel]));
-            formats.list(all.as_flattened(), capacity, count)
+            found.list(&formats(cl, context), capacity, count)
         }
 
         info fn clGetImageInfo(cl, image: Handle, param: u32) {
@@ -169,6 +186,7 @@ entry_points! {
             cl, queue: Handle, image: Handle, blocking: u32, origin: Triple, region: Triple,
             row_pitch: usize, slice_pitch: usize, host: Address,
         ) {
+            host_may(cl, image, MAP_READ)?;
             let from = pixels(cl, image, origin, region)?;
             let to = Image::of(cl, image)?.on_host(region, row_pitch, slice_pitch).within(host)?;
             Ok(Command::copy(COMMAND_READ_IMAGE, from, to).using(&[image]).blocking(blocking))
@@ -178,6 +196,7 @@ entry_points! {
             cl, queue: Handle, image: Handle, blocking: u32, origin: Triple, region: Triple,
             row_pitch: usize, slice_pitch: usize, host: Address,
         ) {
+            host_may(cl, image, MAP_WRITE)?;
             let to = pixels(cl, image, origin, region)?;
             let from = Image::of(cl, image)?.on_host(region, row_pitch, slice_pitch).within(host)?;
             Ok(Command::copy(COMMAND_WRITE_IMAGE, from, to).using(&[image]).blocking(blocking))
@@ -217,6 +236,7 @@ entry_points! {
             region: Triple, row_pitch: Out<usize>, slice_pitch: Out<usize>, num_events: u32,
             wait_list: In<Handle>, event: Out<Handle>,
         ) {
+            host_may(cl, image, flags)?;
             let rows = pixels(cl, image, origin, region)?;
             let command = Command::new(COMMAND_MAP_IMAGE).using(&[image]).blocking(blocking);
             cl.enqueue(queue, command, num_events, wait_list, event)?;
@@ -232,7 +252,7 @@ entry_points! {
             cl, context: Handle, flags: u64, format: In<Format>, descriptor: In<Descriptor>,
             host: Address,
         ) {
-            new(cl, flags, format.at(0), descriptor.at(0), host)?.register(cl, context)
+            new(cl, context, flags, format.at(0), descriptor.at(0), host)?.register(cl, context)
         }
 
         enqueue fn clEnqueueFillImage(
@@ -249,7 +269,7 @@ entry_points! {
             cl, context: Handle, properties: Properties, flags: u64, format: In<Format>,
             descriptor: In<Descriptor>, host: Address,
         ) {
-            let mut image = new(cl, flags, format.at(0), descriptor.at(0), host)?;
+            let mut image = new(cl, context, flags, format.at(0), descriptor.at(0), host)?;
             image.properties = properties.words();
             image.register(cl, context)
         }

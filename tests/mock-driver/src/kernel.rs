@@ -1,15 +1,18 @@
 //! Kernels. A launch checks its arguments and sizes, and computes nothing.
 
 use crate::device::MAX_WORK_GROUP;
+use crate::habits::ArgInfo;
 use crate::log::Value;
 use crate::memory::Memory;
 use crate::prelude::*;
-use crate::program::Program;
+use crate::program::{Origin, Program};
 use crate::queue::Queue;
 use crate::sampler::Sampler;
 use crate::signature::Signature;
 
 const SUB_GROUP: usize = 32;
+/// How many parameters a kernel claims to have, if they are hidden.
+const HIDDEN_PARAMS: usize = 128;
 
 #[derive(Clone)]
 pub(crate) struct Kernel {
@@ -39,7 +42,11 @@ impl Arg {
 }
 
 fn create(cl: &mut Locked, program: Handle, signature: Signature) -> Handle {
-    cl.create(Kernel { program, args: vec![None; signature.params.len()], signature }, &[program])
+    let args = match &signature.params {
+        Some(params) => vec![None; params.len()],
+        None => vec![Some(Arg::Plain); HIDDEN_PARAMS],
+    };
+    cl.create(Kernel { program, args, signature }, &[program])
 }
 
 pub(crate) fn launch(cl: &mut Locked, kernel: Handle, kind: u32) -> Result<Command> {
@@ -71,7 +78,7 @@ pub(crate) fn suggest_local_size(
     cl.get::<Queue>(queue)?;
     cl.get::<Kernel>(kernel)?;
     sizes(cl, "offset", offset, dims)?;
-    let divisor = |size: usize| (1..=6).rfind(|&n| size.is_multiple_of(n)).unwrap_or(1);
+    let divisor = |size: usize| (1..=6).rfind(|&n| size % n == 0).unwrap_or(1);
     local.fill(&Vec::from_iter(sizes(cl, "global", global, dims)?.into_iter().map(divisor)));
     Ok(())
 }
@@ -106,7 +113,9 @@ entry_points! {
 
         status fn clSetKernelArg(cl, kernel: Handle, index: u32, size: usize, value: Address) {
             cl.note("value", Value::Bytes(value.read(size)));
-            let params = &cl.get::<Kernel>(kernel)?.signature.params;
+            let Some(params) = &cl.get::<Kernel>(kernel)?.signature.params else {
+                return require((index as usize) < HIDDEN_PARAMS, INVALID_ARG_INDEX);
+            };
             let param = params.get(index as usize).ok_or(INVALID_ARG_INDEX)?;
             let handle = || {
                 require(size == size_of::<Handle>(), INVALID_ARG_SIZE)?;
@@ -149,7 +158,7 @@ entry_points! {
         info fn clGetKernelWorkGroupInfo(cl, kernel: Handle, device: Handle, param: u32) {
             cl.get::<Kernel>(kernel)?;
             Ok(match param {
-                KERNEL_WORK_GROUP_SIZE => MAX_WORK_GROUP.into(),
+                KERNEL_WORK_GROUP_SIZE => cl.habits_of(kernel).max_kernel_group.into(),
                 KERNEL_COMPILE_WORK_GROUP_SIZE => Info::list([0usize; 3]),
                 KERNEL_LOCAL_MEM_SIZE | KERNEL_PRIVATE_MEM_SIZE => 0u64.into(),
                 KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE => SUB_GROUP.into(),
@@ -166,9 +175,13 @@ entry_points! {
             let global = sizes(cl, "global", global, dims)?;
             let local = sizes(cl, "local", local, dims)?;
             require(!global.is_empty() && !global.contains(&0), INVALID_GLOBAL_WORK_SIZE)?;
-            let divides = global.iter().zip(&local).all(|(g, &l)| g.is_multiple_of(l));
+            let divides = global.iter().zip(&local).all(|(g, &l)| g.checked_rem(l) == Some(0));
             let group = local.iter().fold(1, |product: usize, &l| product.saturating_mul(l));
-            require(divides && group <= MAX_WORK_GROUP, INVALID_WORK_GROUP_SIZE)?;
+            let fits = group <= cl.habits_of(kernel).max_kernel_group;
+            require(divides && fits, INVALID_WORK_GROUP_SIZE)?;
+            let device = cl.get::<Queue>(queue)?.device;
+            let sides = cl.device_says(device, DEVICE_MAX_WORK_ITEM_SIZES, usize::from_ne_bytes)?;
+            require(local.iter().zip(&sides).all(|(l, side)| l <= side), INVALID_WORK_ITEM_SIZE)?;
             launch(cl, kernel, COMMAND_NDRANGE_KERNEL)
         }
 
@@ -195,9 +208,18 @@ entry_points! {
     since 1, 2 {
         info fn clGetKernelArgInfo(cl, kernel: Handle, index: u32, param: u32) {
             let Kernel { program, signature, .. } = cl.get::<Kernel>(kernel)?.clone();
-            let it = signature.params.get(index as usize).ok_or(INVALID_ARG_INDEX)?;
-            let asked = cl.get::<Program>(program)?.options.contains("-cl-kernel-arg-info");
-            require(asked && !cl.hides_arg_info, KERNEL_ARG_INFO_NOT_AVAILABLE)?;
+            let params = signature.params.ok_or(KERNEL_ARG_INFO_NOT_AVAILABLE)?;
+            let real = params.get(index as usize).ok_or(INVALID_ARG_INDEX)?;
+            let (habit, is_hidden) = (cl.habits_of(kernel).arg_info, cl.hides_arg_info);
+            let Program { options, origin, .. } = cl.get(program)?;
+            let asked = options.contains("-cl-kernel-arg-info");
+            let it = match (habit, *origin == Origin::Source) {
+                (ArgInfo::OfSourceOrMadeUp, false) => Some(real.made_up(index)),
+                (ArgInfo::OfSourceOrMadeUp, true) => Some(real.clone()),
+                (ArgInfo::OfSourceOnRequest, false) => None,
+                _ => asked.then(|| real.clone()),
+            };
+            let it = it.filter(|_| !is_hidden).ok_or(KERNEL_ARG_INFO_NOT_AVAILABLE)?;
             Ok(match param {
                 KERNEL_ARG_ADDRESS_QUALIFIER => it.address.into(),
                 KERNEL_ARG_ACCESS_QUALIFIER => it.access.into(),
@@ -218,7 +240,11 @@ entry_points! {
 
         status fn clSetKernelExecInfo(cl, kernel: Handle, param: u32, size: usize, value: Address) {
             cl.note("value", Value::Bytes(value.read(size)));
-            cl.get::<Kernel>(kernel).map(drop)
+            cl.get::<Kernel>(kernel)?;
+            let is_lawful = (size == 0) == (value == Address::NULL);
+            let is_empty_set = param == KERNEL_EXEC_INFO_SVM_PTRS && size == 0;
+            let is_refused = is_empty_set && cl.habits_of(kernel).refuses_empty_svm_set;
+            require(is_lawful && !is_refused, INVALID_VALUE)
         }
     }
 

@@ -2,7 +2,8 @@
 //!
 //! It exports every core entry point and keeps real bytes in its memory objects, but runs no
 //! kernel code. Whatever could crash a real driver is recorded as a violation instead. A test
-//! describes the machine with [`Platform`] and [`Device`], and steers it through [`Mock`].
+//! describes the machine with [`Platform`] and [`Device`], or takes one of the [`profiles`] of
+//! real drivers, and steers it through [`Mock`].
 
 #![allow(non_snake_case)]
 
@@ -17,12 +18,14 @@ mod control;
 mod device;
 mod event;
 mod ext;
+mod habits;
 mod image;
 mod kernel;
 mod log;
 mod memory;
 mod objects;
 mod platform;
+pub mod profiles;
 mod program;
 mod queue;
 mod sampler;
@@ -33,6 +36,7 @@ mod transfer;
 
 pub use control::{Callbacks, FailedEvents, Mock, Reply};
 pub use device::Device;
+pub use habits::{ArgInfo, Flushing, Habits};
 pub use log::{Call, Value};
 pub use platform::{Platform, Version};
 

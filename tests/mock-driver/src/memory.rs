@@ -5,6 +5,34 @@ use crate::device::MAX_ALLOCATION;
 use crate::image::Image;
 use crate::prelude::*;
 
+/// Groups of flags, of each of which a memory object has at most one.
+const KERNEL_ACCESS: u64 = MEM_READ_WRITE | MEM_WRITE_ONLY | MEM_READ_ONLY;
+const HOST_ACCESS: u64 = MEM_HOST_WRITE_ONLY | MEM_HOST_READ_ONLY | MEM_HOST_NO_ACCESS;
+const HOST_MEMORY: u64 = MEM_USE_HOST_PTR | MEM_ALLOC_HOST_PTR | MEM_COPY_HOST_PTR;
+
+fn check_flags(flags: u64) -> Result {
+    let groups = [
+        KERNEL_ACCESS,
+        HOST_ACCESS,
+        HOST_MEMORY & !MEM_ALLOC_HOST_PTR,
+        HOST_MEMORY & !MEM_COPY_HOST_PTR,
+    ];
+    require(groups.iter().all(|group| (flags & group).count_ones() <= 1), INVALID_VALUE)
+}
+
+/// Fails unless the host may use a memory object as these map flags say.
+pub(crate) fn host_may(cl: &mut Locked, memory: Handle, access: u64) -> Result {
+    let invalidates = access & MAP_WRITE_INVALIDATE_REGION != 0;
+    require(!invalidates || access == MAP_WRITE_INVALIDATE_REGION, INVALID_VALUE)?;
+    let allowed = match cl.get::<Memory>(memory)?.flags & HOST_ACCESS {
+        MEM_HOST_NO_ACCESS => 0,
+        MEM_HOST_READ_ONLY => MAP_READ,
+        MEM_HOST_WRITE_ONLY => !MAP_READ,
+        _ => access,
+    };
+    require(access & !allowed == 0, INVALID_OPERATION)
+}
+
 pub(crate) struct Memory {
     pub kind: u32,
     flags: u64,
@@ -22,7 +50,7 @@ object!(Memory, "memory object", INVALID_MEM_OBJECT);
 
 impl Memory {
     /// A buffer over bytes that something else owns.
-    pub fn view(flags: u64, size: usize, data: Address, origin: (Handle, usize)) -> Memory {
+    fn view(flags: u64, size: usize, data: Address, origin: (Handle, usize)) -> Memory {
         Memory {
             kind: MEM_OBJECT_BUFFER,
             flags,
@@ -37,9 +65,32 @@ impl Memory {
         }
     }
 
+    /// `size` bytes at `origin`, which may not have more access than the object that they are of.
+    pub fn part(
+        cl: &mut Locked,
+        flags: u64,
+        origin: (Handle, usize),
+        size: usize,
+    ) -> Result<Memory> {
+        let whole = cl.get::<Memory>(origin.0)?;
+        check_flags(flags)?;
+        require(flags & HOST_MEMORY == 0, INVALID_VALUE)?;
+        let mut all = flags | whole.flags & HOST_MEMORY;
+        for (group, widest, narrowest) in
+            [(KERNEL_ACCESS, MEM_READ_WRITE, 0), (HOST_ACCESS, 0, MEM_HOST_NO_ACCESS)]
+        {
+            let (ours, theirs) = (flags & group, whole.flags & group);
+            let fits = [0, theirs, narrowest].contains(&ours) || [0, widest].contains(&theirs);
+            require(fits, INVALID_VALUE)?;
+            all |= if ours == 0 { theirs } else { 0 };
+        }
+        Ok(Memory::view(all, size, whole.range(origin.1, size)?, origin))
+    }
+
     /// A buffer that uses, copies or ignores `host`, as `flags` say.
     pub fn new(flags: u64, size: usize, host: Address) -> Result<Memory> {
         require((1..=MAX_ALLOCATION).contains(&size), INVALID_BUFFER_SIZE)?;
+        check_flags(flags)?;
         let needs_host = flags & (MEM_USE_HOST_PTR | MEM_COPY_HOST_PTR) != 0;
         require(needs_host == (host != Address::NULL), INVALID_HOST_PTR)?;
         let memory = Memory::view(flags, size, host, (Handle::NULL, 0));
@@ -107,9 +158,8 @@ entry_points! {
             cl.note("region", &[offset, size][..]);
             let whole = cl.get::<Memory>(buffer)?;
             require(whole.origin.0 == Handle::NULL, INVALID_MEM_OBJECT)?;
-            require(offset.is_multiple_of(128), MISALIGNED_SUB_BUFFER_OFFSET)?;
-            let flags = if flags == 0 { whole.flags } else { flags };
-            let part = Memory::view(flags, size, whole.range(offset, size)?, (buffer, offset));
+            require(offset % 128 == 0, MISALIGNED_SUB_BUFFER_OFFSET)?;
+            let part = Memory::part(cl, flags, (buffer, offset), size)?;
             Ok(cl.create(part, &[buffer]))
         }
 

@@ -1,6 +1,7 @@
 //! Handles and reference counts.
 
 use crate::context::Context;
+use crate::habits::Habits;
 use crate::platform::{Platform, Version};
 use crate::prelude::*;
 use std::any::Any;
@@ -41,7 +42,7 @@ pub(crate) struct Slot {
 
 fn index(handle: Handle) -> Option<usize> {
     let offset = handle.0.checked_sub(FIRST_HANDLE)?;
-    offset.is_multiple_of(HANDLE_STEP).then_some(offset / HANDLE_STEP)
+    (offset % HANDLE_STEP == 0).then_some(offset / HANDLE_STEP)
 }
 
 impl State {
@@ -119,10 +120,28 @@ impl State {
         }
     }
 
+    fn platform_of(&self, handle: Handle) -> Option<&Platform> {
+        self.peek(self.slot(handle)?.platform)
+    }
+
     /// The version of an object's platform.
     pub fn version_of(&self, handle: Handle) -> Version {
-        let platform = self.slot(handle).and_then(|slot| self.peek::<Platform>(slot.platform));
-        platform.map_or((1, 0), |platform| platform.version)
+        self.platform_of(handle).map_or((1, 0), |platform| platform.version)
+    }
+
+    /// The habits of an object's platform.
+    pub fn habits_of(&self, handle: Handle) -> Habits {
+        self.platform_of(handle).map(|platform| platform.habits).unwrap_or_default()
+    }
+
+    /// Whether an object's platform has an extension.
+    pub fn has_extension(&self, handle: Handle, name: &str) -> bool {
+        self.platform_of(handle).is_some_and(|platform| platform.has(name))
+    }
+
+    /// Whether an object of this kind descends directly from `parent`.
+    pub fn has_child<T: Object>(&self, parent: Handle) -> bool {
+        self.objects.iter().any(|slot| slot.kind == T::KIND && slot.parents.contains(&parent))
     }
 }
 

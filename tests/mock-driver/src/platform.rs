@@ -2,6 +2,7 @@
 
 use crate::device::{Device, Unit};
 use crate::ext;
+use crate::habits::Habits;
 use crate::prelude::*;
 
 /// An OpenCL version: major and minor.
@@ -12,8 +13,9 @@ pub type Version = (u32, u32);
 pub struct Platform {
     pub(crate) name: String,
     pub(crate) version: Version,
+    pub(crate) habits: Habits,
     extensions: String,
-    devices: Vec<Device>,
+    pub(crate) devices: Vec<Device>,
     handles: Vec<Handle>,
 }
 object!(Platform, "platform", INVALID_PLATFORM);
@@ -22,10 +24,16 @@ impl Platform {
     /// An OpenCL 3.0 platform with these devices.
     pub fn new(name: &str, devices: impl Into<Vec<Device>>) -> Platform {
         let (name, devices) = (name.into(), devices.into());
-        Platform { name, version: (3, 0), extensions: String::new(), devices, handles: Vec::new() }
+        let (habits, extensions, handles) = Default::default();
+        Platform { name, version: (3, 0), habits, extensions, devices, handles }
     }
 
-    /// Sets the version of the platform and of its devices.
+    /// Sets how it acts.
+    pub fn habits(self, habits: Habits) -> Platform {
+        Platform { habits, ..self }
+    }
+
+    /// Sets the version of the platform, and of the devices that have none of their own.
     pub fn version(self, version: Version) -> Platform {
         Platform { version, ..self }
     }
@@ -35,10 +43,15 @@ impl Platform {
         Platform { extensions: names.into(), ..self }
     }
 
-    /// Whether the platform or one of its devices has an extension.
-    pub(crate) fn has(&self, extension: &str) -> bool {
+    fn profile(&self) -> &'static str {
+        if self.habits.is_embedded { "EMBEDDED_PROFILE" } else { "FULL_PROFILE" }
+    }
+
+    /// Whether the platform or one of its devices has any of these extensions.
+    pub(crate) fn has(&self, extensions: &str) -> bool {
         let lists = self.devices.iter().map(|device| &device.extensions).chain([&self.extensions]);
-        lists.flat_map(|list| versioned(list)).any(|(name, _)| name == extension)
+        let mut listed = lists.flat_map(|list| versioned(list));
+        listed.any(|(name, _)| extensions.split(' ').any(|wanted| wanted == name))
     }
 
     pub(crate) fn install(&self, cl: &mut Locked) {
@@ -46,7 +59,7 @@ impl Platform {
         cl.platforms.push(platform);
         for device in &self.devices {
             let extensions = format!("{} {}", self.extensions, device.extensions);
-            let unit = Unit::root(device.clone().extensions(&extensions));
+            let unit = Unit::root(device.clone().extensions(&extensions), self.profile());
             let device = cl.create_held(unit, &[platform]);
             cl.get::<Platform>(platform).unwrap().handles.push(device);
         }
@@ -107,9 +120,9 @@ entry_points! {
         }
 
         info fn clGetPlatformInfo(cl, platform: Handle, param: u32) {
-            let Platform { name, version, extensions, .. } = &*cl.get(platform)?;
+            let it @ Platform { name, version, extensions, .. } = &*cl.get(platform)?;
             Ok(match param {
-                PLATFORM_PROFILE => "FULL_PROFILE".into(),
+                PLATFORM_PROFILE => it.profile().into(),
                 PLATFORM_VERSION => format!("OpenCL {}.{} mock", version.0, version.1).into(),
                 PLATFORM_NAME => name.as_str().into(),
                 PLATFORM_VENDOR => "Mock vendor".into(),

@@ -2,15 +2,29 @@
 
 use crate::context::Context;
 use crate::device::{BUILT_IN_KERNELS, Unit};
+use crate::kernel::Kernel;
 use crate::log::Value;
 use crate::prelude::*;
 use crate::signature::{self, Signature};
 
 /// A binary is this, followed by the source.
 const MAGIC: &[u8] = b"mock binary\n";
+const NO_LONG: &str = "error: 64-bit integers need cles_khr_int64";
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum Origin {
+    #[default]
+    Source,
+    /// A binary or IL.
+    Compiled,
+    BuiltIn,
+}
 
 #[derive(Default)]
 pub(crate) struct Program {
+    pub origin: Origin,
+    /// Whether its devices lack 64-bit integers.
+    lacks_long: bool,
     devices: Vec<Handle>,
     source: String,
     il: Vec<u8>,
@@ -27,6 +41,8 @@ impl Program {
     }
 
     fn register(mut self, cl: &mut Locked, context: Handle) -> Result<Handle> {
+        self.lacks_long =
+            cl.habits_of(context).is_embedded && !cl.has_extension(context, "cles_khr_int64");
         let Context { devices, .. } = cl.get(context)?;
         if self.devices.is_empty() {
             self.devices = devices.clone();
@@ -46,6 +62,9 @@ impl Program {
     /// Whether it succeeded.
     fn build(&mut self, options: Text, binary_type: u32) -> bool {
         let error = self.source.lines().find(|line| line.trim_start().starts_with("#error"));
+        let has_long =
+            || signature::names_long(&self.source) || signature::names_long(&options.get());
+        let error = error.or((self.lacks_long && has_long()).then_some(NO_LONG));
         (self.options, self.log) = (options.get(), error.unwrap_or("").into());
         (self.status, self.binary_type) = match error {
             None => (Some(BUILD_SUCCESS), binary_type),
@@ -53,6 +72,17 @@ impl Program {
         };
         error.is_none()
     }
+}
+
+/// The program, unless a pedantic driver would refuse to build it with these options.
+fn buildable(cl: &mut Locked, program: Handle, options: Text) -> Result<&mut Program> {
+    if cl.habits_of(program).is_pedantic {
+        let is_built_in = cl.get::<Program>(program)?.origin == Origin::BuiltIn;
+        require(!is_built_in && !cl.has_child::<Kernel>(program), INVALID_OPERATION)?;
+        let is_glued = |word: &str| word.starts_with("-D") && word != "-D";
+        require(!options.get().split_whitespace().any(is_glued), INVALID_BUILD_OPTIONS)?;
+    }
+    cl.get(program)
 }
 
 fn announce(cl: &mut Locked, program: Handle, notify: Notify, user_data: Address) {
@@ -63,7 +93,8 @@ fn announce(cl: &mut Locked, program: Handle, notify: Notify, user_data: Address
 
 pub(crate) fn from_il(cl: &mut Locked, context: Handle, il: Vec<u8>) -> Result<Handle> {
     require(!il.is_empty(), INVALID_VALUE)?;
-    Program { il: il.clone(), ..Program::from_source(&il) }.register(cl, context)
+    let program = Program::from_source(&il);
+    Program { il, origin: Origin::Compiled, ..program }.register(cl, context)
 }
 
 entry_points! {
@@ -95,7 +126,7 @@ entry_points! {
             statuses.fill(&all);
             require(!all.contains(&INVALID_BINARY), INVALID_BINARY)?;
             let program = Program::from_source(&binary(0)[MAGIC.len()..]);
-            Program { devices, ..program }.register(cl, context)
+            Program { devices, origin: Origin::Compiled, ..program }.register(cl, context)
         }
 
         status fn clRetainProgram(cl, program: Handle) {
@@ -111,7 +142,8 @@ entry_points! {
             notify: Notify, user_data: Address,
         ) {
             cl.list::<Unit>("devices", devices, num_devices)?;
-            let built = cl.get::<Program>(program)?.build(options, PROGRAM_BINARY_TYPE_EXECUTABLE);
+            let it = buildable(cl, program, options)?;
+            let built = it.build(options, PROGRAM_BINARY_TYPE_EXECUTABLE);
             announce(cl, program, notify, user_data);
             require(built, BUILD_PROGRAM_FAILURE)
         }
@@ -168,8 +200,9 @@ entry_points! {
             cl, context: Handle, num_devices: u32, devices: In<Handle>, names: Text,
         ) {
             let devices = cl.list::<Unit>("devices", devices, num_devices)?;
-            let (binary_type, status) = (PROGRAM_BINARY_TYPE_EXECUTABLE, Some(BUILD_SUCCESS));
-            let mut program = Program { devices, binary_type, status, ..Program::default() };
+            let (origin, binary_type) = (Origin::BuiltIn, PROGRAM_BINARY_TYPE_EXECUTABLE);
+            let status = (!cl.habits_of(context).is_pedantic).then_some(BUILD_SUCCESS);
+            let mut program = Program { origin, devices, binary_type, status, ..<_>::default() };
             for name in names.get().split(';') {
                 require(BUILT_IN_KERNELS.split(' ').any(|known| known == name), INVALID_VALUE)?;
                 program.source += &format!("kernel void {name}(global float* data);");
@@ -186,7 +219,7 @@ entry_points! {
             cl.list::<Program>("headers", headers, num_headers)?;
             let names = Vec::from_iter(names.list(num_headers as usize).into_iter().map(Text::get));
             cl.note("names", Value::Text(names.join(";")));
-            let it = cl.get::<Program>(program)?;
+            let it = buildable(cl, program, options)?;
             let compiled = it.build(options, PROGRAM_BINARY_TYPE_COMPILED_OBJECT);
             announce(cl, program, notify, user_data);
             require(compiled, COMPILE_PROGRAM_FAILURE)

@@ -5,7 +5,7 @@ use crate::event::Event;
 use crate::prelude::*;
 
 pub(crate) struct Queue {
-    device: Handle,
+    pub device: Handle,
     pub flags: u64,
     properties: Vec<u64>,
     size: u32,
@@ -14,6 +14,10 @@ object!(Queue, "queue", INVALID_COMMAND_QUEUE);
 
 fn create(cl: &mut Locked, context: Handle, queue: Queue) -> Result<Handle> {
     require(cl.get::<Context>(context)?.devices.contains(&queue.device), INVALID_DEVICE)?;
+    if queue.flags & QUEUE_ON_DEVICE == 0 {
+        let allowed = cl.device_says(queue.device, DEVICE_QUEUE_PROPERTIES, u64::from_ne_bytes)?;
+        require(queue.flags & !allowed[0] == 0, INVALID_QUEUE_PROPERTIES)?;
+    }
     let is_default = queue.flags & QUEUE_ON_DEVICE_DEFAULT != 0;
     let queue = cl.create(queue, &[context]);
     if is_default {

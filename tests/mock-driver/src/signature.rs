@@ -5,7 +5,8 @@ use crate::cl::*;
 #[derive(Clone)]
 pub(crate) struct Signature {
     pub name: String,
-    pub params: Vec<Param>,
+    /// `None` if macros hide them. The kernel then takes any arguments, and describes none.
+    pub params: Option<Vec<Param>>,
 }
 
 #[derive(Clone)]
@@ -17,14 +18,29 @@ pub(crate) struct Param {
     pub qualifiers: u64,
 }
 
-/// Every `kernel void name(params)`.
+/// Every `kernel void name(params)`, and every line that starts with `KERNEL name(`.
 pub(crate) fn parse(source: &str) -> Vec<Signature> {
     let signatures = source.split("kernel void ").skip(1).filter_map(|rest| {
         let (name, rest) = rest.split_once('(')?;
         let params = rest.split_once(')')?.0.split(',').filter_map(Param::parse).collect();
-        Some(Signature { name: name.trim().into(), params })
+        Some(Signature { name: name.trim().into(), params: Some(params) })
     });
-    signatures.collect()
+    let hidden = source.lines().filter_map(|line| {
+        let (name, _) = line.strip_prefix("KERNEL ")?.split_once('(')?;
+        Some(Signature { name: name.into(), params: None })
+    });
+    signatures.chain(hidden).collect()
+}
+
+/// Whether `long`, `ulong` or a vector of them is named outside comments.
+pub(crate) fn names_long(source: &str) -> bool {
+    let mut outside = source.split("/*").map(|part| part.split_once("*/").map_or(part, |it| it.1));
+    outside.any(|part| {
+        let code = part.lines().flat_map(|line| line.split("//").next());
+        let mut words =
+            code.flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_'));
+        words.any(|word| matches!(word.trim_end_matches(char::is_numeric), "long" | "ulong"))
+    })
 }
 
 impl Param {
@@ -58,6 +74,21 @@ impl Param {
             param.address = KERNEL_ARG_ADDRESS_GLOBAL;
         }
         Some(param)
+    }
+
+    /// What Intel's GPU driver says of it, if all it has is compiled code. A qualifier that it
+    /// doesn't know is 0.
+    pub fn made_up(&self, index: u32) -> Param {
+        let (type_name, access) = match self.address {
+            KERNEL_ARG_ADDRESS_PRIVATE if self.type_name == "sampler_t" => ("sampler_t".into(), 0),
+            KERNEL_ARG_ADDRESS_PRIVATE => {
+                (format!("__opaque;{}", self.size().unwrap_or(0)), KERNEL_ARG_ACCESS_NONE)
+            }
+            _ if self.type_name.starts_with("image") => (self.type_name.clone(), self.access),
+            KERNEL_ARG_ADDRESS_LOCAL => ("__opaque_ptr;8".into(), 0),
+            _ => ("__opaque_ptr;8".into(), KERNEL_ARG_ACCESS_READ_WRITE),
+        };
+        Param { name: format!("arg{index}"), type_name, access, qualifiers: 0, ..*self }
     }
 
     /// The size of a built-in scalar or vector type.

@@ -79,6 +79,7 @@ impl State {
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Gate {
     Since(Version),
+    /// Any of these, which are separated by spaces.
     Extension(&'static str),
 }
 
@@ -131,15 +132,20 @@ impl Locked {
             _ => None,
         });
         let Some(platform) = first.map(|slot| slot.platform) else { return Ok(()) };
+        let call = self.call.name;
         let platform = self.get::<Platform>(platform)?;
         let allowed = match gate {
             Gate::Since(version) => platform.version >= version,
             Gate::Extension(name) => platform.has(name),
         };
-        if allowed {
+        let devices = &platform.devices;
+        let message = if !allowed {
+            format!("needs {gate:?}, which platform `{}` lacks", platform.name)
+        } else if !devices.is_empty() && devices.iter().all(|device| device.lacks(call)) {
+            format!("needs a feature that no device of platform `{}` has", platform.name)
+        } else {
             return Ok(());
-        }
-        let message = format!("needs {gate:?}, which platform `{}` lacks", platform.name);
+        };
         Err(self.violation(message, INVALID_OPERATION))
     }
 

@@ -1,7 +1,7 @@
 //! Commands on buffers, and the strided copy that images share with them.
 
 use crate::log::Value;
-use crate::memory::Memory;
+use crate::memory::{Memory, host_may};
 use crate::prelude::*;
 
 /// Rows of bytes within a larger block.
@@ -22,6 +22,14 @@ impl Rows {
         let slice_pitch = if slice_pitch == 0 { row_pitch * region[1] } else { slice_pitch };
         let start = origin[0] + origin[1] * row_pitch + origin[2] * slice_pitch;
         Rows { start, region: *region, row_pitch, slice_pitch }
+    }
+
+    /// A box of a buffer command, whose pitches must hold a row and a whole number of rows.
+    fn boxed(origin: Triple, region: Triple, row_pitch: usize, slice_pitch: usize) -> Result<Rows> {
+        let rows = Rows::new(origin, region, row_pitch, slice_pitch);
+        rows.span()?;
+        let holds = rows.row_pitch >= region[0] && rows.slice_pitch / rows.row_pitch >= region[1];
+        require(holds && rows.slice_pitch % rows.row_pitch == 0, INVALID_VALUE).and(Ok(rows))
     }
 
     pub fn line(offset: usize, size: usize) -> Rows {
@@ -45,6 +53,13 @@ impl Rows {
         Ok(Rows { start, ..self })
     }
 
+    /// Fails if two placed boxes have a byte in common.
+    fn apart_from(self, other: Rows) -> Result {
+        let is_near = |a: Address, b: Address| a.0.abs_diff(b.0) < self.region[0];
+        let overlap = self.addresses().any(|a| other.addresses().any(|b| is_near(a, b)));
+        require(!overlap, MEM_COPY_OVERLAP)
+    }
+
     fn addresses(self) -> impl Iterator<Item = Address> {
         let slices = (0..self.region[2]).map(move |z| self.start + z * self.slice_pitch);
         slices.flat_map(move |z| (0..self.region[1]).map(move |y| Address(z + y * self.row_pitch)))
@@ -61,10 +76,7 @@ impl Command {
     }
 
     pub fn fill(kind: u32, rows: Rows, pattern: Vec<u8>) -> Result<Command> {
-        require(
-            !pattern.is_empty() && rows.region[0].is_multiple_of(pattern.len()),
-            INVALID_VALUE,
-        )?;
+        require(!pattern.is_empty() && rows.region[0] % pattern.len() == 0, INVALID_VALUE)?;
         let row = pattern.repeat(rows.region[0] / pattern.len());
         Ok(Command::new(kind).doing(move || rows.addresses().for_each(|to| to.write(&row))))
     }
@@ -76,6 +88,7 @@ entry_points! {
             cl, queue: Handle, buffer: Handle, blocking: u32, offset: usize, size: usize,
             host: Address,
         ) {
+            host_may(cl, buffer, MAP_READ)?;
             let from = Rows::line(offset, size).within_memory(cl, buffer)?;
             let to = Rows::line(0, size).within(host)?;
             Ok(Command::copy(COMMAND_READ_BUFFER, from, to).using(&[buffer]).blocking(blocking))
@@ -85,6 +98,7 @@ entry_points! {
             cl, queue: Handle, buffer: Handle, blocking: u32, offset: usize, size: usize,
             host: Address,
         ) {
+            host_may(cl, buffer, MAP_WRITE)?;
             let from = Rows::line(0, size).within(host)?;
             let to = Rows::line(offset, size).within_memory(cl, buffer)?;
             Ok(Command::copy(COMMAND_WRITE_BUFFER, from, to).using(&[buffer]).blocking(blocking))
@@ -96,6 +110,7 @@ entry_points! {
         ) {
             let from = Rows::line(src_offset, size).within_memory(cl, src)?;
             let to = Rows::line(dst_offset, size).within_memory(cl, dst)?;
+            from.apart_from(to)?;
             Ok(Command::copy(COMMAND_COPY_BUFFER, from, to).using(&[src, dst]))
         }
 
@@ -103,6 +118,7 @@ entry_points! {
             cl, queue: Handle, buffer: Handle, blocking: u32, flags: u64, offset: usize,
             size: usize, num_events: u32, wait_list: In<Handle>, event: Out<Handle>,
         ) {
+            host_may(cl, buffer, flags)?;
             let mapped = cl.get::<Memory>(buffer)?.range(offset, size)?;
             let command = Command::new(COMMAND_MAP_BUFFER).using(&[buffer]).blocking(blocking);
             cl.enqueue(queue, command, num_events, wait_list, event)?;
@@ -126,8 +142,10 @@ entry_points! {
             region: Triple, row_pitch: usize, slice_pitch: usize, host_row_pitch: usize,
             host_slice_pitch: usize, host: Address,
         ) {
-            let from = Rows::new(origin, region, row_pitch, slice_pitch).within_memory(cl, buffer)?;
-            let to = Rows::new(host_origin, region, host_row_pitch, host_slice_pitch).within(host)?;
+            host_may(cl, buffer, MAP_READ)?;
+            let from = Rows::boxed(origin, region, row_pitch, slice_pitch)?;
+            let to = Rows::boxed(host_origin, region, host_row_pitch, host_slice_pitch)?;
+            let (from, to) = (from.within_memory(cl, buffer)?, to.within(host)?);
             let command = Command::copy(COMMAND_READ_BUFFER_RECT, from, to);
             Ok(command.using(&[buffer]).blocking(blocking))
         }
@@ -137,9 +155,11 @@ entry_points! {
             region: Triple, row_pitch: usize, slice_pitch: usize, host_row_pitch: usize,
             host_slice_pitch: usize, host: Address,
         ) {
-            let from = Rows::new(host_origin, region, host_row_pitch, host_slice_pitch);
-            let to = Rows::new(origin, region, row_pitch, slice_pitch).within_memory(cl, buffer)?;
-            let command = Command::copy(COMMAND_WRITE_BUFFER_RECT, from.within(host)?, to);
+            host_may(cl, buffer, MAP_WRITE)?;
+            let from = Rows::boxed(host_origin, region, host_row_pitch, host_slice_pitch)?;
+            let to = Rows::boxed(origin, region, row_pitch, slice_pitch)?;
+            let (from, to) = (from.within(host)?, to.within_memory(cl, buffer)?);
+            let command = Command::copy(COMMAND_WRITE_BUFFER_RECT, from, to);
             Ok(command.using(&[buffer]).blocking(blocking))
         }
 
@@ -148,9 +168,12 @@ entry_points! {
             region: Triple, src_row_pitch: usize, src_slice_pitch: usize, dst_row_pitch: usize,
             dst_slice_pitch: usize,
         ) {
-            let from = Rows::new(src_origin, region, src_row_pitch, src_slice_pitch);
-            let to = Rows::new(dst_origin, region, dst_row_pitch, dst_slice_pitch);
+            let from = Rows::boxed(src_origin, region, src_row_pitch, src_slice_pitch)?;
+            let to = Rows::boxed(dst_origin, region, dst_row_pitch, dst_slice_pitch)?;
+            let alike = (from.row_pitch, from.slice_pitch) == (to.row_pitch, to.slice_pitch);
+            require(src != dst || alike, INVALID_VALUE)?;
             let (from, to) = (from.within_memory(cl, src)?, to.within_memory(cl, dst)?);
+            from.apart_from(to)?;
             Ok(Command::copy(COMMAND_COPY_BUFFER_RECT, from, to).using(&[src, dst]))
         }
     }
@@ -161,6 +184,7 @@ entry_points! {
             size: usize,
         ) {
             require(pattern_size.is_power_of_two() && pattern_size <= 128, INVALID_VALUE)?;
+            require(offset % pattern_size == 0, INVALID_VALUE)?;
             let pattern = pattern.read(pattern_size);
             cl.note("pattern", Value::Bytes(pattern.clone()));
             let rows = Rows::line(offset, size).within_memory(cl, buffer)?;

@@ -18,8 +18,8 @@ fn fence(cl: &mut Locked, context: Handle, kind: u32) -> Result<Handle> {
     Ok(cl.create(Event::new(kind, Handle::NULL, COMPLETE, 0), &[context]))
 }
 
-extension_functions! {
-    "cl_khr_gl_sharing" {
+exported_functions! {
+    "cl_khr_gl_sharing cl_APPLE_gl_sharing" {
         create fn clCreateFromGLBuffer(cl, context: Handle, flags: u64, name: u32) {
             Memory::new(flags, 64, Address::NULL)?.register(cl, context)
         }
@@ -57,17 +57,21 @@ extension_functions! {
             cl.get::<Memory>(memory).and(Ok(param.into()))
         }
 
-        info fn clGetGLContextInfoKHR(cl, properties: Properties, param: u32) {
-            let platform = properties.get(CONTEXT_PLATFORM).ok_or(INVALID_PLATFORM)?;
-            Ok(Info::list(platform::devices(cl, Handle(platform as usize), DEVICE_TYPE_GPU)?))
-        }
-
         enqueue fn clEnqueueAcquireGLObjects(cl, queue: Handle, count: u32, objects: In<Handle>) {
             hand_over(cl, 0x11FF, count, objects)
         }
 
         enqueue fn clEnqueueReleaseGLObjects(cl, queue: Handle, count: u32, objects: In<Handle>) {
             hand_over(cl, 0x1200, count, objects)
+        }
+    }
+}
+
+extension_functions! {
+    "cl_khr_gl_sharing" {
+        info fn clGetGLContextInfoKHR(cl, properties: Properties, param: u32) {
+            let platform = properties.get(CONTEXT_PLATFORM).ok_or(INVALID_PLATFORM)?;
+            Ok(Info::list(platform::devices(cl, Handle(platform as usize), DEVICE_TYPE_GPU)?))
         }
     }
 

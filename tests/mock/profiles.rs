@@ -1,0 +1,163 @@
+//! The builders and futures, on platforms that act like drivers that no test here can reach.
+
+use futures::executor::block_on;
+use futures::{StreamExt, future};
+use mock_driver::{Platform, profiles};
+use ocl::builders::ImageBuilder;
+use ocl::enums::{ImageChannelDataType, ImageChannelOrder};
+use ocl::svm::SvmVec;
+use ocl::{
+    Buffer, Context, Device, Event, EventList, Image, Kernel, MemFlags, Program, Queue, Result,
+    Sampler, core,
+};
+
+use crate::common::assert_err;
+use crate::harness::Machine;
+
+const SOURCE: &str = "kernel void blend(
+    global int* data, local int* scratch, read_only image2d_t image, sampler_t how, int amount
+) {}";
+
+/// Apple's framework is the library too, and so has no entry point beyond OpenCL 1.2.
+pub fn apple() -> Machine {
+    let newer = core::ffi::FUNCTIONS.iter().filter(|row| row.1 > (1, 2)).map(|row| row.0);
+    Machine::new([profiles::apple()]).without_symbols(&Vec::from_iter(newer))
+}
+
+pub fn machine(profile: fn() -> Platform) -> Machine {
+    Machine::new([profile()])
+}
+
+/// A machine for each profile.
+pub fn all() -> [Machine; 5] {
+    use profiles::{intel_gpu, phone, rocm, strict};
+    [apple(), machine(rocm), machine(intel_gpu), machine(phone), machine(strict)]
+}
+
+type Job = fn(&Queue) -> Result<()>;
+
+const JOBS: &[(&str, Job)] = &[
+    ("buffers", buffers),
+    ("images", images),
+    ("kernels", kernels),
+    ("futures", futures),
+    ("optional features", optional_features),
+];
+
+#[test]
+fn builders_and_futures_work_on_every_device_of_every_profile() {
+    for machine in all() {
+        machine.run(|_| {
+            let context = Context::builder().build()?;
+            for device in context.devices() {
+                let queue = Queue::builder().context(&context).device(device).build()?;
+                for (name, job) in JOBS {
+                    // It is shown only if the job fails or hangs.
+                    println!("{name} on {}", device.name()?);
+                    job(&queue)?;
+                }
+            }
+            Ok(())
+        });
+    }
+}
+
+fn buffers(queue: &Queue) -> Result<()> {
+    let hidden = Buffer::<i32>::builder().queue(queue.clone()).len(64);
+    let hidden =
+        hidden.flags(MemFlags::READ_ONLY | MemFlags::HOST_NO_ACCESS).fill_val(7).build()?;
+    let buffer = Buffer::from_slice(queue, &[1, 2, 3, 4, 5, 6])?;
+    hidden.create_sub_buffer(None, 32, 1)?.copy(&buffer, Some(5), None).enq()?;
+    buffer.cmd().fill(0, Some(1)).enq()?;
+    buffer.write(&[8, 9]).rect([1, 0, 0], [0; 3], [1, 2, 1], 12, 0, 0, 0).enq()?;
+    // SAFETY: nothing else uses the buffer meanwhile.
+    unsafe { buffer.map().enq() }?.swap(2, 3);
+    assert_eq!(buffer.to_vec()?, [0, 8, 4, 3, 9, 7]);
+    Ok(())
+}
+
+/// A format that every device with images has.
+fn rgba<'a>(queue: &Queue) -> ImageBuilder<'a, u32> {
+    let builder = Image::builder().queue(queue.clone()).channel_order(ImageChannelOrder::Rgba);
+    builder.channel_data_type(ImageChannelDataType::UnsignedInt8)
+}
+
+fn images(queue: &Queue) -> Result<()> {
+    let image = rgba(queue).dims((2, 2)).copy_host_slice(&[1, 2, 3, 4]).build()?;
+    image.cmd().fill(5).origin((1, 1)).enq()?;
+    image.cmd().fill_color([6u32; 4]).region((1, 1)).enq()?;
+    assert_eq!(image.to_vec()?, [0x0606_0606, 2, 3, 5]);
+    Ok(())
+}
+
+/// Launches the kernel of [`SOURCE`] in groups of this size.
+fn launch(queue: &Queue, program: &Program, group: usize) -> Result<Event> {
+    let kernel = Kernel::builder()
+        .program(program)
+        .name("blend")
+        .queue(queue.clone())
+        .global_work_size(256)
+        .local_work_size(group)
+        .arg(Buffer::from_slice(queue, &[0; 256])?)
+        .arg_local::<i32>(group)
+        .arg(rgba(queue).dims((2, 2)).build()?)
+        .arg_sampler(&Sampler::with_defaults(&queue.context())?)
+        .arg_named("step", 1)
+        .build()?;
+    kernel.set_arg("step", 2)?;
+    // SAFETY: the mock runs no kernel code.
+    unsafe { kernel.cmd().enq_async() }
+}
+
+fn kernels(queue: &Queue) -> Result<()> {
+    let program = Program::builder().src(SOURCE).build(&queue.context())?;
+    launch(queue, &program, 64)?.wait()
+}
+
+fn futures(queue: &Queue) -> Result<()> {
+    let other = Queue::builder().context(&queue.context()).device(queue.device()).build()?;
+    let buffer = Buffer::from_slice(queue, &[0; 4])?;
+    block_on(async {
+        let mut written = Event::empty();
+        let write = buffer.write_owned(vec![1, 2, 3, 4]).enew(&mut written).enq()?;
+        let read = buffer.read_owned(vec![0; 4]).queue(&other).ewait(&written).enq()?;
+        assert_eq!(
+            future::try_join(read.into_future(), write.into_future()).await?.0,
+            [1, 2, 3, 4]
+        );
+
+        // Nothing has flushed these.
+        let mut fills = EventList::new();
+        buffer.cmd().fill(5, Some(1)).enew(&mut fills).enq()?;
+        buffer.cmd().fill(6, Some(1)).offset(3).queue(&other).enew(&mut fills).enq()?;
+        assert_eq!(
+            fills.completions().filter(|ended| future::ready(ended.1.is_ok())).count().await,
+            2
+        );
+        // SAFETY: nothing else uses the buffer meanwhile.
+        assert_eq!(*unsafe { buffer.map().enq_async() }?.await?, [5, 2, 3, 6]);
+        Ok(())
+    })
+}
+
+/// Each works, or is refused by name before it reaches the driver.
+fn optional_features(queue: &Queue) -> Result<()> {
+    match SvmVec::from_slice(queue, &[1, 2]) {
+        Ok(shared) => assert_eq!(shared.to_vec()?, [1, 2]),
+        refused => assert_err(refused, &["SVM"]),
+    }
+    Ok(())
+}
+
+#[test]
+fn a_phone_has_no_64_bit_integers_and_small_groups() {
+    machine(profiles::phone).run(|_| {
+        let queue = Queue::builder().build()?;
+        let build = |source| Program::builder().src(source).build(&queue.context());
+        assert_eq!(Device::best()?.profile()?, "EMBEDDED_PROFILE");
+        assert_err(build("kernel void k(ulong2 pair) {}"), &["cles_khr_int64"]);
+        build("kernel void belong(int a) {} // long\n/* ulong */")?;
+        assert_err(launch(&queue, &build(SOURCE)?, 128), &["128", "64"]);
+        Ok(())
+    });
+}
