@@ -2,12 +2,13 @@
 
 use std::any::type_name;
 use std::cmp::Ordering;
-use std::ffi::OsString;
 use std::sync::LazyLock;
 
 use fastrand::Rng;
 use ocl::algo::{self, Number};
 use ocl::{Buffer, Context, Queue};
+
+use crate::common::{child, platform_is};
 
 /// One context for all the tests, since that is where programs are kept.
 pub fn queue() -> &'static Queue {
@@ -15,19 +16,10 @@ pub fn queue() -> &'static Queue {
     &QUEUE
 }
 
-/// The environment as it was before the ICD loader read it, which may cut its lists short in place.
-pub static ENVIRONMENT: LazyLock<Vec<(OsString, OsString)>> =
-    LazyLock::new(|| std::env::vars_os().collect());
-
 pub fn own_context() -> Queue {
-    LazyLock::force(&ENVIRONMENT);
     let context = Context::builder().build().unwrap();
+    child::report(context.devices()[0]);
     Queue::new(&context, context.devices()[0], None).unwrap()
-}
-
-fn platform_is(part: &str) -> bool {
-    LazyLock::force(&ENVIRONMENT);
-    crate::common::platform_is(part)
 }
 
 pub fn is_simulated() -> bool {

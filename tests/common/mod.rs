@@ -1,6 +1,8 @@
 //! What the test binaries share.
 #![allow(dead_code, unused_macros, reason = "each binary uses a part")]
 
+pub mod child;
+
 use std::io::Write;
 use std::{env, fmt, fs};
 

@@ -1,14 +1,13 @@
 //! The numbers and text of platforms and devices are those that `clinfo --raw` prints.
 
 use std::collections::HashMap;
-use std::process::Command;
 
 use ocl::core::table_index::Row;
 use ocl::core::*;
 
 /// `clinfo`'s values by C name, for one device and its platform.
 fn clinfo(platform: usize, device: usize) -> Option<HashMap<String, String>> {
-    let output = Command::new("clinfo")
+    let output = crate::common::child::command("clinfo")
         .args(["--raw", "-d", &format!("{platform}:{device}")])
         .output()
         .ok()?;

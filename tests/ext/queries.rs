@@ -1,17 +1,15 @@
 //! Extensions' queries and functions, against what other programs report.
 
-use std::process::Command;
-
 use ocl::core::ext::FUNCTIONS;
 use ocl::core::{self, DeviceInfo, DeviceInfoResult, MemFlags, OpenclVersion};
 use ocl::ext::{ExtensionFunctions, QueuePriority, QueueThrottle};
 use ocl::{Buffer, Context, Queue, Result, ffi};
 
-use crate::common::{assert_err, device_id};
+use crate::common::{assert_err, child, device_id};
 use crate::{queue, step_kernel};
 
 fn output(program: &str, args: &[&str]) -> Option<String> {
-    let output = Command::new(program).args(args).output().ok()?;
+    let output = child::command(program).args(args).output().ok()?;
     output.status.success().then(|| String::from_utf8_lossy(&output.stdout).into())
 }
 

@@ -1,6 +1,6 @@
 //! The mock driver notices what the other tests rely on it to notice.
 
-use crate::harness::{Machine, driver, run};
+use crate::harness::{Machine, run};
 use libloading::Library;
 use mock_driver::cl;
 
@@ -70,7 +70,6 @@ fn symbols_can_be_missing() {
 
 #[test]
 fn a_failure_in_a_child_fails_the_test() {
-    crate::need!(driver().exists(), "the mock driver beside the test binary");
     run(|_| Ok(()));
     let panic = std::panic::catch_unwind(|| run(|_| Err("the second run".into()))).unwrap_err();
     assert!(panic.downcast::<String>().unwrap().contains("the second run"));

@@ -63,7 +63,6 @@ impl Machine {
 
     /// Runs `body` with 0, 1, 2 and so on, each in a child, for as long as it returns true.
     pub fn rounds(&self, body: impl FnOnce(Mock, usize) -> bool) {
-        crate::need!(driver().exists(), "the mock driver beside the test binary");
         thread_local!(static RUNS: Cell<usize> = const { Cell::new(0) });
         let run = RUNS.replace(RUNS.get() + 1);
         let Ok(case) = env::var(CASE) else {
@@ -133,10 +132,12 @@ impl Machine {
     }
 }
 
-/// Where cargo puts the driver.
-pub fn driver() -> PathBuf {
+/// The driver, which cargo puts beside the test binary.
+fn driver() -> PathBuf {
     let name = format!("{}mock_driver{}", consts::DLL_PREFIX, consts::DLL_SUFFIX);
-    env::current_exe().unwrap().with_file_name(name)
+    let path = env::current_exe().unwrap().with_file_name(name);
+    assert!(path.exists(), "the mock driver is missing: {}", path.display());
+    path
 }
 
 /// Whether `condition` comes true within ten seconds.

@@ -1,7 +1,7 @@
 //! The on-disk program cache.
 
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Command};
 use std::time::{Duration, SystemTime};
 use std::{env, fs};
 
@@ -10,7 +10,7 @@ use ocl::enums::CacheOutcome::{self, Hit, NotStored, Off, Stored, Uncacheable};
 use ocl::{Buffer, Context, Device, Kernel, ProQue, Program, Queue, Result};
 use tempfile::{TempDir, tempdir};
 
-use crate::common::{assert_err, platform_is};
+use crate::common::{assert_err, child, device_id, platform_is};
 
 const KERNEL: &str = "kernel void value(global int* out) { *out = VALUE; }";
 
@@ -215,25 +215,23 @@ fn the_cap_evicts_the_least_recently_used_and_nothing_else() -> Result<()> {
 
 /// Runs this binary's test `name` in a process that has `OCL_CACHE_DIR`, after a shell's `setup`.
 fn again(name: &str, cache: &TempDir, setup: &str) -> Command {
-    let mut command = Command::new("sh");
+    let mut command = child::command("sh");
     command.args(["-c", &format!("{setup}\nexec \"$0\" --nocapture --exact cache::{name}")]);
-    command.arg(env::current_exe().unwrap()).stdout(Stdio::piped());
-    command.env("CACHE_TEST_CHILD", "1").env("OCL_CACHE_DIR", cache.path());
+    command.arg(env::current_exe().unwrap()).env("OCL_CACHE_DIR", cache.path());
     command
 }
 
 /// In a process from `again`, builds and prints the outcome.
 fn acted_as_child(prelude: &str) -> bool {
-    env::var_os("CACHE_TEST_CHILD").is_some_and(|_| {
+    if child::is_child() {
         println!("ran: {:?}", run(Program::builder().src(prelude).src(KERNEL)).unwrap());
-        true
-    })
+        child::report(device_id());
+    }
+    child::is_child()
 }
 
-fn outcome(child: Child) -> String {
-    let output = child.wait_with_output().unwrap();
-    let text = String::from_utf8_lossy(&output.stdout);
-    assert!(output.status.success(), "{}: {text}", output.status);
+fn outcome(process: Child) -> String {
+    let text = child::finish(process);
     text.lines().find_map(|line| line.split_once("ran: ")).unwrap().1.to_owned()
 }
 
@@ -277,10 +275,8 @@ fn a_write_that_is_cut_short_leaves_nothing() -> Result<()> {
         return Ok(());
     }
     let (cache, full_disk) = (tempdir()?, "trap '' XFSZ; ulimit -f 1");
-    // LLVM takes the signal for a crash, and says so.
     let mut command = again("a_write_that_is_cut_short_leaves_nothing", &cache, full_disk);
-    let child = command.stderr(Stdio::null()).spawn()?;
-    assert_eq!(outcome(child), "(NotStored, 9)");
+    assert_eq!(outcome(command.spawn()?), "(NotStored, 9)");
     assert!(files(&cache).is_empty());
     Ok(())
 }

@@ -8,6 +8,7 @@ mod arguments;
 mod awaiting;
 mod buffers;
 mod cache;
+mod children;
 mod compatibility;
 mod images;
 mod launches;

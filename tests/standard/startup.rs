@@ -1,29 +1,19 @@
 //! What a fresh process finds.
 
-use std::process::{Command, Output};
 use std::sync::Barrier;
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
 use ocl::{Context, Device, DeviceType, Platform, ProQue};
 
-const IN_CHILD: &str = "OCL_TEST_CHILD";
-
-/// Runs one test of this module again in a fresh process.
-fn child(test: &str, settings: &[(&str, &str)]) -> Output {
-    let mut command = Command::new(env::current_exe().unwrap());
-    command.args(["--exact", &format!("startup::{test}"), "--nocapture"]).env(IN_CHILD, "1");
-    let output = command.envs(settings.iter().copied()).output().unwrap();
-    let text = String::from_utf8_lossy(&output.stdout);
-    assert!(output.status.success() && text.contains("1 passed"), "{output:?}");
-    output
-}
+use crate::common::child;
 
 #[test]
 fn eight_threads_find_their_device_in_fifty_fresh_processes() {
-    if env::var_os(IN_CHILD).is_none() {
+    if !child::is_child() {
         for _ in 0..50 {
-            child("eight_threads_find_their_device_in_fifty_fresh_processes", &[]);
+            let name = "startup::eight_threads_find_their_device_in_fifty_fresh_processes";
+            child::run(&mut child::test(name));
         }
         return;
     }
@@ -34,15 +24,18 @@ fn eight_threads_find_their_device_in_fifty_fresh_processes() {
     };
     let found = thread::scope(|s| [(); 8].map(|()| s.spawn(find)).map(|t| t.join().unwrap()));
     assert_eq!(found, [found[0]; 8]);
+    child::report(found[0]);
 }
 
 #[test]
 fn a_loader_without_drivers_says_what_to_install() {
-    if env::var_os(IN_CHILD).is_none() {
+    if !child::is_child() {
         let empty = tempfile::tempdir().unwrap();
         let settings =
             [("OCL_ICD_VENDORS", empty.path().to_str().unwrap()), ("OCL_ICD_FILENAMES", "")];
-        child("a_loader_without_drivers_says_what_to_install", &settings);
+        let mut command = child::test("startup::a_loader_without_drivers_says_what_to_install");
+        let text = child::text(&command.envs(settings).output().unwrap());
+        assert!(text.contains("ok. 1 passed"), "{text}");
         return;
     }
     let start = Instant::now();
