@@ -1,6 +1,10 @@
 //! Timing for the benchmarks in `src/bin`, which run on the default device (see `OCL_DEVICE`).
 
+mod child;
+
 use std::time::Instant;
+
+pub use child::Children;
 
 pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -43,13 +47,13 @@ pub fn report(title: &str, scale: f64, rounds: usize, contenders: &mut [Contende
 /// The default device, after printing which it is.
 pub fn device() -> Result<ocl::Device> {
     let device = ocl::Device::best()?;
-    println!(
-        "{}, {}, driver {}",
-        device.name()?,
-        device.platform()?.version()?,
-        device.driver_version()?
-    );
+    println!("{}", describe(device)?);
     Ok(device)
+}
+
+fn describe(device: ocl::Device) -> Result<String> {
+    let (platform, driver) = (device.platform()?.version()?, device.driver_version()?);
+    Ok(format!("{}, {platform}, driver {driver}", device.name()?))
 }
 
 /// The same device, for the published `ocl`.

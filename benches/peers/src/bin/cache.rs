@@ -3,13 +3,12 @@
 
 use std::ffi::CString;
 use std::path::Path;
-use std::process::Command;
 use std::ptr::{null, null_mut};
 use std::time::Instant;
 use std::{env, fs, process};
 
 use ocl::enums::CacheOutcome;
-use peers::{Result, median};
+use peers::{Children, Result, median};
 
 const SOURCE: &str = "
     kernel void wave(global float* out) {
@@ -34,7 +33,7 @@ fn clocks() -> [f64; 2] {
 
 /// Builds the program one way, and prints the times to the program and to the kernel's result.
 fn sample(contender: &str, cache: &Path) -> Result<()> {
-    let device = ocl::Device::best()?;
+    let device = peers::device()?;
     let c_device = device.as_raw();
     let context_3 =
         opencl3::context::Context::from_device(&opencl3::device::Device::new(c_device))?;
@@ -97,37 +96,34 @@ fn sample(contender: &str, cache: &Path) -> Result<()> {
     Ok(())
 }
 
-fn in_new_process(contender: &str, cache: &Path) -> Result<Vec<f64>> {
-    let output = Command::new(env::current_exe()?).arg(contender).arg(cache).output()?;
-    assert!(output.status.success(), "{contender}: {}", String::from_utf8_lossy(&output.stderr));
-    let numbers = str::from_utf8(&output.stdout)?.split_whitespace().map(str::parse);
-    Ok(numbers.collect::<std::result::Result<_, _>>()?)
-}
-
 fn main() -> Result<()> {
     if let [_, contender, cache] = &env::args().collect::<Vec<_>>()[..] {
         return sample(contender, cache.as_ref());
     }
     let min_rounds = env::args().nth(1).map_or(Ok(3), |text| text.parse::<usize>())?.max(1);
-    peers::device()?;
+    let children = Children::new()?;
     let cache = env::temp_dir().join(format!("ocl-cache-bench-{}", process::id()));
+    let in_new_process = |contender: &str| -> Result<Vec<f64>> {
+        let text = children.run(&[contender.as_ref(), cache.as_ref()])?;
+        text.split_whitespace().map(|number| Ok(number.parse()?)).collect()
+    };
     let start = Instant::now();
-    println!("the build that fills the cache: {:.2} ms", in_new_process("store", &cache)?[0]);
+    println!("the build that fills the cache: {:.2} ms", in_new_process("store")?[0]);
     for contender in CONTENDERS {
-        in_new_process(contender, &cache)?;
+        in_new_process(contender)?;
     }
 
     let (mut samples, mut rounds) = (CONTENDERS.map(|_| Vec::new()), 0);
     while rounds < min_rounds || start.elapsed().as_secs() < BUDGET_SECONDS {
         for turn in 0..CONTENDERS.len() {
             let index = (rounds + turn) % CONTENDERS.len();
-            samples[index].push(in_new_process(CONTENDERS[index], &cache)?);
+            samples[index].push(in_new_process(CONTENDERS[index])?);
         }
         rounds += 1;
     }
     fs::remove_dir_all(cache)?;
 
-    println!("medians of {rounds} processes each");
+    println!("medians of {rounds} processes each, all on {}", children.device());
     let titles = ["build, ms", "build, CPU ms", "first result, ms", "first result, CPU ms"];
     for (column, title) in titles.into_iter().enumerate() {
         let medians = samples.each_ref().map(|all| median(all.iter().map(|s| s[column]).collect()));
