@@ -101,12 +101,12 @@ pub(super) fn unsigned(size_bytes: usize) -> &'static str {
     }
 }
 
-/// The `U` that the macros of ops.cl take with `ty`.
+/// The `U` that the macros of operators.cl take with `ty`.
 pub(super) fn wide(ty: Scalar) -> &'static str {
     unsigned(ty.size_bytes().max(4))
 }
 
-/// The prefix of the macros of ops.cl for `ty`.
+/// The prefix of the macros of operators.cl for `ty`.
 pub(super) fn family(ty: Scalar) -> &'static str {
     if ty.is_integer() { "INT" } else { "REAL" }
 }

@@ -30,47 +30,21 @@
 //! CPUs, GPUs and NVIDIA GPUs each have their own kernels. Setting `OCL_ALGO_PATH` to `cpu` or
 //! `gpu` picks one of the two portable sets on any device that can run it.
 
-mod compact;
+// Each part imports only those that come before it in this list:
+// - `element` has the types of the elements.
+// - `expr` describes what to compute, and writes that as OpenCL C. It runs nothing.
+// - `exec` builds and launches kernels. It knows no algorithm.
+// - `ops` has a folder for each algorithm, with its kernels.
 mod element;
+mod exec;
 mod expr;
-mod job;
-mod map;
-mod operand;
-mod program;
-mod random;
-mod reduce;
-mod scan;
-mod scratch;
-mod sort;
-mod target;
+mod ops;
 
-pub use compact::{compact, compact_into};
 pub use element::{Element, Float, Integer, Number};
+pub use exec::release_scratch;
 pub use expr::{Expr, expr, index};
-pub use random::{normal, normal_into, uniform, uniform_into};
-pub use reduce::{dot, dot_into, max, max_into, min, min_into, sum, sum_into};
-pub use scan::{exclusive_scan, exclusive_scan_into, inclusive_scan, inclusive_scan_into};
-pub use scratch::release_scratch;
-pub use sort::{sort, sort_by_key, sort_by_key_into, sort_into};
-
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
-/// Returns an error for `$call` unless the condition holds.
-macro_rules! ensure {
-    ($holds:expr, $call:expr, $($problem:tt)+) => {
-        if !$holds {
-            return Err($crate::algo::invalid($call, format_args!($($problem)+)));
-        }
-    };
-}
-use ensure;
-
-#[cold]
-fn invalid(call: &str, problem: impl std::fmt::Display) -> crate::Error {
-    crate::Error::invalid(format_args!("algo::{call}"), problem)
-}
-
-/// The caches stay valid whatever a panicking thread was doing.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
+pub use ops::compact::{compact, compact_into};
+pub use ops::random::{normal, normal_into, uniform, uniform_into};
+pub use ops::reduce::{dot, dot_into, max, max_into, min, min_into, sum, sum_into};
+pub use ops::scan::{exclusive_scan, exclusive_scan_into, inclusive_scan, inclusive_scan_into};
+pub use ops::sort::{sort, sort_by_key, sort_by_key_into, sort_into};

@@ -1,234 +1,158 @@
-//! An expression as a list of steps, and its translation to OpenCL C.
+//! An expression as a graph of shared nodes.
+//!
+//! Applying an operator and cloning take constant time, however large the operands are. A graph can
+//! be far deeper than the stack, so nothing here recurses.
 
-use std::fmt::{self, Display, Formatter};
+use std::collections::BinaryHeap;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::{cmp, fmt, mem};
 
+use ocl_core::Mem;
 use ocl_core::prm::Scalar;
 
-use crate::Result;
-use crate::algo::element::{Value, family, wide};
-use crate::algo::job::{Arg, Job};
-use crate::algo::operand::Operand;
-use crate::algo::program::Source;
-use crate::algo::{ensure, invalid};
-
-/// The most parameters that a kernel has besides its expression's.
-const OWN_PARAMETERS: usize = 5;
+use super::Operand;
+use crate::Queue;
+use crate::algo::element::Value;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Operation {
-    /// A macro of ops.cl.
+    /// A macro of operators.cl.
     Macro(&'static str),
-    /// A macro of ops.cl that has one form for integers and one for floats.
+    /// A macro of operators.cl that has one form for integers and one for floats.
     Arithmetic(&'static str),
     /// A built-in function of OpenCL C.
     Function(&'static str),
 }
 
-/// Names a node for good, so that a shared part is computed, and its scalars passed, only once.
-/// Later nodes have higher numbers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Id(u64);
-
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Step<'a> {
-    Buffer(Operand<'a>),
+#[derive(Debug)]
+pub(super) enum Step {
+    /// It owns its handles. A borrow would last until the node's `Drop`, not just until the
+    /// expression's last use.
+    Buffer {
+        mem: Mem,
+        queue: Option<Queue>,
+        len: usize,
+    },
     Scalar(Value),
     Index,
-    Apply(Operation, [Option<Id>; 3]),
+    Apply(Operation),
 }
 
-#[derive(Clone, Copy, Debug)]
-struct Node<'a> {
-    id: Id,
-    ty: Scalar,
-    step: Step<'a>,
+pub(super) struct Node {
+    /// Later nodes have higher numbers, so a node's operands have lower ones than its own.
+    pub id: u64,
+    pub ty: Scalar,
+    pub step: Step,
+    operands: [Option<Arc<Node>>; 3],
 }
 
-impl<'a> Node<'a> {
-    fn new(ty: Scalar, step: Step<'a>) -> Node<'a> {
+impl Node {
+    fn new(ty: Scalar, step: Step, operands: [Option<Arc<Node>>; 3]) -> Arc<Node> {
         static NEXT: AtomicU64 = AtomicU64::new(0);
-        Node { id: Id(NEXT.fetch_add(1, Ordering::Relaxed)), ty, step }
+        Arc::new(Node { id: NEXT.fetch_add(1, Ordering::Relaxed), ty, step, operands })
+    }
+
+    pub fn operands(&self) -> impl Iterator<Item = &Node> {
+        self.operands.iter().flatten().map(Arc::as_ref)
+    }
+
+    pub fn as_buffer(&self) -> Option<Operand<'_>> {
+        let Step::Buffer { mem, queue, len } = &self.step else { return None };
+        Some(Operand { mem, queue: queue.as_ref(), len: *len, ty: self.ty })
+    }
+
+    /// The roots and all that they use, each once and after its operands.
+    pub fn in_order<'a>(roots: impl IntoIterator<Item = &'a Node>) -> Vec<&'a Node> {
+        let (mut pending, mut nodes) = (BinaryHeap::new(), Vec::<&Node>::new());
+        for root in roots {
+            pending.push(root);
+        }
+        // All the users of a node leave before it does, so its copies leave together.
+        while let Some(node) = pending.pop() {
+            if nodes.last() != Some(&node) {
+                node.operands().for_each(|operand| pending.push(operand));
+                nodes.push(node);
+            }
+        }
+        nodes.reverse();
+        nodes
     }
 }
 
-/// Nodes in order of their ids, so each follows those that it uses. Being flat, it needs no
-/// recursion however deep the expression is.
-#[derive(Clone, Debug)]
-pub(in crate::algo) struct Graph<'a> {
-    nodes: Vec<Node<'a>>,
-    root: Id,
+impl Ord for Node {
+    fn cmp(&self, other: &Node) -> cmp::Ordering {
+        self.id.cmp(&other.id)
+    }
+}
+
+impl PartialOrd for Node {
+    fn partial_cmp(&self, other: &Node) -> Option<cmp::Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Node {
+    fn eq(&self, other: &Node) -> bool {
+        self.id == other.id
+    }
+}
+
+impl Eq for Node {}
+
+impl Drop for Node {
+    fn drop(&mut self) {
+        let (mut unused, mut next) = (Vec::new(), Some(mem::take(&mut self.operands)));
+        while let Some(operands) = next {
+            for mut node in operands.into_iter().flatten().filter_map(Arc::into_inner) {
+                unused.push(mem::take(&mut node.operands));
+            }
+            next = unused.pop();
+        }
+    }
+}
+
+impl fmt::Debug for Node {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let operands = Vec::from_iter(self.operands().map(|operand| operand.id));
+        write!(f, "{}: {} = {:?} {operands:?}", self.id, self.ty.c_name(), self.step)
+    }
+}
+
+/// An expression of any element type.
+#[derive(Clone)]
+pub(in crate::algo) struct Graph {
+    pub(super) root: Arc<Node>,
     /// The leftmost buffer that has a queue. Ids go by time, not by place.
-    lead: Option<Operand<'a>>,
+    pub(super) lead: Option<Arc<Node>>,
 }
 
-impl<'a> Graph<'a> {
-    pub fn buffer(buffer: Operand<'a>) -> Graph<'a> {
-        Graph { lead: buffer.queue.map(|_| buffer), ..Graph::leaf(buffer.ty, Step::Buffer(buffer)) }
+impl Graph {
+    pub fn buffer(Operand { mem, queue, len, ty }: Operand) -> Graph {
+        let graph = Graph::leaf(ty, Step::Buffer { mem: mem.clone(), queue: queue.cloned(), len });
+        Graph { lead: queue.map(|_| graph.root.clone()), ..graph }
     }
 
-    pub(super) fn leaf(ty: Scalar, step: Step<'a>) -> Graph<'a> {
-        let node = Node::new(ty, step);
-        Graph { nodes: vec![node], root: node.id, lead: None }
+    pub(super) fn leaf(ty: Scalar, step: Step) -> Graph {
+        Graph { root: Node::new(ty, step, Default::default()), lead: None }
     }
 
     pub(super) fn apply<const N: usize>(
-        mut self,
+        self,
         ty: Scalar,
         operation: Operation,
-        others: [Graph<'a>; N],
-    ) -> Graph<'a> {
-        let mut operands = [Some(self.root), None, None];
+        others: [Graph; N],
+    ) -> Graph {
+        let (mut operands, mut lead) = ([Some(self.root), None, None], self.lead);
         for (operand, other) in operands[1..].iter_mut().zip(others) {
-            *operand = Some(self.merge(other));
+            (*operand, lead) = (Some(other.root), lead.or(other.lead));
         }
-        let node = Node::new(ty, Step::Apply(operation, operands));
-        self.nodes.push(node);
-        Graph { root: node.id, ..self }
-    }
-
-    fn merge(&mut self, other: Graph<'a>) -> Id {
-        let in_order = self.nodes.last().map(|n| n.id) < other.nodes.first().map(|n| n.id);
-        self.nodes.extend(other.nodes);
-        if !in_order {
-            self.nodes.sort_by_key(|node| node.id);
-            self.nodes.dedup_by_key(|node| node.id);
-        }
-        self.lead = self.lead.or(other.lead);
-        other.root
-    }
-
-    fn position(&self, id: Id) -> usize {
-        self.nodes.partition_point(|node| node.id < id)
+        Graph { root: Node::new(ty, Step::Apply(operation), operands), lead }
     }
 }
 
-/// An expression, checked and ready to be the input of a kernel.
-pub(in crate::algo) struct Input<'a> {
-    graph: Graph<'a>,
-    /// In a compaction, the element to keep. The graph's root is then the predicate.
-    kept: Option<Id>,
-    /// Each buffer once, starting with the one whose queue is to be used.
-    pub buffers: Vec<Operand<'a>>,
-    pub len: usize,
-}
-
-impl<'a> Input<'a> {
-    /// `len` is used if the expression reads no buffer.
-    pub fn new(call: &str, graph: Graph<'a>, len: Option<usize>) -> Result<Input<'a>> {
-        let mut buffers = Vec::from_iter(graph.lead);
-        for node in &graph.nodes {
-            let Step::Buffer(buffer) = node.step else { continue };
-            buffers.first().map_or(Ok(()), |first| first.check_same_len(call, &buffer))?;
-            if !buffers.iter().any(|known| is_same(known, &buffer)) {
-                buffers.push(buffer);
-            }
-        }
-        let len = buffers.first().map(|first| first.len).or(len);
-        let len =
-            len.ok_or_else(|| invalid(call, "the expression has no buffer to set its length"))?;
-        Ok(Input { graph, kept: None, buffers, len })
+impl fmt::Debug for Graph {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Node::in_order([&*self.root]).fmt(f)
     }
-
-    /// The two expressions of a compaction.
-    pub fn filtered(call: &str, mut values: Graph<'a>, keep: Graph<'a>) -> Result<Input<'a>> {
-        let (kept, root) = (Some(values.root), values.merge(keep));
-        Ok(Input { kept, ..Input::new(call, Graph { root, ..values }, None)? })
-    }
-
-    /// The type of the value.
-    pub fn ty(&self) -> Scalar {
-        self.graph.nodes[self.graph.position(self.graph.root)].ty
-    }
-
-    /// How many elements of the value, and of every buffer, fit in a 16-byte access.
-    pub fn pack(&self) -> usize {
-        let sizes = self.buffers.iter().map(|buffer| buffer.ty.size_bytes());
-        16 / sizes.fold(self.ty().size_bytes(), usize::max)
-    }
-
-    /// The arguments for expr.cl's `PARAMS`.
-    pub fn args(&self) -> Vec<Arg<'a>> {
-        let buffers = self.buffers.iter().map(|buffer| Arg::Mem(buffer.mem));
-        let scalars = self.scalars().map(|(_, _, value)| Arg::Value(value));
-        [Arg::ulong(self.len)].into_iter().chain(buffers).chain(scalars).collect()
-    }
-
-    /// Adds what expr.cl needs to `source`, if the job's device can run the expression.
-    pub fn define(&self, job: &Job, source: &mut Source) -> Result<()> {
-        self.graph.nodes.iter().try_for_each(|node| job.check_type(node.ty))?;
-        let count = self.buffers.len() + self.scalars().count();
-        let limit = (job.target.max_parameter_bytes / 8).saturating_sub(OWN_PARAMETERS);
-        ensure!(
-            count <= limit,
-            job.call,
-            "the expression has {count} buffers and scalars, but this device allows {limit}"
-        );
-
-        let buffers = fmt::from_fn(|f| {
-            let mut buffers = self.buffers.iter().enumerate();
-            buffers.try_for_each(|(at, buffer)| write!(f, "X({}, b{at}) ", buffer.ty.c_name()))
-        });
-        let scalars = fmt::from_fn(|f| {
-            self.scalars().try_for_each(|(at, ty, _)| write!(f, "X({}, v{at}) ", ty.c_name()))
-        });
-        source
-            .define("T", self.ty().c_name())
-            .define("BUFFERS(X)", buffers)
-            .define("SCALARS(X)", scalars)
-            .define("STEPS", fmt::from_fn(|f| self.write_steps(f)))
-            .define("VALUE", self.name(self.graph.root));
-        if let Some(kept) = self.kept {
-            let ty = self.graph.nodes[self.graph.position(kept)].ty;
-            source.define("OUT", ty.c_name()).define("KEPT", self.name(kept));
-        }
-        Ok(())
-    }
-
-    fn scalars(&self) -> impl Iterator<Item = (usize, Scalar, Value)> {
-        self.graph.nodes.iter().enumerate().filter_map(|(at, node)| match node.step {
-            Step::Scalar(value) => Some((at, node.ty, value)),
-            _ => None,
-        })
-    }
-
-    /// Names go by position, so that expressions of one shape have one text.
-    fn name(&self, id: Id) -> impl Display {
-        let at = self.graph.position(id);
-        fmt::from_fn(move |f| write!(f, "v{at}"))
-    }
-
-    fn write_steps(&self, f: &mut Formatter) -> fmt::Result {
-        for (at, node) in self.graph.nodes.iter().enumerate() {
-            let (t, u) = (node.ty.c_name(), wide(node.ty));
-            match node.step {
-                // A parameter already has its name.
-                Step::Scalar(_) => {}
-                Step::Index => write!(f, "const {t} v{at} = i; ")?,
-                Step::Buffer(buffer) => {
-                    let slot = self.buffers.iter().take_while(|known| !is_same(known, &buffer));
-                    write!(f, "const {t} v{at} = b{}; ", slot.count())?;
-                }
-                Step::Apply(operation, operands) => {
-                    write!(f, "const {t} v{at} = ")?;
-                    match operation {
-                        Operation::Macro(name) => write!(f, "{name}({t}, {u}, "),
-                        Operation::Arithmetic(name) => {
-                            write!(f, "{}_{name}({t}, {u}, ", family(node.ty))
-                        }
-                        Operation::Function(name) => write!(f, "{name}("),
-                    }?;
-                    for (k, operand) in operands.into_iter().flatten().enumerate() {
-                        write!(f, "{}{}", if k > 0 { ", " } else { "" }, self.name(operand))?;
-                    }
-                    f.write_str("); ")?;
-                }
-            }
-        }
-        Ok(())
-    }
-}
-
-fn is_same(a: &Operand, b: &Operand) -> bool {
-    a.mem == b.mem && a.ty == b.ty
 }

@@ -1,13 +1,22 @@
 //! Lazy element-wise expressions.
+//!
+//! Operators and methods build a [`Graph`]. An algorithm lists its steps as an [`Input`], which
+//! `codegen` writes as OpenCL C.
 
+mod codegen;
 mod graph;
+mod input;
 mod methods;
+mod operand;
 mod operators;
 
 use std::marker::PhantomData;
 
-pub(super) use graph::{Graph, Input};
+pub(super) use codegen::{OPERATORS_CL, VALUE_CL};
+pub(super) use graph::Graph;
 use graph::{Operation, Step};
+pub(super) use input::Input;
+pub(super) use operand::Operand;
 
 use super::{Element, Number};
 use crate::Buffer;
@@ -37,7 +46,8 @@ use crate::Buffer;
 #[derive(Clone, Debug)]
 #[must_use = "an expression does nothing until it is evaluated"]
 pub struct Expr<'a, T> {
-    pub(super) graph: Graph<'a>,
+    pub(super) graph: Graph,
+    buffers: PhantomData<&'a ()>,
     element: PhantomData<T>,
 }
 
@@ -52,14 +62,14 @@ pub fn index<'a, T: Number>() -> Expr<'a, T> {
 }
 
 impl<'a, T: Element> Expr<'a, T> {
-    fn of(graph: Graph<'a>) -> Self {
-        Expr { graph, element: PhantomData }
+    fn of(graph: Graph) -> Self {
+        Expr { graph, buffers: PhantomData, element: PhantomData }
     }
 
     fn apply<R: Element, const N: usize>(
         self,
         operation: Operation,
-        others: [Graph<'a>; N],
+        others: [Graph; N],
     ) -> Expr<'a, R> {
         Expr::of(self.graph.apply(R::C_TYPE, operation, others))
     }

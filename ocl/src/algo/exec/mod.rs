@@ -1,0 +1,24 @@
+//! Running kernels: choosing those that suit a device, building them, and launching them.
+//!
+//! An algorithm does all of that through a [`Launcher`].
+
+mod capabilities;
+mod launcher;
+mod path;
+mod programs;
+mod scratch;
+mod source;
+mod state;
+
+pub(super) use launcher::{Arg, Launcher};
+pub(super) use path::{Path, Variant};
+pub(super) use programs::Program;
+pub(super) use source::{Source, Template};
+pub use state::release_scratch;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// The caches stay valid whatever a panicking thread was doing.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,39 @@
+// The start of every program. Before it the host defines:
+//   GROUP     the work-group size
+//   FOLDED    if launches are folded: see `group_id`
+//   NO_LONGS  if the device has no 64-bit integers
+
+#ifdef cl_khr_fp64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+
+// Results must not depend on whether a compiler fuses a product with a sum.
+#pragma OPENCL FP_CONTRACT OFF
+
+#define KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
+#define UNROLL _Pragma("unroll")
+#define SYNC() barrier(CLK_LOCAL_MEM_FENCE)
+
+// A number of elements.
+#ifdef NO_LONGS
+typedef uint Len;
+#else
+typedef ulong Len;
+#endif
+
+#define PASTE(a, b) a##b
+#define JOIN(a, b) PASTE(a, b)
+
+// This work-group's number. A FOLDED launch has rows of 256 groups, and those beyond the input
+// must do nothing. Long chunks are dealt across the row, so that a few still reach many threads.
+size_t group_id(void) {
+    const size_t x = get_group_id(0);
+#ifdef FOLDED
+    return get_group_id(1) * 256 + (GROUP == 1 ? x % 16 * 16 + x / 16 : x);
+#else
+    return x;
+#endif
+}
+
+// Where this work-group's share of the input ends.
+size_t chunk_end(const Len chunk, const Len len) { return min((Len)(group_id() + 1) * chunk, len); }

@@ -1,0 +1,73 @@
+//! Writes an expression as OpenCL C: the definitions that value.cl expects.
+//!
+//! The text has no length and no scalar's value, and its names go by position. So expressions that
+//! differ only in their data have one text, and share a program.
+
+use std::fmt::{self, Display, Formatter};
+
+use super::Input;
+use super::graph::{Node, Operation, Step};
+use crate::algo::element::{family, wide};
+
+/// The macros that the steps of an expression are written in.
+pub(in crate::algo) const OPERATORS_CL: &str = include_str!("operators.cl");
+/// The functions through which a kernel reads its expression. It follows [`OPERATORS_CL`].
+pub(in crate::algo) const VALUE_CL: &str = include_str!("value.cl");
+
+/// The name of a node's value.
+struct Name(char, usize);
+
+impl Display for Name {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        write!(f, "{}{}", self.0, self.1)
+    }
+}
+
+impl Display for Input<'_> {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        write!(f, "#define T {}\n#define BUFFERS(X)", self.ty().c_name())?;
+        for (slot, buffer) in self.buffers.iter().enumerate() {
+            write!(f, " X({}, {})", buffer.ty.c_name(), Name('b', slot))?;
+        }
+        f.write_str("\n#define SCALARS(X)")?;
+        for node in self.nodes.iter().filter(|node| matches!(node.step, Step::Scalar(_))) {
+            write!(f, " X({}, {})", node.ty.c_name(), self.name(node))?;
+        }
+        f.write_str("\n#define STEPS")?;
+        self.nodes.iter().try_for_each(|node| self.write_step(f, node))?;
+        writeln!(f, "\n#define VALUE {}", self.name(self.value))?;
+        if let Some(kept) = self.kept {
+            writeln!(f, "#define OUT {}\n#define KEPT {}", kept.ty.c_name(), self.name(kept))?;
+        }
+        Ok(())
+    }
+}
+
+impl Input<'_> {
+    fn name(&self, node: &Node) -> Name {
+        match node.as_buffer() {
+            Some(buffer) => Name('b', self.slot(&buffer)),
+            None => Name('v', self.nodes.partition_point(|earlier| earlier.id < node.id)),
+        }
+    }
+
+    fn write_step(&self, f: &mut Formatter, node: &Node) -> fmt::Result {
+        let (t, u) = (node.ty.c_name(), wide(node.ty));
+        let operation = match node.step {
+            // A parameter already has its name.
+            Step::Buffer { .. } | Step::Scalar(_) => return Ok(()),
+            Step::Index => return write!(f, " const {t} {} = i;", self.name(node)),
+            Step::Apply(operation) => operation,
+        };
+        write!(f, " const {t} {} = ", self.name(node))?;
+        match operation {
+            Operation::Macro(name) => write!(f, "{name}({t}, {u}, "),
+            Operation::Arithmetic(name) => write!(f, "{}_{name}({t}, {u}, ", family(node.ty)),
+            Operation::Function(name) => write!(f, "{name}("),
+        }?;
+        for (k, operand) in node.operands().enumerate() {
+            write!(f, "{}{}", if k > 0 { ", " } else { "" }, self.name(operand))?;
+        }
+        f.write_str(");")
+    }
+}

@@ -1,0 +1,42 @@
+//! Evaluating an expression into a buffer.
+
+use super::parts::{TILE_CL, element_wise, element_wise_into, tiled};
+use crate::algo::exec::{Arg, Launcher, Path, Source, Template, Variant};
+use crate::algo::expr::{Input, OPERATORS_CL, Operand, VALUE_CL};
+use crate::algo::{Expr, Number};
+use crate::{Buffer, Result};
+
+static CPU: Template = Template {
+    path: Path::Cpu,
+    files: &[OPERATORS_CL, VALUE_CL, include_str!("cpu.cl")],
+    kernels: &["map"],
+};
+static GPU: Template = Template {
+    path: Path::Gpu,
+    files: &[OPERATORS_CL, VALUE_CL, TILE_CL, include_str!("gpu.cl")],
+    kernels: &["map"],
+};
+
+impl<T: Number> Expr<'_, T> {
+    /// Computes the expression into a new buffer. All its buffers must have one length.
+    pub fn eval(self) -> Result<Buffer<T>> {
+        element_wise("algo::Expr::eval", self.graph, map)
+    }
+
+    /// Computes the expression into `out`, which may be one of its own buffers.
+    pub fn eval_into(self, out: &Buffer<T>) -> Result<()> {
+        element_wise_into("algo::Expr::eval_into", self.graph, out.into(), map)
+    }
+}
+
+fn map(launcher: &mut Launcher, input: &Input, out: Operand) -> Result<()> {
+    let program = launcher.program_reading(input, &|Variant { path, group }| match path {
+        Path::Cpu => Source::new(&CPU, group),
+        Path::Gpu | Path::Nvidia => tiled(&GPU, group, input, input.pack()),
+    })?;
+    let items = if program.path == Path::Cpu { 1 } else { input.pack() };
+    let groups = input.len.div_ceil(program.group * items);
+    let args = [&[Arg::Mem(out.mem)][..], &Arg::for_input(input)];
+    // SAFETY: it touches only indices below `input.len`, the length of every buffer.
+    unsafe { launcher.launch(&program, "map", groups, &args) }
+}

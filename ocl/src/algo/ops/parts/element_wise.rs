@@ -1,0 +1,40 @@
+//! The checks and the output of an algorithm that yields an element for each of its input's.
+
+use crate::algo::Number;
+use crate::algo::exec::Launcher;
+use crate::algo::expr::{Graph, Input, Operand};
+use crate::{Buffer, Result};
+
+/// Enqueues the algorithm. The output is as long as the input.
+type Algorithm = fn(&mut Launcher, &Input, Operand) -> Result<()>;
+
+/// Runs the algorithm into a new buffer.
+pub(in crate::algo::ops) fn element_wise<T: Number>(
+    call: &'static str,
+    graph: Graph,
+    algorithm: Algorithm,
+) -> Result<Buffer<T>> {
+    let input = Input::new(call, &graph, None)?;
+    Launcher::run(call, &[], &input.buffers, |launcher| {
+        let out = launcher.output(input.len)?;
+        algorithm(launcher, &input, (&out).into())?;
+        Ok(out)
+    })
+}
+
+/// Runs the algorithm into `out`, which may be one of the input's buffers.
+pub(in crate::algo::ops) fn element_wise_into(
+    call: &'static str,
+    graph: Graph,
+    out: Operand,
+    algorithm: Algorithm,
+) -> Result<()> {
+    let input = Input::new(call, &graph, Some(out.len))?;
+    Launcher::run(call, &[out], &input.buffers, |launcher| {
+        for buffer in &input.buffers {
+            buffer.check_same_len(call, &out)?;
+            out.check_same_or_disjoint(call, buffer)?;
+        }
+        algorithm(launcher, &input, out)
+    })
+}

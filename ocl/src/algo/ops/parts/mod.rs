@@ -1,0 +1,25 @@
+//! What several algorithms are built from.
+
+mod combine;
+mod element_wise;
+
+pub(super) use combine::Combine;
+pub(super) use element_wise::{element_wise, element_wise_into};
+
+use crate::algo::exec::{Source, Template};
+use crate::algo::expr::Input;
+
+pub(super) const GROUP_SCAN_CL: &str = include_str!("group_scan.cl");
+pub(super) const TILE_CL: &str = include_str!("tile.cl");
+pub(super) const TILE_SCAN_CL: &str = include_str!("tile_scan.cl");
+pub(super) const WARP_CL: &str = include_str!("warp.cl");
+
+/// A program that uses tile.cl, with `items` elements of a tile for each work-item.
+pub(super) fn tiled(
+    template: &'static Template,
+    group: usize,
+    input: &Input,
+    items: usize,
+) -> Source {
+    Source::new(template, group).define("PACK", input.pack()).define("ROWS", items / input.pack())
+}

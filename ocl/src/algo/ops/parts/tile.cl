@@ -1,0 +1,57 @@
+// Moves a tile between memory and a work-group's registers. A tile is ROWS rows, and each
+// work-item has PACK adjacent elements of each row, so a row is one wide, coalesced access.
+
+#define ROW (GROUP * PACK)
+#define TILE (ROWS * ROW)
+#define EACH_ROW UNROLL for (uint row = 0; row < ROWS; row++)
+#define EACH_LANE UNROLL for (uint lane = 0; lane < PACK; lane++)
+
+#define VECTOR(type) JOIN(type, PACK)
+#define PACKED(type) union { VECTOR(type) whole; type lanes[PACK]; }
+// A sub-buffer or host memory may be aligned to one element only.
+#define ALIGNED(pointer) ((size_t)(pointer) % (PACK * sizeof *(pointer)) == 0)
+
+#define AND_ALIGNED(type, name) && ALIGNED(name)
+#define LOAD_PACK(type, name) \
+    PACKED(type) name##_pack; \
+    name##_pack.whole = *(global const VECTOR(type) *)(name + i);
+#define PASS_LANE(type, name) , name##_pack.lanes[lane]
+
+size_t pack_start(const size_t tile, const uint row) {
+    return tile + get_local_id(0) * PACK + row * ROW;
+}
+
+// Sets `results` to `function`, of value.cl, over the tile that starts at element `tile`, with
+// `padding` beyond the end.
+#define LOAD_TILE(results, function, padding) \
+    if (tile + TILE <= len BUFFERS(AND_ALIGNED)) { \
+        EACH_ROW { \
+            const size_t i = pack_start(tile, row); \
+            BUFFERS(LOAD_PACK) \
+            EACH_LANE results[row][lane] = function(i + lane BUFFERS(PASS_LANE) SCALARS(PASS)); \
+        } \
+    } else { \
+        EACH_ROW EACH_LANE { \
+            const size_t i = pack_start(tile, row) + lane; \
+            results[row][lane] = i < len ? function##_at(i, ARGS) : padding; \
+        } \
+    }
+
+void load_tile(T values[ROWS][PACK], const size_t tile, const T padding, PARAMS) {
+    LOAD_TILE(values, value, padding)
+}
+
+void store_tile(T values[ROWS][PACK], const size_t tile, global T *out, const Len len) {
+    if (tile + TILE <= len && ALIGNED(out)) {
+        EACH_ROW {
+            PACKED(T) pack;
+            EACH_LANE pack.lanes[lane] = values[row][lane];
+            *(global VECTOR(T) *)(out + pack_start(tile, row)) = pack.whole;
+        }
+    } else {
+        EACH_ROW EACH_LANE {
+            const size_t i = pack_start(tile, row) + lane;
+            if (i < len) out[i] = values[row][lane];
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! Random numbers that depend only on a seed and their index.
+
+use ocl_core::prm::Scalar;
+
+use crate::algo::element::{Value, unsigned};
+use crate::algo::exec::{Arg, Launcher, Path, Source, Template};
+use crate::algo::expr::Operand;
+use crate::algo::{Float, Number};
+use crate::{Buffer, Queue, Result};
+
+/// Its work-items share nothing, so it suits every device.
+static PHILOX: Template =
+    Template { path: Path::Cpu, files: &[include_str!("philox.cl")], kernels: &["draw"] };
+
+/// `len` random numbers: floats in [0, 1), or integers of the type's whole range.
+///
+/// The generator is Philox4x32-10, which is not for cryptography. A seed gives the same bits on
+/// every device, and a longer buffer starts as a shorter one does.
+///
+/// ```
+/// use ocl::{Context, Queue, algo};
+///
+/// # fn main() -> ocl::Result<()> {
+/// # let context = Context::builder().build()?;
+/// # let queue = Queue::new(&context, context.devices()[0], None)?;
+/// let words = algo::uniform::<u32>(&queue, 2, 0)?;
+/// assert_eq!(words.to_vec()?, [0x6627e8d5, 0xe169c58d]);
+/// # Ok(())
+/// # }
+/// ```
+pub fn uniform<T: Number>(queue: &Queue, len: usize, seed: u64) -> Result<Buffer<T>> {
+    create("algo::uniform", queue, len, uniform_draw::<T>(), seed)
+}
+
+/// As [`uniform`], but normally distributed, with mean 0 and standard deviation 1.
+pub fn normal<T: Float>(queue: &Queue, len: usize, seed: u64) -> Result<Buffer<T>> {
+    create("algo::normal", queue, len, "normal_reals", seed)
+}
+
+/// Fills `out` as [`uniform`] would.
+pub fn uniform_into<T: Number>(out: &Buffer<T>, seed: u64) -> Result<()> {
+    fill("algo::uniform_into", out.into(), uniform_draw::<T>(), seed)
+}
+
+/// Fills `out` as [`normal`] would.
+pub fn normal_into<T: Float>(out: &Buffer<T>, seed: u64) -> Result<()> {
+    fill("algo::normal_into", out.into(), "normal_reals", seed)
+}
+
+fn uniform_draw<T: Number>() -> &'static str {
+    if T::C_TYPE.is_integer() { "integers" } else { "uniform_reals" }
+}
+
+fn create<T: Number>(
+    call: &'static str,
+    queue: &Queue,
+    len: usize,
+    draw: &str,
+    seed: u64,
+) -> Result<Buffer<T>> {
+    let out = Buffer::builder().queue(queue.clone()).len(len).build()?;
+    fill(call, (&out).into(), draw, seed)?;
+    Ok(out)
+}
+
+/// `draw` is a function of philox.cl.
+fn fill(call: &'static str, out: Operand, draw: &str, seed: u64) -> Result<()> {
+    let per_block = 16 / out.ty.size_bytes();
+    let source = |group| {
+        let source = Source::new(&PHILOX, group)
+            .define("T", out.ty.c_name())
+            .define("BITS", unsigned(out.ty.size_bytes()))
+            .define("PER_BLOCK", per_block)
+            .define("DRAW", draw);
+        match out.ty {
+            Scalar::Float => source.define("PRECISION", f32::MANTISSA_DIGITS),
+            Scalar::Double => source.define("PRECISION", f64::MANTISSA_DIGITS),
+            _ => source,
+        }
+    };
+    Launcher::run(call, &[out], &[], |launcher| {
+        launcher.check_type(out.ty)?;
+        let program = launcher.program(&|variant| source(variant.group))?;
+        let groups = out.len.div_ceil(program.group * per_block);
+        let key = [seed, seed >> 32].map(|half| Arg::Value(Value::Uint(half as u32)));
+        let args = [Arg::Mem(out.mem), Arg::Len(out.len)];
+        // SAFETY: it writes only below `out.len`.
+        unsafe { launcher.launch(&program, "draw", groups, &[&args, &key]) }
+    })
+}

@@ -1,0 +1,34 @@
+// Reduction in two launches of one-item work-groups: a total for each chunk, then their total.
+
+// Independent running totals, which the compiler keeps in vector registers.
+#define LANES 32
+
+#define RETURN_TOTAL(start, end, ELEMENT) \
+    T lanes[LANES]; \
+    UNROLL for (uint lane = 0; lane < LANES; lane++) lanes[lane] = IDENTITY; \
+    size_t i = start; \
+    for (; i + LANES <= end; i += LANES) { \
+        UNROLL for (uint lane = 0; lane < LANES; lane++) \
+            lanes[lane] = COMBINE(lanes[lane], ELEMENT(i + lane)); \
+    } \
+    T sum = IDENTITY; \
+    for (; i < end; i++) sum = COMBINE(sum, ELEMENT(i)); \
+    for (uint lane = 0; lane < LANES; lane++) sum = COMBINE(sum, lanes[lane]); \
+    return sum;
+
+#define VALUE_AT(i) value_at(i, ARGS)
+T combine_values(const size_t start, const size_t end, PARAMS) {
+    RETURN_TOTAL(start, end, VALUE_AT)
+}
+
+#define TOTAL_AT(i) totals[i]
+T combine_totals(global const T *totals, const uint count) { RETURN_TOTAL(0, count, TOTAL_AT) }
+
+KERNEL reduce_chunks(global T *totals, const Len chunk, PARAMS) {
+    if (group_id() * chunk >= len) return;
+    totals[group_id()] = combine_values(group_id() * chunk, chunk_end(chunk, len), ARGS);
+}
+
+KERNEL reduce_totals(global T *out, global const T *totals, const uint count) {
+    if (group_id() == 0) *out = combine_totals(totals, count);
+}

@@ -1,0 +1,106 @@
+//! Reductions: sums, dot products and extremes.
+
+mod chunks;
+
+pub(super) use chunks::{CPU_CL, Chunks, GPU_CL};
+
+use ocl_core::Mem;
+
+use super::parts::{Combine, GROUP_SCAN_CL, TILE_CL};
+use crate::algo::exec::{Launcher, Path, Template};
+use crate::algo::expr::{Graph, Input, OPERATORS_CL, Operand, VALUE_CL};
+use crate::algo::{Expr, Number, expr};
+use crate::{Buffer, Result};
+
+const KERNELS: &[&str] = &["reduce_chunks", "reduce_totals"];
+static CPU: Template =
+    Template { path: Path::Cpu, files: &[OPERATORS_CL, VALUE_CL, CPU_CL], kernels: KERNELS };
+static GPU: Template = Template {
+    path: Path::Gpu,
+    files: &[OPERATORS_CL, VALUE_CL, TILE_CL, GROUP_SCAN_CL, GPU_CL],
+    kernels: KERNELS,
+};
+
+/// The sum of a buffer or an expression. Integers wrap: [`cast`](Expr::cast) them for a wider sum.
+///
+/// Floats are added in a tree, whose shape depends only on the length and the device.
+///
+/// ```
+/// use ocl::{Buffer, Context, Queue, algo};
+///
+/// # fn main() -> ocl::Result<()> {
+/// # let context = Context::builder().build()?;
+/// # let queue = Queue::new(&context, context.devices()[0], None)?;
+/// let bytes = Buffer::from_slice(&queue, &[200u8, 100])?;
+/// assert_eq!(algo::sum(algo::expr(&bytes).cast::<u64>())?, 300);
+/// # Ok(())
+/// # }
+/// ```
+pub fn sum<'a, T: Number>(values: impl Into<Expr<'a, T>>) -> Result<T> {
+    to_host("algo::sum", Combine::Add, values.into().graph)
+}
+
+/// The least value. NaN is ignored, unless there is nothing else.
+pub fn min<'a, T: Number>(values: impl Into<Expr<'a, T>>) -> Result<T> {
+    to_host("algo::min", Combine::Min, values.into().graph)
+}
+
+/// The greatest value. NaN is ignored, unless there is nothing else.
+pub fn max<'a, T: Number>(values: impl Into<Expr<'a, T>>) -> Result<T> {
+    to_host("algo::max", Combine::Max, values.into().graph)
+}
+
+/// The [`sum`] of `a * b`.
+pub fn dot<'a, T: Number>(a: impl Into<Expr<'a, T>>, b: impl Into<Expr<'a, T>>) -> Result<T> {
+    to_host("algo::dot", Combine::Add, (expr(a) * b).graph)
+}
+
+/// Writes the [`sum`] to the first element of `out`, without blocking.
+pub fn sum_into<'a, T: Number>(values: impl Into<Expr<'a, T>>, out: &Buffer<T>) -> Result<()> {
+    to_buffer("algo::sum_into", Combine::Add, values.into().graph, out.into())
+}
+
+/// Writes the [`min`] to the first element of `out`, without blocking.
+pub fn min_into<'a, T: Number>(values: impl Into<Expr<'a, T>>, out: &Buffer<T>) -> Result<()> {
+    to_buffer("algo::min_into", Combine::Min, values.into().graph, out.into())
+}
+
+/// Writes the [`max`] to the first element of `out`, without blocking.
+pub fn max_into<'a, T: Number>(values: impl Into<Expr<'a, T>>, out: &Buffer<T>) -> Result<()> {
+    to_buffer("algo::max_into", Combine::Max, values.into().graph, out.into())
+}
+
+/// Writes the [`dot`] product to the first element of `out`, without blocking.
+pub fn dot_into<'a, T: Number>(
+    a: impl Into<Expr<'a, T>>,
+    b: impl Into<Expr<'a, T>>,
+    out: &Buffer<T>,
+) -> Result<()> {
+    to_buffer("algo::dot_into", Combine::Add, (expr(a) * b).graph, out.into())
+}
+
+fn to_host<T: Number>(call: &'static str, combine: Combine, graph: Graph) -> Result<T> {
+    let input = Input::new(call, &graph, None)?;
+    Launcher::run(call, &[], &input.buffers, |launcher| {
+        let out = launcher.scratch(input.ty(), 1)?;
+        reduce(launcher, combine, &input, &out)?;
+        launcher.read(&out)
+    })
+}
+
+fn to_buffer(call: &'static str, combine: Combine, graph: Graph, out: Operand) -> Result<()> {
+    let input = Input::new(call, &graph, None)?;
+    Launcher::run(call, &[out], &input.buffers, |launcher| {
+        reduce(launcher, combine, &input, out.mem)
+    })
+}
+
+fn reduce(launcher: &mut Launcher, combine: Combine, input: &Input, out: &Mem) -> Result<()> {
+    let source = |variant| Chunks::source(variant, &CPU, &GPU, combine, input);
+    let chunks = Chunks::new(launcher, input, launcher.program_reading(input, &source)?);
+    if chunks.count == 1 {
+        return chunks.write_totals(launcher, out);
+    }
+    let totals = chunks.totals(launcher)?;
+    chunks.combine(launcher, &totals, out)
+}

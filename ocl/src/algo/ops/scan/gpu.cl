@@ -1,0 +1,16 @@
+// The second half of a scan, after `reduce_chunks` over the same chunks.
+
+KERNEL scan_chunks(global T *out, const uint inclusive, global const T *totals,
+                   const Len chunk, PARAMS) {
+    local TileRoom room;
+    const size_t end = chunk_end(chunk, len);
+    T carry = combine_totals(totals, get_group_id(0), &room.scan);
+    for (size_t tile = get_group_id(0) * chunk; tile < end; tile += TILE) {
+        T values[ROWS][PACK], before[ROWS];
+        load_tile(values, tile, IDENTITY, ARGS);
+        const T total = scan_packs(values, before, &room);
+        finish_scan(values, before, carry, inclusive);
+        store_tile(values, tile, out, len);
+        carry = COMBINE(carry, total);
+    }
+}

@@ -1,0 +1,134 @@
+//! Running sums.
+
+use super::parts::{
+    Combine, GROUP_SCAN_CL, TILE_CL, TILE_SCAN_CL, WARP_CL, element_wise, element_wise_into, tiled,
+};
+use super::reduce::{self, Chunks};
+use crate::algo::exec::{Arg, Launcher, Path, Program, Template};
+use crate::algo::expr::{Input, OPERATORS_CL, Operand, VALUE_CL};
+use crate::algo::{Expr, Number};
+use crate::{Buffer, Result};
+
+const KERNELS: &[&str] = &["reduce_chunks", "scan_chunks"];
+static CPU: Template = Template {
+    path: Path::Cpu,
+    files: &[OPERATORS_CL, VALUE_CL, reduce::CPU_CL, include_str!("cpu.cl")],
+    kernels: KERNELS,
+};
+static GPU: Template = Template {
+    path: Path::Gpu,
+    files: &[
+        OPERATORS_CL,
+        VALUE_CL,
+        TILE_CL,
+        GROUP_SCAN_CL,
+        TILE_SCAN_CL,
+        reduce::GPU_CL,
+        include_str!("gpu.cl"),
+    ],
+    kernels: KERNELS,
+};
+static NVIDIA: Template = Template {
+    path: Path::Nvidia,
+    files: &[
+        OPERATORS_CL,
+        VALUE_CL,
+        TILE_CL,
+        GROUP_SCAN_CL,
+        TILE_SCAN_CL,
+        WARP_CL,
+        include_str!("nvidia.cl"),
+    ],
+    kernels: &["scan_once"],
+};
+
+/// The elements of a tile for each work-item, in nvidia.cl.
+const ITEMS: usize = 32;
+/// The 64-bit words from one tile's status to the next, in nvidia.cl.
+const STRIDE: usize = 4;
+
+/// The running sums of a buffer or an expression, each including its own element.
+///
+/// Integers wrap. Floats are not added strictly from the left, but in the same order on every run.
+///
+/// ```
+/// use ocl::{Buffer, Context, Queue, algo};
+///
+/// # fn main() -> ocl::Result<()> {
+/// # let context = Context::builder().build()?;
+/// # let queue = Queue::new(&context, context.devices()[0], None)?;
+/// let counts = Buffer::from_slice(&queue, &[3u32, 1, 4])?;
+/// assert_eq!(algo::inclusive_scan(&counts)?.to_vec()?, [3, 4, 8]);
+/// assert_eq!(algo::exclusive_scan(&counts)?.to_vec()?, [0, 3, 4]);
+/// # Ok(())
+/// # }
+/// ```
+pub fn inclusive_scan<'a, T: Number>(values: impl Into<Expr<'a, T>>) -> Result<Buffer<T>> {
+    element_wise("algo::inclusive_scan", values.into().graph, inclusive)
+}
+
+/// As [`inclusive_scan`], but each sum stops before its own element, so the first is 0.
+pub fn exclusive_scan<'a, T: Number>(values: impl Into<Expr<'a, T>>) -> Result<Buffer<T>> {
+    element_wise("algo::exclusive_scan", values.into().graph, exclusive)
+}
+
+/// Writes the [`inclusive_scan`] to `out`, which may be the input.
+pub fn inclusive_scan_into<'a, T: Number>(
+    values: impl Into<Expr<'a, T>>,
+    out: &Buffer<T>,
+) -> Result<()> {
+    element_wise_into("algo::inclusive_scan_into", values.into().graph, out.into(), inclusive)
+}
+
+/// Writes the [`exclusive_scan`] to `out`, which may be the input.
+pub fn exclusive_scan_into<'a, T: Number>(
+    values: impl Into<Expr<'a, T>>,
+    out: &Buffer<T>,
+) -> Result<()> {
+    element_wise_into("algo::exclusive_scan_into", values.into().graph, out.into(), exclusive)
+}
+
+fn inclusive(launcher: &mut Launcher, input: &Input, out: Operand) -> Result<()> {
+    scan(launcher, input, out, true)
+}
+
+pub(super) fn exclusive(launcher: &mut Launcher, input: &Input, out: Operand) -> Result<()> {
+    scan(launcher, input, out, false)
+}
+
+/// `out` is as long as `input`.
+fn scan(launcher: &mut Launcher, input: &Input, out: Operand, inclusive: bool) -> Result<()> {
+    let program = launcher.program_reading(input, &|variant| {
+        // Looking back would add floats in an order that depends on timing, and a 64-bit sum
+        // doesn't fit in one word with its flag.
+        if variant.path == Path::Nvidia && out.ty.is_integer() && out.ty.size_bytes() <= 4 {
+            let source = tiled(&NVIDIA, variant.group, input, ITEMS).define("STRIDE", STRIDE);
+            return Combine::Add.define(out.ty, source);
+        }
+        Chunks::source(variant, &CPU, &GPU, Combine::Add, input)
+    })?;
+    let first_args = [Arg::Mem(out.mem), Arg::uint(inclusive.into())];
+    if program.path == Path::Nvidia {
+        return in_one_pass(launcher, &program, input, first_args);
+    }
+    let chunks = Chunks::new(launcher, input, program);
+    // The first chunk reads no totals.
+    let totals = if chunks.count == 1 { out.mem.clone() } else { chunks.totals(launcher)? };
+    let args = [&first_args[..], &[Arg::Mem(&totals)], &chunks.args];
+    // SAFETY: it reads the totals of earlier groups, and other buffers below `input.len`.
+    unsafe { launcher.launch(&chunks.program, "scan_chunks", chunks.count, &args) }
+}
+
+fn in_one_pass(
+    launcher: &mut Launcher,
+    program: &Program,
+    input: &Input,
+    first_args: [Arg; 2],
+) -> Result<()> {
+    let tiles = input.len.div_ceil(program.group * ITEMS);
+    let state = launcher.zeroed((1 + tiles) * STRIDE * 2)?;
+    let args = [&first_args[..], &[Arg::Mem(&state)], &Arg::for_input(input)];
+    // SAFETY: `state` is this call's alone and starts as zeros, so tickets are below `tiles`, and a
+    // group waits only for statuses that running groups publish whatever the input holds.
+    unsafe { launcher.launch(program, "scan_once", tiles, &args) }
+}

@@ -1,0 +1,80 @@
+//! Sorting, with or without values.
+
+mod radix;
+
+use ocl_core::prm::Scalar;
+
+use crate::algo::Number;
+use crate::algo::exec::Launcher;
+use crate::algo::expr::Operand;
+use crate::{Buffer, Result};
+
+/// Sorts a buffer of up to `u32::MAX` elements in ascending order, floats as by
+/// [`total_cmp`](f32::total_cmp).
+pub fn sort<K: Number>(keys: &Buffer<K>) -> Result<()> {
+    run("algo::sort", &[keys.into()], &[keys.into()])
+}
+
+/// As [`sort`], but leaves `keys` alone and writes to `out`.
+pub fn sort_into<K: Number>(keys: &Buffer<K>, out: &Buffer<K>) -> Result<()> {
+    run("algo::sort_into", &[keys.into()], &[out.into()])
+}
+
+/// Sorts `keys` as [`sort`] does, and moves each value with its key. Equal keys keep their order.
+///
+/// ```
+/// use ocl::{Buffer, Context, Queue, algo};
+///
+/// # fn main() -> ocl::Result<()> {
+/// # let context = Context::builder().build()?;
+/// # let queue = Queue::new(&context, context.devices()[0], None)?;
+/// let keys = Buffer::from_slice(&queue, &[0.5f32, -1.0, 0.5, 0.0])?;
+/// let order = Buffer::from_slice(&queue, &[0u32, 1, 2, 3])?;
+/// algo::sort_by_key(&keys, &order)?;
+/// assert_eq!(order.to_vec()?, [1, 3, 0, 2]);
+/// # Ok(())
+/// # }
+/// ```
+pub fn sort_by_key<K: Number, V: Number>(keys: &Buffer<K>, values: &Buffer<V>) -> Result<()> {
+    let both = [keys.into(), values.into()];
+    run("algo::sort_by_key", &both, &both)
+}
+
+/// As [`sort_by_key`], but leaves the inputs alone and writes to `keys_out` and `values_out`.
+pub fn sort_by_key_into<K: Number, V: Number>(
+    keys: &Buffer<K>,
+    values: &Buffer<V>,
+    keys_out: &Buffer<K>,
+    values_out: &Buffer<V>,
+) -> Result<()> {
+    run(
+        "algo::sort_by_key_into",
+        &[keys.into(), values.into()],
+        &[keys_out.into(), values_out.into()],
+    )
+}
+
+/// Each slice has the keys, then any values.
+fn run(call: &'static str, inputs: &[Operand], outputs: &[Operand]) -> Result<()> {
+    Launcher::run(call, outputs, inputs, |launcher| {
+        let keys = inputs[0];
+        launcher.check_len(keys.len, u32::MAX.into())?;
+        for (input, out) in inputs.iter().zip(outputs) {
+            keys.check_same_len(call, input)?;
+            keys.check_same_len(call, out)?;
+            out.check_readable(call)?;
+            // Keys and values are moved as bits, so a device needs no doubles to sort them.
+            launcher.check_type(if input.ty == Scalar::Double {
+                Scalar::Ulong
+            } else {
+                input.ty
+            })?;
+        }
+        // Only the first pass reads the inputs, and it writes elsewhere, so they may overlap
+        // anything.
+        if let [keys_out, values_out] = outputs {
+            keys_out.check_disjoint(call, values_out)?;
+        }
+        radix::sort(launcher, inputs, outputs)
+    })
+}
