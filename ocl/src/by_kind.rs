@@ -1,6 +1,24 @@
 //! The modules that gather items by kind.
 
 /// Every builder and command.
+///
+/// A builder collects the settings of a new object, and creates it in `build`. Its setters can't
+/// fail: whatever is wrong with the settings is an error from `build`.
+///
+/// # Commands
+/// A command is a piece of work for a device, such as a transfer or the launch of a kernel. A
+/// method such as [`Buffer::read`](crate::Buffer::read) only describes one. Its `enq` method then
+/// *enqueues* it, which means to add it to a [`Queue`](crate::Queue). Before that, `queue` can
+/// choose another queue than the object's default one, `ewait` can name [events](crate::Event) that
+/// the command must wait for, and `enew` can ask for the command's own event.
+///
+/// Enqueuing any command fails if:
+/// - it was given no queue, and its object has no default queue;
+/// - the queue, the objects and the events are not all of one context;
+/// - the queue is an on-device queue, which only kernels can use;
+/// - the command blocks or can be awaited, and an event that it waits for has already failed.
+///
+/// A command that doesn't block can still fail after `enq` has returned. Its event tells of that.
 pub mod builders {
     pub use ocl_core::{ContextProperties, ImageDescriptor, ImageFormat};
 

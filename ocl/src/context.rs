@@ -14,7 +14,10 @@ use crate::device::DeviceSpecifier;
 use crate::handle_macros::{displays_info, newtype};
 use crate::{Device, Platform, Result};
 
-/// Devices of one platform that share memory, programs and events. Clones share it.
+/// A group of devices of one platform, to which buffers, programs, queues and events belong. Clones
+/// share it.
+///
+/// A command can only use objects of one context, so most programs create one and keep it.
 ///
 /// ```
 /// let context = ocl::Context::builder().build()?;
@@ -35,6 +38,9 @@ impl Context {
     }
 
     /// Creates a context, with the defaults of [`ContextBuilder::build`].
+    ///
+    /// # Errors
+    /// As for [`ContextBuilder::build`].
     pub fn new(
         properties: Option<ContextProperties>,
         device_spec: Option<DeviceSpecifier>,
@@ -65,26 +71,42 @@ impl Context {
     }
 
     /// The version of each device.
+    ///
+    /// # Errors
+    /// If the driver refuses the query.
     pub fn device_versions(&self) -> Result<Vec<OpenclVersion>> {
         Ok(self.0.device_versions()?)
     }
 
     /// The platform. Always `Some`; the signature is ocl 0.19's.
+    ///
+    /// # Errors
+    /// If the driver refuses the query.
     pub fn platform(&self) -> Result<Option<Platform>> {
         Ok(self.0.platform()?.map(Platform::new))
     }
 
     /// The answer to a query about the platform.
+    ///
+    /// # Errors
+    /// As for [`Platform::info`].
     pub fn platform_info(&self, info_kind: PlatformInfo) -> Result<PlatformInfoResult> {
         self.device_at(0)?.platform()?.info(info_kind)
     }
 
     /// The answer to a query about the device at `index`.
+    ///
+    /// # Errors
+    /// If the context has no device at `index`, and as for [`Device::info`].
     pub fn device_info(&self, index: usize, info_kind: DeviceInfo) -> Result<DeviceInfoResult> {
         self.device_at(index)?.info(info_kind)
     }
 
     /// The answer to a query.
+    ///
+    /// # Errors
+    /// If the query needs a version or an extension that the platform lacks, or the driver refuses
+    /// it.
     pub fn info(&self, info_kind: ContextInfo) -> Result<ContextInfoResult> {
         Ok(core::get_context_info(&self.0, info_kind)?)
     }
@@ -135,6 +157,16 @@ fn choose_devices(
 }
 
 /// Builds a [`Context`].
+///
+/// ```
+/// let device = ocl::Device::best()?;
+/// let context = ocl::Context::builder()
+///     .devices(device)
+///     .on_error(|report| eprintln!("the driver says: {report}"))
+///     .build()?;
+/// assert_eq!(context.devices(), [device]);
+/// # Ok::<(), ocl::Error>(())
+/// ```
 #[derive(Clone, Default)]
 #[must_use = "a builder does nothing until `build` is called"]
 pub struct ContextBuilder {
@@ -199,7 +231,8 @@ impl ContextBuilder {
         self
     }
 
-    /// Sends the driver's error reports to a closure, on the helper thread.
+    /// Sends the driver's error reports to a closure. It runs on the library's background thread,
+    /// so it may call OpenCL, but should not block for long.
     pub fn on_error(
         &mut self,
         on_error: impl Fn(&str) + Send + Sync + 'static,
@@ -210,6 +243,13 @@ impl ContextBuilder {
 
     /// Creates the context. With nothing set it has all devices of the
     /// [best device](Device::best)'s platform, that one first.
+    ///
+    /// # Errors
+    /// - There is no device, or none matches the [`devices`](Self::devices); see
+    ///   [`DeviceSpecifier::to_device_list`].
+    /// - The devices are of different platforms, or not of the [`platform`](Self::platform).
+    /// - A property needs a version or an extension that the device lacks.
+    /// - A pointer of OpenGL or Direct3D was set with the safe [`property`](Self::property).
     pub fn build(&self) -> Result<Context> {
         let devices = choose_devices(&self.properties, self.devices.as_ref())?;
         let properties = Some(&self.properties);

@@ -44,6 +44,9 @@ impl From<UnspecifiedDimensionsError> for Error {
 
 impl SpatialDims {
     /// Dimensions from the leading sizes that are given.
+    ///
+    /// # Errors
+    /// If a size follows a `None`.
     pub fn new(d0: Option<usize>, d1: Option<usize>, d2: Option<usize>) -> Result<SpatialDims> {
         match (d0, d1, d2) {
             (None, None, None) => Ok(SpatialDims::Unspecified),
@@ -86,12 +89,18 @@ impl SpatialDims {
     }
 
     /// Three sizes; missing dimensions are 1.
+    ///
+    /// # Errors
+    /// If the dimensions are unspecified.
     #[inline]
     pub fn to_lens(&self) -> Result<[usize; 3], UnspecifiedDimensionsError> {
         self.padded_with(1)
     }
 
     /// Three offsets; missing dimensions are 0.
+    ///
+    /// # Errors
+    /// If the dimensions are unspecified.
     #[inline]
     pub fn to_offset(&self) -> Result<[usize; 3], UnspecifiedDimensionsError> {
         self.padded_with(0)
@@ -103,6 +112,9 @@ impl SpatialDims {
     }
 
     /// [`to_len`](Self::to_len), rounded up to a multiple of `incr`.
+    ///
+    /// # Errors
+    /// If the dimensions are unspecified, `incr` is 0, or the result overflows.
     pub fn try_to_padded_len(&self, incr: usize) -> Result<usize> {
         self.to_lens()?;
         let len = self.to_len();

@@ -13,13 +13,27 @@
 //! # Ok::<(), ocl::Error>(()) }).unwrap();
 //! ```
 //!
-//! A [`Platform`] is a driver, and has [`Device`]s. A [`Context`] groups devices that share
-//! [`Buffer`]s, [`Image`]s and [`Program`]s. A [`Queue`] runs commands on one device: transfers, and
-//! launches of a program's [`Kernel`]s. Each command can yield an [`Event`], which other commands
-//! can wait on and a task can await. A [`ProQue`] is a context, a program and a queue in one.
+//! # The model
 //!
-//! Every type derefs to its handle in [`core`], which has a typed getter for each query and a
+//! OpenCL runs small functions, called kernels, many times in parallel on a [`Device`]: a GPU, or
+//! the cores of a CPU. The Rust program that directs it is called the host. The host reaches
+//! devices through their vendor's driver, a [`Platform`].
+//!
+//! Kernels are written in OpenCL C, and compiled at run time into a [`Program`]. A [`Kernel`] is
+//! one of its functions, with arguments. A kernel can't see the host's memory, so its data lives in
+//! [`Buffer`]s and [`Image`]s. All of these belong to a [`Context`], a group of devices.
+//!
+//! The host makes a device work by adding [commands](builders#commands) to a [`Queue`]: transfers,
+//! and launches of kernels. A command can yield an [`Event`], which other commands can wait for and
+//! a task can await. A [`ProQue`] is a context, a program and a queue in one.
+//!
+//! These types deref to their handles in [`core`], which has a typed getter for each query and a
 //! wrapper for each C function. Lengths and offsets count elements in both layers.
+//!
+//! # Errors
+//!
+//! A method's section on errors lists the causes that are particular to it. Besides those, any call
+//! that reaches the driver can fail because the driver is out of memory or has lost the device.
 
 pub mod algo;
 pub mod error;

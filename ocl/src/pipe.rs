@@ -25,6 +25,10 @@ wraps!(Pipe<T>, 0: Mem);
 
 impl<T: OclPrm> Pipe<T> {
     /// Creates a pipe that holds up to `capacity` values.
+    ///
+    /// # Errors
+    /// If no device of the context has pipes, `capacity` is 0, or `T` is too big for one of the
+    /// device's packets.
     pub fn new(context: &Context, capacity: u32) -> Result<Pipe<T>> {
         let flags = MemFlags::READ_WRITE | MemFlags::HOST_NO_ACCESS;
         Ok(Pipe(core::create_pipe::<_, T>(context, flags, capacity)?, PhantomData))

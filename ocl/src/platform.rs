@@ -7,12 +7,19 @@ use ocl_core::{self as core, ClPlatformIdPtr, PlatformId, PlatformInfo, Platform
 use crate::Result;
 use crate::handle_macros::{displays_info, newtype};
 
-/// An installed OpenCL driver.
+/// An installed OpenCL driver, through which a program reaches that vendor's
+/// [devices](crate::Device).
+///
+/// A machine can have several, such as one for its GPU and one for its CPU. Objects of different
+/// platforms can't be used together.
 ///
 /// ```
-/// for platform in ocl::Platform::list() {
-///     println!("{}: {}", platform.name()?, platform.version()?);
+/// use ocl::{Device, Platform};
+///
+/// for platform in Platform::list() {
+///     println!("{} has {} devices", platform.name()?, Device::list_all(platform)?.len());
 /// }
+/// assert!(Platform::list().contains(&Device::best()?.platform()?));
 /// # Ok::<(), ocl::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -29,6 +36,9 @@ impl Platform {
     }
 
     /// The first platform in the loader's order, which need not be the best.
+    ///
+    /// # Errors
+    /// If there is no OpenCL library or no driver. The message says what to install.
     pub fn first() -> Result<Platform> {
         Ok(Platform(core::get_platform_ids()?[0]))
     }
@@ -44,31 +54,50 @@ impl Platform {
     }
 
     /// The answer to a query.
+    ///
+    /// # Errors
+    /// If the query needs a version or an extension that the platform lacks, or the driver refuses
+    /// it.
     pub fn info(&self, info_kind: PlatformInfo) -> Result<PlatformInfoResult> {
         Ok(core::get_platform_info(self.0, info_kind)?)
     }
 
     /// `FULL_PROFILE` or `EMBEDDED_PROFILE`.
+    ///
+    /// # Errors
+    /// If the driver refuses the query.
     pub fn profile(&self) -> Result<String> {
         Ok(self.0.profile()?)
     }
 
     /// The version as the driver words it, such as `OpenCL 3.0 CUDA`.
+    ///
+    /// # Errors
+    /// If the driver refuses the query.
     pub fn version(&self) -> Result<String> {
         Ok(self.0.version_string()?)
     }
 
     /// The name.
+    ///
+    /// # Errors
+    /// If the driver refuses the query.
     pub fn name(&self) -> Result<String> {
         Ok(self.0.name()?)
     }
 
     /// The vendor.
+    ///
+    /// # Errors
+    /// If the driver refuses the query.
     pub fn vendor(&self) -> Result<String> {
         Ok(self.0.vendor()?)
     }
 
     /// The extensions that all the platform's devices have.
+    ///
+    /// # Errors
+    /// If the driver refuses the query.
     pub fn extensions(&self) -> Result<Extensions> {
         Ok(Extensions(self.0.extensions()?))
     }

@@ -12,18 +12,22 @@ use crate::{
     Queue, Result, SpatialDims,
 };
 
-/// A [`Context`], a [`Program`] and a [`Queue`] for one device, with a default size for buffers and
-/// launches. It derefs to its queue.
+/// A [`Context`], a [`Program`] and a [`Queue`] for one device: all that a small program needs to
+/// run a kernel. It derefs to its queue.
+///
+/// It can also hold a default size, its `dims`, which is the length of the buffers that it creates
+/// and the number of work-items that its kernels launch.
 ///
 /// ```
 /// let pq = ocl::ProQue::builder()
-///     .src("kernel void count(global int* b) { b[get_global_id(0)] = get_global_id(0); }")
+///     .src("kernel void add(global float* b, float s) { b[get_global_id(0)] += s; }")
 ///     .dims(4)
 ///     .build()?;
-/// let buffer = pq.create_buffer::<i32>()?;
+/// let buffer = pq.create_buffer::<f32>()?;
+/// let kernel = pq.kernel_builder("add").arg(&buffer).arg(10.0f32).build()?;
 /// // SAFETY: the buffer has an element for each work-item.
-/// unsafe { pq.kernel_builder("count").arg(&buffer).build()?.enq()? };
-/// assert_eq!(buffer.to_vec()?, [0, 1, 2, 3]);
+/// unsafe { kernel.enq()? };
+/// assert_eq!(buffer.to_vec()?, [10.0; 4]);
 /// # Ok::<(), ocl::Error>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -64,6 +68,9 @@ impl ProQue {
     }
 
     /// Creates a buffer of the default size, filled with `T::default()`: zeros, for numbers.
+    ///
+    /// # Errors
+    /// If there is no default size, and as for [`BufferBuilder::build`].
     pub fn create_buffer<T: OclPrm>(&self) -> Result<Buffer<T>> {
         self.dims_result()?;
         self.buffer_builder().fill_val(T::default()).build()
@@ -81,6 +88,9 @@ impl ProQue {
     }
 
     /// The most work-items that a work-group can have on the device.
+    ///
+    /// # Errors
+    /// If the driver refuses the query.
     pub fn max_wg_size(&self) -> Result<usize> {
         self.queue.device().max_wg_size()
     }
@@ -105,7 +115,10 @@ impl ProQue {
         &self.dims
     }
 
-    /// The default size, or an error if there is none.
+    /// The default size.
+    ///
+    /// # Errors
+    /// If there is none.
     pub fn dims_result(&self) -> Result<&SpatialDims> {
         ensure!(!self.dims.is_unspecified(), "ProQue", "it has no default size; set its `dims`");
         Ok(&self.dims)
@@ -120,7 +133,19 @@ impl Deref for ProQue {
     }
 }
 
-/// Builds a [`ProQue`].
+/// Builds a [`ProQue`]. Only the source is required.
+///
+/// ```
+/// let device = ocl::Device::best()?;
+/// let pq = ocl::ProQue::builder()
+///     .device(device)
+///     .src("kernel void add(global float* b, float s) { b[get_global_id(0)] += s; }")
+///     .dims((640, 480))
+///     .build()?;
+/// assert_eq!(pq.device(), device);
+/// assert_eq!(pq.create_buffer::<u8>()?.len(), 640 * 480);
+/// # Ok::<(), ocl::Error>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 #[must_use = "a builder does nothing until `build` is called"]
 pub struct ProQueBuilder<'b> {
@@ -221,6 +246,14 @@ impl<'b> ProQueBuilder<'b> {
     }
 
     /// Creates the context and the queue, and builds the program.
+    ///
+    /// # Errors
+    /// - There is no device, or none matches the [`device`](Self::device).
+    /// - Several devices are named, or the device is not of the [`platform`](Self::platform) or the
+    ///   [`context`](Self::context).
+    /// - The device can't do what the [`queue_properties`](Self::queue_properties) ask for.
+    /// - There is no source, or it doesn't compile; see [`ProgramBuilder::build`]. The compiler's
+    ///   words are in the message, and in [`Error::build_log`].
     pub fn build(&self) -> Result<ProQue> {
         let device = self.choose_device()?;
         if let Some(platform) = self.platform {

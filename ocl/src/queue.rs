@@ -8,14 +8,18 @@ use ocl_core::{
 use crate::handle_macros::{displays_info, newtype};
 use crate::{CommandQueueProperties, Context, Device, Event, Result};
 
-/// Runs commands on one device, by default in the order they were enqueued. Clones share it.
+/// The list of commands that one device is to run, by default one after another. Clones share it.
+///
+/// Enqueuing a command doesn't wait for it, so the host can go on while the device works. To wait,
+/// call [`finish`](Self::finish), wait for the command's [`Event`], or read its result, which
+/// blocks.
 ///
 /// ```
-/// let queue = ocl::Queue::builder().profiling().build()?;
-/// let buffer = ocl::Buffer::from_slice(&queue, &[0u8; 4096])?;
-/// let event = buffer.cmd().fill(7, None).enq_async()?;
-/// event.wait()?;
-/// println!("the fill took {:?}", event.duration()?);
+/// let queue = ocl::Queue::builder().build()?;
+/// let buffer = ocl::Buffer::from_slice(&queue, &[0; 4])?;
+/// buffer.cmd().fill(7, None).enq()?;
+/// // The read is behind the fill in the queue, so it sees the sevens.
+/// assert_eq!(buffer.to_vec()?, [7; 4]);
 /// # Ok::<(), ocl::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -31,6 +35,9 @@ impl Queue {
     }
 
     /// Creates a queue on one of the context's devices.
+    ///
+    /// # Errors
+    /// If the device is not one of the context's, or can't do what the properties ask for.
     pub fn new(
         context: &Context,
         device: Device,
@@ -39,17 +46,38 @@ impl Queue {
         Ok(Queue(core::create_command_queue(context, device, properties)?))
     }
 
-    /// Sends the queue's commands to the device.
+    /// Sends the queue's commands to the device, without waiting for them. Until a flush or a wait,
+    /// a driver may hold commands back.
+    ///
+    /// # Errors
+    /// If this is an on-device queue, or the driver refuses.
     pub fn flush(&self) -> Result<()> {
         Ok(core::flush(&self.0)?)
     }
 
     /// Blocks until the queue's commands have ended.
+    ///
+    /// # Errors
+    /// If this is an on-device queue, or the driver reports a failure. `Ok` doesn't mean that every
+    /// command succeeded: only a command's [`Event`] tells that.
     pub fn finish(&self) -> Result<()> {
         Ok(core::finish(&self.0)?)
     }
 
-    /// An event that completes after the listed ones or, with none, after all earlier commands.
+    /// Enqueues a marker: a command that does nothing, and whose event completes after the listed
+    /// ones or, with none, after all earlier commands of the queue.
+    ///
+    /// ```
+    /// let queue = ocl::Queue::builder().build()?;
+    /// let buffer = ocl::Buffer::from_slice(&queue, &[0; 4])?;
+    /// let filled = buffer.cmd().fill(7, None).enq_async()?;
+    /// queue.enqueue_marker(None::<&ocl::Event>)?.wait()?;
+    /// assert!(filled.is_complete()?);
+    /// # Ok::<(), ocl::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If an event is of another context, or this is an on-device queue.
     pub fn enqueue_marker<Ewl: ClWaitListPtr>(&self, ewait: Option<Ewl>) -> Result<Event> {
         let mut marker = Event::empty();
         core::enqueue_marker_with_wait_list(&self.0, ewait, Some(&mut marker), None)?;
@@ -57,6 +85,9 @@ impl Queue {
     }
 
     /// As [`enqueue_marker`](Self::enqueue_marker), and no later command starts before it.
+    ///
+    /// # Errors
+    /// As for [`enqueue_marker`](Self::enqueue_marker).
     pub fn enqueue_barrier<Ewl: ClWaitListPtr>(&self, ewait: Option<Ewl>) -> Result<Event> {
         let mut barrier = Event::empty();
         core::enqueue_barrier_with_wait_list(&self.0, ewait, Some(&mut barrier), None)?;
@@ -88,6 +119,10 @@ impl Queue {
     }
 
     /// The answer to a query.
+    ///
+    /// # Errors
+    /// If the query needs a version or an extension that the device lacks, or the driver refuses
+    /// it.
     pub fn info(&self, info_kind: CommandQueueInfo) -> core::Result<CommandQueueInfoResult> {
         core::get_command_queue_info(&self.0, info_kind)
     }
@@ -116,7 +151,20 @@ unsafe impl ClContextPtr for &Queue {
     }
 }
 
-/// Builds a [`Queue`].
+/// Builds a [`Queue`]. With nothing set, that is an in-order queue on the [best
+/// device](Device::best), in a new context.
+///
+/// Queues that are to use the same buffers must be given the same context:
+///
+/// ```
+/// let first = ocl::Queue::builder().build()?;
+/// let second = ocl::Queue::builder().context(&first.context()).build()?;
+/// let buffer = ocl::Buffer::from_slice(&first, &[1, 2])?;
+/// let mut data = [0; 2];
+/// buffer.read(&mut data).queue(&second).enq()?;
+/// assert_eq!(data, [1, 2]);
+/// # Ok::<(), ocl::Error>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 #[must_use = "a builder does nothing until `build` is called"]
 pub struct QueueBuilder {
@@ -141,12 +189,14 @@ impl QueueBuilder {
         QueueBuilder { properties: self.properties.flags(flags), ..self }
     }
 
-    /// Has commands timed, for [`duration`](core::Event::duration).
+    /// Has the driver time each command, for an event's [`duration`](core::Event::duration) and for
+    /// a [`Profile`](crate::profile::Profile).
     pub fn profiling(self) -> QueueBuilder {
         self.flags(CommandQueueProperties::PROFILING_ENABLE)
     }
 
-    /// Lets commands run in any order that their wait lists allow.
+    /// Lets commands run in any order, or at once. One that depends on another must then name that
+    /// one's event in `ewait`.
     pub fn out_of_order(self) -> QueueBuilder {
         self.flags(CommandQueueProperties::OUT_OF_ORDER_EXEC_MODE_ENABLE)
     }
@@ -167,6 +217,12 @@ impl QueueBuilder {
     }
 
     /// Creates the queue.
+    ///
+    /// # Errors
+    /// - Neither a device nor a context is set, and [`Device::best`] fails.
+    /// - The device is not one of the context's.
+    /// - The device lacks what was asked for. Not all have out-of-order queues, and few have
+    ///   on-device ones.
     pub fn build(&self) -> Result<Queue> {
         let device = match (self.device, &self.context) {
             (Some(device), _) => device,

@@ -5,7 +5,8 @@ use ocl_core::{self as core, AddressingMode, FilterMode, SamplerInfo, SamplerInf
 use crate::handle_macros::{displays_info, newtype};
 use crate::{Context, Result};
 
-/// How a kernel reads an image between and beyond its pixels. Clones share it.
+/// How a kernel reads an [`Image`](crate::Image) between and beyond its pixels: the argument for a
+/// `sampler_t` parameter. Clones share it.
 ///
 /// ```
 /// use ocl::enums::{AddressingMode, FilterMode};
@@ -22,7 +23,14 @@ newtype!(Sampler, core::Sampler);
 displays_info!(Sampler, info, SamplerInfo::ALL);
 
 impl Sampler {
-    /// Creates a sampler. Normalized coordinates run from 0 to 1 across the image.
+    /// Creates a sampler.
+    ///
+    /// With `normalize_coords`, coordinates run from 0 to 1 across the image instead of counting
+    /// pixels. `addressing_mode` says what a read outside the image gives, and `filter_mode`
+    /// whether a read between pixels takes the nearest or blends them.
+    ///
+    /// # Errors
+    /// If no device of the context has images, or the driver refuses the combination.
     pub fn new(
         context: &Context,
         normalize_coords: bool,
@@ -33,11 +41,18 @@ impl Sampler {
     }
 
     /// A sampler for the nearest pixel at coordinates that lie within the image.
+    ///
+    /// # Errors
+    /// If no device of the context has images.
     pub fn with_defaults(context: &Context) -> Result<Sampler> {
         Sampler::new(context, false, AddressingMode::None, FilterMode::Nearest)
     }
 
     /// The answer to a query.
+    ///
+    /// # Errors
+    /// If the query needs a version or an extension that the platform lacks, or the driver refuses
+    /// it.
     pub fn info(&self, info_kind: SamplerInfo) -> core::Result<SamplerInfoResult> {
         core::get_sampler_info(&self.0, info_kind)
     }

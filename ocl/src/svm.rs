@@ -38,16 +38,27 @@ pub struct SvmVec<T: OclPrm> {
 
 impl<T: OclPrm> SvmVec<T> {
     /// `len` default values, in coarse-grained memory.
+    ///
+    /// # Errors
+    /// If the device has no shared virtual memory, the length is 0, or the memory can't be
+    /// allocated.
     pub fn new(queue: &Queue, len: usize) -> Result<SvmVec<T>> {
         SvmVec::allocate(queue, len, false, |slice| slice.fill(T::default()))
     }
 
     /// `len` default values, in fine-grained memory, which not every device has.
+    ///
+    /// # Errors
+    /// As for [`new`](Self::new), and if the device has no fine-grained memory.
     pub fn fine_grained(queue: &Queue, len: usize) -> Result<SvmVec<T>> {
         SvmVec::allocate(queue, len, true, |slice| slice.fill(T::default()))
     }
 
     /// A copy of `data`, in coarse-grained memory.
+    ///
+    /// # Errors
+    /// If the device has no shared virtual memory, the length is 0, or the memory can't be
+    /// allocated.
     pub fn from_slice(queue: &Queue, data: &[T]) -> Result<SvmVec<T>> {
         SvmVec::allocate(queue, data.len(), false, |slice| slice.copy_from_slice(data))
     }
@@ -110,6 +121,9 @@ impl<T: OclPrm> SvmVec<T> {
     }
 
     /// Lets the host use the elements, once the default queue has got this far.
+    ///
+    /// # Errors
+    /// If one of the vector's own fills or copies has failed, or the driver refuses the command.
     pub fn map(&mut self) -> Result<SvmMap<'_, T>> {
         self.settle()?;
         let flags = MapFlags::READ | MapFlags::WRITE;
@@ -130,6 +144,9 @@ impl<T: OclPrm> SvmVec<T> {
     }
 
     /// The elements of fine-grained memory.
+    ///
+    /// # Errors
+    /// If the memory is coarse-grained, or one of the vector's own fills or copies has failed.
     pub fn as_slice(&self) -> Result<&[T]> {
         ensure!(self.fine_grained, "SvmVec", "coarse-grained memory must be mapped");
         self.settle()?;
@@ -138,6 +155,9 @@ impl<T: OclPrm> SvmVec<T> {
     }
 
     /// The elements of fine-grained memory.
+    ///
+    /// # Errors
+    /// As for [`as_slice`](Self::as_slice).
     pub fn as_mut_slice(&mut self) -> Result<&mut [T]> {
         self.as_slice()?;
         // SAFETY: no safe command uses the memory while it is borrowed.
@@ -145,6 +165,9 @@ impl<T: OclPrm> SvmVec<T> {
     }
 
     /// A copy of the elements, once the default queue has got this far.
+    ///
+    /// # Errors
+    /// If one of the vector's own fills or copies has failed, or the driver refuses the command.
     pub fn to_vec(&self) -> Result<Vec<T>> {
         self.settle()?;
         let (mut data, len) = (vec![T::default(); self.len()], self.len());
@@ -187,6 +210,9 @@ pub struct SvmMap<'a, T: OclPrm>(&'a mut SvmVec<T>);
 
 impl<T: OclPrm> SvmMap<'_, T> {
     /// As dropping it, but reports an error.
+    ///
+    /// # Errors
+    /// If the driver refuses the command, or it fails.
     pub fn unmap(self) -> Result<()> {
         mem::ManuallyDrop::new(self).end()
     }
@@ -255,11 +281,18 @@ impl<'c, T: OclPrm> SvmCmd<'c, T> {
     ordered!('c);
 
     /// Enqueues the command, without waiting for it.
+    ///
+    /// # Errors
+    /// As for [`enq_async`](Self::enq_async).
     pub fn enq(self) -> Result<()> {
         self.enq_async().map(drop)
     }
 
     /// Starts the command, and returns its event to await.
+    ///
+    /// # Errors
+    /// As for [any command](crate::builders#commands), and if the range doesn't lie within the
+    /// target or the source.
     pub fn enq_async(self) -> Result<Event> {
         let ((), event) = self.order.submit(|at| self.run(at))?;
         let source = if let Source::Vec(source) = self.source { Some(source) } else { None };

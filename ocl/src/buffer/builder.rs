@@ -9,7 +9,8 @@ use crate::{Buffer, Error, OclPrm, Queue, Result, SpatialDims};
 
 const NAME: &str = "BufferBuilder";
 
-/// Builds a [`Buffer`]. With no host slice and no fill value, its contents are unspecified.
+/// Builds a [`Buffer`]. It needs a queue or a context, and a length or a host slice. With no host
+/// slice and no fill value, the buffer's contents are unspecified.
 ///
 /// ```
 /// let queue = ocl::Queue::builder().build()?;
@@ -55,6 +56,17 @@ impl<'a, T: OclPrm> BufferBuilder<'a, T> {
     }
 
     /// Creates the buffer.
+    ///
+    /// # Errors
+    /// - There is neither a queue nor a context, or the queue is of another context than the one
+    ///   given.
+    /// - There is neither a length nor a host slice, or the two disagree.
+    /// - The length is 0, or over the device's limit for one allocation.
+    /// - There is more than one of a copied slice, a used slice and a fill value.
+    /// - The flags contradict each other, or have `COPY_HOST_PTR` or `USE_HOST_PTR` without that
+    ///   kind of slice.
+    /// - The device is out of memory. A driver may put off the allocation of a buffer without
+    ///   contents, and then this shows only at its first use.
     pub fn build(self) -> Result<Buffer<T>> {
         let (place, flags, data) = self.creation.resolve(NAME)?;
         let given = data.map(<[T]>::len);

@@ -59,11 +59,13 @@ macro_rules! part_methods {
     () => {
         part_methods!(offset);
 
-        /// Works on a box. The `src` arguments describe this buffer, also for a write, and the
-        /// `dst` ones the slice or the other buffer.
+        /// Works on a rectangle or a box, for a buffer that holds a grid row after row. The `src`
+        /// arguments describe this buffer, also for a write, and the `dst` ones the slice or the
+        /// other buffer.
         ///
-        /// In origins and the region, x counts elements, y rows and z slices. A pitch of 0 means
-        /// tightly packed.
+        /// In origins and the region, x counts elements, y rows and z slices, which are the layers
+        /// of a 3-D grid. A pitch is the distance from the start of one row, or slice, to that of
+        /// the next. A pitch of 0 means that of a grid of just the region's size.
         #[allow(clippy::too_many_arguments)]
         pub fn rect(
             mut self,
@@ -104,7 +106,21 @@ enum Kind<'c, T> {
     Handover(Handover),
 }
 
-/// A command on a [`Buffer`]: choose what it does, refine it, then call [`enq`](Self::enq).
+/// A [command](crate::builders#commands) on a [`Buffer`]: choose what it does, refine it, then call
+/// [`enq`](Self::enq).
+///
+/// Fills and copies happen on the device, so no data crosses to the host.
+///
+/// ```
+/// let queue = ocl::Queue::builder().build()?;
+/// let from = ocl::Buffer::from_slice(&queue, &[1, 2, 3, 4])?;
+/// let to = ocl::Buffer::from_slice(&queue, &[0; 4])?;
+/// // Fill two elements from the second on, then copy the last three to the start of `to`.
+/// from.cmd().offset(1).fill(9, Some(2)).enq()?;
+/// from.cmd().offset(1).copy(&to, None, None).enq()?;
+/// assert_eq!(to.to_vec()?, [9, 9, 4, 0]);
+/// # Ok::<(), ocl::Error>(())
+/// ```
 #[derive(Debug)]
 #[must_use = "a command does nothing until `enq` is called"]
 pub struct BufferCmd<'c, T: OclPrm> {
@@ -182,6 +198,14 @@ impl<'c, T: OclPrm> BufferCmd<'c, T> {
     ordered!('c);
 
     /// Enqueues the command, without waiting for it.
+    ///
+    /// # Errors
+    /// As for [any command](crate::builders#commands), and if:
+    /// - nothing to do was chosen, or more than one thing;
+    /// - a range, box or region doesn't lie within its buffer or image;
+    /// - the two sides of a copy overlap;
+    /// - a [`rect`](Self::rect) comes with an offset or a length, or with anything but a copy
+    ///   between buffers.
     #[inline]
     pub fn enq(self) -> Result<()> {
         let kind = self.kind.into_one("BufferCmd")?;
@@ -189,6 +213,9 @@ impl<'c, T: OclPrm> BufferCmd<'c, T> {
     }
 
     /// Starts the command, and returns its event to await.
+    ///
+    /// # Errors
+    /// As for [`enq`](Self::enq).
     pub fn enq_async(self) -> Result<Event> {
         let kind = self.kind.into_one("BufferCmd")?;
         self.order.enq_async(|at| kind.run(at, self.buffer, &self.part))

@@ -6,7 +6,17 @@ use super::cmd::{Part, part_methods};
 use crate::command::{At, Order, map_access, ordered};
 use crate::{Buffer, FutureMemMap, MapFlags, MemMap, OclPrm, Result};
 
-/// A command that maps a [`Buffer`] into the host's address space.
+/// A [command](crate::builders#commands) that maps a [`Buffer`]: it gives the host a slice of the
+/// buffer's contents, as a [`MemMap`]. On a CPU or an integrated GPU that usually takes no copy.
+///
+/// ```
+/// let queue = ocl::Queue::builder().build()?;
+/// let buffer = ocl::Buffer::from_slice(&queue, &[1, 2, 3, 4])?;
+/// // SAFETY: nothing writes the buffer meanwhile.
+/// let middle = unsafe { buffer.map().read().offset(1).len(2).enq()? };
+/// assert_eq!(middle[..], [2, 3]);
+/// # Ok::<(), ocl::Error>(())
+/// ```
 #[derive(Debug)]
 #[must_use = "a command does nothing until `enq` is called"]
 pub struct BufferMapCmd<'c, T: OclPrm> {
@@ -34,6 +44,15 @@ impl<'c, T: OclPrm> BufferMapCmd<'c, T> {
 
     /// Maps, and blocks until the data is there.
     ///
+    /// # Errors
+    /// As for [any command](crate::builders#commands), and if:
+    /// - the range doesn't lie within the buffer;
+    /// - it was started from a command that had a `rect`, or already did something else;
+    /// - the buffer's flags forbid the host this access;
+    /// - it is to [`write_invalidate`](Self::write_invalidate), and the device is older than OpenCL
+    ///   1.2;
+    /// - an event that it waits for fails.
+    ///
     /// # Safety
     /// Until it is unmapped, no command and no other mapping writes the range, or reads it if this
     /// one is for writing. A mapping for reading is not written to.
@@ -44,6 +63,9 @@ impl<'c, T: OclPrm> BufferMapCmd<'c, T> {
     }
 
     /// Starts mapping, and returns a future of the mapping.
+    ///
+    /// # Errors
+    /// As for [`enq`](Self::enq), except that the future reports an event that fails later.
     ///
     /// # Safety
     /// As for [`enq`](Self::enq).

@@ -18,10 +18,14 @@ use crate::handle_macros::{displays_info, memory_object};
 use crate::queue::QueCtx;
 use crate::{MemFlags, OclPrm, Queue, Result, SpatialDims};
 
-/// An array in device memory. Clones share it.
+/// An array of fixed length in a device's memory. Clones share it.
 ///
-/// Its methods return commands, which do nothing until `enq`. Reads and writes of a slice block;
-/// other commands only take their place in the queue.
+/// The host can't index a buffer. It copies data in with [`write`](Self::write) and out with
+/// [`read`](Self::read), and passes the buffer to kernels as a `global T*`. Those methods return
+/// [commands](crate::builders#commands), which do nothing until `enq`. A read or write of a slice
+/// then blocks; a fill or a copy only takes its place in the queue.
+///
+/// A buffer that was created with a queue keeps it as the default for its commands.
 ///
 /// ```
 /// let queue = ocl::Queue::builder().build()?;
@@ -47,11 +51,20 @@ impl<T: OclPrm> Buffer<T> {
     }
 
     /// Creates a buffer with a copy of `data`, and `queue` as its default.
+    ///
+    /// # Errors
+    /// If `data` is empty, is over the device's limit for one allocation, or doesn't fit in its
+    /// free memory.
     pub fn from_slice(queue: &Queue, data: &[T]) -> Result<Buffer<T>> {
         Buffer::builder().queue(queue.clone()).copy_host_slice(data).build()
     }
 
     /// Creates a buffer. The [`builder`](Self::builder) is the safe way.
+    ///
+    /// # Errors
+    /// If `len` is 0 or over the device's limit for one allocation; if the host slice is too short,
+    /// or doesn't come with one of the flags `COPY_HOST_PTR` and `USE_HOST_PTR`, or they without
+    /// it; or if the driver refuses the flags or is out of memory.
     ///
     /// # Safety
     /// As for [`core::create_buffer`].
@@ -72,12 +85,18 @@ impl<T: OclPrm> Buffer<T> {
     }
 
     /// Views a core buffer as elements of `T`.
+    ///
+    /// # Errors
+    /// If `mem` is an image or a pipe, or `T` has no size.
     pub fn from_core(mem: Mem, default_queue: Option<Queue>) -> Result<Buffer<T>> {
         mem.buffer_len::<T>()?;
         Ok(Buffer { mem, queue: default_queue, element: PhantomData })
     }
 
-    /// Reads the whole buffer, on the default queue.
+    /// Reads the whole buffer on the default queue, and blocks until the data is there.
+    ///
+    /// # Errors
+    /// If there is no default queue, and as for [`BufferReadCmd::enq`].
     pub fn to_vec(&self) -> Result<Vec<T>> {
         let mut data = vec![T::default(); self.len()];
         self.read(&mut data).enq()?;
@@ -140,18 +159,42 @@ impl<T: OclPrm> Buffer<T> {
     }
 
     /// The flags that it was created with.
+    ///
+    /// # Errors
+    /// If the driver refuses the query.
     pub fn flags(&self) -> Result<MemFlags> {
         Ok(self.mem.flags()?)
     }
 
     /// The answer to a query.
+    ///
+    /// # Errors
+    /// If the query needs a version or an extension that the platform lacks, or the driver refuses
+    /// it.
     pub fn mem_info(&self, info_kind: MemInfo) -> core::Result<MemInfoResult> {
         core::get_mem_object_info(&self.mem, info_kind)
     }
 
-    /// Creates a view of `len` elements from `offset` on, which must be aligned to
-    /// [`Device::mem_base_addr_align`](crate::Device::mem_base_addr_align). Without flags it has
-    /// this buffer's.
+    /// Creates a buffer that is a view of `len` elements of this one, from `offset` on. Without
+    /// flags it has this buffer's.
+    ///
+    /// A view can't start just anywhere: its first byte must lie at a multiple of
+    /// [`Device::mem_base_addr_align`](crate::Device::mem_base_addr_align), which counts bits.
+    ///
+    /// ```
+    /// let queue = ocl::Queue::builder().build()?;
+    /// let step = queue.device().mem_base_addr_align()? as usize / 8;
+    /// let whole = ocl::Buffer::from_slice(&queue, &vec![0u8; 2 * step])?;
+    /// whole.create_sub_buffer(None, step, 2)?.write(&[5, 6]).enq()?;
+    /// assert_eq!(whole.to_vec()?[step..][..3], [5, 6, 0]);
+    /// # Ok::<(), ocl::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// - The range is empty, or doesn't lie within this buffer.
+    /// - The offset is not aligned.
+    /// - This buffer is a sub-buffer itself.
+    /// - The flags allow an access that this buffer's forbid.
     pub fn create_sub_buffer<Do, Dl>(
         &self,
         flags_opt: Option<MemFlags>,

@@ -116,17 +116,49 @@ macro_rules! transfer_cmd {
 }
 
 transfer_cmd! {
-    /// A command that reads a [`Buffer`] into a slice.
+    /// A [command](crate::builders#commands) that reads a [`Buffer`] into a slice. By default it
+    /// fills the whole slice, from the start of the buffer.
+    ///
+    /// ```
+    /// let queue = ocl::Queue::builder().build()?;
+    /// let buffer = ocl::Buffer::from_slice(&queue, &[1, 2, 3, 4])?;
+    /// let mut data = [0; 4];
+    /// // Two elements, from index 2 of the buffer to index 1 of the slice.
+    /// buffer.read(&mut data).offset(2).dst_offset(1).len(2).enq()?;
+    /// assert_eq!(data, [0, 3, 4, 0]);
+    ///
+    /// // Four elements don't follow index 2.
+    /// assert!(buffer.read(&mut data).offset(2).enq().is_err());
+    /// # Ok::<(), ocl::Error>(())
+    /// ```
     BufferReadCmd(ReadDst), dst_offset
 }
 
 transfer_cmd! {
-    /// A command that writes a slice to a [`Buffer`].
+    /// A [command](crate::builders#commands) that writes a slice to a [`Buffer`]. By default it
+    /// writes the whole slice, to the start of the buffer.
+    ///
+    /// ```
+    /// let queue = ocl::Queue::builder().build()?;
+    /// let buffer = ocl::Buffer::from_slice(&queue, &[0; 4])?;
+    /// // Two elements, from index 1 of the slice to index 2 of the buffer.
+    /// buffer.write(&[5, 6, 7, 8]).src_offset(1).len(2).offset(2).enq()?;
+    /// assert_eq!(buffer.to_vec()?, [0, 0, 6, 7]);
+    /// # Ok::<(), ocl::Error>(())
+    /// ```
     BufferWriteCmd(WriteSrc), src_offset
 }
 
 impl<T: OclPrm> BufferReadCmd<'_, '_, T> {
     /// Reads, and blocks until the data is there.
+    ///
+    /// # Errors
+    /// As for [any command](crate::builders#commands), and if:
+    /// - the elements or the box don't lie within the buffer, or within the slice;
+    /// - it has both an [`offset`](Self::offset) and a [`rect`](Self::rect);
+    /// - it was started from a command that already did something else;
+    /// - the buffer's flags forbid the host to read it;
+    /// - an event that it waits for fails.
     #[inline]
     pub fn enq(self) -> Result<()> {
         let (ReadDst::Slice(data), mem, block) = (self.host, self.buffer.as_core(), self.block);
@@ -158,7 +190,11 @@ impl<T: OclPrm> BufferReadCmd<'_, '_, T> {
 }
 
 impl<T: OclPrm> BufferWriteCmd<'_, '_, T> {
-    /// Writes, and blocks until the slice is no longer needed.
+    /// Writes, and blocks until the slice is no longer needed. The data may not have reached the
+    /// device by then, so a command of another queue must still wait for this one's event.
+    ///
+    /// # Errors
+    /// As for [`BufferReadCmd::enq`], with flags that forbid the host to write.
     #[inline]
     pub fn enq(self) -> Result<()> {
         let (WriteSrc::Slice(data), mem, block) = (self.host, self.buffer.as_core(), self.block);

@@ -13,11 +13,13 @@ use crate::error::ensure;
 use crate::handle_macros::{displays_info, newtype};
 use crate::{DeviceType, Error, Platform, Result};
 
-/// A GPU, CPU or accelerator. It derefs to [`DeviceId`], which has a getter for every query.
+/// A GPU, CPU or accelerator that runs kernels. It derefs to [`DeviceId`], which has a getter for
+/// everything that a driver tells about a device.
 ///
 /// ```
 /// let device = ocl::Device::best()?;
-/// println!("{} has {} compute units", device.name()?, device.max_compute_units()?);
+/// println!("{} has {} bytes of memory", device.name()?, device.global_mem_size_bytes()?);
+/// assert!(device.max_compute_units()? > 0);
 /// # Ok::<(), ocl::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -30,16 +32,27 @@ displays_info!(Device, info, DeviceInfo::ALL);
 impl Device {
     /// The device that builders use unless told otherwise: the best of all platforms, or the one
     /// that `OCL_DEVICE` asks for. See [`core::default_device`].
+    ///
+    /// # Errors
+    /// - There is no OpenCL library, driver or device. The message says what to install.
+    /// - `OCL_DEVICE`, `OCL_DEFAULT_PLATFORM_IDX` or `OCL_DEFAULT_DEVICE_TYPE` can't be parsed, or
+    ///   matches no device. In the second case the message lists the devices.
     pub fn best() -> Result<Device> {
         Ok(Device(core::default_device()?))
     }
 
     /// The platform's first device, which need not be its best.
+    ///
+    /// # Errors
+    /// If [`list_all`](Self::list_all) fails, or finds no device.
     pub fn first<P: Borrow<Platform>>(platform: P) -> Result<Device> {
         Device::by_idx_wrap(platform, 0)
     }
 
     /// The platform's device at an index, which wraps around.
+    ///
+    /// # Errors
+    /// If [`list_all`](Self::list_all) fails, or finds no device.
     pub fn by_idx_wrap<P: Borrow<Platform>>(platform: P, device_idx_wrap: usize) -> Result<Device> {
         let platform = platform.borrow();
         let devices = Device::list_select_wrap(platform, None, &[device_idx_wrap])?;
@@ -52,6 +65,9 @@ impl Device {
     }
 
     /// The devices at these indices.
+    ///
+    /// # Errors
+    /// If an index is out of range.
     pub fn resolve_idxs(idxs: &[usize], devices: &[Device]) -> Result<Vec<Device>> {
         let resolve = |&index: &usize| {
             let count = devices.len();
@@ -66,7 +82,21 @@ impl Device {
         idxs.iter().filter_map(|index| Some(devices[index.checked_rem(devices.len())?])).collect()
     }
 
-    /// The platform's devices of these types, in the driver's order. Empty if there are none.
+    /// The platform's devices of these types, in the driver's order. `None` means the types of
+    /// [`list_all`](Self::list_all).
+    ///
+    /// ```
+    /// use ocl::{Device, DeviceType, Platform};
+    ///
+    /// for gpu in Device::list(Platform::default(), Some(DeviceType::GPU))? {
+    ///     assert!(gpu.device_type()?.contains(DeviceType::GPU));
+    /// }
+    /// # Ok::<(), ocl::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the driver refuses to list them, or if no types are given and `OCL_DEFAULT_DEVICE_TYPE`
+    /// can't be parsed. Having no such device is no error: the list is then empty.
     pub fn list<P: Borrow<Platform>>(
         platform: P,
         device_types: Option<DeviceType>,
@@ -75,11 +105,17 @@ impl Device {
     }
 
     /// The platform's devices, of the types in `OCL_DEFAULT_DEVICE_TYPE` if that is set.
+    ///
+    /// # Errors
+    /// As for [`list`](Self::list).
     pub fn list_all<P: Borrow<Platform>>(platform: P) -> Result<Vec<Device>> {
         Device::list(platform, None)
     }
 
     /// The devices at these indices of [`list`](Self::list).
+    ///
+    /// # Errors
+    /// As for [`list`](Self::list), and if an index is out of range.
     pub fn list_select<P: Borrow<Platform>>(
         platform: P,
         device_types: Option<DeviceType>,
@@ -89,6 +125,9 @@ impl Device {
     }
 
     /// The devices at these indices of [`list`](Self::list), which wrap around.
+    ///
+    /// # Errors
+    /// As for [`list`](Self::list).
     pub fn list_select_wrap<P: Borrow<Platform>>(
         platform: P,
         device_types: Option<DeviceType>,
@@ -102,47 +141,77 @@ impl Device {
         devices.into_iter().map(Device).collect()
     }
 
-    /// Divides the device. Sub-devices live until the process ends, so create them once.
+    /// Divides the device's compute units among several smaller devices. These live until the
+    /// process ends, so create them once.
+    ///
+    /// # Errors
+    /// If the device can't be divided, as most GPUs can't, or not in this way; or if a part would
+    /// be empty.
     pub fn sub_devices(&self, partition: Partition<'_>) -> Result<Vec<Device>> {
         Ok(Device::list_from_core(core::create_sub_devices(self.0, partition)?))
     }
 
     /// The device's platform.
+    ///
+    /// # Errors
+    /// If the driver refuses the query.
     pub fn platform(&self) -> Result<Platform> {
         Ok(self.0.platform()?.into())
     }
 
     /// The name.
+    ///
+    /// # Errors
+    /// If the driver refuses the query.
     pub fn name(&self) -> Result<String> {
         Ok(self.0.name()?)
     }
 
     /// The vendor.
+    ///
+    /// # Errors
+    /// If the driver refuses the query.
     pub fn vendor(&self) -> Result<String> {
         Ok(self.0.vendor()?)
     }
 
     /// The most work-items that a work-group can have. A kernel may allow fewer.
+    ///
+    /// # Errors
+    /// If the driver refuses the query.
     pub fn max_wg_size(&self) -> Result<usize> {
         Ok(self.0.max_work_group_size()?)
     }
 
     /// The alignment of a sub-buffer's start, in bits.
+    ///
+    /// # Errors
+    /// If the driver refuses the query.
     pub fn mem_base_addr_align(&self) -> Result<u32> {
         Ok(self.0.mem_base_addr_align()?)
     }
 
     /// Whether the device can be used.
+    ///
+    /// # Errors
+    /// If the driver refuses the query.
     pub fn is_available(&self) -> Result<bool> {
         Ok(self.0.available()?)
     }
 
-    /// The bytes of the answer to a query that the tables lack.
+    /// The bytes of the answer to a query that [`DeviceInfo`] lacks, by the query's number.
+    ///
+    /// # Errors
+    /// If the driver doesn't know the query.
     pub fn info_raw(&self, info_kind: u32) -> Result<Vec<u8>> {
         Ok(core::get_device_info_raw(self.0, info_kind)?)
     }
 
     /// The answer to a query.
+    ///
+    /// # Errors
+    /// If the query needs a version or an extension that the device lacks, or the driver refuses
+    /// it.
     pub fn info(&self, info_kind: DeviceInfo) -> Result<DeviceInfoResult> {
         Ok(core::get_device_info(self.0, info_kind)?)
     }

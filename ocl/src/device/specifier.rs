@@ -9,6 +9,16 @@ use crate::{Device, DeviceType, Platform, Result};
 /// Which of a platform's devices to use.
 ///
 /// Builders take anything that converts to it: a device, a list, an index or a [`DeviceType`].
+///
+/// ```
+/// use ocl::{Context, Device, builders::DeviceSpecifier};
+///
+/// let best = Device::best()?;
+/// let context = Context::builder().devices(best.device_type()?).build()?;
+/// assert!(context.devices().contains(&best));
+/// assert_eq!(DeviceSpecifier::First.to_device_list(Some(best.platform()?))?.len(), 1);
+/// # Ok::<(), ocl::Error>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 pub enum DeviceSpecifier {
     /// All of them.
@@ -69,6 +79,11 @@ impl DeviceSpecifier {
 
     /// The devices meant. Without a platform, types are looked for on all platforms, best first,
     /// and the rest refers to the default platform.
+    ///
+    /// # Errors
+    /// - No platform is given, one is needed, and [`Device::best`] fails.
+    /// - [`Device::list`] fails.
+    /// - `First` finds no device, or one of `Indices` is out of range.
     pub fn to_device_list<P: Borrow<Platform>>(&self, platform: Option<P>) -> Result<Vec<Device>> {
         let given = platform.map(|platform| *platform.borrow());
         let platform = || given.map_or_else(|| Device::best()?.platform(), Ok);

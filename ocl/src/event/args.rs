@@ -57,6 +57,9 @@ impl ClWaitListPtrEnum<'_> {
     }
 
     /// An event that completes after these or, with none, after all earlier commands of `queue`.
+    ///
+    /// # Errors
+    /// As for [`Queue::enqueue_marker`].
     pub fn into_marker(self, queue: &Queue) -> Result<Event> {
         queue.enqueue_marker(Some(self))
     }

@@ -23,7 +23,10 @@ impl EventArray {
         EventArray::default()
     }
 
-    /// Adds an event, or gives it back if there are eight already.
+    /// Adds an event.
+    ///
+    /// # Errors
+    /// If there are eight already. The error is the event.
     pub fn push<E: Into<Event>>(&mut self, event: E) -> Result<(), Event> {
         if self.len() >= 8 {
             return Err(event.into());

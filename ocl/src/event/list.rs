@@ -70,7 +70,10 @@ impl EventList {
         self.edit().clear();
     }
 
-    /// Removes the events that have completed. One that failed stays, and is an error.
+    /// Removes the events that have completed, and the empty ones.
+    ///
+    /// # Errors
+    /// If a command has failed. Its event stays in the list.
     pub fn clear_completed(&mut self) -> Result<()> {
         let mut result = Ok(());
         self.edit().retain(|event| {
@@ -83,17 +86,37 @@ impl EventList {
         result
     }
 
-    /// Blocks until all events have ended. One that failed is an error.
+    /// Blocks until all events have ended. Prefer [`wait`](Self::wait), which also gets commands
+    /// going that they depend on in other queues.
+    ///
+    /// # Errors
+    /// If a command failed, or the driver refuses events of different contexts.
     pub fn wait_for(&self) -> Result<()> {
         Ok(core::wait_for_events(ClWaitListPtr::count(self), self)?)
     }
 
     /// Blocks until all events have ended, with the result that awaiting would give.
+    ///
+    /// # Errors
+    /// That of the first command in the list that failed. It waits for the others all the same.
     pub fn wait(&self) -> Result<()> {
         self.iter().filter(|event| !event.is_empty()).map(Event::wait).fold(Ok(()), Result::and)
     }
 
     /// Yields the index and outcome of each event, in the order they end.
+    ///
+    /// ```
+    /// use futures::{StreamExt, executor::block_on};
+    ///
+    /// let queue = ocl::Queue::builder().build()?;
+    /// let buffer = ocl::Buffer::from_slice(&queue, &[0; 4])?;
+    /// let mut fills = ocl::EventList::new();
+    /// buffer.cmd().fill(1, None).enew(&mut fills).enq()?;
+    /// buffer.cmd().fill(2, None).enew(&mut fills).enq()?;
+    /// let ended: Vec<_> = block_on(fills.completions().collect());
+    /// assert!(ended.len() == 2 && ended.iter().all(|(_, outcome)| outcome.is_ok()));
+    /// # Ok::<(), ocl::Error>(())
+    /// ```
     pub fn completions(self) -> impl Stream<Item = (usize, Result<()>)> + Send + Unpin {
         let events = self.into_iter().enumerate().filter(|(_, event)| !event.is_empty());
         events
@@ -102,6 +125,9 @@ impl EventList {
     }
 
     /// An event that completes after these or, with none, after all earlier commands of `queue`.
+    ///
+    /// # Errors
+    /// As for [`Queue::enqueue_marker`].
     pub fn enqueue_marker(&self, queue: &Queue) -> Result<Event> {
         queue.enqueue_marker(Some(self))
     }
@@ -201,6 +227,9 @@ unsafe impl ClNullEventPtr for &mut EventList {
 /// Events that can be merged into one.
 pub trait IntoMarker {
     /// An event that completes after these, or `None` if there are none.
+    ///
+    /// # Errors
+    /// As for [`Queue::enqueue_marker`].
     fn into_marker(self, queue: &Queue) -> Result<Option<Event>>;
 }
 

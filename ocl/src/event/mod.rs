@@ -19,10 +19,14 @@ use ocl_core::{
 use crate::Result;
 use crate::handle_macros::{displays_info, newtype};
 
-/// The state of a command, or a signal from the host. Clones share it.
+/// The state of one command: whether it has ended, and how. Clones share it.
 ///
-/// It is a future that resolves when the command has ended, on any executor; so is a reference to
-/// it. Dropping it neither blocks nor cancels.
+/// A command has an event only if it is asked for one, with `enew` or `enq_async`. The host can
+/// [`wait`](Self::wait) for it, and other commands can, with `ewait`. A [user event](Self::user)
+/// belongs to no command, and is completed by the host.
+///
+/// An event is a future that resolves when the command has ended, on any executor; so is a
+/// reference to it. Dropping it neither blocks nor cancels the command.
 ///
 /// ```
 /// let queue = ocl::Queue::builder().build()?;
@@ -46,7 +50,21 @@ impl Event {
         Event(core::Event::null())
     }
 
-    /// An event that the host completes with [`set_complete`](core::Event::set_complete).
+    /// An event that the host completes with [`set_complete`](core::Event::set_complete). Commands
+    /// that wait for it are held back until then, so it must be completed on every path;
+    /// [`from_future`](Self::from_future) sees to that.
+    ///
+    /// ```
+    /// let queue = ocl::Queue::builder().build()?;
+    /// let go = ocl::Event::user(&queue)?;
+    /// assert!(!go.is_complete()?);
+    /// go.set_complete()?;
+    /// assert!(go.is_complete()?);
+    /// # Ok::<(), ocl::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the platform is older than OpenCL 1.1.
     pub fn user<C: ClContextPtr>(context: C) -> Result<Event> {
         Ok(Event(core::Event::user(context)?))
     }
@@ -55,6 +73,9 @@ impl Event {
     ///
     /// The second value is that future, to await or spawn. Dropping it completes the event too,
     /// since a queue would otherwise wait for ever, and failing an event crashes some drivers.
+    ///
+    /// # Errors
+    /// As for [`user`](Self::user).
     pub fn from_future<C: ClContextPtr, F: IntoFuture>(
         context: C,
         future: F,
@@ -74,11 +95,18 @@ impl Event {
     }
 
     /// Blocks until the command has ended, with the result that awaiting would give.
+    ///
+    /// # Errors
+    /// If the command failed, or the event is [empty](Self::empty).
     pub fn wait(&self) -> Result<()> {
         Ok(self.0.wait()?)
     }
 
     /// Completes `user_event` when this event ends, however it does.
+    ///
+    /// # Errors
+    /// If this event is [empty](Self::empty), or the library's background thread can't be started.
+    /// `user_event` is then completed at once.
     ///
     /// # Safety
     /// None; the signature is that of ocl 0.19.
@@ -88,16 +116,28 @@ impl Event {
     }
 
     /// The answer to a query.
+    ///
+    /// # Errors
+    /// If the event is [empty](Self::empty), the platform is too old for the query, or it asks for
+    /// a queue or a context whose last handle is gone.
     pub fn info(&self, info_kind: EventInfo) -> Result<EventInfoResult> {
         Ok(core::get_event_info(&self.0, info_kind)?)
     }
 
-    /// A time stamp of the command. Its queue must have profiling enabled.
+    /// A time stamp of the command, in nanoseconds on the device's clock.
+    ///
+    /// # Errors
+    /// Unless this is the event of a completed command on a
+    /// [profiling](crate::builders::QueueBuilder::profiling) queue.
     pub fn profiling_info(&self, info_kind: ProfilingInfo) -> Result<ProfilingInfoResult> {
         Ok(core::get_event_profiling_info(&self.0, info_kind)?)
     }
 
-    /// The command's queue. It is an error once the last handle to that is gone.
+    /// The command's queue.
+    ///
+    /// # Errors
+    /// If the event is empty or a user event, or the last handle to the queue is gone: an event
+    /// doesn't keep its queue alive.
     pub fn queue_core(&self) -> Result<CommandQueue> {
         Ok(self.0.command_queue()?)
     }

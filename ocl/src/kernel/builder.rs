@@ -11,7 +11,30 @@ use crate::{Error, Kernel, OclPrm, Program, Queue, Result, Sampler, SpatialDims}
 
 const NAME: &str = "KernelBuilder";
 
-/// Builds a [`Kernel`]. Arguments are given in the order of the parameters.
+/// Builds a [`Kernel`]. It needs a program, the kernel's name, and an argument for each parameter,
+/// in their order. The queue and the sizes are defaults, which a [launch](Kernel::cmd) can replace.
+///
+/// ```
+/// use ocl::{Buffer, Kernel, Program, Queue};
+///
+/// let queue = Queue::builder().build()?;
+/// let program = Program::builder()
+///     .src("kernel void add(global float* b, float s) { b[get_global_id(0)] += s; }")
+///     .build(&queue.context())?;
+/// let buffer = Buffer::from_slice(&queue, &[1.0f32; 4])?;
+/// let kernel = Kernel::builder()
+///     .program(&program)
+///     .name("add")
+///     .queue(queue)
+///     .global_work_size(buffer.len())
+///     .arg(&buffer)
+///     .arg(2.0f32)
+///     .build()?;
+/// // SAFETY: the buffer has an element for each work-item.
+/// unsafe { kernel.enq()? };
+/// assert_eq!(buffer.to_vec()?, [3.0; 4]);
+/// # Ok::<(), ocl::Error>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 #[must_use = "a builder does nothing until `build` is called"]
 pub struct KernelBuilder<'b> {
@@ -62,19 +85,21 @@ impl<'b> KernelBuilder<'b> {
         self
     }
 
-    /// Sets the default first global id.
+    /// Sets the default first global id: what `get_global_id` gives the first work-item, instead of
+    /// 0.
     pub fn global_work_offset<D: Into<SpatialDims>>(&mut self, gwo: D) -> &mut Self {
         self.work.offset = gwo.into();
         self
     }
 
-    /// Sets the default number of work-items.
+    /// Sets the default number of work-items, along one, two or three axes.
     pub fn global_work_size<D: Into<SpatialDims>>(&mut self, gws: D) -> &mut Self {
         self.work.global = gws.into();
         self
     }
 
-    /// Sets the default size of a work-group. Without one the driver picks.
+    /// Sets the default size of a work-group: a block of work-items that can share local memory and
+    /// wait for each other. Without one the driver picks.
     pub fn local_work_size<D: Into<SpatialDims>>(&mut self, lws: D) -> &mut Self {
         self.work.local = lws.into();
         self
@@ -97,7 +122,8 @@ impl<'b> KernelBuilder<'b> {
         self.arg(arg)
     }
 
-    /// Adds room for `length` elements in each work-group's local memory.
+    /// Adds the argument for a `local T*`: room for `length` elements in each work-group's local
+    /// memory.
     pub fn arg_local<T: OclPrm>(&mut self, length: usize) -> &mut Self {
         self.arg(ArgVal::local::<T>(&length))
     }
@@ -141,6 +167,10 @@ impl<'b> KernelBuilder<'b> {
 
     /// The limits on the queue's device, or else on the program's first. It needs no arguments, so
     /// the sizes of local ones can follow from it.
+    ///
+    /// # Errors
+    /// If the program or the name is not set, the program has no such kernel, or it wasn't built
+    /// for the queue's device.
     pub fn work_group_limits(&self) -> Result<WorkGroupLimits> {
         let kernel = self.create()?;
         let device = match &self.queue {
@@ -159,6 +189,12 @@ impl<'b> KernelBuilder<'b> {
     }
 
     /// Creates the kernel and sets its arguments, of which there must be one for each parameter.
+    ///
+    /// # Errors
+    /// - The program or the name is not set.
+    /// - The program has no such kernel. The message lists those that it has.
+    /// - There are more or fewer arguments than parameters, or two have the same name.
+    /// - An argument is refused, as by [`Kernel::set_arg`] or [`Kernel::set_arg_local`].
     pub fn build(&self) -> Result<Kernel> {
         let mut kernel = Kernel::try_from(self.create()?)?;
         if self.unchecked {

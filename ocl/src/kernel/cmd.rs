@@ -7,7 +7,21 @@ use crate::command::{At, Order, ordered};
 use crate::error::ensure;
 use crate::{Error, Event, Kernel, Result, SpatialDims};
 
-/// A launch of a [`Kernel`], which starts from the kernel's defaults.
+/// A [command](crate::builders#commands) that launches a [`Kernel`]. It starts from the kernel's
+/// default queue and sizes, and changes them for this launch alone.
+///
+/// ```
+/// let pq = ocl::ProQue::builder()
+///     .src("kernel void add(global float* b, float s) { b[get_global_id(0)] += s; }")
+///     .dims(4)
+///     .build()?;
+/// let buffer = pq.create_buffer::<f32>()?;
+/// let kernel = pq.kernel_builder("add").arg(&buffer).arg(1.0f32).build()?;
+/// // SAFETY: the work-items are 1 and 2, which the buffer has.
+/// unsafe { kernel.cmd().global_work_offset(1).global_work_size(2).enq()? };
+/// assert_eq!(buffer.to_vec()?, [0.0, 1.0, 1.0, 0.0]);
+/// # Ok::<(), ocl::Error>(())
+/// ```
 #[derive(Debug)]
 #[must_use = "a command does nothing until `enq` is called"]
 pub struct KernelCmd<'k> {
@@ -51,6 +65,19 @@ impl<'k> KernelCmd<'k> {
 
     /// Enqueues the launch, without waiting for it.
     ///
+    /// # Errors
+    /// As for [any command](crate::builders#commands), and if:
+    /// - there is no global size, or it or the offset is negative;
+    /// - the local size or the offset has more dimensions than the global size;
+    /// - the local size is 0, is over the
+    ///   [limits](crate::builders::KernelBuilder::work_group_limits), doesn't divide the global
+    ///   size, or isn't the one that the source requires;
+    /// - an argument was never set, or one for an image or a sampler is still `None`;
+    /// - the driver refuses an argument that couldn't be checked when it was set.
+    ///
+    /// A fault in the running kernel is no error here. It may fail the launch's event or a later
+    /// command, end the process, or go unnoticed.
+    ///
     /// # Safety
     /// The kernel is foreign code, which on a CPU device runs in this process. It must stay within
     /// its arguments' memory, and not race with the host's use of mapped or shared memory. If the
@@ -62,6 +89,9 @@ impl<'k> KernelCmd<'k> {
     }
 
     /// Starts the launch, and returns its event to await.
+    ///
+    /// # Errors
+    /// As for [`enq`](Self::enq).
     ///
     /// # Safety
     /// As for [`enq`](Self::enq).

@@ -17,25 +17,29 @@ use ocl_core::{
 use crate::handle_macros::{displays_info, wraps};
 use crate::{Device, Error, Event, OclPrm, Queue, Result, Sampler, SpatialDims};
 
-/// A function of a [`Program`](crate::Program) with its arguments, which it checks and keeps alive.
+/// A `kernel` function of a [`Program`](crate::Program), with its arguments, which it checks and
+/// keeps alive.
 ///
-/// It can be sent to another thread, but neither shared nor cloned;
-/// [`try_clone`](Self::try_clone) makes an independent copy.
+/// Launching a kernel runs the function once for each *work-item*, many of them in parallel. A
+/// launch takes the arguments that the kernel has at that moment, so they can be changed for the
+/// next one at once.
+///
+/// It can be sent to another thread, but neither shared nor cloned, since OpenCL doesn't let two
+/// threads set one kernel's arguments. [`try_clone`](Self::try_clone) makes an independent copy.
 ///
 /// ```
 /// let pq = ocl::ProQue::builder()
-///     .src("kernel void scale(global int* b, int by) { b[get_global_id(0)] *= by; }")
-///     .dims(3)
+///     .src("kernel void add(global float* b, float s) { b[get_global_id(0)] += s; }")
+///     .dims(4)
 ///     .build()?;
-/// let buffer = ocl::Buffer::from_slice(pq.queue(), &[1, 2, 3])?;
-/// let kernel = pq.kernel_builder("scale").arg(&buffer).arg(2).build()?;
-/// // SAFETY: each work-item touches its own element of the buffer.
-/// unsafe {
-///     kernel.enq()?;
-///     kernel.set_arg("by", 10)?;
-///     kernel.cmd().global_work_size(1).enq()?;
-/// }
-/// assert_eq!(buffer.to_vec()?, [20, 4, 6]);
+/// let buffer = pq.create_buffer::<f32>()?;
+/// let kernel = pq.kernel_builder("add").arg(&buffer).arg(1.0f32).build()?;
+/// // SAFETY: the buffer has an element for each work-item.
+/// unsafe { kernel.enq()? };
+/// kernel.set_arg("s", 10.0f32)?;
+/// // SAFETY: as above.
+/// unsafe { kernel.enq()? };
+/// assert_eq!(buffer.to_vec()?, [11.0; 4]);
 /// # Ok::<(), ocl::Error>(())
 /// ```
 #[derive(Debug)]
@@ -64,7 +68,10 @@ impl Kernel {
         KernelBuilder::new()
     }
 
-    /// An independent kernel with the same arguments and defaults. It needs OpenCL 2.1.
+    /// An independent kernel with the same arguments and defaults.
+    ///
+    /// # Errors
+    /// If the platform is older than OpenCL 2.1. Build a second kernel there.
     pub fn try_clone(&self) -> Result<Kernel> {
         let core = self.core.try_clone()?;
         Ok(Kernel { core, queue: self.queue.clone(), work: self.work, names: self.names.clone() })
@@ -98,6 +105,12 @@ impl Kernel {
     }
 
     /// Replaces an argument, by position or by name. See [`core::set_kernel_arg`] for the checks.
+    ///
+    /// # Errors
+    /// - There is no parameter at that position, or of that name.
+    /// - The argument doesn't suit the parameter: an `i32` for a `float`, say, or a number for a
+    ///   pointer.
+    /// - The argument is an object of another platform.
     #[inline(always)]
     pub fn set_arg<'a, T, Ai, Av>(&self, idx: Ai, arg: Av) -> Result<()>
     where
@@ -110,6 +123,10 @@ impl Kernel {
     }
 
     /// Replaces an argument with room for `length` elements of local memory.
+    ///
+    /// # Errors
+    /// As for [`set_arg`](Self::set_arg), and if `length` is 0 or more than the device's local
+    /// memory holds.
     pub fn set_arg_local<T: OclPrm>(
         &self,
         idx: impl Into<ArgIdxSpecifier>,
@@ -119,6 +136,9 @@ impl Kernel {
     }
 
     /// Replaces a sampler argument.
+    ///
+    /// # Errors
+    /// As for [`set_arg`](Self::set_arg).
     pub fn set_arg_sampler_named<Ai: Into<ArgIdxSpecifier>>(
         &self,
         idx: Ai,
@@ -128,6 +148,9 @@ impl Kernel {
     }
 
     /// Replaces an argument without checking it.
+    ///
+    /// # Errors
+    /// If there is no parameter at that position, or the driver refuses the argument.
     ///
     /// # Safety
     /// The argument suits the parameter.
@@ -144,6 +167,9 @@ impl Kernel {
 
     /// Enqueues a launch, without waiting for it.
     ///
+    /// # Errors
+    /// As for [`KernelCmd::enq`].
+    ///
     /// # Safety
     /// As for [`KernelCmd::enq`].
     #[inline]
@@ -153,6 +179,9 @@ impl Kernel {
     }
 
     /// Starts a launch, and returns its event to await.
+    ///
+    /// # Errors
+    /// As for [`KernelCmd::enq`].
     ///
     /// # Safety
     /// As for [`KernelCmd::enq`].
@@ -207,11 +236,18 @@ impl Kernel {
     }
 
     /// The answer to a query.
+    ///
+    /// # Errors
+    /// If the query needs a version or an extension that the platform lacks, or the driver refuses
+    /// it.
     pub fn info(&self, info_kind: KernelInfo) -> Result<KernelInfoResult> {
         Ok(core::get_kernel_info(&self.core, info_kind)?)
     }
 
     /// The answer to a query about work-groups on a device.
+    ///
+    /// # Errors
+    /// If the device is not one of the program's, or is too old for the query.
     pub fn wg_info(
         &self,
         device: Device,
@@ -221,16 +257,26 @@ impl Kernel {
     }
 
     /// The answer to a query about a parameter.
+    ///
+    /// # Errors
+    /// If there is no parameter at that position, or the driver keeps no description of the
+    /// parameters.
     pub fn arg_info(&self, arg_idx: u32, info_kind: KernelArgInfo) -> Result<KernelArgInfoResult> {
         Ok(core::get_kernel_arg_info(&self.core, arg_idx, info_kind, None)?)
     }
 
     /// The name in the source.
+    ///
+    /// # Errors
+    /// If the driver refuses the query.
     pub fn name(&self) -> Result<String> {
         Ok(self.core.function_name()?)
     }
 
     /// The number of parameters.
+    ///
+    /// # Errors
+    /// If the driver refuses the query.
     pub fn num_args(&self) -> Result<u32> {
         Ok(self.core.num_args()?)
     }

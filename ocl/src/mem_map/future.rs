@@ -11,6 +11,16 @@ use crate::{Error, Event, EventList, MemMap, OclPrm, Queue, Result};
 /// A running map command, which resolves to its [`MemMap`].
 ///
 /// Dropping it doesn't block: the memory is unmapped once it has been mapped.
+///
+/// ```
+/// # futures::executor::block_on(async {
+/// let queue = ocl::Queue::builder().build()?;
+/// let buffer = ocl::Buffer::from_slice(&queue, &[1, 2, 3])?;
+/// // SAFETY: nothing writes the buffer meanwhile.
+/// let mapped = unsafe { buffer.map().read().enq_async()? }.await?;
+/// assert_eq!(mapped[..], [1, 2, 3]);
+/// # Ok::<(), ocl::Error>(()) }).unwrap();
+/// ```
 #[derive(Debug)]
 pub struct FutureMemMap<T: OclPrm> {
     event: Event,
@@ -67,6 +77,9 @@ impl<T: OclPrm> FutureMemMap<T> {
 
     /// An event that completes when the memory has been unmapped again, for commands that are
     /// enqueued before then.
+    ///
+    /// # Errors
+    /// If the future has already resolved, and as for [`Event::user`].
     pub fn create_unmap_event(&mut self) -> Result<&mut Event> {
         let map = self.map.as_mut().ok_or_else(resolved)?;
         let event = map.unmap_event.take().map_or_else(|| Event::user(&map.queue), Ok)?;
@@ -101,6 +114,10 @@ impl<T: OclPrm> FutureMemMap<T> {
     }
 
     /// Blocks until the memory is mapped.
+    ///
+    /// # Errors
+    /// If the map command failed, the future has already resolved, or
+    /// [`enew_unmap`](Self::enew_unmap) couldn't create its event.
     pub fn wait(mut self) -> Result<MemMap<T>> {
         self.event.wait()?;
         self.hand_out()

@@ -11,9 +11,11 @@ use crate::command::{At, Order, ordered};
 use crate::error::ensure;
 use crate::{Event, EventList, OclPrm, Queue, Result};
 
-/// A mapped range of a buffer or image. It derefs to a slice, which is empty once unmapped.
+/// A range of a buffer or image that is mapped, so that the host can use it as a slice.
 ///
-/// Dropping it enqueues the unmapping, without waiting for it.
+/// The device gets the range back, with the host's changes, when it is unmapped. Dropping this
+/// enqueues the unmapping, without waiting for it. After [`unmap`](Self::unmap), the slice is
+/// empty.
 ///
 /// ```
 /// let queue = ocl::Queue::builder().build()?;
@@ -70,6 +72,9 @@ impl<T: OclPrm> MemMap<T> {
     }
 
     /// Enqueues the unmapping, by default on the mapping's own queue.
+    ///
+    /// # Errors
+    /// As for [`MemUnmapCmd::enq`].
     pub fn enqueue_unmap<Ewl: ClWaitListPtr, En: ClNullEventPtr>(
         &mut self,
         queue: Option<&Queue>,
@@ -180,7 +185,20 @@ impl<T: OclPrm> Drop for MemMap<T> {
     }
 }
 
-/// A command that ends a [`MemMap`].
+/// A [command](crate::builders#commands) that ends a [`MemMap`]. Unlike dropping the mapping, it
+/// reports errors and can give an event.
+///
+/// ```
+/// let queue = ocl::Queue::builder().build()?;
+/// let buffer = ocl::Buffer::from_slice(&queue, &[1, 2, 3])?;
+/// // SAFETY: nothing else uses the buffer meanwhile.
+/// let mut mapped = unsafe { buffer.map().enq()? };
+/// mapped[0] = 10;
+/// mapped.unmap().enq_async()?.wait()?;
+/// assert!(mapped.is_empty());
+/// assert_eq!(buffer.to_vec()?, [10, 2, 3]);
+/// # Ok::<(), ocl::Error>(())
+/// ```
 #[derive(Debug)]
 #[must_use = "a command does nothing until `enq` is called"]
 pub struct MemUnmapCmd<'c, T: OclPrm> {
@@ -192,12 +210,18 @@ impl<'c, T: OclPrm> MemUnmapCmd<'c, T> {
     ordered!('c);
 
     /// Enqueues the unmapping, without waiting for it.
+    ///
+    /// # Errors
+    /// As for [any command](crate::builders#commands), and if the memory is already unmapped.
     pub fn enq(self) -> Result<()> {
         let own = self.map.queue.clone();
         self.order.or_on(&own).enq(|at| self.map.unmap_at(at))
     }
 
     /// Starts the unmapping, and returns its event to await.
+    ///
+    /// # Errors
+    /// As for [`enq`](Self::enq).
     pub fn enq_async(self) -> Result<Event> {
         let own = self.map.queue.clone();
         self.order.or_on(&own).enq_async(|at| self.map.unmap_at(at))

@@ -71,9 +71,11 @@ impl Profile {
         &mut self.records[index].event
     }
 
-    /// Waits for the commands, and reads their times. One that failed is an error.
+    /// Waits for the commands, and reads their times.
     ///
-    /// Call it before dropping their queues, which Intel's driver forgets at once.
+    /// # Errors
+    /// If a command failed, its queue was created without profiling, or an event is a user event.
+    /// Also if a command's queue has been dropped, since Intel's driver forgets it at once.
     pub fn report(&self) -> Result<Report> {
         let mut timeline = Timeline::default();
         for record in self.records.iter().filter(|record| !record.event.is_empty()) {

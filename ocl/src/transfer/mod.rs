@@ -80,8 +80,13 @@ impl<T: OclPrm> Target<T> for Image<T> {
     }
 }
 
-/// A read or write of a buffer or image `M` that doesn't block. Its host memory `H` is [`Owned`] or
-/// [`Borrowed`].
+/// A [command](crate::builders#commands) that reads or writes a buffer or image `M` without
+/// blocking.
+///
+/// The device goes on using the host's memory after `enq` has returned, so something must keep the
+/// program from freeing or touching it. Either the transfer owns the memory (`H` is [`Owned`], from
+/// [`Buffer::read_owned`] or [`Buffer::write_owned`]), or it borrows it within a [`Queue::scope`],
+/// which waits before it returns (`H` is [`Borrowed`]).
 #[derive(Debug)]
 #[must_use = "a command does nothing until `enq` is called"]
 pub struct TransferCmd<'c, T: OclPrm, M: Transferable<T>, H> {

@@ -53,7 +53,23 @@ owned_transfers! {
 }
 
 impl<T: OclPrm, M: Transferable<T>, S: Storage<T>> TransferCmd<'_, T, M, Owned<T, S>> {
-    /// Starts the transfer. An error has the storage, and converts to [`Error`](crate::Error).
+    /// Starts the transfer, and returns a future of the storage.
+    ///
+    /// ```
+    /// let queue = ocl::Queue::builder().build()?;
+    /// let buffer = ocl::Buffer::from_slice(&queue, &[1, 2])?;
+    /// // The buffer is too short for this, and the vector comes back with the error.
+    /// let mut storage = buffer.read_owned(vec![0; 3]).enq().unwrap_err().into_storage();
+    /// storage.truncate(2);
+    /// assert_eq!(buffer.read_owned(storage).enq()?.wait()?, [1, 2]);
+    /// # Ok::<(), ocl::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [any command](crate::builders#commands); if the elements don't lie within the buffer,
+    /// or the region within the image and the storage; and if the object's flags forbid the host
+    /// this access. The error holds the storage, and converts to an [`Error`](crate::Error) by
+    /// dropping it.
     pub fn enq(self) -> Result<Transfer<S>, TransferError<S>> {
         let TransferCmd { target, mut order, part, host: Owned { storage, view } } = self;
         let queue = match order.queue() {

@@ -44,10 +44,12 @@ pub struct Borrowed<'scope, T> {
 }
 
 impl Queue {
-    /// Runs `body`, which can start transfers of borrowed slices on this queue, and waits for all of
-    /// them before it returns or unwinds. A transfer that failed is an error.
+    /// Runs `body`, which can start transfers of borrowed slices on this queue, and waits for all
+    /// of them before it returns or unwinds.
     ///
-    /// There is no async form, since a future can be forgotten; await an owned transfer instead.
+    /// There is no async form, since a future can be forgotten, which would end the borrows while
+    /// the device still uses the slices. Await an [owned transfer](crate::Buffer::read_owned)
+    /// instead.
     ///
     /// ```
     /// let queue = ocl::Queue::builder().build()?;
@@ -61,6 +63,9 @@ impl Queue {
     /// assert_eq!((head, tail), ([1, 2], [3, 4]));
     /// # Ok::<(), ocl::Error>(())
     /// ```
+    ///
+    /// # Errors
+    /// That of `body`, or else that of the first transfer that failed.
     pub fn scope<'env, R>(
         &'env self,
         body: impl for<'scope> FnOnce(&'scope Scope<'scope, 'env>) -> Result<R>,
@@ -104,6 +109,11 @@ impl<'scope> Scope<'scope, '_> {
 
 impl<T: OclPrm, M: Transferable<T>> TransferCmd<'_, T, M, Borrowed<'_, T>> {
     /// Starts the transfer, and returns its event for other commands to wait on.
+    ///
+    /// # Errors
+    /// As for [any command](crate::builders#commands); if the elements don't lie within the buffer,
+    /// or the region within the image and the slice; and if the object's flags forbid the host this
+    /// access.
     pub fn enq(self) -> Result<Event> {
         let TransferCmd { target, order, part, host: Borrowed { host, running } } = self;
         // SAFETY: the slice is borrowed until the scope ends, which waits for the event.
