@@ -1,0 +1,33 @@
+//! Tests each OpenCL device against the host, and prints a report to paste into a bug report.
+//!
+//! `cargo run --example self_test -- [--timeout SECONDS] [DEVICE...]`
+//!
+//! A faulty driver can crash or hang the process that calls it. So this process, the supervisor,
+//! never calls OpenCL. It starts itself again as a worker for each task, and reads the answers.
+
+use std::env;
+use std::process::ExitCode;
+
+mod checks;
+mod protocol;
+mod supervisor;
+mod worker;
+
+fn main() -> ExitCode {
+    let arguments = env::args_os().skip(1).map(|text| text.to_string_lossy().into_owned());
+    ExitCode::from(run(arguments, &mut std::io::stdout()))
+}
+
+/// Returns the exit status: 0 if all went well, 1 if the report has a fault, 2 for wrong arguments.
+pub fn run(arguments: impl Iterator<Item = String>, report: &mut impl std::io::Write) -> u8 {
+    if let Some(task) = protocol::Task::of_this_process() {
+        worker::perform(task);
+        return 0;
+    }
+    let outcome = supervisor::Options::parse(arguments).and_then(|options| {
+        let (text, passed) = supervisor::test_devices(&options)?;
+        report.write_all(text.as_bytes()).map_err(|error| error.to_string())?;
+        Ok(passed)
+    });
+    outcome.inspect_err(|problem| eprintln!("{problem}")).map_or(2, |passed| u8::from(!passed))
+}
