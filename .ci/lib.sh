@@ -94,3 +94,12 @@ test_binary() {
 }
 
 packages_for_mpi=(libopenmpi-dev openmpi-bin libclang-dev pkg-config)
+
+# The release, with which programs must keep working.
+release=9486fed
+
+# unpack_release FOLDER [PATH...]
+unpack_release() {
+  mkdir -p "$1"
+  git archive $release "${@:2}" | tar -xC "$1"
+}
