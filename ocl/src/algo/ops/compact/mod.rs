@@ -3,7 +3,7 @@
 use ocl_core::Mem;
 use ocl_core::prm::Scalar;
 
-use super::parts::{Combine, GROUP_SCAN_CL, TILE_CL, TILE_SCAN_CL};
+use super::parts::{Combine, GROUP_SCAN_CL, TILE_CL, TILE_SCAN_CL, TOTAL_CL};
 use super::reduce::{self, Chunks};
 use crate::algo::exec::{Arg, Launcher, Path, Template};
 use crate::algo::expr::{Input, OPERATORS_CL, Operand, VALUE_CL};
@@ -14,7 +14,7 @@ use crate::{Buffer, Result};
 const KERNELS: &[&str] = &["reduce_chunks", "reduce_totals", "compact_chunks"];
 static CPU: Template = Template {
     path: Path::Cpu,
-    files: &[OPERATORS_CL, VALUE_CL, reduce::CPU_CL, include_str!("cpu.cl")],
+    files: &[OPERATORS_CL, VALUE_CL, TOTAL_CL, reduce::CPU_CL, include_str!("cpu.cl")],
     kernels: KERNELS,
 };
 static GPU: Template = Template {
@@ -25,6 +25,7 @@ static GPU: Template = Template {
         TILE_CL,
         GROUP_SCAN_CL,
         TILE_SCAN_CL,
+        TOTAL_CL,
         reduce::GPU_CL,
         include_str!("gpu.cl"),
     ],

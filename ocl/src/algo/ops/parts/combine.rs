@@ -14,7 +14,8 @@ pub(in crate::algo::ops) enum Combine {
 }
 
 impl Combine {
-    /// Defines `COMBINE(a, b)` and `IDENTITY` for elements of `ty`.
+    /// Defines `COMBINE(a, b)`, `IDENTITY` and `ROUNDS`, as total.cl describes them, for
+    /// elements of `ty`.
     pub fn define(self, ty: Scalar, source: Source) -> Source {
         let (name, identity) = match (self, ty.is_integer()) {
             (Combine::Add, _) => ("ADD", "0"),
@@ -27,5 +28,6 @@ impl Combine {
             .define("WIDE", wide(ty))
             .define("COMBINE(a, b)", format_args!("{}_{name}(T, WIDE, a, b)", family(ty)))
             .define("IDENTITY", identity)
+            .define("ROUNDS", u8::from(matches!(self, Combine::Add) && !ty.is_integer()))
     }
 }

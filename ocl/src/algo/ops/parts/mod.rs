@@ -12,6 +12,7 @@ use crate::algo::expr::Input;
 pub(super) const GROUP_SCAN_CL: &str = include_str!("group_scan.cl");
 pub(super) const TILE_CL: &str = include_str!("tile.cl");
 pub(super) const TILE_SCAN_CL: &str = include_str!("tile_scan.cl");
+pub(super) const TOTAL_CL: &str = include_str!("total.cl");
 pub(super) const WARP_CL: &str = include_str!("warp.cl");
 
 /// A program that uses tile.cl, with `items` elements of a tile for each work-item.

@@ -10,7 +10,7 @@ use crate::algo::exec::{Arg, Launcher, Path, Program, Source, Template, Variant}
 use crate::algo::expr::Input;
 use crate::algo::ops::parts::{Combine, tiled};
 
-/// The kernels `reduce_chunks` and `reduce_totals`, for each path.
+/// The kernels `reduce_chunks` and `reduce_totals`, for each path. They need total.cl.
 pub(in crate::algo::ops) const CPU_CL: &str = include_str!("cpu.cl");
 pub(in crate::algo::ops) const GPU_CL: &str = include_str!("gpu.cl");
 

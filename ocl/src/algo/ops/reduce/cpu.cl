@@ -2,19 +2,26 @@
 
 // Independent running totals, which the compiler keeps in vector registers.
 #define LANES 32
+// The elements that the lanes take before their sum joins the Total: 32 each.
+#define RUN 1024
 
 #define RETURN_TOTAL(start, end, ELEMENT) \
-    T lanes[LANES]; \
-    UNROLL for (uint lane = 0; lane < LANES; lane++) lanes[lane] = IDENTITY; \
+    Total total = EMPTY_TOTAL; \
     size_t i = start; \
-    for (; i + LANES <= end; i += LANES) { \
-        UNROLL for (uint lane = 0; lane < LANES; lane++) \
-            lanes[lane] = COMBINE(lanes[lane], ELEMENT(i + lane)); \
+    while (i + LANES <= end) { \
+        const size_t stop = ROUNDS && i + RUN < end ? i + RUN : end; \
+        T lanes[LANES]; \
+        UNROLL for (uint lane = 0; lane < LANES; lane++) lanes[lane] = IDENTITY; \
+        for (; i + LANES <= stop; i += LANES) { \
+            UNROLL for (uint lane = 0; lane < LANES; lane++) \
+                lanes[lane] = COMBINE(lanes[lane], ELEMENT(i + lane)); \
+        } \
+        T sum = IDENTITY; \
+        for (uint lane = 0; lane < LANES; lane++) sum = COMBINE(sum, lanes[lane]); \
+        add_to_total(&total, sum); \
     } \
-    T sum = IDENTITY; \
-    for (; i < end; i++) sum = COMBINE(sum, ELEMENT(i)); \
-    for (uint lane = 0; lane < LANES; lane++) sum = COMBINE(sum, lanes[lane]); \
-    return sum;
+    for (; i < end; i++) add_to_total(&total, ELEMENT(i)); \
+    return total.value;
 
 #define VALUE_AT(i) value_at(i, ARGS)
 T combine_values(const size_t start, const size_t end, PARAMS) {

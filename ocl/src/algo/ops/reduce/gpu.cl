@@ -3,22 +3,24 @@
 KERNEL reduce_chunks(global T *totals, const Len chunk, PARAMS) {
     local ScanRoom room;
     const size_t end = chunk_end(chunk, len);
-    T sum = IDENTITY;
+    Total mine = EMPTY_TOTAL;
     for (size_t tile = get_group_id(0) * chunk; tile < end; tile += TILE) {
         T values[ROWS][PACK];
         load_tile(values, tile, IDENTITY, ARGS);
         T part = IDENTITY;
         EACH_ROW EACH_LANE part = COMBINE(part, values[row][lane]);
-        sum = COMBINE(sum, part);
+        add_to_total(&mine, part);
     }
-    group_scan(sum, &sum, &room);
+    T sum;
+    group_scan(mine.value, &sum, &room);
     if (get_local_id(0) == 0) totals[get_group_id(0)] = sum;
 }
 
 T combine_totals(global const T *totals, const uint count, local ScanRoom *room) {
-    T sum = IDENTITY;
-    for (uint k = get_local_id(0); k < count; k += GROUP) sum = COMBINE(sum, totals[k]);
-    group_scan(sum, &sum, room);
+    Total mine = EMPTY_TOTAL;
+    for (uint k = get_local_id(0); k < count; k += GROUP) add_to_total(&mine, totals[k]);
+    T sum;
+    group_scan(mine.value, &sum, room);
     return sum;
 }
 

@@ -6,18 +6,21 @@ pub(super) use chunks::{CPU_CL, Chunks, GPU_CL};
 
 use ocl_core::Mem;
 
-use super::parts::{Combine, GROUP_SCAN_CL, TILE_CL};
+use super::parts::{Combine, GROUP_SCAN_CL, TILE_CL, TOTAL_CL};
 use crate::algo::exec::{Launcher, Path, Template};
 use crate::algo::expr::{Graph, Input, OPERATORS_CL, Operand, VALUE_CL};
 use crate::algo::{Expr, Number, expr};
 use crate::{Buffer, Result};
 
 const KERNELS: &[&str] = &["reduce_chunks", "reduce_totals"];
-static CPU: Template =
-    Template { path: Path::Cpu, files: &[OPERATORS_CL, VALUE_CL, CPU_CL], kernels: KERNELS };
+static CPU: Template = Template {
+    path: Path::Cpu,
+    files: &[OPERATORS_CL, VALUE_CL, TOTAL_CL, CPU_CL],
+    kernels: KERNELS,
+};
 static GPU: Template = Template {
     path: Path::Gpu,
-    files: &[OPERATORS_CL, VALUE_CL, TILE_CL, GROUP_SCAN_CL, GPU_CL],
+    files: &[OPERATORS_CL, VALUE_CL, TILE_CL, GROUP_SCAN_CL, TOTAL_CL, GPU_CL],
     kernels: KERNELS,
 };
 

@@ -4,13 +4,13 @@ KERNEL scan_chunks(global T *out, const uint inclusive, global const T *totals,
                    const Len chunk, PARAMS) {
     local TileRoom room;
     const size_t end = chunk_end(chunk, len);
-    T carry = combine_totals(totals, get_group_id(0), &room.scan);
+    Total carry = {combine_totals(totals, get_group_id(0), &room.scan), 0};
     for (size_t tile = get_group_id(0) * chunk; tile < end; tile += TILE) {
         T values[ROWS][PACK], before[ROWS];
         load_tile(values, tile, IDENTITY, ARGS);
         const T total = scan_packs(values, before, &room);
-        finish_scan(values, before, carry, inclusive);
+        finish_scan(values, before, carry.value, inclusive);
         store_tile(values, tile, out, len);
-        carry = COMBINE(carry, total);
+        add_to_total(&carry, total);
     }
 }

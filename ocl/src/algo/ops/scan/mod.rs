@@ -1,7 +1,8 @@
 //! Running sums.
 
 use super::parts::{
-    Combine, GROUP_SCAN_CL, TILE_CL, TILE_SCAN_CL, WARP_CL, element_wise, element_wise_into, tiled,
+    Combine, GROUP_SCAN_CL, TILE_CL, TILE_SCAN_CL, TOTAL_CL, WARP_CL, element_wise,
+    element_wise_into, tiled,
 };
 use super::reduce::{self, Chunks};
 use crate::algo::exec::{Arg, Launcher, Path, Program, Template};
@@ -12,7 +13,12 @@ use crate::{Buffer, Result};
 const KERNELS: &[&str] = &["reduce_chunks", "scan_chunks"];
 static CPU: Template = Template {
     path: Path::Cpu,
-    files: &[OPERATORS_CL, VALUE_CL, reduce::CPU_CL, include_str!("cpu.cl")],
+    files: &[OPERATORS_CL, VALUE_CL, TOTAL_CL, reduce::CPU_CL, include_str!("cpu.cl")],
+    kernels: KERNELS,
+};
+static CPU_FLOAT: Template = Template {
+    path: Path::Cpu,
+    files: &[OPERATORS_CL, VALUE_CL, TOTAL_CL, include_str!("cpu_float.cl")],
     kernels: KERNELS,
 };
 static GPU: Template = Template {
@@ -23,6 +29,7 @@ static GPU: Template = Template {
         TILE_CL,
         GROUP_SCAN_CL,
         TILE_SCAN_CL,
+        TOTAL_CL,
         reduce::GPU_CL,
         include_str!("gpu.cl"),
     ],
@@ -105,7 +112,8 @@ fn scan(launcher: &mut Launcher, input: &Input, out: Operand, inclusive: bool) -
             let source = tiled(&NVIDIA, variant.group, input, ITEMS).define("STRIDE", STRIDE);
             return Combine::Add.define(out.ty, source);
         }
-        Chunks::source(variant, &CPU, &GPU, Combine::Add, input)
+        let cpu = if out.ty.is_integer() { &CPU } else { &CPU_FLOAT };
+        Chunks::source(variant, cpu, &GPU, Combine::Add, input)
     })?;
     let first_args = [Arg::Mem(out.mem), Arg::uint(inclusive.into())];
     if program.path == Path::Nvidia {
