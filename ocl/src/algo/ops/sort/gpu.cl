@@ -40,8 +40,9 @@ typedef struct {
     ScanRoom scan;
 } SortRoom;
 
-// Sorts the tile's tags, stably, by the four bits at `shift`.
-void split_tags(local SortRoom *room, const uint shift) {
+// Sorts the tile's tags, stably, by the four bits at `shift`. AMD's compiler would make a call
+// of it, and save registers to memory around that.
+__attribute__((always_inline)) void split_tags(local SortRoom *room, const uint shift) {
     const uint id = get_local_id(0);
     uint tags[ITEMS], ranks[ITEMS];
 #define COUNTER room->counts[(tags[item] >> shift & 7) * SPREAD(GROUP) + SPREAD(id)]
