@@ -7,7 +7,10 @@
 #define RUN 32
 #define EACH_RUN \
     for (size_t run = group_id() * chunk, end = chunk_end(chunk, len); run < end; run += RUN)
-#define EACH_ELEMENT for (size_t i = run, stop = run + RUN < end ? run + RUN : end; i < stop; i++)
+// Intel's compiler would vectorise the loop that only totals, and so add in another order.
+#define EACH_ELEMENT \
+    _Pragma("clang loop vectorize(disable)") \
+    for (size_t i = run, stop = run + RUN < end ? run + RUN : end; i < stop; i++)
 
 KERNEL reduce_chunks(global T *totals, const Len chunk, PARAMS) {
     if (group_id() * chunk >= len) return;
