@@ -220,3 +220,20 @@ fn sub_buffers_leave_their_neighbours_alone() {
     expected[1024..][..1001].copy_from_slice(&running_sums(&[11; 1001]));
     assert_bits("the parent", &whole, &expected);
 }
+
+#[test]
+fn thousands_of_operators_leaning_either_way() {
+    need!(!is_simulated(), "a device that runs at full speed");
+    let x = upload(&[3u32, 5, 11]);
+    let long = (0..1000).fold(expr(&x), |e, _| &x + (&e + &x));
+    assert_bits("long", &long.eval().unwrap(), &[3, 5, 11].map(|x| 2001 * x));
+}
+
+#[test]
+fn an_expression_borrows_only_until_its_last_use_and_may_change_threads() {
+    let x = upload(&[3u32]);
+    let e = &x * &x + 7;
+    let y = std::thread::scope(|scope| scope.spawn(|| e.clone().eval()).join()).unwrap();
+    drop(x);
+    assert_bits("x * x + 7", &y.unwrap(), &[16]);
+}

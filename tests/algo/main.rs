@@ -7,6 +7,7 @@ mod common;
 #[macro_use]
 mod support;
 
+mod accuracy;
 mod errors;
 mod expressions;
 mod paths;

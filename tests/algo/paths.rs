@@ -1,19 +1,19 @@
-//! Runs this binary again on the kernels that the device wouldn't pick.
+//! Runs this binary again on kernels that the device wouldn't pick, or that come from the cache.
 
 use std::env;
 use std::process::Command;
 
 use ocl::flags::DeviceType;
 
-use crate::common::child;
+use crate::common::{child, platform_is};
 use crate::support::*;
 
 const VARIABLE: &str = "OCL_ALGO_PATH";
 
-fn tests_on(path: &str, filter: &str) -> Command {
+fn tests_on(path: &str, filters: &[&str]) -> Command {
     let mut command = child::command(env::current_exe().unwrap());
     command.env(VARIABLE, path).env("POCL_PREGION_VALUE_REMAT", "0");
-    command.args([filter, "--skip", "paths::"]);
+    command.args(filters).args(["--skip", "paths::"]);
     command.args(env::args().find(|arg| arg == "--include-ignored"));
     command
 }
@@ -22,19 +22,43 @@ fn is_gpu() -> bool {
     queue().device().device_type().unwrap().contains(DeviceType::GPU)
 }
 
+pub fn is_on_cpu_path() -> bool {
+    env::var(VARIABLE).map_or(!is_gpu(), |path| path == "cpu")
+}
+
 #[test]
 fn the_portable_gpu_kernels_pass() {
-    child::run(&mut tests_on("gpu", if is_gpu() && is_thorough() { "" } else { "quick::" }));
+    let some = ["quick::", "accuracy::small_values"];
+    child::run(&mut tests_on("gpu", if is_gpu() && is_thorough() { &[] } else { &some }));
+}
+
+/// The sum, the scan and the sort have all the code that depends on the size.
+#[test]
+fn the_portable_gpu_kernels_pass_in_small_groups() {
+    need!(platform_is("PoCL"), "a driver whose largest work-group can be set");
+    child::run(tests_on("gpu", &["quick::s"]).env("POCL_MAX_WORK_GROUP_SIZE", "100"));
 }
 
 #[test]
 fn the_cpu_kernels_pass() {
-    child::run(&mut tests_on("cpu", "quick::"));
+    child::run(&mut tests_on(
+        "cpu",
+        if is_gpu() { &["quick::", "accuracy::"] } else { &["quick::"] },
+    ));
+}
+
+#[test]
+fn programs_from_the_cache_on_disk_pass() {
+    let dir = tempfile::tempdir().unwrap();
+    for _ in ["storing", "loading"] {
+        child::run(child::test("quick::sum").env("OCL_CACHE_DIR", dir.path()));
+        assert_eq!(dir.path().read_dir().unwrap().count(), 1);
+    }
 }
 
 #[test]
 fn an_unknown_path_is_an_error() {
-    let output = tests_on("fpga", "quick::sum").output().unwrap();
+    let output = tests_on("fpga", &["quick::sum"]).output().unwrap();
     let text = child::text(&output);
     child::assert_same_device(&text);
     assert!(!output.status.success());

@@ -1,7 +1,6 @@
 //! Reductions, scans and compaction.
 
 use fastrand::Rng;
-use ocl::Buffer;
 use ocl::algo::{self, expr};
 
 use crate::support::*;
@@ -93,21 +92,6 @@ fn infinities_and_nan_spread_as_on_the_host() {
 }
 
 #[test]
-fn long_float_sums_are_accurate_and_repeatable() {
-    need!(!is_simulated(), "a device that runs at full speed");
-    let len = 20_000_003;
-    let x = algo::uniform::<f32>(queue(), len, 1).unwrap();
-    let exact: f64 = x.to_vec().unwrap().into_iter().map(f64::from).sum();
-    let results = || (algo::sum(&x).unwrap(), algo::inclusive_scan(&x).unwrap().to_vec().unwrap());
-    let (sum, sums) = results();
-    // Adding from the left is off by 1e-4 or more.
-    for got in [sum, sums[len - 1]] {
-        assert!((f64::from(got) / exact - 1.0).abs() < 2e-6, "{got}, not {exact}");
-    }
-    assert!(results() == (sum, sums));
-}
-
-#[test]
 fn long_scans_and_compactions() {
     need!(!is_simulated(), "a device that runs at full speed");
     let host = algo::uniform::<u32>(queue(), 18_000_001, 2).unwrap().to_vec().unwrap();
@@ -138,10 +122,11 @@ fn compact_into_leaves_the_rest_of_its_output_alone() {
 }
 
 #[test]
+#[cfg(target_pointer_width = "64")]
 #[ignore = "needs a fast device and a 4 GiB buffer"]
 fn beyond_u32_max_elements() {
     let len = (1usize << 32) + 4099;
-    let x = Buffer::<u8>::builder().queue(queue().clone()).len(len).build().unwrap();
+    let x = ocl::Buffer::<u8>::builder().queue(queue().clone()).len(len).build().unwrap();
     let at = || algo::index::<u64>();
     (at() >> 32).cast().eval_into(&x).unwrap();
     assert_eq!(algo::sum(expr(&x).cast::<u64>()).unwrap(), 4099);

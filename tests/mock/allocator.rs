@@ -10,6 +10,7 @@ const STORAGE: Layout = Layout::new::<[i32; STORAGE_LEN]>();
 
 static LIVE_STORAGE: AtomicIsize = AtomicIsize::new(0);
 thread_local!(static ALLOCATIONS: Cell<usize> = const { Cell::new(0) });
+thread_local!(static BYTES: Cell<usize> = const { Cell::new(0) });
 
 struct Counting;
 
@@ -20,6 +21,7 @@ static ALLOCATOR: Counting = Counting;
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        BYTES.set(BYTES.get().wrapping_add(layout.size()));
         LIVE_STORAGE.fetch_add((layout == STORAGE).into(), SeqCst);
         // SAFETY: the caller's contract.
         unsafe { System.alloc(layout) }
@@ -37,6 +39,13 @@ pub fn allocations_during(work: impl FnOnce()) -> usize {
     let before = ALLOCATIONS.get();
     work();
     ALLOCATIONS.get() - before
+}
+
+/// How many bytes this thread allocates in `work`, freed or not.
+pub fn bytes_during(work: impl FnOnce()) -> usize {
+    let before = BYTES.get();
+    work();
+    BYTES.get().wrapping_sub(before)
 }
 
 /// A vector that [`live_storage`] counts until it is freed.

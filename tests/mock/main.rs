@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod algo;
 mod allocator;
 mod awaiting;
 mod builders;

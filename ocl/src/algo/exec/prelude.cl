@@ -1,7 +1,7 @@
 // The start of every program. Before it the host defines:
-//   GROUP     the work-group size
-//   FOLDED    if launches are folded: see `group_id`
-//   NO_LONGS  if the device has no 64-bit integers
+//   GROUP   the work-group size
+//   FOLDED  if launches are folded: see `group_id`
+//   U64     the unsigned 64-bit integer type, if the device has one
 
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
@@ -15,10 +15,10 @@
 #define SYNC() barrier(CLK_LOCAL_MEM_FENCE)
 
 // A number of elements.
-#ifdef NO_LONGS
-typedef uint Len;
+#ifdef U64
+typedef U64 Len;
 #else
-typedef ulong Len;
+typedef uint Len;
 #endif
 
 #define PASTE(a, b) a##b

@@ -46,3 +46,29 @@ impl DeviceState {
         Ok(state)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Buffer, Queue, algo};
+
+    /// No driver at hand lacks them, so one is said to.
+    #[test]
+    fn results_are_the_same_without_64_bit_integers() -> Result<()> {
+        let queue = Queue::builder().build()?;
+        let real = Capabilities::of("test", *queue.device().as_core())?;
+        let variant = real.variant.within(real.variant.group);
+        DeviceState::of(&queue, || Ok(Capabilities { has_longs: false, variant, ..real }))?;
+
+        let words = algo::uniform::<u32>(&queue, 40_001, 0)?;
+        let mut host = words.to_vec()?;
+        assert_eq!(host[..4], [0x6627e8d5, 0xe169c58d, 0xbc57ac4c, 0x9b00dbd8]);
+        algo::sort(&words)?;
+        let high = algo::compact(&words, algo::expr(&words).gt(1 << 30))?.unwrap();
+        host.sort_unstable();
+        host.retain(|&word| word > 1 << 30);
+        assert!(high.to_vec()? == host);
+        assert!(algo::sum(&Buffer::from_slice(&queue, &[1u64])?).is_err());
+        Ok(())
+    }
+}

@@ -7,13 +7,13 @@
 
 // Sets `high` and `low` to the halves of a 64-bit product.
 void multiply(const uint a, const uint b, uint *high, uint *low) {
-#ifdef NO_LONGS
-    *high = mul_hi(a, b);
-    *low = a * b;
-#else
-    const ulong product = (ulong)a * b;
+#ifdef U64
+    const U64 product = (U64)a * b;
     *high = product >> 32;
     *low = product;
+#else
+    *high = mul_hi(a, b);
+    *low = a * b;
 #endif
 }
 
