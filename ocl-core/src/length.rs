@@ -2,8 +2,7 @@
 
 use std::any::type_name;
 
-use crate::error::ensure;
-use crate::{Error, Result};
+use crate::error::{Error, Result, ensure};
 
 /// The size of `len` elements.
 #[inline]
@@ -75,7 +74,7 @@ impl Rect {
                 call,
                 "a {name} pitch of {given} bytes is less than the {least} of one {name}"
             );
-            Ok(usize::max(given, least))
+            Ok::<_, Error>(usize::max(given, least))
         };
 
         let ([x, y, z], [width, height, depth]) = (origin, region);

@@ -32,46 +32,46 @@
 //! # Ok::<(), ocl_core::Error>(())
 //! ```
 
-pub mod error;
-pub mod ext;
-pub mod ffi;
-pub mod future;
-pub mod memory;
+// The floors, lowest first. Each uses only those before it.
+mod sys;
+
 pub mod prm;
 
-mod buffer;
-mod callback;
-mod context;
-mod defaults;
-mod device;
-mod enqueue;
-mod event;
-mod handle;
-mod image;
-mod info;
-mod kernel;
-mod length;
-mod mem;
-mod pipe;
-mod platform;
-mod program;
-mod properties;
-mod queue;
-mod quirks;
-mod sampler;
-mod shared;
-mod support;
-mod svm;
-mod sync;
 mod tables;
-mod traffic;
-mod users;
-mod version;
+
+pub mod error;
+
+mod length;
+
+mod driver;
+
+mod handle;
+
+mod reactor;
+
+mod api;
+
+pub mod ext;
+
+mod runtime;
+
+// These only gather items of the floors.
+#[doc(hidden)]
+pub mod __private;
+pub mod ffi;
+
+// Paths that the table macros emit.
+mod info {
+    pub(crate) use crate::api::info::*;
+    pub(crate) use crate::driver::{Decoded, Reply, unknown_text};
+}
+mod support {
+    pub(crate) use crate::tables::Need;
+}
 
 pub use self::error::{Error, Result};
 #[doc(no_inline)]
 pub use self::ext::{
-    ExtensionFunctions,
     khr_d3d11_sharing::{
         create_from_d3d11_buffer, create_from_d3d11_texture2d, create_from_d3d11_texture3d,
         enqueue_acquire_d3d11_objects, enqueue_release_d3d11_objects,
@@ -82,11 +82,8 @@ pub use self::ext::{
         enqueue_release_gl_objects, get_gl_context_info_khr,
     },
 };
-pub use self::{
-    buffer::*, context::*, defaults::*, device::*, enqueue::*, event::*, handle::*, image::*,
-    info::*, kernel::*, mem::*, pipe::*, platform::*, prm::*, program::*, queue::*, sampler::*,
-    svm::*, tables::*, version::*,
-};
+pub use self::runtime::{future, memory};
+pub use self::{api::*, driver::*, handle::*, prm::*, tables::*};
 
 /// The paths that ocl-core 0.11 also gives these items.
 #[doc(hidden)]

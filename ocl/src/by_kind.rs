@@ -39,7 +39,7 @@ pub mod builders {
 
 /// Every enumeration, query and query result.
 pub mod enums {
-    pub use ocl_core::table_index::enums::*;
+    pub use ocl_core::__private::table_index::enums::*;
     pub use ocl_core::{ArgVal, ContextPropertyValue, Partition};
 
     pub use crate::buffer::{ReadDst, WriteSrc};
@@ -51,7 +51,7 @@ pub mod enums {
 
 /// Every bit field, and each flag under its C name without `CL_`.
 pub mod flags {
-    pub use ocl_core::table_index::flags::*;
+    pub use ocl_core::__private::table_index::flags::*;
 }
 
 /// The traits that appear in bounds.

@@ -32,9 +32,16 @@ pub enum SpatialDims {
 }
 
 /// Sizes were asked of [`SpatialDims::Unspecified`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the dimensions are unspecified")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct UnspecifiedDimensionsError;
+
+impl std::fmt::Display for UnspecifiedDimensionsError {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("the dimensions are unspecified")
+    }
+}
+
+impl std::error::Error for UnspecifiedDimensionsError {}
 
 impl From<UnspecifiedDimensionsError> for Error {
     fn from(error: UnspecifiedDimensionsError) -> Error {

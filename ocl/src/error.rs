@@ -7,6 +7,9 @@ use std::io;
 use ocl_core::future::TransferError;
 use ocl_core::{self as core, Status};
 
+pub(crate) use ocl_core::__private::ensure;
+pub use ocl_core::error::ErrorKind;
+
 pub use crate::dims::UnspecifiedDimensionsError;
 
 /// The result of a call of this crate.
@@ -14,18 +17,20 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// An error. `Debug` prints the same sentence as `Display`, so that `unwrap` and `?` in `main` are
 /// readable.
-#[derive(thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// The driver's error, or input that was refused before it got there.
-    #[error(transparent)]
-    OclCore(#[from] core::Error),
+    OclCore(core::Error),
     /// A command that can't be enqueued as it was put together.
-    #[error(transparent)]
-    BufferCmd(#[from] BufferCmdError),
+    BufferCmd(BufferCmdError),
 }
 
 impl Error {
+    /// What kind of error this is.
+    pub fn kind(&self) -> ErrorKind {
+        self.as_core().map_or(ErrorKind::InvalidInput, core::Error::kind)
+    }
+
     /// The driver's status, if the driver reported this error with a code that the tables know.
     pub fn api_status(&self) -> Option<Status> {
         self.as_core()?.api_status()
@@ -55,7 +60,34 @@ impl Error {
 
     #[cold]
     pub(crate) fn invalid(what: impl Display, problem: impl Display) -> Error {
-        core::Error::InvalidInput(format!("{what}: {problem}")).into()
+        core::__private::invalid_input(&what, &problem).into()
+    }
+}
+
+impl Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Error::OclCore(error) => Display::fmt(error, f),
+            Error::BufferCmd(error) => Display::fmt(error, f),
+        }
+    }
+}
+
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        self.as_core()?.source()
+    }
+}
+
+impl From<BufferCmdError> for Error {
+    fn from(error: BufferCmdError) -> Error {
+        Error::BufferCmd(error)
+    }
+}
+
+impl From<core::Error> for Error {
+    fn from(error: core::Error) -> Error {
+        Error::OclCore(error)
     }
 }
 
@@ -89,32 +121,48 @@ impl From<Error> for String {
 }
 
 /// A command that can't be enqueued as it was put together.
-#[derive(Debug, thiserror::Error)]
+#[derive(Debug)]
 #[non_exhaustive]
 pub enum BufferCmdError {
     /// The command has no form for a rectangle.
-    #[error("`rect` goes only with a read, a write or a copy between buffers")]
     RectUnavailable,
     /// Neither the command nor its object has a queue.
-    #[error("there is no queue: give one to the command with `queue`, or set a default queue")]
     NoQueue,
     /// The memory is mapped already.
-    #[error("the memory is already mapped")]
     AlreadyMapped,
     /// The memory can't be mapped.
-    #[error("the memory can't be mapped")]
     MapUnavailable,
     /// An error of the core layer.
-    #[error(transparent)]
-    Ocl(#[from] core::Error),
+    Ocl(core::Error),
 }
 
-/// Returns an error about `$what` unless the condition holds.
-macro_rules! ensure {
-    ($holds:expr, $what:expr, $($problem:tt)+) => {
-        if !$holds {
-            return Err($crate::Error::invalid($what, format_args!($($problem)+)));
-        }
-    };
+impl Display for BufferCmdError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::RectUnavailable => {
+                "`rect` goes only with a read, a write or a copy between buffers"
+            }
+            Self::NoQueue => {
+                "there is no queue: give one to the command with `queue`, or set a default queue"
+            }
+            Self::AlreadyMapped => "the memory is already mapped",
+            Self::MapUnavailable => "the memory can't be mapped",
+            Self::Ocl(error) => return Display::fmt(error, f),
+        })
+    }
 }
-pub(crate) use ensure;
+
+impl std::error::Error for BufferCmdError {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        match self {
+            Self::Ocl(error) => error.source(),
+            _ => None,
+        }
+    }
+}
+
+impl From<core::Error> for BufferCmdError {
+    fn from(error: core::Error) -> BufferCmdError {
+        BufferCmdError::Ocl(error)
+    }
+}

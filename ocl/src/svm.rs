@@ -1,7 +1,7 @@
 //! Shared virtual memory: arrays whose addresses mean the same to the host and to kernels.
 
 use std::ops::{Deref, DerefMut};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 use std::{mem, slice};
 
 use ocl_core::{self as core, ArgVal, Svm};
@@ -105,7 +105,7 @@ impl<T: OclPrm> SvmVec<T> {
     }
 
     fn running(&self) -> MutexGuard<'_, EventList> {
-        self.running.lock().unwrap_or_else(PoisonError::into_inner)
+        ocl_core::__private::lock(&self.running)
     }
 
     /// Waits for the vector's own commands. They stay listed meanwhile, for other threads to wait on

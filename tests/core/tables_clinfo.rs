@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use ocl::core::table_index::Row;
+use ocl::core::__private::table_index::Row;
 use ocl::core::*;
 
 /// `clinfo`'s values by C name, for one device and its platform.

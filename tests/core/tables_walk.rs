@@ -3,7 +3,7 @@
 use std::ffi::CString;
 use std::fmt::{Debug, Display};
 
-use ocl::core::table_index::Row;
+use ocl::core::__private::table_index::Row;
 use ocl::core::*;
 
 use crate::common;

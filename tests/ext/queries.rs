@@ -1,6 +1,6 @@
 //! Extensions' queries and functions, against what other programs report.
 
-use ocl::core::ext::FUNCTIONS;
+use ocl::core::__private::audit::EXTENSION_FUNCTIONS;
 use ocl::core::{self, DeviceInfo, DeviceInfoResult, MemFlags, OpenclVersion};
 use ocl::ext::{ExtensionFunctions, QueuePriority, QueueThrottle};
 use ocl::{Buffer, Context, Queue, Result, ffi};
@@ -50,7 +50,9 @@ fn a_platform_imports_only_what_its_device_does() -> Result<()> {
 fn a_function_is_found_or_names_its_extension() -> Result<()> {
     let (device, mut found) = (device_id(), Vec::new());
     let functions = ExtensionFunctions::of_device(device)?;
-    for row in FUNCTIONS.iter().copied().flatten().filter(|row| !row.extensions.is_empty()) {
+    for row in
+        EXTENSION_FUNCTIONS.iter().copied().flatten().filter(|row| !row.extensions.is_empty())
+    {
         let is_listed = row.extensions.iter().any(|name| device.has_extension(name).unwrap());
         match (row.address)(&functions) {
             Ok(address) => {

@@ -20,7 +20,8 @@ const SOURCE: &str = "kernel void blend(
 
 /// Apple's framework is the library too, and so has no entry point beyond OpenCL 1.2.
 pub fn apple() -> Machine {
-    let newer = core::ffi::FUNCTIONS.iter().filter(|row| row.1 > (1, 2)).map(|row| row.0);
+    let newer =
+        core::__private::audit::CORE_FUNCTIONS.iter().filter(|row| row.1 > (1, 2)).map(|row| row.0);
     Machine::new([profiles::apple()]).without_symbols(&Vec::from_iter(newer))
 }
 

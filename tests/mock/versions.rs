@@ -288,7 +288,8 @@ fn older_platforms_get_the_older_call() {
 /// Some GPU vendors ship a 1.2 loader, which then serves every other driver on the machine.
 #[test]
 fn an_old_loader_serves_a_new_platform() {
-    let newer = core::ffi::FUNCTIONS.iter().filter(|row| row.1 > (1, 2)).map(|row| row.0);
+    let newer =
+        core::__private::audit::CORE_FUNCTIONS.iter().filter(|row| row.1 > (1, 2)).map(|row| row.0);
     Machine::version((3, 0)).without_symbols(&Vec::from_iter(newer)).run(|mock| {
         jobs_with_two_calls()?;
         assert_eq!((mock.count("clCreateCommandQueue"), mock.count("clCreateSampler")), (2, 1));

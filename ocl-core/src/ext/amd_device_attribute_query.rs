@@ -3,7 +3,8 @@
 use std::fmt::{self, Formatter};
 
 use super::khr_pci_bus_info::PciBusInfo;
-use crate::info::{Decode, Decoded, Reply};
+use crate::api::info::decode::Decode;
+use crate::driver::{Decoded, Reply};
 
 ocl_macros::extension_rows! {
     "cl_amd_device_attribute_query";

@@ -1,8 +1,7 @@
 //! `cl_APPLE_ContextLoggingFunctions`: the driver's own ways to log a context's errors.
 
-use super::table::extension_functions;
-use crate::ffi::*;
-use crate::{ContextProperties, DeviceId, Result};
+use crate::api::{ContextProperties, extension_functions};
+use crate::sys::*;
 
 extension_functions! {
     ["cl_APPLE_ContextLoggingFunctions"] {
@@ -33,26 +32,14 @@ pub enum ErrorLog {
     Stderr,
 }
 
-impl ErrorLog {
-    /// A closure that logs an error's text and private data.
-    pub(crate) fn writer(self, device: DeviceId) -> Result<impl Fn(&str, &[u8]) + Send + Sync> {
-        let log = match self {
-            ErrorLog::System => clLogMessagesToSystemLogAPPLE.of(&device),
-            ErrorLog::Stdout => clLogMessagesToStdoutAPPLE.of(&device),
-            ErrorLog::Stderr => clLogMessagesToStderrAPPLE.of(&device),
-        }?;
-        Ok(move |text: &str, data: &[u8]| {
-            let (text, no_user_data) = (format!("{text}\0"), std::ptr::null_mut());
-            // SAFETY: the text ends in NUL, and the size is the data's.
-            unsafe { log(text.as_ptr().cast(), data.as_ptr().cast(), data.len(), no_user_data) }
-        })
-    }
-}
-
 impl ContextProperties {
     /// Has the driver log the context's errors, whether or not they also go to a callback. It needs
     /// `cl_APPLE_ContextLoggingFunctions`.
     pub fn set_error_log(&mut self, log: ErrorLog) {
-        self.error_log = Some(log);
+        self.error_log = Some(match log {
+            ErrorLog::System => &clLogMessagesToSystemLogAPPLE,
+            ErrorLog::Stdout => &clLogMessagesToStdoutAPPLE,
+            ErrorLog::Stderr => &clLogMessagesToStderrAPPLE,
+        });
     }
 }

@@ -2,11 +2,13 @@
 
 use std::ffi::{c_char, c_void};
 use std::sync::{Arc, Mutex};
-use std::{fmt, slice};
+use std::{slice, str};
 
-use crate::callback::{self, Registration};
-use crate::sync::lock;
-use crate::{ContextProperties, ContextProperty};
+use crate::api::{ContextProperties, Printer};
+use crate::reactor::callback;
+use crate::reactor::callback::Listener;
+use crate::sys::lock;
+use crate::tables::ContextProperty;
 
 ocl_macros::extension_rows! {
     "cl_arm_printf";
@@ -24,54 +26,31 @@ impl ContextProperties {
     /// choosing. It needs `cl_arm_printf`.
     pub fn set_printf(&mut self, on_output: impl Fn(&str) + Send + Sync + 'static) {
         self.set_number(ContextProperty::PrintfCallbackArm, printed as *const () as isize);
-        self.printer = Some(Printer(Arc::new(on_output)));
+        let on_output = Arc::new(on_output);
+        self.printer = Some(Printer(Arc::new(move || decoding(on_output.clone()))));
     }
 
     /// Asks for this much room for what kernels print. It needs `cl_arm_printf`.
     pub fn set_printf_buffer_size_bytes(&mut self, size_bytes: usize) {
-        self.set_number(ContextProperty::PrintfBufferSizeArm, size_bytes.cast_signed());
+        self.set_number(ContextProperty::PrintfBufferSizeArm, size_bytes as isize);
     }
 }
 
-/// The user's closure.
-#[derive(Clone)]
-pub(crate) struct Printer(Arc<dyn Fn(&str) + Send + Sync>);
-
-impl Printer {
-    /// The driver passes the key of the context's error listener, so this is registered beside it.
-    pub fn register(&self, errors: &Registration) -> Registration {
-        let (on_output, unread) = (self.0.clone(), Mutex::new(Vec::new()));
-        errors.twin(move |_, piece| {
-            let mut unread = lock(&unread);
-            unread.extend_from_slice(piece);
-            // A piece may end within a character, whose start then waits for the next piece.
-            let last = unread.utf8_chunks().last().map_or(&[][..], |chunk| chunk.invalid());
-            let is_cut = str::from_utf8(last).is_err_and(|error| error.error_len().is_none());
-            let whole = unread.len() - if is_cut { last.len() } else { 0 };
-            let bytes: Vec<u8> = unread.drain(..whole).collect();
-            if !bytes.is_empty() {
-                on_output(&String::from_utf8_lossy(&bytes));
-            }
-        })
-    }
-}
-
-impl PartialEq for Printer {
-    fn eq(&self, other: &Printer) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
-    }
-}
-
-impl Eq for Printer {}
-
-// The closure is only ever called where a panic is contained.
-impl std::panic::UnwindSafe for Printer {}
-impl std::panic::RefUnwindSafe for Printer {}
-
-impl fmt::Debug for Printer {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("Printer")
-    }
+/// A listener that passes on the pieces as text.
+fn decoding(on_output: Arc<dyn Fn(&str) + Send + Sync>) -> Box<Listener> {
+    let unread = Mutex::new(Vec::new());
+    Box::new(move |_, piece| {
+        let mut unread = lock(&unread);
+        unread.extend_from_slice(piece);
+        // A piece may end within a character, whose start then waits for the next piece.
+        let last = unread.utf8_chunks().last().map_or(&[][..], |chunk| chunk.invalid());
+        let is_cut = str::from_utf8(last).is_err_and(|error| error.error_len().is_none());
+        let whole = unread.len() - if is_cut { last.len() } else { 0 };
+        let bytes: Vec<u8> = unread.drain(..whole).collect();
+        if !bytes.is_empty() {
+            on_output(&String::from_utf8_lossy(&bytes));
+        }
+    })
 }
 
 /// # Safety

@@ -2,20 +2,13 @@
 //!
 //! [`create_sub_devices`](crate::create_sub_devices) falls back to it.
 
-use std::ptr;
-
-use super::table::extension_functions;
-use crate::error::ensure;
-use crate::ffi::{self, *};
-use crate::{DeviceAffinityDomain, DeviceId, Partition, Result};
-
 ocl_macros::extension_rows! {
     "cl_ext_device_fission";
 
     DeviceInfo {
         /// The device that it is a part of.
         ParentDeviceExt = CL_DEVICE_PARENT_DEVICE_EXT(0x4054)
-            => parent_device_ext: Option<crate::DeviceId>;
+            => parent_device_ext: Option<crate::driver::DeviceId>;
         /// The ways in which it can be divided.
         PartitionTypesExt = CL_DEVICE_PARTITION_TYPES_EXT(0x4055)
             => partition_types_ext: Vec<crate::ext::ext_device_fission::FissionScheme>;
@@ -69,46 +62,4 @@ ocl_macros::enum_table! {
     Numa = CL_AFFINITY_DOMAIN_NUMA_EXT(0x10);
     /// The largest of those along which the device can be divided.
     NextFissionable = CL_AFFINITY_DOMAIN_NEXT_FISSIONABLE_EXT(0x100);
-}
-
-extension_functions! {
-    ["cl_ext_device_fission"] {
-        fn clReleaseDeviceEXT(device: cl_device_id) -> cl_int;
-        fn clRetainDeviceEXT(device: cl_device_id) -> cl_int;
-        fn clCreateSubDevicesEXT(
-            in_device: cl_device_id, properties: *const cl_ulong, num_entries: cl_uint,
-            out_devices: *mut cl_device_id, num_devices: *mut cl_uint
-        ) -> cl_int;
-    }
-}
-
-const DOMAINS: [(DeviceAffinityDomain, FissionDomain); 6] = [
-    (DeviceAffinityDomain::L1_CACHE, FissionDomain::L1Cache),
-    (DeviceAffinityDomain::L2_CACHE, FissionDomain::L2Cache),
-    (DeviceAffinityDomain::L3_CACHE, FissionDomain::L3Cache),
-    (DeviceAffinityDomain::L4_CACHE, FissionDomain::L4Cache),
-    (DeviceAffinityDomain::NUMA, FissionDomain::Numa),
-    (DeviceAffinityDomain::NEXT_PARTITIONABLE, FissionDomain::NextFissionable),
-];
-
-pub(crate) fn divide(device: DeviceId, partition: Partition<'_>) -> Result<Vec<cl_device_id>> {
-    let (scheme, values): (_, Vec<u64>) = match partition {
-        Partition::Equally(units) => (FissionScheme::Equally, vec![units.into()]),
-        Partition::ByCounts(counts) => {
-            (FissionScheme::ByCounts, counts.iter().map(|&units| units.into()).collect())
-        }
-        Partition::ByAffinityDomain(domain) => {
-            let named = DOMAINS.iter().filter(|pair| pair.0 == domain);
-            (FissionScheme::ByAffinityDomain, named.map(|pair| pair.1 as u64).collect())
-        }
-    };
-    ensure!(!values.is_empty(), clCreateSubDevicesEXT.name, "{partition:?} is not one domain");
-    let ends = [CL_PARTITION_BY_COUNTS_LIST_END_EXT, CL_PROPERTIES_LIST_END_EXT];
-    let properties = [&[scheme as u64], &values[..], &ends].concat();
-    ffi::list(ptr::null_mut(), |capacity, devices, count| {
-        // SAFETY: the list is terminated, and `list` passes room for `capacity` handles.
-        clCreateSubDevicesEXT.call(&device, |divide| unsafe {
-            divide(device.as_raw(), properties.as_ptr(), capacity, devices, count)
-        })
-    })
 }

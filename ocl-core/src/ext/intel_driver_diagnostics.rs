@@ -1,6 +1,7 @@
 //! `cl_intel_driver_diagnostics`: the driver's hints about performance.
 
-use crate::{ContextProperties, ContextProperty};
+use crate::api::ContextProperties;
+use crate::tables::ContextProperty;
 
 ocl_macros::extension_rows! {
     "cl_intel_driver_diagnostics";

@@ -8,9 +8,12 @@ use std::ptr;
 
 use super::ExtensionFunctions;
 use super::sharing::{handovers, share};
-use super::table::extension_functions;
-use crate::ffi::{self, *};
-use crate::{ClContextPtr, ClPlatformIdPtr, DeviceId, Mem, MemFlags, OpenclVersion, Result};
+use crate::api::extension_functions;
+use crate::driver::{DeviceId, OpenclVersion, list};
+use crate::error::Result;
+use crate::handle::{ClContextPtr, ClPlatformIdPtr, Mem};
+use crate::sys::*;
+use crate::tables::MemFlags;
 
 ocl_macros::extension_rows! {
     "cl_khr_d3d11_sharing";
@@ -109,7 +112,7 @@ pub unsafe fn get_device_ids_from_d3d11<P: ClPlatformIdPtr>(
     set: D3d11DeviceSet,
 ) -> Result<Vec<DeviceId>> {
     let functions = ExtensionFunctions::of_platform(platform)?;
-    let found = ffi::list(ptr::null_mut(), |capacity, devices, count| {
+    let found = list(ptr::null_mut(), |capacity, devices, count| {
         // SAFETY: the caller's contract, and `list` passes room for `capacity` handles.
         clGetDeviceIDsFromD3D11KHR.call(&functions, |find| unsafe {
             find(platform.as_ptr(), source as u32, object, set as u32, capacity, devices, count)
@@ -117,7 +120,7 @@ pub unsafe fn get_device_ids_from_d3d11<P: ClPlatformIdPtr>(
     });
     match found {
         Err(error) if error.api_code() == Some(CL_DEVICE_NOT_FOUND) => Ok(Vec::new()),
-        found => crate::device::wrap(found?),
+        found => crate::api::wrap(found?),
     }
 }
 

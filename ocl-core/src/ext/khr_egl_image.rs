@@ -3,9 +3,11 @@
 use std::ptr;
 
 use super::sharing::{handovers, share};
-use super::table::extension_functions;
-use crate::ffi::*;
-use crate::{ClContextPtr, Mem, MemFlags, Result};
+use crate::api::extension_functions;
+use crate::error::Result;
+use crate::handle::{ClContextPtr, Mem};
+use crate::sys::*;
+use crate::tables::MemFlags;
 
 ocl_macros::extension_rows! {
     "cl_khr_egl_image";

@@ -1,6 +1,7 @@
 //! `cl_khr_extended_versioning`: versions as numbers. OpenCL 3.0 has its other queries.
 
-use crate::{DeviceId, OpenclVersion, Result};
+use crate::driver::{DeviceId, OpenclVersion};
+use crate::error::Result;
 
 ocl_macros::extension_rows! {
     "cl_khr_extended_versioning";
@@ -8,7 +9,7 @@ ocl_macros::extension_rows! {
     DeviceInfo {
         /// The newest OpenCL C that it compiles.
         OpenclCNumericVersionKhr = CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR(0x105F)
-            => opencl_c_numeric_version: crate::OpenclVersion;
+            => opencl_c_numeric_version: crate::driver::OpenclVersion;
     }
 }
 

@@ -5,13 +5,15 @@ use std::os::fd::OwnedFd;
 
 use super::ExternalHandle;
 use super::sharing::handovers;
-use super::table::extension_functions;
-use crate::ffi::*;
-use crate::image::create_unmeasured;
-use crate::{
-    ClContextPtr, ImageDescriptor, ImageFormat, Mem, MemFlags, MemProperties, OclPrm, Result,
-    create_buffer_with_properties,
+use crate::api::{
+    ImageDescriptor, ImageFormat, MemProperties, create_buffer_with_properties, create_unmeasured,
+    extension_functions,
 };
+use crate::error::Result;
+use crate::handle::{ClContextPtr, Mem};
+use crate::prm::OclPrm;
+use crate::sys::*;
+use crate::tables::MemFlags;
 
 ocl_macros::extension_rows! {
     "cl_khr_external_memory";

@@ -6,12 +6,12 @@ use std::ptr;
 
 use super::ExternalHandle;
 use super::khr_semaphore::Semaphore;
-use super::table::extension_functions;
-use crate::error::ensure;
-use crate::ffi::*;
-use crate::handle::device_of;
-use crate::info::Plain;
-use crate::{ClContextPtr, ClDeviceIdPtr, Result};
+use crate::api::extension_functions;
+use crate::driver::Plain;
+use crate::error::{Result, ensure};
+use crate::handle::{ClContextPtr, ClDeviceIdPtr, device_of};
+use crate::sys::*;
+use crate::tables::constants::*;
 
 ocl_macros::extension_rows! {
     "cl_khr_external_semaphore";

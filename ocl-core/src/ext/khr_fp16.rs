@@ -5,6 +5,6 @@ ocl_macros::extension_rows! {
 
     DeviceInfo {
         /// What half-precision arithmetic can do.
-        HalfFpConfig = CL_DEVICE_HALF_FP_CONFIG => half_fp_config: crate::DeviceFpConfig;
+        HalfFpConfig = CL_DEVICE_HALF_FP_CONFIG => half_fp_config: crate::tables::DeviceFpConfig;
     }
 }

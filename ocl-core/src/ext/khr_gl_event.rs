@@ -1,9 +1,9 @@
 //! `cl_khr_gl_event`: commands wait for OpenGL's fences.
 
-use super::table::extension_functions;
-use crate::ffi::*;
-use crate::handle::context_of;
-use crate::{ClContextPtr, Event, Result};
+use crate::api::extension_functions;
+use crate::error::Result;
+use crate::handle::{ClContextPtr, Event, context_of};
+use crate::sys::*;
 
 ocl_macros::extension_rows! {
     "cl_khr_gl_event";

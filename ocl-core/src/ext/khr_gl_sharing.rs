@@ -2,16 +2,12 @@
 
 use super::ExtensionFunctions;
 use super::sharing::{handovers, share};
-use super::table::exported_functions;
-use crate::error::check;
-use crate::ffi::*;
-use crate::handle::context_of;
-use crate::info::{Call, Reply, Request};
-use crate::support::{Gate, Need};
-use crate::{
-    ClContextPtr, ClGlObjectType, ContextProperties, Error, GlContextInfo, GlContextInfoResult,
-    Mem, MemFlags, OpenclVersion, Result,
-};
+use crate::api::{ContextProperties, GlContextInfo, GlContextInfoResult, exported_functions};
+use crate::driver::{Call, Gate, OpenclVersion, Reply, Request};
+use crate::error::{Error, Result, check};
+use crate::handle::{ClContextPtr, Mem, context_of};
+use crate::sys::*;
+use crate::tables::{ClGlObjectType, MemFlags, Need};
 
 ocl_macros::extension_rows! {
     "cl_khr_gl_sharing";

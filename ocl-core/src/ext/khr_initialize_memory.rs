@@ -1,6 +1,7 @@
 //! `cl_khr_initialize_memory`: kernels can't see what earlier ones left in local or private memory.
 
-use crate::{ContextProperties, ContextProperty};
+use crate::api::ContextProperties;
+use crate::tables::ContextProperty;
 
 ocl_macros::extension_rows! {
     "cl_khr_initialize_memory";

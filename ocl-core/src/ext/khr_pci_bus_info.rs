@@ -2,7 +2,8 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use crate::info::{Decode, Decoded, Reply};
+use crate::api::info::decode::Decode;
+use crate::driver::{Decoded, Reply};
 
 ocl_macros::extension_rows! {
     "cl_khr_pci_bus_info";

@@ -1,8 +1,10 @@
 //! `cl_khr_priority_hints`: which queue's commands go first.
 
-use crate::ffi::CL_QUEUE_PRIORITY_KHR;
-use crate::support::Need;
-use crate::{CommandQueue, QueueProperties, Result};
+use crate::api::QueueProperties;
+use crate::error::Result;
+use crate::handle::CommandQueue;
+use crate::tables::Need;
+use crate::tables::constants::CL_QUEUE_PRIORITY_KHR;
 
 const KEY: &str = "CL_QUEUE_PRIORITY_KHR";
 const NEEDS: &[Need] = &[Need::Extension("cl_khr_priority_hints")];

@@ -5,17 +5,15 @@ use std::sync::atomic::{AtomicU8, Ordering::SeqCst};
 use std::{fmt, ptr};
 
 use super::khr_external_semaphore::ExternalSemaphoreType;
-use super::table::extension_functions;
-use crate::enqueue::Command;
-use crate::error::{check, ensure};
-use crate::ffi::*;
-use crate::handle::{context_of, counted, device_of};
-use crate::info::{Call, Reply, Request};
-use crate::support::Gate;
-use crate::{
-    ClContextPtr, ClDeviceIdPtr, ClNullEventPtr, ClWaitListPtr, CommandQueue, Context, DeviceId,
-    Error, OpenclVersion, Result,
+use crate::api::{Command, extension_functions};
+use crate::driver::{Call, DeviceId, Gate, OpenclVersion, Reply, Request, counted};
+use crate::error::{Error, Result, check, ensure};
+use crate::handle::{
+    ClContextPtr, ClDeviceIdPtr, ClNullEventPtr, ClWaitListPtr, CommandQueue, Context, context_of,
+    device_of,
 };
+use crate::sys::*;
+use crate::tables::constants::*;
 
 ocl_macros::extension_rows! {
     "cl_khr_semaphore";

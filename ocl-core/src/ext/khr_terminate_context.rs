@@ -1,10 +1,10 @@
 //! `cl_khr_terminate_context`: abandoning a context's commands.
 
-use super::table::extension_functions;
-use crate::error::Detail;
-use crate::ffi::*;
-use crate::handle::context_of;
-use crate::{ClContextPtr, ContextProperties, ContextProperty, Result};
+use crate::api::{ContextProperties, extension_functions};
+use crate::error::{Detail, Result};
+use crate::handle::{ClContextPtr, context_of};
+use crate::sys::*;
+use crate::tables::ContextProperty;
 
 ocl_macros::extension_rows! {
     "cl_khr_terminate_context";

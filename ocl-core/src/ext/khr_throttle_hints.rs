@@ -1,8 +1,10 @@
 //! `cl_khr_throttle_hints`: trading a queue's speed for energy.
 
-use crate::ffi::CL_QUEUE_THROTTLE_KHR;
-use crate::support::Need;
-use crate::{CommandQueue, QueueProperties, Result};
+use crate::api::QueueProperties;
+use crate::error::Result;
+use crate::handle::CommandQueue;
+use crate::tables::Need;
+use crate::tables::constants::CL_QUEUE_THROTTLE_KHR;
 
 const KEY: &str = "CL_QUEUE_THROTTLE_KHR";
 const NEEDS: &[Need] = &[Need::Extension("cl_khr_throttle_hints")];

@@ -29,6 +29,7 @@ pub mod qcom_ext_host_ptr;
 pub(crate) mod amd_device_attribute_query;
 pub(crate) mod arm_printf;
 pub(crate) mod ext_migrate_memobject;
+pub(crate) mod index;
 pub(crate) mod intel_device_partition_by_names;
 pub(crate) mod khr_device_uuid;
 pub(crate) mod khr_extended_versioning;
@@ -37,25 +38,20 @@ pub(crate) mod khr_icd;
 pub(crate) mod khr_spir;
 pub(crate) mod numbers;
 pub(crate) mod nv_device_attribute_query;
-pub(crate) mod promoted;
 pub(crate) mod rows;
-pub(crate) mod table;
 
 mod external;
 mod raw;
 mod sharing;
 
+pub use crate::api::ExtensionFunctions;
+use crate::api::extension::FunctionRow;
+use crate::api::promoted;
 pub use external::ExternalHandle;
-pub use table::ExtensionFunctions;
-#[doc(hidden)]
-pub use {numbers::NUMBERS, table::FunctionRow};
 
 /// Every extension function, for the audit.
-#[doc(hidden)]
-pub const FUNCTIONS: &[&[FunctionRow]] = &[
+pub(crate) const FUNCTIONS: &[&[FunctionRow]] = &[
     apple_context_logging_functions::FUNCTIONS,
-    ext_device_fission::FUNCTIONS,
-    ext_migrate_memobject::FUNCTIONS,
     intel_unified_shared_memory::FUNCTIONS,
     khr_command_buffer::FUNCTIONS,
     khr_d3d11_sharing::FUNCTIONS,

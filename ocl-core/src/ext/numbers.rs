@@ -7,7 +7,6 @@ macro_rules! numbers {
         }
 
         /// Each one's name and value, for the audit.
-        #[doc(hidden)]
         pub const NUMBERS: &[(&str, i64)] = &[$((stringify!($name), constants::$name as i64)),*];
     };
 }

@@ -1,7 +1,7 @@
 //! `cl_qcom_ext_host_ptr`: memory objects over host allocations that the device uses in place.
 
-use super::table::extension_functions;
-use crate::ffi::*;
+use crate::api::extension_functions;
+use crate::sys::*;
 
 ocl_macros::extension_rows! {
     "cl_qcom_ext_host_ptr";

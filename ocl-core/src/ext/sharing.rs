@@ -1,12 +1,12 @@
 //! What all sharing of memory with other APIs has in common.
 
-use super::table::Function;
-use crate::enqueue::Command;
-use crate::error::check;
-use crate::ffi::{cl_command_queue, cl_context, cl_event, cl_int, cl_mem, cl_uint};
-use crate::handle::{context_of, counted};
-use crate::mem::MemState;
-use crate::{ClContextPtr, ClNullEventPtr, ClWaitListPtr, CommandQueue, Mem, Result};
+use crate::api::{Command, Function};
+use crate::driver::counted;
+use crate::error::{Result, check};
+use crate::handle::{
+    ClContextPtr, ClNullEventPtr, ClWaitListPtr, CommandQueue, Mem, MemState, context_of,
+};
+use crate::sys::{cl_command_queue, cl_context, cl_event, cl_int, cl_mem, cl_uint};
 
 type HandOver = unsafe extern "system" fn(
     cl_command_queue,
@@ -27,7 +27,7 @@ pub(super) unsafe fn share<F: Copy>(
     call: impl FnOnce(F, cl_context, *mut cl_int) -> cl_mem,
 ) -> Result<Mem> {
     let context = context_of(context)?;
-    let state = MemState::new(context.home()?, None, None);
+    let state = MemState::new(context.facts()?, None, None);
     let ptr =
         function.create(&context, |function, status| call(function, context.as_ptr(), status))?;
     // SAFETY: the caller's contract.
@@ -60,13 +60,13 @@ macro_rules! handovers {
     ($($(#[$doc:meta])* pub fn $name:ident($($extra:ident: $ty:ty)?) = $function:ident;)*) => {$(
         $(#[$doc])*
         #[doc = concat!("\nCalls `", stringify!($function), "`.")]
-        pub fn $name<En: $crate::ClNullEventPtr, Ewl: $crate::ClWaitListPtr>(
-            command_queue: &$crate::CommandQueue,
-            objects: &[$crate::Mem],
+        pub fn $name<En: $crate::handle::ClNullEventPtr, Ewl: $crate::handle::ClWaitListPtr>(
+            command_queue: &$crate::handle::CommandQueue,
+            objects: &[$crate::handle::Mem],
             wait_list: Option<Ewl>,
             new_event: Option<En>,
             $($extra: $ty,)?
-        ) -> $crate::Result<()> {
+        ) -> $crate::error::Result<()> {
             $crate::ext::sharing::hand_over(&$function, command_queue, objects, wait_list, new_event)
         }
     )*};

@@ -1,24 +1,8 @@
 //! Contexts.
 
-use crate::ext::rows::{enum_table, info_table};
-use crate::{Context, ContextProperties, DeviceId};
+use crate::ext::rows::enum_table;
 
 pub use ContextProperty as ContextInfoOrPropertiesPointerType;
-
-info_table! {
-    /// Properties of a context.
-    pub enum ContextInfo -> ContextInfoResult for Context;
-
-    /// The driver's count of references, for debugging.
-    ReferenceCount = CL_CONTEXT_REFERENCE_COUNT => reference_count: u32;
-    /// Its devices.
-    Devices = CL_CONTEXT_DEVICES => devices: Vec<DeviceId>;
-    /// The properties that it was created with.
-    Properties = CL_CONTEXT_PROPERTIES => properties: ContextProperties;
-    /// How many devices it has.
-    #[requires(1.1)]
-    NumDevices = CL_CONTEXT_NUM_DEVICES => num_devices: u32;
-}
 
 enum_table! {
     /// The keys of a context's list of properties.

@@ -1,7 +1,6 @@
 //! Tables and rows as run-time values.
 
-use crate::Result;
-use crate::support::{Gate, Need};
+use super::Need;
 use std::fmt;
 
 /// An enumeration, a bit field or a set of queries.
@@ -53,14 +52,6 @@ impl Row {
             Need::Extension(name) => Some(*name),
             _ => None,
         })
-    }
-
-    /// Fails, naming what is needed, unless `object` has it.
-    pub(crate) fn require(&self, object: &impl Gate) -> Result<()> {
-        if self.needs.is_empty() || self.unchecked {
-            return Ok(());
-        }
-        object.require(self.c_name, self.needs)
     }
 }
 

@@ -1,18 +1,6 @@
 //! Sharing with OpenGL.
 
-use crate::DeviceId;
-use crate::ext::rows::{enum_table, info_table};
-
-info_table! {
-    /// The devices that go with an OpenGL context.
-    #[requires("cl_khr_gl_sharing")]
-    pub enum GlContextInfo -> GlContextInfoResult;
-
-    /// The device that runs it now.
-    CurrentDevice = CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR: DeviceId;
-    /// Every device that can share with it.
-    Devices = CL_DEVICES_FOR_GL_CONTEXT_KHR: Vec<DeviceId>;
-}
+use crate::ext::rows::enum_table;
 
 enum_table! {
     /// The kind of OpenGL object behind a memory object.

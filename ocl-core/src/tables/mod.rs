@@ -1,4 +1,5 @@
-//! OpenCL's constants, a file per object. One row is the only place that describes a constant.
+//! OpenCL's constants, a file per object. One row is the only place that describes a constant. The
+//! tables of queries have the same form, but their answers hold handles, so they are in `api/info/`.
 //!
 //! ```text
 //! enum_table! {
@@ -28,114 +29,33 @@
 //!   is `#[unchecked]`. On a table, it serves the rows that have none.
 //! - `#[unregistered]` tells the audit that Khronos's registry lacks the constant.
 //! - `#[list(getter, ' ')]` adds a getter for the items of a text reply.
-//! - A new table goes into [`table_index`]. Extensions add rows as `ext/rows.rs` describes.
+//! - A new table goes into `ext/index.rs`. Extensions add rows as `ext/rows.rs` describes.
 
 mod context;
-mod description;
+pub(crate) mod description;
 mod device;
-mod device_values;
 mod event;
 mod gl;
 mod image;
 mod kernel;
 mod mem;
+mod need;
 mod numbers;
-mod platform;
 mod program;
 mod queue;
 mod sampler;
 mod status;
 
 pub use self::{
-    context::*, device::*, device_values::*, event::*, gl::*, image::*, kernel::*, mem::*,
-    platform::*, program::*, queue::*, sampler::*, status::*,
+    context::*, device::*, event::*, gl::*, image::*, kernel::*, mem::*, program::*, queue::*,
+    sampler::*, status::*,
 };
 pub(crate) use description::{Row, Table, show_flags};
+pub(crate) use need::{Capability, Need};
 
 /// What `ffi` has besides the constants of cl-sys.
 pub(crate) mod constants {
-    pub use super::{numbers::*, table_index::constants::*};
+    pub use super::numbers::*;
+    pub use crate::ext::index::constants::*;
     pub use crate::ext::numbers::constants::*;
-}
-
-/// The items of all tables by kind, for `ocl`'s re-exports and for the audit.
-#[doc(hidden)]
-pub mod table_index {
-    ocl_macros::table_index! {
-        tables::AddressingMode,
-        tables::BufferCreateType,
-        tables::Cbool,
-        tables::ClGlObjectType,
-        tables::CommandExecutionStatus,
-        tables::CommandQueueInfo,
-        tables::CommandQueueProperties,
-        tables::CommandType,
-        tables::ContextInfo,
-        tables::ContextProperty,
-        tables::DeviceAffinityDomain,
-        tables::DeviceAtomicCapabilities,
-        tables::DeviceEnqueueCapabilities,
-        tables::DeviceExecCapabilities,
-        tables::DeviceFpConfig,
-        tables::DeviceInfo,
-        tables::DeviceIntegerDotProductCapabilities,
-        tables::DeviceLocalMemType,
-        tables::DeviceMemCacheType,
-        tables::DevicePartitionProperty,
-        tables::DeviceSvmCapabilities,
-        tables::DeviceType,
-        tables::EventInfo,
-        tables::FilterMode,
-        tables::GlContextInfo,
-        tables::GlTextureTarget,
-        tables::ImageChannelDataType,
-        tables::ImageChannelOrder,
-        tables::ImageInfo,
-        tables::KernelArgAccessQualifier,
-        tables::KernelArgAddressQualifier,
-        tables::KernelArgInfo,
-        tables::KernelArgTypeQualifier,
-        tables::KernelExecInfo,
-        tables::KernelInfo,
-        tables::KernelSubGroupInfo,
-        tables::KernelWorkGroupInfo,
-        tables::MapFlags,
-        tables::MemFlags,
-        tables::MemInfo,
-        tables::MemMigrationFlags,
-        tables::MemObjectType,
-        tables::PipeInfo,
-        tables::PlatformInfo,
-        tables::Polling,
-        tables::ProfilingInfo,
-        tables::ProgramBinaryType,
-        tables::ProgramBuildInfo,
-        tables::ProgramBuildStatus,
-        tables::ProgramInfo,
-        tables::SamplerInfo,
-        tables::Status,
-        ext::ext_device_fission::FissionScheme,
-        ext::ext_device_fission::FissionDomain,
-        ext::intel_device_attribute_query::IntelFeatures,
-        ext::intel_driver_diagnostics::Diagnostics,
-        ext::intel_unified_shared_memory::UsmType,
-        ext::intel_unified_shared_memory::UsmCapabilities,
-        ext::khr_command_buffer::CommandBufferCapabilities,
-        ext::khr_command_buffer::CommandBufferState,
-        ext::khr_command_buffer::CommandBufferInfo,
-        ext::khr_d3d11_sharing::D3d11DeviceSource,
-        ext::khr_d3d11_sharing::D3d11DeviceSet,
-        ext::khr_external_memory::ExternalMemoryType,
-        ext::khr_external_semaphore::ExternalSemaphoreType,
-        ext::khr_gl_sharing::GlTextureInfo,
-        ext::khr_initialize_memory::InitializeMemory,
-        ext::khr_priority_hints::QueuePriority,
-        ext::khr_semaphore::SemaphoreType,
-        ext::khr_semaphore::SemaphoreInfo,
-        ext::khr_terminate_context::TerminateCapability,
-        ext::khr_throttle_hints::QueueThrottle,
-        ext::qcom_ext_host_ptr::HostCachePolicy,
-    }
-
-    pub use super::description::{Row, Table};
 }

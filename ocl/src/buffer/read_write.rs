@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use ocl_core as core;
-use ocl_core::memory::{PinnedVec, is_large, stage_read, stage_write};
+use ocl_core::__private::{is_large, stage_read, stage_write};
+use ocl_core::memory::PinnedVec;
 
 use super::cmd::{Part, Rect, part_methods};
 use crate::command::{At, Order, ordered};

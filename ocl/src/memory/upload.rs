@@ -1,7 +1,7 @@
 //! Gives a large new buffer its contents by a write, which can be staged. With `COPY_HOST_PTR`, a
 //! discrete GPU's driver first makes a copy of its own on the host.
 
-use ocl_core::memory::{is_large, may_stage};
+use ocl_core::__private::{is_large, may_stage};
 
 use crate::queue::QueCtx;
 use crate::{Buffer, MemFlags, OclPrm, Queue, Result};

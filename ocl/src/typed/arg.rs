@@ -2,7 +2,8 @@
 
 use std::marker::PhantomData;
 
-use ocl_core::{ArgKind, ArgVal, DeclaredParam};
+use ocl_core::__private::{ArgKind, DeclaredParam};
+use ocl_core::ArgVal;
 
 use crate::pipe::Pipe;
 use crate::svm::SvmVec;

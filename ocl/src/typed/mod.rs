@@ -55,10 +55,10 @@ pub mod private {
         program: &Program,
         queue: &Queue,
         name: &str,
-        declared: &[ocl_core::DeclaredParam],
+        declared: &[ocl_core::__private::DeclaredParam],
     ) -> Result<Kernel> {
         let mut kernel = Kernel::try_from(ocl_core::create_kernel(program, name)?)?;
-        kernel.check_declaration(declared)?;
+        ocl_core::__private::check_declaration(&kernel, declared)?;
         kernel.set_default_queue(queue.clone());
         Ok(kernel)
     }

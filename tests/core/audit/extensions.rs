@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use ocl::core::ext::{FUNCTIONS, FunctionRow, NUMBERS};
+use ocl::core::__private::audit::{EXTENSION_FUNCTIONS, FunctionRow, NUMBERS};
 use roxmltree::{Document, Node};
 
 use super::{Registry, assert_none, children, names, rows};
 
 fn functions() -> impl Iterator<Item = &'static FunctionRow> {
-    FUNCTIONS.iter().copied().flatten()
+    EXTENSION_FUNCTIONS.iter().copied().flatten()
 }
 
 /// Extensions that have another's functions, or are listed by devices under another name.

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use ocl::core::__private::table_index::{Row, TABLES};
 use ocl::core::ffi;
-use ocl::core::table_index::{Row, TABLES};
 use roxmltree::{Document, Node};
 
 type Version = (u16, u16);
@@ -192,6 +192,6 @@ fn the_core_functions_are_the_registrys() {
         .core("cl")
         .map(|(name, entry)| (name, entry.version.unwrap(), entry.number.unwrap() as usize))
         .collect();
-    let ours: BTreeSet<_> = ffi::FUNCTIONS.iter().copied().collect();
+    let ours: BTreeSet<_> = ocl::core::__private::audit::CORE_FUNCTIONS.iter().copied().collect();
     assert_none(listed.symmetric_difference(&ours).map(|row| format!("{row:?}")).collect());
 }

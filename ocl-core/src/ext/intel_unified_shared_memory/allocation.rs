@@ -9,15 +9,16 @@ use super::{
     UsmCapabilities, UsmType, clDeviceMemAllocINTEL, clHostMemAllocINTEL, clMemFreeINTEL,
     clSetKernelArgMemPointerINTEL, clSharedMemAllocINTEL,
 };
-use crate::error::ensure;
-use crate::ffi::{cl_context, cl_int};
-use crate::handle::{context_of, device_of};
-use crate::kernel::DevicePointer;
-use crate::users::Users;
-use crate::{
-    ArgVal, ClContextPtr, ClDeviceIdPtr, CommandQueue, Context, DeviceId, Error, Kernel, OclPrm,
-    Result, length,
+use crate::api::{ArgVal, DevicePointer, Kernel};
+use crate::driver::DeviceId;
+use crate::error::{Error, Result, ensure};
+use crate::handle::{
+    ClContextPtr, ClDeviceIdPtr, CommandQueue, Context, QueueSet, context_of, device_of,
 };
+use crate::length;
+use crate::prm::OclPrm;
+use crate::reactor::when_idle;
+use crate::sys::{cl_context, cl_int};
 
 /// An allocation of `len` elements. Clones share it.
 ///
@@ -35,7 +36,7 @@ struct Allocation {
     kind: UsmType,
     context: Context,
     device: DeviceId,
-    users: Users,
+    used_by: QueueSet,
     free: unsafe extern "system" fn(cl_context, *mut c_void) -> cl_int,
 }
 
@@ -65,7 +66,7 @@ impl<T: OclPrm> Usm<T> {
     /// The memory then outlives that command, if it is enqueued while `self` lives.
     pub fn ptr_for(&self, queue: &CommandQueue, offset: usize, len: usize) -> Result<*mut T> {
         const CALL: &str = "a USM command";
-        let (Allocation { kind, context, device, users, .. }, place) =
+        let (Allocation { kind, context, device, used_by, .. }, place) =
             (&*self.allocation, queue.place()?);
         length::range::<T>(CALL, offset, len, self.len * size_of::<T>())?;
         ensure!(
@@ -78,7 +79,7 @@ impl<T: OclPrm> Usm<T> {
             CALL,
             "the memory belongs to another device, and the queue's can't reach it"
         );
-        users.add(queue);
+        used_by.add(queue);
         Ok(self.as_ptr().wrapping_add(offset))
     }
 }
@@ -119,8 +120,8 @@ impl DevicePointer for Allocation {
         &self.context
     }
 
-    fn users(&self) -> &Users {
-        &self.users
+    fn used_by(&self) -> &QueueSet {
+        &self.used_by
     }
 
     unsafe fn bind(&self, kernel: &Kernel, index: u32) -> Result<()> {
@@ -134,7 +135,7 @@ impl Drop for Allocation {
     fn drop(&mut self) {
         let (context, free, address) =
             (self.context.clone(), self.free, self.ptr.expose_provenance());
-        self.users.when_idle(move || {
+        when_idle(&self.used_by, move || {
             // SAFETY: no handle and no command can reach the memory any more.
             unsafe { free(context.as_ptr(), ptr::with_exposed_provenance_mut(address)) };
         });
@@ -183,7 +184,7 @@ pub fn usm_alloc<C: ClContextPtr, D: ClDeviceIdPtr, T: OclPrm>(
         }
     }?;
     let allocation =
-        Arc::new(Allocation { ptr, kind, context, device, users: Users::default(), free });
+        Arc::new(Allocation { ptr, kind, context, device, used_by: QueueSet::default(), free });
     if !ptr.cast::<T>().is_aligned() {
         return Err(Error::reply(call, "the pointer is misaligned"));
     }

@@ -3,13 +3,14 @@
 use std::ptr;
 
 use super::{Usm, UsmType, clEnqueueMemFillINTEL, clEnqueueMemcpyINTEL, clEnqueueMigrateMemINTEL};
-use crate::enqueue::{Command, pattern_bytes};
-use crate::error::check;
-use crate::ffi::{CL_INVALID_VALUE, cl, cl_bool};
-use crate::{
-    ClNullEventPtr, ClWaitListPtr, CommandQueue, Kernel, KernelExecInfo, MemMigrationFlags, OclPrm,
-    Result, length,
-};
+use crate::api::{Command, Kernel, pattern_bytes};
+use crate::driver::cl;
+use crate::error::{Result, check};
+use crate::handle::{ClNullEventPtr, ClWaitListPtr, CommandQueue};
+use crate::length;
+use crate::prm::OclPrm;
+use crate::sys::{CL_INVALID_VALUE, cl_bool};
+use crate::tables::{KernelExecInfo, MemMigrationFlags};
 
 /// Copies `len` elements between unified shared memory, host memory, or one of each.
 ///

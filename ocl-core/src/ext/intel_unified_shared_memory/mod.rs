@@ -6,8 +6,8 @@ mod commands;
 pub use allocation::{Usm, usm_alloc};
 pub use commands::*;
 
-use super::table::extension_functions;
-use crate::ffi::*;
+use crate::api::extension_functions;
+use crate::sys::*;
 
 ocl_macros::extension_rows! {
     "cl_intel_unified_shared_memory";

@@ -5,9 +5,10 @@ use std::{mem, ptr};
 
 use super::recorder::revision;
 use super::*;
-use crate::enqueue::{Command, launch_sizes, pattern_bytes};
-use crate::error::{Detail, ensure};
-use crate::{Error, Kernel, Mem, OclPrm, Result, Svm};
+use crate::api::{Command, Kernel, Svm, launch_sizes, pattern_bytes};
+use crate::error::{Detail, Error, Result, ensure};
+use crate::handle::Mem;
+use crate::prm::OclPrm;
 
 /// Records through a function whose common arguments are left out, in the form of the driver's
 /// revision: before 0.9.5 these functions took no properties.
@@ -91,7 +92,7 @@ impl CommandRecorder {
                 )
             })
         }
-        .map_err(|error| crate::enqueue::explain_launch(error, &self.queue, kernel, global, local))
+        .map_err(|error| crate::api::explain_launch(error, &self.queue, kernel, global, local))
     }
 
     /// Records [`enqueue_fill_buffer`](crate::enqueue_fill_buffer).

@@ -5,10 +5,11 @@ use std::{mem, ptr};
 use super::commands::record;
 use super::recorder::revision;
 use super::*;
-use crate::error::ensure;
-use crate::image::ImageLayout;
-use crate::support::Gate;
-use crate::{Error, Mem, MemObjectType, OclPrm, Result};
+use crate::driver::Gate;
+use crate::error::{Error, Result, ensure};
+use crate::handle::{ImageLayout, Mem};
+use crate::prm::OclPrm;
+use crate::tables::MemObjectType;
 
 impl CommandRecorder {
     /// The handle and layout of an image that contains the region, and that the driver can record.

@@ -11,8 +11,8 @@ mod replay;
 pub use recorder::{CommandRecorder, SyncPoint};
 pub use replay::{CommandBuffer, enqueue_command_buffer, get_command_buffer_info};
 
-use super::table::extension_functions;
-use crate::ffi::*;
+use crate::api::extension_functions;
+use crate::sys::*;
 
 ocl_macros::extension_rows! {
     "cl_khr_command_buffer";
@@ -24,11 +24,11 @@ ocl_macros::extension_rows! {
         /// The properties that a command buffer's queue must have.
         CommandBufferRequiredQueuePropertiesKhr
             = CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR(0x12AA)
-            => command_buffer_required_queue_properties: crate::CommandQueueProperties;
+            => command_buffer_required_queue_properties: crate::tables::CommandQueueProperties;
         /// The properties that a command buffer's queue may have. From revision 0.9.6.
         CommandBufferSupportedQueuePropertiesKhr
             = CL_DEVICE_COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR(0x129A)
-            => command_buffer_supported_queue_properties: crate::CommandQueueProperties;
+            => command_buffer_supported_queue_properties: crate::tables::CommandQueueProperties;
     }
     CommandType {
         /// Replays a command buffer.
@@ -78,7 +78,7 @@ ocl_macros::info_table! {
     pub enum CommandBufferInfo -> CommandBufferInfoResult for CommandBuffer;
 
     /// Its queue; this crate makes command buffers of one.
-    Queues = CL_COMMAND_BUFFER_QUEUES_KHR(0x1294): crate::CommandQueue;
+    Queues = CL_COMMAND_BUFFER_QUEUES_KHR(0x1294): crate::handle::CommandQueue;
     /// How many queues it has.
     NumQueues = CL_COMMAND_BUFFER_NUM_QUEUES_KHR(0x1295): u32;
     /// The driver's count of references, for debugging.
@@ -88,7 +88,7 @@ ocl_macros::info_table! {
     /// The keys and values that it was created with, and their closing 0.
     PropertiesArray = CL_COMMAND_BUFFER_PROPERTIES_ARRAY_KHR(0x1298) => properties_array: Vec<u64>;
     /// The context that it belongs to. From revision 0.9.2.
-    Context = CL_COMMAND_BUFFER_CONTEXT_KHR(0x1299) => context: crate::Context;
+    Context = CL_COMMAND_BUFFER_CONTEXT_KHR(0x1299) => context: crate::handle::Context;
 }
 
 extension_functions! {

@@ -10,10 +10,14 @@ use super::{
     CommandBufferCapabilities, clCreateCommandBufferKHR, clFinalizeCommandBufferKHR,
     clReleaseCommandBufferKHR,
 };
-use crate::error::{Detail, ensure};
-use crate::ffi::{self, cl_int, cl_uint};
-use crate::handle::counted;
-use crate::{CommandQueue, CommandQueueProperties, Error, OpenclVersion, Result};
+use crate::driver::{OpenclVersion, counted};
+use crate::error::{Detail, Error, Result, ensure};
+use crate::handle::CommandQueue;
+use crate::sys::{cl_int, cl_uint};
+use crate::tables::CommandQueueProperties;
+use crate::tables::constants::{
+    CL_COMMAND_BUFFER_FLAGS_KHR, CL_COMMAND_BUFFER_SIMULTANEOUS_USE_KHR,
+};
 
 /// The revision 0.9.`patch`.
 pub(super) const fn revision(patch: u16) -> OpenclVersion {
@@ -115,8 +119,7 @@ impl CommandRecorder {
         } else {
             Turns::InOrder
         };
-        let list =
-            [ffi::CL_COMMAND_BUFFER_FLAGS_KHR, ffi::CL_COMMAND_BUFFER_SIMULTANEOUS_USE_KHR, 0];
+        let list = [CL_COMMAND_BUFFER_FLAGS_KHR, CL_COMMAND_BUFFER_SIMULTANEOUS_USE_KHR, 0];
         let list = if flagged { list.as_ptr() } else { ptr::null() };
         let (release, raw_queue) =
             (clReleaseCommandBufferKHR.of(queue)?, queue.host_ptr(function.name)?);
@@ -162,7 +165,7 @@ impl CommandRecorder {
         let ((count, list), mut index) = (counted(&indices), 0);
         let raw = Raw { buffer: self.recording.ptr, count, list, point: &mut index };
         crate::error::check(name, call(raw))?;
-        crate::sync::lock(&self.recording.held).push(Box::new(used));
+        crate::sys::lock(&self.recording.held).push(Box::new(used));
         self.is_empty = false;
         Ok(SyncPoint { recorder: self.id, index })
     }

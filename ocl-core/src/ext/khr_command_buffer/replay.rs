@@ -9,13 +9,12 @@ use super::{
     CommandBufferInfo, CommandBufferInfoResult, clEnqueueCommandBufferKHR,
     clGetCommandBufferInfoKHR,
 };
-use crate::enqueue::Command;
-use crate::error::check;
-use crate::ffi::{cl_command_queue, cl_event, cl_int, cl_uint};
-use crate::info::{Call, Reply, Request};
-use crate::sync::lock;
-use crate::users::Users;
-use crate::{ClNullEventPtr, ClWaitListPtr, CommandQueue, Event, Result};
+use crate::api::Command;
+use crate::driver::{Call, Reply, Request};
+use crate::error::{Result, check};
+use crate::handle::{ClNullEventPtr, ClWaitListPtr, CommandQueue, Event, QueueSet};
+use crate::reactor::when_idle;
+use crate::sys::{self, cl_command_queue, cl_event, cl_int, cl_uint, lock};
 
 /// What keeps two replays from running at once, which OpenCL leaves undefined.
 #[derive(Clone, Copy, PartialEq)]
@@ -49,14 +48,14 @@ struct Replays {
     turns: Turns,
     /// The latest replay, unless the queue's order makes them take turns.
     latest: Mutex<Event>,
-    users: Users,
+    used_by: QueueSet,
 }
 
 impl Drop for Replays {
     fn drop(&mut self) {
         // If this closure is never run it must leak the recording, which a replay may still use.
         let recording = mem::ManuallyDrop::new(self.recording.clone());
-        self.users.when_idle(move || drop(mem::ManuallyDrop::into_inner(recording)));
+        when_idle(&self.used_by, move || drop(mem::ManuallyDrop::into_inner(recording)));
     }
 }
 
@@ -74,7 +73,7 @@ impl CommandBuffer {
             is_empty,
             turns,
             latest: Mutex::default(),
-            users: Users::default(),
+            used_by: QueueSet::default(),
         })))
     }
 
@@ -94,13 +93,13 @@ impl CommandBuffer {
         wait_list: Option<impl ClWaitListPtr>,
         new_event: Option<impl ClNullEventPtr>,
     ) -> Result<()> {
-        let (call, Replays { queue, enqueue, users, .. }) =
+        let (call, Replays { queue, enqueue, used_by, .. }) =
             (clEnqueueCommandBufferKHR.name, &*self.0);
         let command = Command::new(call, queue, wait_list, new_event);
         if self.0.is_empty {
             return command.skip();
         }
-        users.add(queue);
+        used_by.add(queue);
         // SAFETY: the recording holds what it uses, and outlives the queue's commands.
         command.submit(|raw| unsafe {
             check(call, enqueue(0, ptr::null_mut(), self.as_ptr(), raw.count, raw.list, raw.event))
@@ -119,7 +118,7 @@ impl CommandBuffer {
             .map(Event::try_clone)
             .collect::<Result<Vec<_>>>()?;
         // One that has ended is left out, so that its failure doesn't fail every later replay.
-        if latest.is_valid() && latest.status_code()? > crate::ffi::CL_COMPLETE as cl_int {
+        if latest.is_valid() && latest.status_code()? > sys::CL_COMPLETE as cl_int {
             match self.0.turns {
                 // Its outcome belongs to whoever enqueued it.
                 Turns::HostWaits => drop(latest.wait_for()),

@@ -1,7 +1,7 @@
 //! Commands, accelerators and hints, and the loader's own query, which no device lists.
 
-use crate::ext::table::extension_functions;
-use crate::ffi::*;
+use crate::api::extension_functions;
+use crate::sys::*;
 
 extension_functions! {
     ["cl_khr_command_buffer_mutable_dispatch"] {

@@ -1,7 +1,7 @@
 //! Sharing with Direct3D 9 and 10, VA-API and Android.
 
-use crate::ext::table::extension_functions;
-use crate::ffi::*;
+use crate::api::extension_functions;
+use crate::sys::*;
 
 extension_functions! {
     ["cl_khr_d3d10_sharing"] {
@@ -59,7 +59,7 @@ extension_functions! {
         ) -> cl_int;
         fn clCreateFromDX9MediaSurfaceINTEL(
             context: cl_context, flags: cl_mem_flags, resource: *mut c_void,
-            shared_handle: *mut c_void, plane: cl_uint; errcode_ret
+            counted_handle: *mut c_void, plane: cl_uint; errcode_ret
         ) -> cl_mem;
         fn clEnqueueAcquireDX9ObjectsINTEL(
             queue: cl_command_queue, num_objects: cl_uint, mem_objects: *const cl_mem,

@@ -1,7 +1,7 @@
 //! Ways to allocate, describe and address memory.
 
-use crate::ext::table::extension_functions;
-use crate::ffi::*;
+use crate::api::extension_functions;
+use crate::sys::*;
 
 extension_functions! {
     ["cl_khr_unified_svm"] {

@@ -1,0 +1,31 @@
+//! What `ocl`, the macros and this project's tests use beyond the public API. Any release may change
+//! it, which is why the crates pin each other's exact version.
+
+pub use crate::api::kernel::declared::{ArgKind, DeclaredParam, check_declaration};
+pub use crate::driver::quirks::Quirks;
+pub use crate::error::input::{ensure, invalid_input};
+pub use crate::runtime::memory::staging::{is_large, may_stage, stage_read, stage_write};
+pub use crate::sys::locks::lock;
+
+use crate::driver::{DeviceId, Gate};
+use crate::error::Result;
+
+/// The quirks of the device's driver.
+pub fn quirks(device: DeviceId) -> Result<Quirks> {
+    device.quirks()
+}
+
+/// The items of all tables by kind, for `ocl`'s re-exports and for the audit.
+pub mod table_index {
+    pub use crate::ext::index::*;
+}
+
+/// What the tests compare with Khronos's registry.
+pub mod audit {
+    pub use crate::api::extension::FunctionRow;
+    pub use crate::ext::numbers::NUMBERS;
+    pub use crate::sys::functions::FUNCTIONS as CORE_FUNCTIONS;
+
+    /// Every extension function.
+    pub const EXTENSION_FUNCTIONS: &[&[FunctionRow]] = crate::ext::FUNCTIONS;
+}

@@ -1,0 +1,142 @@
+//! Creating buffers and sub-buffers.
+
+use std::marker::PhantomData;
+use std::ptr;
+
+use super::{MemProperties, host_ptr};
+use crate::driver::create;
+use crate::error::{Detail, Result, ensure};
+use crate::handle::{ClContextPtr, ContextFacts, Layout, Mem, MemState, context_of};
+use crate::length;
+use crate::prm::OclPrm;
+use crate::sys::{self, cl_buffer_region};
+use crate::tables::MemFlags;
+
+/// Creates a buffer of `len` elements. Without `data`, its contents are unspecified.
+///
+/// # Safety
+/// With [`MemFlags::USE_HOST_PTR`], the device reads and writes `data` until the buffer is
+/// destroyed: it must live that long, and not be used while a command uses the buffer. With any
+/// other flags there are no requirements.
+#[doc(alias = "clCreateBuffer")]
+pub unsafe fn create_buffer<C: ClContextPtr, T: OclPrm>(
+    context: C,
+    flags: MemFlags,
+    len: usize,
+    data: Option<&[T]>,
+) -> Result<Mem> {
+    // SAFETY: the caller's contract.
+    unsafe { create_buffer_with_properties(context, &MemProperties::new(), flags, len, data) }
+}
+
+/// As [`create_buffer`], with properties. Any property needs OpenCL 3.0.
+///
+/// # Safety
+/// As for [`create_buffer`].
+#[doc(alias = "clCreateBufferWithProperties")]
+pub unsafe fn create_buffer_with_properties<C: ClContextPtr, T: OclPrm>(
+    context: C,
+    properties: &MemProperties,
+    flags: MemFlags,
+    len: usize,
+    data: Option<&[T]>,
+) -> Result<Mem> {
+    const CALL: &str = "clCreateBuffer";
+    let context = context_of(context)?;
+    let facts = context.facts()?;
+    let size_bytes = allocation_bytes::<T>(CALL, facts, len)?;
+    let host = host_ptr(CALL, flags, data, || Ok(size_bytes))?;
+    properties.0.check(&context)?;
+    let (raw_context, bits) = (context.as_ptr(), flags.bits());
+    // SAFETY: `host` is null or `size_bytes` long, and the caller answers for its lifetime. The new
+    // reference is handed over.
+    unsafe {
+        let ptr = if properties.0.is_empty() {
+            create!(clCreateBuffer(raw_context, bits, size_bytes, host))
+        } else {
+            let raw = properties.0.to_raw();
+            create!(clCreateBufferWithProperties(raw_context, raw.as_ptr(), bits, size_bytes, host) if context)
+        };
+        let ptr = ptr.detail(|| format!("a buffer of {size_bytes} bytes with {flags:?}"))?;
+        Ok(Mem::adopt(ptr, MemState::new(facts, Some(Layout::Buffer { size_bytes }), None)))
+    }
+}
+
+/// The size of a new buffer of `len` elements, if a device of the context can have one.
+pub(crate) fn allocation_bytes<T>(
+    call: &'static str,
+    facts: &ContextFacts,
+    len: usize,
+) -> Result<usize> {
+    let (size_bytes, limit) = (length::bytes::<T>(call, len)?, facts.max_alloc_bytes);
+    ensure!(len > 0, call, "a buffer's length can't be 0");
+    ensure!(
+        size_bytes as u64 <= limit,
+        call,
+        "{len} elements take {size_bytes} bytes, over the device's limit of {limit} for one allocation"
+    );
+    Ok(size_bytes)
+}
+
+/// A range of a buffer, in elements.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct BufferRegion<T> {
+    origin: usize,
+    len: usize,
+    element: PhantomData<T>,
+}
+
+impl<T: OclPrm> BufferRegion<T> {
+    /// `len` elements from `origin` on.
+    pub fn new(origin: usize, len: usize) -> BufferRegion<T> {
+        BufferRegion { origin, len, element: PhantomData }
+    }
+
+    /// The range in bytes. Sizes that overflow become `usize::MAX`, which no buffer has.
+    pub fn to_bytes(&self) -> cl_buffer_region {
+        let bytes = |len: usize| len.saturating_mul(size_of::<T>());
+        cl_buffer_region { origin: bytes(self.origin), size: bytes(self.len) }
+    }
+
+    /// The range in whole elements.
+    pub fn from_bytes(ffi_struct: cl_buffer_region) -> BufferRegion<T> {
+        let elements = |bytes: usize| bytes.checked_div(size_of::<T>()).unwrap_or(0);
+        BufferRegion::new(elements(ffi_struct.origin), elements(ffi_struct.size))
+    }
+}
+
+/// Creates a view of part of a buffer. Its first byte must be aligned as one of the devices asks.
+#[doc(alias = "clCreateSubBuffer")]
+pub fn create_sub_buffer<T: OclPrm>(
+    buffer: &Mem,
+    flags: MemFlags,
+    buffer_create_info: &BufferRegion<T>,
+) -> Result<Mem> {
+    const CALL: &str = "clCreateSubBuffer";
+    let BufferRegion { origin: offset, len, .. } = *buffer_create_info;
+    let (origin, size) = length::range::<T>(CALL, offset, len, buffer.buffer_bytes(CALL)?)?;
+    ensure!(len > 0, CALL, "a sub-buffer's length can't be 0");
+    // Not every driver checks this.
+    let mut alignment = usize::MAX;
+    for device in buffer.context()?.devices()? {
+        alignment = alignment.min((device.mem_base_addr_align()? as usize / 8).max(1));
+    }
+    ensure!(
+        origin % alignment == 0,
+        CALL,
+        "offset {offset} is byte {origin}, not a multiple of the device's alignment of {alignment} bytes"
+    );
+    let state =
+        MemState::new(buffer.facts()?, Some(Layout::Buffer { size_bytes: size }), Some(buffer));
+    let (kind, region) = (sys::CL_BUFFER_CREATE_TYPE_REGION, cl_buffer_region { origin, size });
+    // SAFETY: `region` is what `kind` announces, and the new reference is handed over.
+    unsafe {
+        let region = ptr::from_ref(&region).cast();
+        let ptr = create!(clCreateSubBuffer(buffer.as_ptr(), flags.bits(), kind, region) if buffer);
+        let ptr = ptr.detail(|| match buffer.associated_memobject() {
+            Ok(Some(_)) => "a sub-buffer can't have sub-buffers".to_owned(),
+            _ => format!("a sub-buffer with {flags:?}"),
+        })?;
+        Ok(Mem::adopt(ptr, state))
+    }
+}

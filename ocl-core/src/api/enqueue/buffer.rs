@@ -1,0 +1,365 @@
+//! Reading, writing, copying and filling buffers.
+#![allow(clippy::too_many_arguments)]
+
+use std::ptr;
+
+use super::{Command, enqueue};
+use crate::driver::{Gate, OpenclVersion};
+use crate::error::{Detail, Result, ensure};
+use crate::handle::{AsMem, ClNullEventPtr, ClWaitListPtr, CommandQueue, Mem, MemCmdAll, MemCmdRw};
+use crate::length::{self, Rect};
+use crate::prm::OclPrm;
+use crate::sys::cl_mem;
+
+impl<Ewl: ClWaitListPtr, En: ClNullEventPtr> Command<'_, Ewl, En> {
+    /// The buffer's handle, and the offset and size in bytes of a range that lies within it.
+    #[inline]
+    pub(crate) fn range<T>(
+        &self,
+        buffer: &Mem,
+        offset: usize,
+        len: usize,
+    ) -> Result<(cl_mem, usize, usize)> {
+        let (offset, size) =
+            length::range::<T>(self.call, offset, len, buffer.buffer_bytes(self.call)?)?;
+        Ok((self.handle(buffer)?, offset, size))
+    }
+
+    /// The buffer's handle, and a box that lies within it.
+    pub(crate) fn rect<T>(
+        &self,
+        buffer: &Mem,
+        origin: [usize; 3],
+        region: [usize; 3],
+        pitches: [usize; 2],
+    ) -> Result<(cl_mem, Rect)> {
+        let rect = Rect::new(self.call, size_of::<T>(), origin, region, pitches)?;
+        Ok((
+            self.handle(buffer)?,
+            rect.within(self.call, "the buffer", buffer.buffer_bytes(self.call)?)?,
+        ))
+    }
+
+    /// As [`rect`](Self::rect), for one side of a copy.
+    pub(crate) fn copied_rect<T>(
+        &self,
+        buffer: &Mem,
+        origin: [usize; 3],
+        region: [usize; 3],
+        pitches: [usize; 2],
+    ) -> Result<(cl_mem, Rect)> {
+        let (_, mut rect) = self.rect::<T>(buffer, origin, region, pitches)?;
+        let (mem, start) = self.stand_in(buffer)?;
+        rect.origin[0] += start;
+        Ok((mem, rect))
+    }
+
+    /// The handle through which boxes and pixels are copied, and the buffer's first byte in it: a
+    /// sub-buffer's parent, where the driver would crash on the sub-buffer.
+    pub(super) fn stand_in(&self, buffer: &Mem) -> Result<(cl_mem, usize)> {
+        if self.queue.quirks()?.crashes_on_sub_buffer_boxes {
+            if let Some(parent) = buffer.associated_memobject()? {
+                // The sub-buffer keeps its parent alive.
+                return Ok((parent.as_ptr(), buffer.offset_bytes()?));
+            }
+        }
+        Ok((buffer.as_ptr(), 0))
+    }
+
+    /// A box that lies within `data`.
+    fn host_rect<T>(
+        &self,
+        data: &[T],
+        origin: [usize; 3],
+        region: [usize; 3],
+        pitches: [usize; 2],
+    ) -> Result<Rect> {
+        Rect::new(self.call, size_of::<T>(), origin, region, pitches)?.within(
+            self.call,
+            "the slice",
+            size_of_val(data),
+        )
+    }
+}
+
+/// Reads `data.len()` elements from `offset` on.
+///
+/// # Safety
+/// Unless `block` is set, `data` stays valid and otherwise unused until the command has ended.
+#[inline]
+#[doc(alias = "clEnqueueReadBuffer")]
+pub unsafe fn enqueue_read_buffer<T, M, En, Ewl>(
+    command_queue: &CommandQueue,
+    buffer: M,
+    block: bool,
+    offset: usize,
+    data: &mut [T],
+    wait_list: Option<Ewl>,
+    new_event: Option<En>,
+) -> Result<()>
+where
+    T: OclPrm,
+    En: ClNullEventPtr,
+    Ewl: ClWaitListPtr,
+    M: AsMem<T> + MemCmdRw,
+{
+    let command =
+        Command::new("clEnqueueReadBuffer", command_queue, wait_list, new_event).blocking(block);
+    let (mem, offset, size) = command.range::<T>(buffer.as_mem(), offset, data.len())?;
+    if size == 0 {
+        return command.skip();
+    }
+    let host = data.as_mut_ptr().cast();
+    // SAFETY: `host` has `size` bytes, and the caller answers for their lifetime.
+    unsafe { enqueue!(command, clEnqueueReadBuffer(mem, block.into(), offset, size, host)) }
+}
+
+/// Writes `data` from `offset` on.
+///
+/// # Safety
+/// Unless `block` is set, `data` stays valid and unchanged until the command has ended.
+#[inline]
+#[doc(alias = "clEnqueueWriteBuffer")]
+pub unsafe fn enqueue_write_buffer<T, M, En, Ewl>(
+    command_queue: &CommandQueue,
+    buffer: M,
+    block: bool,
+    offset: usize,
+    data: &[T],
+    wait_list: Option<Ewl>,
+    new_event: Option<En>,
+) -> Result<()>
+where
+    T: OclPrm,
+    En: ClNullEventPtr,
+    Ewl: ClWaitListPtr,
+    M: AsMem<T> + MemCmdRw,
+{
+    let command =
+        Command::new("clEnqueueWriteBuffer", command_queue, wait_list, new_event).blocking(block);
+    let (mem, offset, size) = command.range::<T>(buffer.as_mem(), offset, data.len())?;
+    if size == 0 {
+        return command.skip();
+    }
+    let host = data.as_ptr().cast();
+    // SAFETY: `host` has `size` bytes, and the caller answers for their lifetime.
+    unsafe { enqueue!(command, clEnqueueWriteBuffer(mem, block.into(), offset, size, host)) }
+}
+
+/// Reads a box. In origins and the region, x counts elements, y rows and z slices. A pitch of 0
+/// means tightly packed.
+///
+/// # Safety
+/// As for [`enqueue_read_buffer`].
+#[doc(alias = "clEnqueueReadBufferRect")]
+pub unsafe fn enqueue_read_buffer_rect<T, M, En, Ewl>(
+    command_queue: &CommandQueue,
+    buffer: M,
+    block: bool,
+    buffer_origin: [usize; 3],
+    host_origin: [usize; 3],
+    region: [usize; 3],
+    buffer_row_pitch_bytes: usize,
+    buffer_slc_pitch_bytes: usize,
+    host_row_pitch_bytes: usize,
+    host_slc_pitch_bytes: usize,
+    data: &mut [T],
+    wait_list: Option<Ewl>,
+    new_event: Option<En>,
+) -> Result<()>
+where
+    T: OclPrm,
+    En: ClNullEventPtr,
+    Ewl: ClWaitListPtr,
+    M: AsMem<T> + MemCmdRw,
+{
+    let command = Command::new("clEnqueueReadBufferRect", command_queue, wait_list, new_event)
+        .blocking(block);
+    if region.contains(&0) {
+        return command.skip();
+    }
+    let pitches = [buffer_row_pitch_bytes, buffer_slc_pitch_bytes];
+    let (mem, device) = command.rect::<T>(buffer.as_mem(), buffer_origin, region, pitches)?;
+    let host = command.host_rect(
+        data,
+        host_origin,
+        region,
+        [host_row_pitch_bytes, host_slc_pitch_bytes],
+    )?;
+    // SAFETY: the box lies within `data`, and the caller answers for its lifetime.
+    unsafe {
+        enqueue!(command, clEnqueueReadBufferRect(
+            mem, block.into(), device.origin.as_ptr(), host.origin.as_ptr(), host.region.as_ptr(),
+            device.row_pitch, device.slice_pitch, host.row_pitch, host.slice_pitch,
+            data.as_mut_ptr().cast(),
+        ) if command_queue)
+    }
+}
+
+/// Writes a box, with the units of [`enqueue_read_buffer_rect`].
+///
+/// # Safety
+/// As for [`enqueue_write_buffer`].
+#[doc(alias = "clEnqueueWriteBufferRect")]
+pub unsafe fn enqueue_write_buffer_rect<T, M, En, Ewl>(
+    command_queue: &CommandQueue,
+    buffer: M,
+    block: bool,
+    buffer_origin: [usize; 3],
+    host_origin: [usize; 3],
+    region: [usize; 3],
+    buffer_row_pitch_bytes: usize,
+    buffer_slc_pitch_bytes: usize,
+    host_row_pitch_bytes: usize,
+    host_slc_pitch_bytes: usize,
+    data: &[T],
+    wait_list: Option<Ewl>,
+    new_event: Option<En>,
+) -> Result<()>
+where
+    T: OclPrm,
+    En: ClNullEventPtr,
+    Ewl: ClWaitListPtr,
+    M: AsMem<T> + MemCmdRw,
+{
+    let command = Command::new("clEnqueueWriteBufferRect", command_queue, wait_list, new_event)
+        .blocking(block);
+    if region.contains(&0) {
+        return command.skip();
+    }
+    let pitches = [buffer_row_pitch_bytes, buffer_slc_pitch_bytes];
+    let (mem, device) = command.rect::<T>(buffer.as_mem(), buffer_origin, region, pitches)?;
+    let host = command.host_rect(
+        data,
+        host_origin,
+        region,
+        [host_row_pitch_bytes, host_slc_pitch_bytes],
+    )?;
+    // SAFETY: the box lies within `data`, and the caller answers for its lifetime.
+    unsafe {
+        enqueue!(command, clEnqueueWriteBufferRect(
+            mem, block.into(), device.origin.as_ptr(), host.origin.as_ptr(), host.region.as_ptr(),
+            device.row_pitch, device.slice_pitch, host.row_pitch, host.slice_pitch,
+            data.as_ptr().cast(),
+        ) if command_queue)
+    }
+}
+
+/// Copies `len` elements. The ranges must not overlap.
+#[inline]
+#[doc(alias = "clEnqueueCopyBuffer")]
+pub fn enqueue_copy_buffer<T, M, En, Ewl>(
+    command_queue: &CommandQueue,
+    src_buffer: M,
+    dst_buffer: M,
+    src_offset: usize,
+    dst_offset: usize,
+    len: usize,
+    wait_list: Option<Ewl>,
+    new_event: Option<En>,
+) -> Result<()>
+where
+    T: OclPrm,
+    En: ClNullEventPtr,
+    Ewl: ClWaitListPtr,
+    M: AsMem<T> + MemCmdAll,
+{
+    let command = Command::new("clEnqueueCopyBuffer", command_queue, wait_list, new_event);
+    let (src, from, size) = command.range::<T>(src_buffer.as_mem(), src_offset, len)?;
+    let (dst, to, _) = command.range::<T>(dst_buffer.as_mem(), dst_offset, len)?;
+    if size == 0 {
+        return command.skip();
+    }
+    // SAFETY: both ranges lie within live buffers.
+    unsafe { enqueue!(command, clEnqueueCopyBuffer(src, dst, from, to, size)) }
+        .detail(|| format!("copying {len} elements from offset {src_offset} to {dst_offset}"))
+}
+
+/// Copies a box, with the units of [`enqueue_read_buffer_rect`].
+#[doc(alias = "clEnqueueCopyBufferRect")]
+pub fn enqueue_copy_buffer_rect<T, M, En, Ewl>(
+    command_queue: &CommandQueue,
+    src_buffer: M,
+    dst_buffer: M,
+    src_origin: [usize; 3],
+    dst_origin: [usize; 3],
+    region: [usize; 3],
+    src_row_pitch_bytes: usize,
+    src_slc_pitch_bytes: usize,
+    dst_row_pitch_bytes: usize,
+    dst_slc_pitch_bytes: usize,
+    wait_list: Option<Ewl>,
+    new_event: Option<En>,
+) -> Result<()>
+where
+    T: OclPrm,
+    En: ClNullEventPtr,
+    Ewl: ClWaitListPtr,
+    M: AsMem<T> + MemCmdAll,
+{
+    let command = Command::new("clEnqueueCopyBufferRect", command_queue, wait_list, new_event);
+    if region.contains(&0) {
+        return command.skip();
+    }
+    let (src, from) = command.copied_rect::<T>(
+        src_buffer.as_mem(),
+        src_origin,
+        region,
+        [src_row_pitch_bytes, src_slc_pitch_bytes],
+    )?;
+    let (dst, to) = command.copied_rect::<T>(
+        dst_buffer.as_mem(),
+        dst_origin,
+        region,
+        [dst_row_pitch_bytes, dst_slc_pitch_bytes],
+    )?;
+    // SAFETY: both boxes lie within live buffers.
+    unsafe {
+        enqueue!(command, clEnqueueCopyBufferRect(
+            src, dst, from.origin.as_ptr(), to.origin.as_ptr(), to.region.as_ptr(),
+            from.row_pitch, from.slice_pitch, to.row_pitch, to.slice_pitch,
+        ) if command_queue)
+    }
+}
+
+/// The size of a fill pattern, which OpenCL limits to that of its own types.
+pub(crate) fn pattern_bytes<T>(call: &'static str) -> Result<usize> {
+    let size = size_of::<T>();
+    ensure!(
+        size.is_power_of_two() && size <= 128,
+        call,
+        "a pattern has 1, 2, 4, ... or 128 bytes, not {size}"
+    );
+    Ok(size)
+}
+
+/// Sets `len` elements from `offset` on to `pattern`, whose size must be a power of two up to 128.
+#[inline]
+#[doc(alias = "clEnqueueFillBuffer")]
+pub fn enqueue_fill_buffer<T, M, En, Ewl>(
+    command_queue: &CommandQueue,
+    buffer: M,
+    pattern: T,
+    offset: usize,
+    len: usize,
+    wait_list: Option<Ewl>,
+    new_event: Option<En>,
+    _device_version: Option<&OpenclVersion>,
+) -> Result<()>
+where
+    T: OclPrm,
+    En: ClNullEventPtr,
+    Ewl: ClWaitListPtr,
+    M: AsMem<T> + MemCmdRw,
+{
+    let command = Command::new("clEnqueueFillBuffer", command_queue, wait_list, new_event);
+    let (mem, offset, size) = command.range::<T>(buffer.as_mem(), offset, len)?;
+    if size == 0 {
+        return command.skip();
+    }
+    let (value, value_size) = (ptr::from_ref(&pattern).cast(), pattern_bytes::<T>(command.call)?);
+    // SAFETY: the driver copies the pattern before it returns.
+    unsafe {
+        enqueue!(command, clEnqueueFillBuffer(mem, value, value_size, offset, size) if command_queue)
+    }
+}

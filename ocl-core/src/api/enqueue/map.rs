@@ -1,0 +1,255 @@
+//! Mapping memory objects into the host's address space.
+#![allow(clippy::too_many_arguments)]
+
+use std::ffi::c_void;
+use std::ptr::NonNull;
+use std::slice;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use super::{Command, enqueue};
+use crate::driver::{Gate, create};
+use crate::error::{Error, Result, ensure};
+use crate::handle::mapped_ranges::Mapped;
+use crate::handle::{AsMem, ClNullEventPtr, ClWaitListPtr, CommandQueue, Mem, MemCmdAll};
+use crate::prm::OclPrm;
+use crate::tables::{MapFlags, Need};
+
+/// A pointer to mapped memory. Dropping it doesn't unmap: [`enqueue_unmap_mem_object`] does.
+#[derive(Debug)]
+pub struct MemMap<T> {
+    ptr: *mut T,
+    source: Source,
+    unmapped: AtomicBool,
+    _listed: Mapped,
+}
+
+/// What a pointer may be given back to.
+#[derive(Debug)]
+enum Source {
+    Object(Mem),
+    /// An empty range, which the driver never saw.
+    Nothing,
+    /// Whatever the caller of `from_raw` vouched for.
+    Unknown,
+}
+
+// SAFETY: it gives access to the `T`s only through `unsafe` methods.
+unsafe impl<T: Send> Send for MemMap<T> {}
+// SAFETY: as above.
+unsafe impl<T: Sync> Sync for MemMap<T> {}
+
+impl<T> MemMap<T> {
+    fn new(ptr: *mut T, source: Source) -> MemMap<T> {
+        MemMap { ptr, source, unmapped: AtomicBool::new(false), _listed: Mapped::default() }
+    }
+
+    fn empty() -> MemMap<T> {
+        MemMap::new(NonNull::dangling().as_ptr(), Source::Nothing)
+    }
+
+    /// Wraps the result of a C map call.
+    ///
+    /// # Safety
+    /// The result is unmapped only from the object that `ptr` was mapped from.
+    pub unsafe fn from_raw(ptr: *mut T) -> MemMap<T> {
+        MemMap::new(ptr, Source::Unknown)
+    }
+
+    /// The first element.
+    pub fn as_ptr(&self) -> *const T {
+        self.ptr
+    }
+
+    /// The first element.
+    pub fn as_mut_ptr(&mut self) -> *mut T {
+        self.ptr
+    }
+
+    /// The first element.
+    pub fn as_void_ptr(&self) -> *mut c_void {
+        self.ptr.cast()
+    }
+
+    /// The first `len` elements.
+    ///
+    /// # Safety
+    /// That many are mapped, the map command has completed, and nothing writes or unmaps them while
+    /// the slice is in use.
+    pub unsafe fn as_slice<'a>(&self, len: usize) -> &'a [T] {
+        // SAFETY: the caller's contract.
+        unsafe { slice::from_raw_parts(self.ptr, len) }
+    }
+
+    /// The first `len` elements.
+    ///
+    /// # Safety
+    /// As for [`as_slice`](Self::as_slice), and nothing else reads them either.
+    pub unsafe fn as_slice_mut<'a>(&mut self, len: usize) -> &'a mut [T] {
+        // SAFETY: the caller's contract.
+        unsafe { slice::from_raw_parts_mut(self.ptr, len) }
+    }
+}
+
+/// Wraps a new mapping, or undoes it if no slice could be made of it.
+fn aligned<T: OclPrm>(
+    queue: &CommandQueue,
+    call: &str,
+    mem: &Mem,
+    ptr: *mut c_void,
+) -> Result<MemMap<T>> {
+    let map = MemMap::new(ptr.cast::<T>(), Source::Object(mem.clone()));
+    if let Some(mappings) = mem.pooled_mappings() {
+        mappings.fetch_add(1, Ordering::Relaxed);
+    }
+    if map.ptr.is_aligned() {
+        return Ok(map);
+    }
+    enqueue_unmap_mem_object(queue, mem, &map, None::<()>, None::<()>)?;
+    Err(Error::reply(call, format_args!("the pointer is not aligned to {} bytes", align_of::<T>())))
+}
+
+fn check_flags(queue: &CommandQueue, flags: MapFlags) -> Result<()> {
+    if !flags.contains(MapFlags::WRITE_INVALIDATE_REGION) {
+        return Ok(());
+    }
+    queue.require("CL_MAP_WRITE_INVALIDATE_REGION", &[Need::Version(1, 2)])
+}
+
+/// Maps `len` elements from `offset` on.
+///
+/// # Safety
+/// Until it is unmapped, no command and no other mapping writes the range, or reads it if this one
+/// is for writing.
+#[doc(alias = "clEnqueueMapBuffer")]
+pub unsafe fn enqueue_map_buffer<T, M, En, Ewl>(
+    command_queue: &CommandQueue,
+    buffer: M,
+    block: bool,
+    map_flags: MapFlags,
+    offset: usize,
+    len: usize,
+    wait_list: Option<Ewl>,
+    new_event: Option<En>,
+) -> Result<MemMap<T>>
+where
+    T: OclPrm,
+    En: ClNullEventPtr,
+    Ewl: ClWaitListPtr,
+    M: AsMem<T> + MemCmdAll,
+{
+    const CALL: &str = "clEnqueueMapBuffer";
+    let command = Command::new(CALL, command_queue, wait_list, new_event).blocking(block);
+    let buffer = buffer.as_mem();
+    let (mem, offset, size) = command.range::<T>(buffer, offset, len)?;
+    if size == 0 {
+        return command.skip().map(|()| MemMap::empty());
+    }
+    check_flags(command_queue, map_flags)?;
+    // SAFETY: the range lies within the buffer.
+    let ptr = command.submit(|raw| unsafe {
+        create!(clEnqueueMapBuffer(
+            raw.queue,
+            mem,
+            block.into(),
+            map_flags.bits(),
+            offset,
+            size,
+            raw.count,
+            raw.list,
+            raw.event,
+        ))
+    })?;
+    Ok(MemMap { _listed: Mapped::new(ptr, size), ..aligned(command_queue, CALL, buffer, ptr)? })
+}
+
+/// Maps a region of pixels, and reports the pitches of the mapping.
+///
+/// # Safety
+/// As for [`enqueue_map_buffer`].
+#[doc(alias = "clEnqueueMapImage")]
+pub unsafe fn enqueue_map_image<T, M, En, Ewl>(
+    command_queue: &CommandQueue,
+    image: M,
+    block: bool,
+    map_flags: MapFlags,
+    origin: [usize; 3],
+    region: [usize; 3],
+    row_pitch_bytes: &mut usize,
+    slc_pitch_bytes: &mut usize,
+    wait_list: Option<Ewl>,
+    new_event: Option<En>,
+) -> Result<MemMap<T>>
+where
+    T: OclPrm,
+    En: ClNullEventPtr,
+    Ewl: ClWaitListPtr,
+    M: AsMem<T> + MemCmdAll,
+{
+    const CALL: &str = "clEnqueueMapImage";
+    let command = Command::new(CALL, command_queue, wait_list, new_event).blocking(block);
+    let image = image.as_mem();
+    let (mem, layout) = command.region(image, origin, region)?;
+    command.avoid_buffer_image_crash(&layout)?;
+    (*row_pitch_bytes, *slc_pitch_bytes) = (0, 0);
+    if region.contains(&0) {
+        return command.skip().map(|()| MemMap::empty());
+    }
+    check_flags(command_queue, map_flags)?;
+    // SAFETY: the region lies within the image.
+    let ptr = command.submit(|raw| unsafe {
+        create!(clEnqueueMapImage(
+            raw.queue,
+            mem,
+            block.into(),
+            map_flags.bits(),
+            origin.as_ptr(),
+            region.as_ptr(),
+            row_pitch_bytes,
+            slc_pitch_bytes,
+            raw.count,
+            raw.list,
+            raw.event,
+        ))
+    })?;
+    aligned(command_queue, CALL, image, ptr)
+}
+
+/// Ends a mapping. Giving it to another object, or twice, is an error.
+#[doc(alias = "clEnqueueUnmapMemObject")]
+pub fn enqueue_unmap_mem_object<T, M, En, Ewl>(
+    command_queue: &CommandQueue,
+    memobj: M,
+    mapped_mem: &MemMap<T>,
+    wait_list: Option<Ewl>,
+    new_event: Option<En>,
+) -> Result<()>
+where
+    T: OclPrm,
+    En: ClNullEventPtr,
+    Ewl: ClWaitListPtr,
+    M: AsMem<T> + MemCmdAll,
+{
+    let command = Command::new("clEnqueueUnmapMemObject", command_queue, wait_list, new_event);
+    let object = memobj.as_mem();
+    match &mapped_mem.source {
+        Source::Nothing => return command.skip(),
+        Source::Object(source) => {
+            ensure!(source == object, command.call, "the mapping is of another object");
+        }
+        Source::Unknown => {}
+    }
+    let mem = command.handle(object)?;
+    ensure!(
+        !mapped_mem.unmapped.swap(true, Ordering::Relaxed),
+        command.call,
+        "it is already unmapped"
+    );
+    // SAFETY: the pointer is a live mapping of this object. Slices of it come from `unsafe` calls,
+    // whose callers answer for them.
+    unsafe { enqueue!(command, clEnqueueUnmapMemObject(mem, mapped_mem.as_void_ptr())) }
+        .inspect_err(|_| mapped_mem.unmapped.store(false, Ordering::Relaxed))?;
+    if let (Source::Object(_), Some(mappings)) = (&mapped_mem.source, object.pooled_mappings()) {
+        mappings.fetch_sub(1, Ordering::Relaxed);
+    }
+    Ok(())
+}

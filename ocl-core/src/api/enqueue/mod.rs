@@ -1,0 +1,151 @@
+//! Commands.
+//!
+//! Each takes a queue first, and a wait list and a place for its event last. A command with nothing
+//! to do succeeds, and leaves a marker in its stead if anything is ordered by it.
+
+mod buffer;
+mod image;
+mod kernel;
+mod map;
+mod native;
+mod order;
+mod svm;
+
+use std::ptr;
+use std::sync::atomic::Ordering;
+
+pub use buffer::*;
+pub use image::*;
+pub use kernel::*;
+pub use map::*;
+pub use native::*;
+pub use order::*;
+pub use svm::*;
+
+use crate::driver::Gate;
+use crate::error::{Error, Result};
+use crate::handle::{
+    ClNullEventPtr, ClWaitListPtr, CommandQueue, Event, Mem, SEVERAL_PLATFORMS, with_handles,
+};
+use crate::sys::{cl_command_queue, cl_event, cl_mem, cl_uint};
+
+/// What all commands have in common.
+pub(crate) struct Command<'q, Ewl, En> {
+    pub call: &'static str,
+    pub queue: &'q CommandQueue,
+    block: bool,
+    wait_list: Option<Ewl>,
+    new_event: Option<En>,
+}
+
+/// The arguments that all `clEnqueue*` calls have in common.
+pub(crate) struct Raw {
+    pub queue: cl_command_queue,
+    pub count: cl_uint,
+    pub list: *const cl_event,
+    pub event: *mut cl_event,
+}
+
+impl<'q, Ewl: ClWaitListPtr, En: ClNullEventPtr> Command<'q, Ewl, En> {
+    #[inline]
+    pub fn new(
+        call: &'static str,
+        queue: &'q CommandQueue,
+        wait_list: Option<Ewl>,
+        new_event: Option<En>,
+    ) -> Self {
+        Command { call, queue, block: false, wait_list, new_event }
+    }
+
+    /// Says that the call blocks.
+    #[inline]
+    pub fn blocking(self, block: bool) -> Self {
+        Command { block, ..self }
+    }
+
+    /// The C handle of an object that the queue's driver can take. A pooled one learns of the queue.
+    #[inline]
+    pub fn handle(&self, mem: &Mem) -> Result<cl_mem> {
+        self.queue.ensure_same_platform(self.call, mem)?;
+        mem.used_on(self.queue);
+        Ok(mem.as_ptr())
+    }
+
+    /// Makes the call, and delivers its event.
+    #[inline]
+    pub fn submit<R>(self, call: impl FnOnce(Raw) -> Result<R>) -> Result<R> {
+        let queue = self.queue.host_ptr(self.call)?;
+        let waits = self.wait_list.as_ref().map_or(&[][..], Ewl::events);
+        // A blocking call "succeeds" without doing anything if an event that it waits on fails.
+        let verify = self.block && !waits.is_empty();
+        if !waits.is_empty() && (verify || SEVERAL_PLATFORMS.load(Ordering::Relaxed)) {
+            vet(self.call, self.queue, waits, self.block)?;
+        }
+        let mut created = ptr::null_mut();
+        let event =
+            if verify || self.new_event.is_some() { &raw mut created } else { ptr::null_mut() };
+        let result = with_handles(waits, |count, list| {
+            let _entry = self.queue.activity().enter();
+            call(Raw { queue, count, list, event })
+        })?;
+        // SAFETY: after success it is null or a reference that the call gave us.
+        let created = unsafe { Event::from_raw_create_ptr(created) };
+        if verify {
+            created.wait_for()?;
+        }
+        if let Some(mut place) = self.new_event {
+            created.store_in(&mut place);
+        }
+        Ok(result)
+    }
+
+    /// As [`submit`](Self::submit), and drops `held` once the command has ended.
+    pub fn submit_holding(
+        self,
+        held: impl Send + 'static,
+        call: impl FnOnce(Raw) -> Result<()>,
+    ) -> Result<()> {
+        crate::reactor::helper::start()?;
+        let mut event = Event::null();
+        Command::new(self.call, self.queue, self.wait_list, Some(&mut event)).submit(call)?;
+        let copy = self.new_event.map(|place| Ok::<_, Error>((event.try_clone()?, place)));
+        crate::reactor::watch::after(event, move |_, _| drop(held))?;
+        if let Some((copy, mut place)) = copy.transpose()? {
+            copy.store_in(&mut place);
+        }
+        Ok(())
+    }
+
+    /// Does nothing, in the command's place in the order.
+    #[cold]
+    pub fn skip(self) -> Result<()> {
+        if self.new_event.is_none() && self.wait_list.as_ref().is_none_or(|list| list.count() == 0)
+        {
+            return Ok(());
+        }
+        self.marker()
+    }
+}
+
+/// Refuses events of another platform. Before a blocking call, also refuses events that have failed,
+/// on which PoCL would hang, and gets the pending ones going.
+fn vet(call: &'static str, queue: &CommandQueue, waits: &[Event], block: bool) -> Result<()> {
+    let mut pending = false;
+    for event in waits.iter().filter(|event| event.is_valid()) {
+        if SEVERAL_PLATFORMS.load(Ordering::Relaxed) {
+            queue.ensure_same_platform(call, event)?;
+        }
+        pending |= block && !event.is_complete()?;
+    }
+    if pending { queue.place()?.context.flush_queues() } else { Ok(()) }
+}
+
+/// Submits a [`Command`] through a core function, whose common arguments are left out.
+macro_rules! enqueue {
+    ($command:expr, $name:ident($($arg:expr),* $(,)?) $(if $gate:expr)?) => {
+        $command.submit(|raw| {
+            $crate::driver::cl!($name(raw.queue, $($arg,)* raw.count, raw.list, raw.event) $(if $gate)?)
+        })
+    };
+}
+pub(crate) use enqueue;

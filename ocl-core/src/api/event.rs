@@ -1,0 +1,204 @@
+//! The C calls on events and lists of them.
+
+use std::ffi::c_void;
+use std::sync::atomic::Ordering;
+use std::time::Duration;
+
+use crate::driver::{cl, create};
+use crate::error::{Detail, Error, Result, ensure};
+use crate::handle::{
+    ClContextPtr, ClEventPtrRef, ClWaitListPtr, Event, SEVERAL_PLATFORMS, context_of, event_of,
+    wait_for_all,
+};
+use crate::reactor::{callback, watch};
+use crate::sys::{self, cl_event, cl_int};
+use crate::tables::{CommandExecutionStatus, CommandType};
+
+/// A C function that receives an event, its status and `user_data`.
+pub type EventCallbackFn = extern "C" fn(cl_event, i32, *mut c_void);
+
+impl Event {
+    /// An event that the host completes with [`set_complete`](Self::set_complete).
+    pub fn user<C: ClContextPtr>(context: C) -> Result<Event> {
+        create_user_event(context)
+    }
+
+    /// Completes a user event.
+    pub fn set_complete(&self) -> Result<()> {
+        set_user_event_status(self, CommandExecutionStatus::Complete)
+    }
+
+    /// The time between the command's start and end. Its queue must have profiling enabled.
+    pub fn duration(&self) -> Result<Duration> {
+        let span = || Ok(self.end_ns()?.saturating_sub(self.start_ns()?));
+        span().map(Duration::from_nanos).detail(|| {
+            "a duration needs a completed command of a queue with profiling enabled".to_owned()
+        })
+    }
+
+    /// Runs `callback` on the helper thread once the command has ended, with its outcome.
+    pub fn on_complete(&self, callback: impl FnOnce(Result<()>) + Send + 'static) -> Result<()> {
+        self.on_status(CommandExecutionStatus::Complete, callback)
+    }
+
+    /// Runs `callback` on the helper thread once the command has reached `status`, or has failed.
+    ///
+    /// It runs exactly once, also on drivers that lose callbacks.
+    #[doc(alias = "clSetEventCallback")]
+    pub fn on_status(
+        &self,
+        status: CommandExecutionStatus,
+        callback: impl FnOnce(Result<()>) + Send + 'static,
+    ) -> Result<()> {
+        watch::at(self.try_clone()?, status as cl_int, Box::new(|_, outcome| callback(outcome)))
+    }
+
+    /// Has the driver call a C function when the command has ended.
+    ///
+    /// # Safety
+    /// As for [`set_event_callback`].
+    pub unsafe fn set_callback(
+        &self,
+        callback_receiver: EventCallbackFn,
+        user_data_ptr: *mut c_void,
+    ) -> Result<()> {
+        let complete = CommandExecutionStatus::Complete;
+        // SAFETY: the caller's contract.
+        unsafe { set_event_callback(self, complete, Some(callback_receiver), user_data_ptr) }
+    }
+}
+
+/// Creates an event that the host completes.
+#[doc(alias = "clCreateUserEvent")]
+pub fn create_user_event<C: ClContextPtr>(context: C) -> Result<Event> {
+    let context = context_of(context)?;
+    // SAFETY: the context is live, and the new reference is handed over.
+    unsafe {
+        Ok(Event::from_raw_create_ptr(create!(clCreateUserEvent(context.as_ptr()) if context)?))
+    }
+}
+
+/// Completes a user event. No other status is valid.
+#[doc(alias = "clSetUserEventStatus")]
+pub fn set_user_event_status<'e, E: ClEventPtrRef<'e>>(
+    event: &'e E,
+    execution_status: CommandExecutionStatus,
+) -> Result<()> {
+    ensure!(
+        execution_status == CommandExecutionStatus::Complete,
+        "clSetUserEventStatus",
+        "a user event can't be set to {execution_status:?}"
+    );
+    set_status(event_of(event), sys::CL_COMPLETE as cl_int)
+}
+
+/// Fails a user event with a negative `code`, and with it the commands that wait on it.
+///
+/// # Safety
+/// Drivers handle this badly: PoCL crashes on long chains of waiting commands, or ones that have no
+/// event. The caller knows that the driver copes.
+pub unsafe fn fail_user_event<'e, E: ClEventPtrRef<'e>>(event: &'e E, code: i32) -> Result<()> {
+    ensure!(code < 0, "clSetUserEventStatus", "an error code is negative, unlike {code}");
+    set_status(event_of(event), code)
+}
+
+fn set_status(event: &Event, status: cl_int) -> Result<()> {
+    // This also stands in for the version gate, and not every driver checks it.
+    let command = event.command_type()?;
+    ensure!(command == CommandType::User, "clSetUserEventStatus", "a {command:?} is no user event");
+    // SAFETY: the event is a live user event.
+    unsafe { cl!(clSetUserEventStatus(event.as_ptr(), status)) }
+        .detail(|| "a user event can be set only once".to_owned())?;
+    // This is sooner than a poll, and surer than a callback.
+    watch::signal(event.as_ptr());
+    Ok(())
+}
+
+/// Has the driver call a C function when the command reaches a status. Some drivers never do;
+/// [`Event::on_status`] takes a closure and is reliable.
+///
+/// # Safety
+/// The function can be called with `user_data` on any thread at any later time, and makes no
+/// OpenCL call that blocks.
+#[doc(alias = "clSetEventCallback")]
+pub unsafe fn set_event_callback<'e, E: ClEventPtrRef<'e>>(
+    event: &'e E,
+    callback_trigger: CommandExecutionStatus,
+    callback_receiver: Option<EventCallbackFn>,
+    user_data: *mut c_void,
+) -> Result<()> {
+    const CALL: &str = "clSetEventCallback";
+    let event = event_of(event);
+    let Some(receiver) = callback_receiver else {
+        return Err(Error::invalid(CALL, "there is no callback"));
+    };
+    // The user's function is `extern "C"` and the driver's is `extern "system"`, hence the relay.
+    let (address, data) = (event.checked_ptr()?.expose_provenance(), user_data.expose_provenance());
+    let relay = callback::Registration::once(move |status| {
+        let [event, data] = [address, data].map(std::ptr::with_exposed_provenance_mut);
+        receiver(event, status.addr() as cl_int, data);
+    });
+    extern "system" fn reached(_: cl_event, status: cl_int, key: *mut c_void) {
+        callback::run_once(key, std::ptr::without_provenance_mut(status as usize));
+    }
+    // SAFETY: the event is live, and the callback accepts any key.
+    unsafe {
+        cl!(clSetEventCallback(event.as_ptr(), callback_trigger as cl_int, Some(reached), relay.key()) if event)
+    }?;
+    std::mem::forget(relay);
+    Ok(())
+}
+
+/// The command's status. A command that failed is an error.
+pub fn event_status<'e, E: ClEventPtrRef<'e>>(event: &'e E) -> Result<CommandExecutionStatus> {
+    let event = event_of(event);
+    let status = event.execution_status()?;
+    if status == CommandExecutionStatus::Complete {
+        event.wait_for()?;
+    }
+    Ok(status)
+}
+
+/// As [`Event::is_complete`].
+pub fn event_is_complete<'e, E: ClEventPtrRef<'e>>(event: &'e E) -> Result<bool> {
+    event_of(event).is_complete()
+}
+
+/// As [`Event::wait_for`].
+pub fn wait_for_event<'e, E: ClEventPtrRef<'e>>(event: &'e E) -> Result<()> {
+    event_of(event).wait_for()
+}
+
+/// Blocks until the first `num_events` of the list have ended. One that failed is an error.
+#[doc(alias = "clWaitForEvents")]
+pub fn wait_for_events(num_events: u32, event_list: &dyn ClWaitListPtr) -> Result<()> {
+    let events = event_list.events();
+    let (wanted, has) = (num_events as usize, events.len());
+    ensure!(wanted <= has, "clWaitForEvents", "{wanted} events were asked of a list of {has}");
+    if SEVERAL_PLATFORMS.load(Ordering::Relaxed) {
+        // Each goes to its own driver.
+        let outcomes = events[..wanted].chunks(1).map(wait_for_all);
+        return outcomes.fold(Ok(()), Result::and);
+    }
+    wait_for_all(&events[..wanted])
+}
+
+/// Adds a driver reference, for C code that will release it.
+///
+/// # Safety
+/// The reference is released at most once.
+#[doc(alias = "clRetainEvent")]
+pub unsafe fn retain_event<'e, E: ClEventPtrRef<'e>>(event: &'e E) -> Result<()> {
+    // SAFETY: the event is live.
+    unsafe { cl!(clRetainEvent(event_of(event).checked_ptr()?)) }
+}
+
+/// Gives up a driver reference.
+///
+/// # Safety
+/// The caller owns a reference besides the one that the handle releases when dropped.
+#[doc(alias = "clReleaseEvent")]
+pub unsafe fn release_event<'e, E: ClEventPtrRef<'e>>(event: &'e E) -> Result<()> {
+    // SAFETY: the caller's contract.
+    unsafe { cl!(clReleaseEvent(event_of(event).checked_ptr()?)) }
+}

@@ -1,0 +1,295 @@
+//! Setting a kernel's arguments, and keeping them alive.
+
+use std::borrow::Cow;
+use std::cell::{Cell, RefCell};
+use std::mem;
+use std::sync::Arc;
+
+use super::arg::{ArgVal, DevicePointer, Value};
+use super::param::{KernelParam, Kind, Verdict, stored_bytes};
+use super::{Kernel, Signature};
+use crate::driver::{Gate, cl};
+use crate::error::{Detail, Error, Result, ensure};
+use crate::handle::{CommandQueue, Mem, Sampler};
+use crate::prm::PrmType;
+
+/// One parameter, and its argument.
+#[derive(Clone)]
+pub(super) struct Slot {
+    kind: Kind,
+    /// The type and size of the value that the driver has, if that is the slot's whole state.
+    /// Another such value needs no check and no bookkeeping.
+    plain: Cell<Option<(Option<PrmType>, usize)>>,
+    bound: RefCell<Bound>,
+    /// An argument that the driver hasn't been given, and whether a launch may give it.
+    waiting: RefCell<Option<(ArgVal<'static>, Verdict)>>,
+}
+
+/// What the driver has. It keeps no reference of its own to an argument.
+#[derive(Clone, Default)]
+#[allow(dead_code, reason = "some objects are only held")]
+enum Bound {
+    #[default]
+    Unset,
+    Plain,
+    Mem(Mem),
+    Pointer(Arc<dyn DevicePointer>),
+    Sampler(Sampler),
+    Queue(CommandQueue),
+}
+
+impl Slot {
+    pub fn new(param: Option<&KernelParam>) -> Slot {
+        let kind = param.map_or(Kind::Unknown, KernelParam::kind);
+        Slot {
+            kind,
+            plain: Cell::new(None),
+            bound: RefCell::default(),
+            waiting: RefCell::default(),
+        }
+    }
+}
+
+/// Sets an argument, which the kernel then keeps alive.
+///
+/// It is checked against the parameter: by kind always, and by type where both types are built in.
+/// Integers of one width pass for each other, memory of a scalar for its vectors, and memory of
+/// bytes for anything. Where the driver doesn't describe the parameter, an argument that it might
+/// follow as a handle reaches it only with the launch.
+#[inline(always)]
+#[doc(alias = "clSetKernelArg")]
+pub fn set_kernel_arg(kernel: &Kernel, index: u32, arg_val: ArgVal<'_>) -> Result<()> {
+    if let Value::Bytes(Cow::Borrowed(bytes)) = arg_val.value {
+        let slot = kernel.signature.get().and_then(|known| known.slots.get(index as usize));
+        if slot.is_some_and(|slot| slot.plain.get() == Some((arg_val.cl_type(), bytes.len()))) {
+            // It owns nothing, but its destructor would still be called.
+            mem::forget(arg_val);
+            // SAFETY: a value of this type and size has passed the checks for this parameter.
+            return unsafe {
+                cl!(clSetKernelArg(kernel.ptr, index, bytes.len(), bytes.as_ptr().cast()))
+            };
+        }
+    }
+    check_and_set(kernel, index, arg_val)
+}
+
+fn check_and_set(kernel: &Kernel, index: u32, arg: ArgVal<'_>) -> Result<()> {
+    let slot = kernel.slot(index)?;
+    match slot.kind.judge(&arg)? {
+        Verdict::Set => {
+            // SAFETY: the argument is of the parameter's kind, or can't be taken for a handle.
+            unsafe { kernel.bind(index, slot, &arg) }?;
+            if let Value::Bytes(bytes) = &arg.value {
+                slot.plain.set(Some((arg.cl_type(), bytes.len())));
+            }
+        }
+        Verdict::Refuse => return Err(kernel.mismatch(index, slot.kind, arg)),
+        verdict => kernel.hold(slot, arg, verdict),
+    }
+    Ok(())
+}
+
+/// As [`set_kernel_arg`], with no check against the parameter.
+///
+/// # Safety
+/// The argument suits the parameter.
+pub unsafe fn set_kernel_arg_unchecked(
+    kernel: &Kernel,
+    index: u32,
+    arg_val: ArgVal<'_>,
+) -> Result<()> {
+    let slot = kernel.slot(index)?;
+    if slot.kind.judge(&arg_val)? == Verdict::Placeholder {
+        return set_kernel_arg(kernel, index, arg_val);
+    }
+    // SAFETY: the caller's contract.
+    unsafe { kernel.bind(index, slot, &arg_val) }
+}
+
+impl Kernel {
+    /// Makes [`set_kernel_arg`] pass every later argument to the driver unchecked.
+    ///
+    /// # Safety
+    /// Every such argument suits its parameter.
+    pub unsafe fn disable_arg_checks(&mut self) -> Result<()> {
+        self.signature()?;
+        for slot in self.signature.get_mut().into_iter().flat_map(|known| &mut known.slots) {
+            // Images and pipes have no types to check, and must keep their placeholders.
+            if !matches!(slot.kind, Kind::Image(_) | Kind::Pipe(_)) {
+                slot.kind = Kind::Unchecked;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn slot(&self, index: u32) -> Result<&Slot> {
+        let slots = &self.signature()?.slots;
+        slots.get(index as usize).ok_or_else(|| self.no_such_slot(index, slots.len()))
+    }
+
+    /// # Safety
+    /// The driver can be given `arg` for this parameter.
+    #[inline(always)]
+    unsafe fn bind(&self, index: u32, slot: &Slot, arg: &ArgVal<'_>) -> Result<()> {
+        const CALL: &str = "clSetKernelArg";
+        slot.plain.set(None);
+        let (size, value) = arg.as_raw();
+        // SAFETY: the caller's contract; `value` is null or `size` bytes.
+        let set = || unsafe { cl!(clSetKernelArg(self.ptr, index, size, value)) };
+        let explain = || self.describe(index);
+        match &arg.value {
+            Value::Bytes(_) | Value::Word(_) | Value::NullMem | Value::Raw { .. } => {
+                set().detail(|| format!("{} was given {size} bytes", explain()))?;
+                slot.bound.replace(Bound::Plain);
+            }
+            Value::Mem(mem) => {
+                self.ensure_same_platform(CALL, &**mem)?;
+                set().detail(explain)?;
+                let mut bound = slot.bound.borrow_mut();
+                if !matches!(&*bound, Bound::Mem(old) if Arc::ptr_eq(&old.0, &mem.0)) {
+                    *bound = Bound::Mem(Mem::clone(mem));
+                    self.needs_care.set(self.needs_care.get() || mem.is_pooled());
+                }
+            }
+            // SAFETY: the caller's contract.
+            _ => unsafe { self.bind_rare(index, slot, arg) }?,
+        }
+        if self.needs_care.get() {
+            slot.waiting.take();
+        }
+        Ok(())
+    }
+
+    /// # Safety
+    /// As for [`bind`](Self::bind).
+    unsafe fn bind_rare(&self, index: u32, slot: &Slot, arg: &ArgVal<'_>) -> Result<()> {
+        const CALL: &str = "clSetKernelArg";
+        let param = || self.describe(index);
+        match &arg.value {
+            Value::Pointer(pointer) => {
+                self.ensure_same_platform(CALL, pointer.context())?;
+                // SAFETY: the caller's contract.
+                unsafe { pointer.bind(self, index) }.detail(param)?;
+                slot.bound.replace(Bound::Pointer(pointer.clone()));
+                self.needs_care.set(true);
+                return Ok(());
+            }
+            &Value::Local { size_bytes } => {
+                // PoCL aborts on too much.
+                let limit = self.signature()?.program.facts()?.max_local_bytes;
+                ensure!(
+                    (1..=limit).contains(&(size_bytes as u64)),
+                    param(),
+                    "local memory must have 1 to {limit} bytes on this device, not {size_bytes}"
+                );
+            }
+            Value::Sampler(sampler) => self.ensure_same_platform(CALL, &**sampler)?,
+            Value::Queue(queue) => {
+                self.ensure_same_platform(CALL, &**queue)?;
+                ensure!(queue.is_on_device()?, param(), "the queue is not an on-device queue");
+            }
+            _ => {}
+        }
+        let (size, value) = arg.as_raw();
+        // SAFETY: the caller's contract; `value` is null or `size` bytes.
+        unsafe { cl!(clSetKernelArg(self.ptr, index, size, value)) }.detail(param)?;
+        slot.bound.replace(match &arg.value {
+            Value::Sampler(sampler) => Bound::Sampler(Sampler::clone(sampler)),
+            Value::Queue(queue) => Bound::Queue(CommandQueue::clone(queue)),
+            _ => Bound::Plain,
+        });
+        Ok(())
+    }
+
+    fn hold(&self, slot: &Slot, arg: ArgVal<'_>, verdict: Verdict) {
+        slot.plain.set(None);
+        slot.waiting.replace(Some((arg.into_owned(), verdict)));
+        self.needs_care.set(true);
+    }
+
+    /// Gives the driver the arguments that were held back, and notes which memory `queue` will use.
+    ///
+    /// # Safety
+    /// The arguments that were held back suit their parameters.
+    #[inline]
+    pub(crate) unsafe fn prepare_launch(&self, queue: &CommandQueue) -> Result<()> {
+        self.ensure_same_platform("a launch", queue)?;
+        // SAFETY: the caller's contract.
+        if self.needs_care.get() { unsafe { self.prepare_slots(queue) } } else { Ok(()) }
+    }
+
+    /// # Safety
+    /// As for [`prepare_launch`](Self::prepare_launch).
+    unsafe fn prepare_slots(&self, queue: &CommandQueue) -> Result<()> {
+        let (mut has_pointers, mut has_pooled) = (false, false);
+        let mut used = |pointer: &Arc<dyn DevicePointer>| {
+            pointer.used_by().add(queue);
+            has_pointers = true;
+        };
+        for (index, slot) in (0..).zip(&self.signature()?.slots) {
+            let waiting = slot.waiting.borrow().clone();
+            if let Some((arg, verdict)) = waiting {
+                ensure!(verdict == Verdict::HoldBack, self.describe(index), "it is still `None`");
+                // SAFETY: the caller's contract.
+                unsafe { self.bind(index, slot, &arg) }?;
+            }
+            match &*slot.bound.borrow() {
+                Bound::Pointer(pointer) => used(pointer),
+                Bound::Mem(mem) if mem.is_pooled() => {
+                    mem.used_on(queue);
+                    has_pooled = true;
+                }
+                _ => {}
+            }
+        }
+        self.indirect.borrow().iter().for_each(used);
+        self.needs_care.set(has_pointers || has_pooled);
+        Ok(())
+    }
+
+    /// The first parameter that was never given an argument.
+    pub(crate) fn first_unset(&self) -> Option<String> {
+        let signature = self.signature().ok()?;
+        let unset = |slot: &Slot| matches!(*slot.bound.borrow(), Bound::Unset);
+        Some(signature.param_label(signature.slots.iter().position(unset)? as u32))
+    }
+
+    /// "kernel `blur`: parameter 1 (`int radius`)"
+    #[cold]
+    fn describe(&self, index: u32) -> String {
+        let param = self.signature().map(|signature| signature.param_label(index));
+        format!("{}: {}", self.label(), param.unwrap_or_default())
+    }
+
+    #[cold]
+    fn mismatch(&self, index: u32, kind: Kind, arg: ArgVal<'_>) -> Error {
+        let given = arg.as_raw().0;
+        let sizes = match (kind, &arg.value) {
+            (Kind::Value(Some(wanted)), Value::Bytes(_) | Value::Word(_))
+                if given != stored_bytes(wanted) =>
+            {
+                format!(", which has {given} bytes, not {}", stored_bytes(wanted))
+            }
+            _ => String::new(),
+        };
+        Error::InvalidInput(format!("{} can't take {arg}{sizes}", self.describe(index)))
+    }
+
+    #[cold]
+    fn no_such_slot(&self, index: u32, count: usize) -> Error {
+        Error::invalid(
+            self.label(),
+            format_args!("it has {count} parameters, so none at index {index}"),
+        )
+    }
+}
+
+impl Signature {
+    fn param_label(&self, index: u32) -> String {
+        match self.params.as_ref().and_then(|params| params.get(index as usize)) {
+            Some(param) => format!("parameter {index} (`{param} {}`)", param.name),
+            None => format!("parameter {index}"),
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! Checks a kernel's parameters against a declaration, before there are any arguments.
+
+use std::fmt::{self, Display};
+
+use super::param::{Kind, may_feed, same_value};
+use crate::api::Kernel;
+use crate::error::{Result, ensure};
+use crate::prm::{OclPrm, PrmType};
+
+/// What a declared parameter will be given.
+#[derive(Clone, Copy, Debug)]
+pub enum ArgKind {
+    /// A scalar, vector or struct.
+    Value,
+    /// A buffer or shared memory.
+    Pointer,
+    /// Local memory.
+    Local,
+    /// An image.
+    Image,
+    /// A pipe.
+    Pipe,
+    /// A sampler.
+    Sampler,
+}
+
+/// A parameter as a Rust signature declares it.
+#[derive(Clone, Copy, Debug)]
+pub struct DeclaredParam {
+    name: &'static str,
+    kind: ArgKind,
+    cl_type: Option<PrmType>,
+    rust_type: &'static str,
+}
+
+impl DeclaredParam {
+    /// A parameter whose value, or whose memory's elements, are `T`.
+    pub fn new<T: OclPrm>(name: &'static str, kind: ArgKind) -> DeclaredParam {
+        DeclaredParam { name, kind, cl_type: T::OCL_TYPE, rust_type: std::any::type_name::<T>() }
+    }
+
+    /// The rules of `Kind::judge`, for a type rather than a value.
+    fn suits(&self, parameter: Kind) -> bool {
+        match (self.kind, parameter) {
+            (ArgKind::Value, Kind::Value(wanted)) | (ArgKind::Pipe, Kind::Pipe(wanted)) => {
+                self.cl_type.zip(wanted).is_none_or(|(given, wanted)| same_value(given, wanted))
+            }
+            (ArgKind::Pointer, Kind::Pointer(wanted)) => may_feed(self.cl_type, wanted),
+            (ArgKind::Local, Kind::Local) | (ArgKind::Image, Kind::Image(_)) => true,
+            (ArgKind::Sampler, Kind::Sampler | Kind::Value(None)) => true,
+            _ => false,
+        }
+    }
+}
+
+impl Display for DeclaredParam {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let element = self.rust_type;
+        match self.kind {
+            ArgKind::Value => write!(f, "a value of type `{element}`"),
+            ArgKind::Pointer => write!(f, "memory of `{element}`"),
+            ArgKind::Local => write!(f, "local memory of `{element}`"),
+            ArgKind::Pipe => write!(f, "a pipe of `{element}`"),
+            ArgKind::Image => f.write_str("an image"),
+            ArgKind::Sampler => f.write_str("a sampler"),
+        }
+    }
+}
+
+/// Fails unless the parameters are the declared ones, as far as the driver describes them.
+pub fn check_declaration(kernel: &Kernel, declared: &[DeclaredParam]) -> Result<()> {
+    let (count, given) = (kernel.num_args()? as usize, declared.len());
+    ensure!(
+        count == given,
+        kernel.label(),
+        "it has {count} parameters, but is declared with {given}"
+    );
+    let params = kernel.params()?.unwrap_or_default();
+    for (index, (param, ours)) in params.iter().zip(declared).enumerate() {
+        let place = || format!("{}: parameter {index} (`{param} {}`)", kernel.label(), param.name);
+        // Names may differ, but two of one type that are swapped would pass every other check.
+        let is_misplaced = param.name != ours.name && params.iter().any(|p| p.name == ours.name);
+        ensure!(
+            !is_misplaced,
+            place(),
+            "it is declared as `{}`, which is another parameter",
+            ours.name
+        );
+        ensure!(ours.suits(param.kind()), place(), "it is declared as {ours}");
+    }
+    Ok(())
+}

@@ -1,0 +1,152 @@
+//! Shared virtual memory: allocations whose pointers mean the same to the host and the device.
+
+use std::ffi::c_void;
+use std::fmt;
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use super::{DevicePointer, Kernel};
+use crate::driver::{Gate, cl, entry};
+use crate::error::{Error, Result, ensure};
+use crate::handle::{ClContextPtr, CommandQueue, Context, QueueSet, context_of};
+use crate::length;
+use crate::prm::OclPrm;
+use crate::reactor::when_idle;
+use crate::sys;
+use crate::tables::{Capability, DeviceSvmCapabilities, MemFlags};
+
+/// An allocation of `len` elements. Clones share it.
+///
+/// It is freed, with `clSVMFree`, once the last clone is gone and the commands that were given one
+/// have ended.
+#[derive(Clone)]
+#[doc(alias = "clSVMFree")]
+pub struct Svm<T> {
+    pub(crate) allocation: Arc<Allocation>,
+    len: usize,
+    element: PhantomData<T>,
+}
+
+pub(crate) struct Allocation {
+    ptr: *mut c_void,
+    context: Context,
+    used_by: QueueSet,
+}
+
+// SAFETY: the pointer is only passed to the driver, whose calls are thread-safe.
+unsafe impl Send for Allocation {}
+// SAFETY: as above.
+unsafe impl Sync for Allocation {}
+
+impl<T: OclPrm> Svm<T> {
+    /// The number of elements, which is never 0.
+    #[allow(clippy::len_without_is_empty)]
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// The first element. Unless the memory is fine-grained, the host may use it only while mapped.
+    pub fn as_ptr(&self) -> *mut T {
+        self.allocation.ptr.cast()
+    }
+
+    /// The element at `offset`, for a command on `queue` that uses `len` elements from there on.
+    /// The memory then outlives that command, if it is enqueued while `self` lives.
+    pub fn ptr_for(&self, queue: &CommandQueue, offset: usize, len: usize) -> Result<*mut T> {
+        const CALL: &str = "an SVM command";
+        length::range::<T>(CALL, offset, len, self.len * size_of::<T>())?;
+        ensure!(
+            queue.place()?.context == self.allocation.context,
+            CALL,
+            "the memory and the queue belong to different contexts"
+        );
+        self.allocation.used_by.add(queue);
+        Ok(self.as_ptr().wrapping_add(offset))
+    }
+}
+
+impl<T> fmt::Debug for Svm<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Svm({:p}, len {})", self.allocation.ptr, self.len)
+    }
+}
+
+impl DevicePointer for Allocation {
+    fn context(&self) -> &Context {
+        &self.context
+    }
+
+    fn used_by(&self) -> &QueueSet {
+        &self.used_by
+    }
+
+    unsafe fn bind(&self, kernel: &Kernel, index: u32) -> Result<()> {
+        // SAFETY: the caller's contract; the context has SVM, or this would not exist.
+        unsafe { cl!(clSetKernelArgSVMPointer(kernel.as_ptr(), index, self.ptr)) }
+    }
+}
+
+impl Drop for Allocation {
+    fn drop(&mut self) {
+        let (context, address) = (self.context.clone(), self.ptr.expose_provenance());
+        when_idle(&self.used_by, move || {
+            // SAFETY: no handle and no command can reach the memory any more.
+            unsafe {
+                sys::clSVMFree(context.as_ptr(), std::ptr::with_exposed_provenance_mut(address))
+            }
+        });
+    }
+}
+
+/// Allocates `len` elements, with unspecified contents.
+#[doc(alias = "clSVMAlloc")]
+pub fn svm_alloc<C: ClContextPtr, T: OclPrm>(
+    context: C,
+    flags: MemFlags,
+    len: usize,
+) -> Result<Svm<T>> {
+    const CALL: &str = "clSVMAlloc";
+    let context = context_of(context)?;
+    context.require_capability(CALL, Capability::Svm)?;
+    let (size, limit) = (length::bytes::<T>(CALL, len)?, context.facts()?.max_alloc_bytes);
+    ensure!(len > 0, CALL, "an allocation's length can't be 0");
+    ensure!(size as u64 <= limit, CALL, "{size} bytes are over the device's limit of {limit}");
+    for (flag, capability) in [
+        (sys::CL_MEM_SVM_FINE_GRAIN_BUFFER, DeviceSvmCapabilities::FINE_GRAIN_BUFFER),
+        (sys::CL_MEM_SVM_ATOMICS, DeviceSvmCapabilities::ATOMICS),
+    ] {
+        if flags.bits() & flag != 0 {
+            require_svm(&context, CALL, capability)?;
+        }
+    }
+    // 0 asks for the alignment of the largest vector type.
+    let alignment = if align_of::<T>() > 64 { align_of::<T>() as u32 } else { 0 };
+    // SAFETY: the context is live.
+    let ptr = unsafe { entry!(clSVMAlloc)?(context.as_ptr(), flags.bits(), size, alignment) };
+    if ptr.is_null() {
+        return Err(Error::api(CALL, sys::CL_MEM_OBJECT_ALLOCATION_FAILURE));
+    }
+    let allocation = Arc::new(Allocation { ptr, context, used_by: QueueSet::default() });
+    if !ptr.cast::<T>().is_aligned() {
+        return Err(Error::reply(CALL, "the pointer is misaligned"));
+    }
+    Ok(Svm { allocation, len, element: PhantomData })
+}
+
+/// Fails unless every device of the context has the SVM capability.
+pub(crate) fn require_svm(
+    context: &Context,
+    call: &'static str,
+    capability: DeviceSvmCapabilities,
+) -> Result<()> {
+    for device in context.devices()? {
+        if !device.svm_capabilities()?.contains(capability) {
+            let name = device.name()?;
+            return Err(Error::unsupported(
+                call,
+                format_args!("{capability:?}, which device `{name}` doesn't have"),
+            ));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,48 @@
+//! The only place that recognises a driver. Other code reads a field that names a behaviour.
+
+/// What particular drivers do that the library steers around, or relies on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Quirks {
+    /// rusticl 22.3's `clFinish` doesn't wait for commands that were flushed before.
+    pub finishes_early: bool,
+    /// NVIDIA keeps a core busy for as long as an event has a callback.
+    pub spins_for_callbacks: bool,
+    /// PoCL 3.1 crashes when the image of a buffer is filled, mapped or copied. 7.1 is known not to.
+    pub crashes_on_buffer_images: bool,
+    /// PoCL 3.1 crashes when a box or pixels are copied to or from a sub-buffer. 7.1 is known not to.
+    pub crashes_on_sub_buffer_boxes: bool,
+    /// PoCL 7.1 crashes on a recorded fill or copy of the image of a buffer, and 3.1 refuses it.
+    pub records_no_buffer_images: bool,
+    /// PoCL 3.1 splits build options at every space, even between quotes.
+    pub splits_quoted_options: bool,
+    /// PoCL before 7 can abort when a kernel starts on a wider grid than ever before while it runs on
+    /// another queue.
+    pub aborts_on_wider_grids: bool,
+    /// PoCL 7 wrongly recomputes values after a barrier, unless `POCL_PREGION_VALUE_REMAT` is 0.
+    pub miscompiles_barriers: bool,
+    /// NVIDIA's own compiler takes inline PTX. Other drivers for the same hardware don't.
+    pub compiles_ptx: bool,
+}
+
+impl Quirks {
+    /// From a platform's name and its version text, such as "OpenCL 3.0 PoCL 3.1+debian Linux".
+    pub(super) fn of(name: &str, version: &str) -> Quirks {
+        let version = version.to_lowercase();
+        let after_name = version.split_once(" pocl ").map(|(_, rest)| rest);
+        let pocl_major = after_name.and_then(|rest| rest.split('.').next()?.parse::<u32>().ok());
+        let is_pocl = after_name.is_some() || name.contains("Portable Computing");
+        let is_old_pocl = pocl_major.is_some_and(|major| major < 7);
+        let is_nvidia = name == "NVIDIA CUDA";
+        Quirks {
+            finishes_early: name == "rusticl",
+            spins_for_callbacks: is_nvidia,
+            crashes_on_buffer_images: is_old_pocl,
+            crashes_on_sub_buffer_boxes: is_old_pocl,
+            records_no_buffer_images: is_pocl,
+            splits_quoted_options: is_pocl,
+            aborts_on_wider_grids: is_old_pocl,
+            miscompiles_barriers: pocl_major >= Some(7),
+            compiles_ptx: is_nvidia,
+        }
+    }
+}

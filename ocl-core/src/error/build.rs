@@ -1,0 +1,48 @@
+//! The error of a failed build.
+
+use std::fmt::{self, Display};
+
+use crate::sys::{self, cl_int};
+
+/// A program that didn't compile or link, with what the compiler said.
+#[derive(Clone)]
+pub struct ProgramBuildError {
+    pub(crate) code: cl_int,
+    /// The names of the devices that it failed for.
+    pub(crate) devices: Box<str>,
+    pub(crate) raw_log: Box<[u8]>,
+    pub(crate) log: Box<str>,
+}
+
+impl ProgramBuildError {
+    /// The driver's status code.
+    pub fn code(&self) -> i32 {
+        self.code
+    }
+
+    /// The whole log, with bytes that aren't UTF-8 replaced, and with lines numbered by the source's
+    /// `#line` directives on every driver.
+    pub fn log(&self) -> &str {
+        &self.log
+    }
+
+    /// The whole log, as the compiler wrote it.
+    pub fn log_bytes(&self) -> &[u8] {
+        &self.raw_log
+    }
+}
+
+impl Display for ProgramBuildError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let step = if self.code == sys::CL_LINK_PROGRAM_FAILURE { "link" } else { "compile" };
+        write!(f, "the program doesn't {step} for `{}`:\n{}", self.devices, self.log().trim_end())
+    }
+}
+
+impl fmt::Debug for ProgramBuildError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Display::fmt(self, f)
+    }
+}
+
+impl std::error::Error for ProgramBuildError {}

@@ -1,0 +1,168 @@
+//! The handle of a buffer, image or pipe.
+
+use std::fmt::{self, Display};
+use std::sync::atomic::AtomicUsize;
+use std::sync::{Arc, OnceLock};
+
+use num_traits::FromPrimitive;
+
+use super::{
+    Attachment, CommandQueue, ContextFacts, ImageLayout, QueueSet, belongs_to_context,
+    counted_handle,
+};
+use crate::driver::ask;
+use crate::error::{Error, Result};
+use crate::length;
+use crate::sys::remember;
+use crate::tables::MemObjectType;
+
+counted_handle! {
+    /// A buffer, image or pipe. Clones share it.
+    pub struct Mem(cl_mem, MemState);
+    retain_mem_object = clRetainMemObject;
+    release_mem_object = clReleaseMemObject;
+}
+belongs_to_context!(Mem: clGetMemObjectInfo, CL_MEM_CONTEXT);
+
+#[derive(Default)]
+pub(crate) struct MemState {
+    facts: OnceLock<Arc<ContextFacts>>,
+    layout: OnceLock<Layout>,
+    /// The buffer whose memory this object is a view of.
+    _parent: Option<Mem>,
+    /// How the memory is being used, if it is a pool's.
+    usage: Option<Arc<Usage>>,
+    /// Gives the memory back to its pool when it is dropped.
+    _lease: Option<Attachment>,
+}
+
+/// What a pool must know before it lends memory again.
+#[derive(Default)]
+pub(crate) struct Usage {
+    pub used_by: QueueSet,
+    /// How many mappings have not been unmapped.
+    pub mappings: AtomicUsize,
+}
+
+impl MemState {
+    pub fn new(
+        facts: &Arc<ContextFacts>,
+        layout: Option<Layout>,
+        parent: Option<&Mem>,
+    ) -> MemState {
+        MemState {
+            facts: facts.clone().into(),
+            layout: layout.map(OnceLock::from).unwrap_or_default(),
+            _parent: parent.cloned(),
+            usage: parent.and_then(|parent| parent.0.state.usage.clone()),
+            _lease: None,
+        }
+    }
+
+    /// The state of a buffer that is the first `size_bytes` of a pool's block.
+    pub fn leased(
+        facts: &Arc<ContextFacts>,
+        size_bytes: usize,
+        usage: Arc<Usage>,
+        lease: Attachment,
+    ) -> MemState {
+        let plain = MemState::new(facts, Some(Layout::Buffer { size_bytes }), None);
+        MemState { usage: Some(usage), _lease: Some(lease), ..plain }
+    }
+}
+
+/// What kind of object a [`Mem`] is, and how big.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Layout {
+    Buffer { size_bytes: usize },
+    Image(ImageLayout),
+    Pipe,
+}
+
+impl Display for Layout {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Layout::Buffer { .. } => "a buffer",
+            Layout::Image(_) => "an image",
+            Layout::Pipe => "a pipe",
+        })
+    }
+}
+
+impl Mem {
+    /// How many whole `T`s a buffer holds, with no driver call.
+    #[inline]
+    pub fn buffer_len<T>(&self) -> Result<usize> {
+        const CALL: &str = "Mem::buffer_len";
+        Ok(self.buffer_bytes(CALL)? / length::bytes::<T>(CALL, 1)?)
+    }
+
+    /// An image's size as [`ImageDescriptor::extent`](crate::ImageDescriptor::extent) gives it,
+    /// with no driver call.
+    pub fn image_extent(&self) -> Result<[usize; 3]> {
+        Ok(self.image_layout("Mem::image_extent")?.extent)
+    }
+
+    #[inline]
+    pub(crate) fn is_pooled(&self) -> bool {
+        self.0.state.usage.is_some()
+    }
+
+    /// The pool's count of the memory's mappings, if it is a pool's.
+    pub(crate) fn pooled_mappings(&self) -> Option<&AtomicUsize> {
+        self.0.state.usage.as_ref().map(|usage| &usage.mappings)
+    }
+
+    /// Tells the pool, if there is one, that a command of `queue` is about to use the memory.
+    #[inline]
+    pub(crate) fn used_on(&self, queue: &CommandQueue) {
+        if let Some(usage) = &self.0.state.usage {
+            usage.used_by.add(queue);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn layout(&self) -> Result<&Layout> {
+        remember(&self.0.state.layout, || {
+            Ok(match self.ask_kind()? {
+                MemObjectType::Buffer => Layout::Buffer {
+                    size_bytes: ask!(clGetMemObjectInfo(self.as_ptr()), CL_MEM_SIZE).value()?,
+                },
+                MemObjectType::Pipe => Layout::Pipe,
+                image_type => Layout::Image(ImageLayout::query(self, image_type)?),
+            })
+        })
+    }
+
+    /// The object's type, with no driver call once its layout is known.
+    pub(crate) fn kind(&self) -> Result<MemObjectType> {
+        match self.0.state.layout.get() {
+            Some(Layout::Buffer { .. }) => Ok(MemObjectType::Buffer),
+            Some(Layout::Image(image)) => Ok(image.image_type),
+            Some(Layout::Pipe) => Ok(MemObjectType::Pipe),
+            None => self.ask_kind(),
+        }
+    }
+
+    fn ask_kind(&self) -> Result<MemObjectType> {
+        let number = ask!(clGetMemObjectInfo(self.as_ptr()), CL_MEM_TYPE).value::<u32>()?;
+        let unknown = || Error::reply("CL_MEM_TYPE", format_args!("unknown value {number:#x}"));
+        MemObjectType::from_u32(number).ok_or_else(unknown)
+    }
+
+    /// The size of a buffer, with no driver call.
+    #[inline]
+    pub(crate) fn buffer_bytes(&self, call: &'static str) -> Result<usize> {
+        match self.layout()? {
+            Layout::Buffer { size_bytes } => Ok(*size_bytes),
+            other => Err(Error::invalid(call, format_args!("it takes a buffer, not {other}"))),
+        }
+    }
+
+    pub(crate) fn image_layout(&self, call: &'static str) -> Result<&ImageLayout> {
+        match self.layout()? {
+            Layout::Image(layout) => Ok(layout),
+            other => Err(Error::invalid(call, format_args!("it takes an image, not {other}"))),
+        }
+    }
+}

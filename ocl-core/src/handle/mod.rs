@@ -1,0 +1,19 @@
+//! The Rust values that own a driver's objects, and what is remembered beside each.
+
+mod activity;
+mod attachments;
+mod context;
+mod event;
+mod image_layout;
+pub(crate) mod mapped_ranges;
+mod mem;
+mod program;
+mod queue;
+mod queue_set;
+mod refcount;
+mod sampler;
+mod traits;
+pub(crate) mod waiters;
+
+pub(crate) use self::{activity::*, attachments::*, image_layout::*, queue_set::*, refcount::*};
+pub use self::{context::*, event::*, mem::*, program::*, queue::*, sampler::*, traits::*};

@@ -1,0 +1,159 @@
+//! The handle of a command queue.
+
+use std::ptr;
+use std::sync::OnceLock;
+
+use super::{Activity, ClContextPtr, Context, Event, counted_handle};
+use crate::driver::{Abilities, DeviceId, Gate, PropertyList, ask, cl, since};
+use crate::error::{Result, ensure};
+use crate::sys::{self, cl_context, remember};
+use crate::tables::CommandQueueProperties;
+
+counted_handle! {
+    /// A command queue. Clones share it.
+    pub struct CommandQueue(cl_command_queue, QueueState);
+    retain_command_queue = clRetainCommandQueue;
+    release_command_queue = clReleaseCommandQueue;
+}
+
+#[derive(Default)]
+pub(crate) struct QueueState {
+    place: OnceLock<Place>,
+    activity: Activity,
+}
+
+/// Where a queue's commands run.
+pub(crate) struct Place {
+    pub context: Context,
+    pub device: DeviceId,
+    pub abilities: &'static Abilities,
+    /// Only kernels can enqueue on it.
+    pub on_device: bool,
+    /// The properties that this crate created the queue with.
+    pub requested: PropertyList<sys::cl_queue_properties>,
+}
+
+impl Place {
+    pub fn new(context: Context, device: DeviceId, flags: CommandQueueProperties) -> Result<Place> {
+        let on_device = flags.contains(CommandQueueProperties::ON_DEVICE);
+        Ok(Place {
+            context,
+            device,
+            abilities: Abilities::of_device(device)?,
+            on_device,
+            requested: PropertyList::default(),
+        })
+    }
+}
+
+impl CommandQueue {
+    /// The C handle of the queue's context, valid while `self` lives.
+    pub fn context_ptr(&self) -> Result<cl_context> {
+        Ok(self.place()?.context.as_ptr())
+    }
+
+    /// The queue's context and device, with no driver call.
+    #[inline]
+    pub fn context_and_device(&self) -> Result<(&Context, DeviceId)> {
+        self.place().map(|place| (&place.context, place.device))
+    }
+
+    #[inline]
+    pub(crate) fn place(&self) -> Result<&Place> {
+        remember(&self.0.state.place, || {
+            let queue = self.as_ptr();
+            let context = ask!(clGetCommandQueueInfo(queue), CL_QUEUE_CONTEXT).handle()?;
+            let device = ask!(clGetCommandQueueInfo(queue), CL_QUEUE_DEVICE).handle()?;
+            let flags = ask!(clGetCommandQueueInfo(queue), CL_QUEUE_PROPERTIES).bits()?;
+            // SAFETY: they are the queue's context and device, which it keeps alive.
+            let (context, device) =
+                unsafe { (Context::retained(context)?, DeviceId::from_raw(device)) };
+            let place =
+                Place::new(context, device, CommandQueueProperties::from_bits_retain(flags))?;
+            Ok(self.join(place))
+        })
+    }
+
+    #[inline]
+    pub(crate) fn activity(&self) -> &Activity {
+        &self.0.state.activity
+    }
+
+    fn join(&self, place: Place) -> Place {
+        if !place.on_device {
+            place.context.add_queue(self);
+        }
+        place
+    }
+
+    /// The C handle, if the host may enqueue on it.
+    #[inline]
+    pub(crate) fn host_ptr(&self, call: &'static str) -> Result<sys::cl_command_queue> {
+        ensure!(!self.place()?.on_device, call, "only kernels can use an on-device queue");
+        Ok(self.0.ptr)
+    }
+
+    /// Records where a queue that this crate has just created runs its commands.
+    pub(crate) fn introduce(&self, place: Place) {
+        self.0.state.place.get_or_init(|| self.join(place));
+    }
+
+    pub(crate) fn flush(&self) -> Result<()> {
+        // SAFETY: the queue is live.
+        unsafe { cl!(clFlush(self.host_ptr("clFlush")?)) }
+    }
+
+    pub(crate) fn finish(&self) -> Result<()> {
+        let queue = self.host_ptr("clFinish")?;
+        self.activity().finishing(|| {
+            if self.quirks()?.finishes_early {
+                // A command that failed is no failure of `clFinish`.
+                let _ = self.uncounted_marker()?.settle();
+            }
+            // SAFETY: the queue is live.
+            unsafe { cl!(clFinish(queue)) }
+        })
+    }
+
+    /// An event that completes after the commands that are in the queue now.
+    pub(crate) fn marker(&self) -> Result<Event> {
+        let _entry = self.activity().enter();
+        self.uncounted_marker()
+    }
+
+    fn uncounted_marker(&self) -> Result<Event> {
+        let (queue, mut marker) = (self.host_ptr("a marker")?, ptr::null_mut());
+        // SAFETY: the queue is live, and the marker's reference is handed over.
+        unsafe {
+            match self.meets(&[since!(clEnqueueMarkerWithWaitList)])? {
+                true => cl!(clEnqueueMarkerWithWaitList(queue, 0, ptr::null(), &mut marker)),
+                false => cl!(clEnqueueMarker(queue, &mut marker)),
+            }?;
+            Ok(Event::from_raw_create_ptr(marker))
+        }
+    }
+
+    pub(crate) fn is_on_device(&self) -> Result<bool> {
+        Ok(self.place()?.on_device)
+    }
+}
+
+impl AsRef<CommandQueue> for CommandQueue {
+    fn as_ref(&self) -> &CommandQueue {
+        self
+    }
+}
+
+// SAFETY: the queue holds a handle to its context.
+unsafe impl ClContextPtr for &CommandQueue {
+    fn as_ptr(&self) -> cl_context {
+        self.context_ptr().unwrap_or(ptr::null_mut())
+    }
+}
+
+impl Gate for CommandQueue {
+    #[inline]
+    fn abilities<R>(&self, with: impl FnOnce(&[&'static Abilities]) -> Result<R>) -> Result<R> {
+        with(&[self.place()?.abilities])
+    }
+}

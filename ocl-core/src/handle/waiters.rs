@@ -1,0 +1,92 @@
+//! The table of pending events that tasks or closures wait on.
+//!
+//! A driver's callback carries only the event's address, the key of this table. So one that is
+//! late, doubled or meant for an earlier event at that address causes at worst a needless poll.
+//!
+//! Drivers hold their own locks while they call back. So no driver call is made, and no waker or
+//! closure is run or dropped, while a shard is locked.
+
+use std::collections::BTreeMap;
+use std::mem::{self, ManuallyDrop};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex};
+use std::task::Waker;
+
+use super::Event;
+use crate::error::Result;
+use crate::sys::{self, cl_event, cl_int, contain, lock};
+
+pub(crate) type Closure = Box<dyn FnOnce(&Event, Result<()>) + Send>;
+
+/// The table's own reference to an event. Unlike a handle, it wakes nobody when dropped.
+pub(crate) struct Watched(pub ManuallyDrop<Event>);
+
+impl Drop for Watched {
+    fn drop(&mut self) {
+        // SAFETY: this value owns one reference.
+        unsafe { sys::clReleaseEvent(self.0.as_ptr()) };
+    }
+}
+
+pub(crate) struct Entry {
+    pub event: Arc<Watched>,
+    pub wakers: Vec<Waker>,
+    /// Each with the status at which it is due.
+    pub closures: Vec<(cl_int, Closure)>,
+}
+
+pub(crate) struct Shard {
+    /// The length of `entries`, so that dropping an event usually takes no lock.
+    pub len: AtomicUsize,
+    pub entries: Mutex<BTreeMap<usize, Entry>>,
+}
+
+pub(crate) static SHARDS: [Shard; 61] =
+    [const { Shard { len: AtomicUsize::new(0), entries: Mutex::new(BTreeMap::new()) } }; 61];
+
+/// The number of entries in all shards.
+pub(crate) static WATCHED: AtomicUsize = AtomicUsize::new(0);
+
+impl Shard {
+    #[inline]
+    pub fn of(key: usize) -> &'static Shard {
+        &SHARDS[key % SHARDS.len()]
+    }
+
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.len.load(Ordering::Relaxed) == 0
+    }
+
+    /// Changes an entry, and takes it out if `change` says so.
+    pub fn edit<R>(&self, key: usize, change: impl FnOnce(&mut Entry) -> (R, bool)) -> Option<R> {
+        let mut entries = lock(&self.entries);
+        let (result, remove) = change(entries.get_mut(&key)?);
+        let removed = remove.then(|| {
+            self.len.fetch_sub(1, Ordering::Relaxed);
+            WATCHED.fetch_sub(1, Ordering::SeqCst);
+            entries.remove(&key)
+        });
+        drop(entries);
+        drop(removed);
+        Some(result)
+    }
+}
+
+pub(crate) fn wake(wakers: Vec<Waker>) {
+    wakers.into_iter().for_each(|waker| contain(|| waker.wake()));
+}
+
+/// An [`Event`] has no room to note which task awaits it. So when any handle is dropped, all tasks
+/// that await the event are woken and forgotten, and those that still care come back.
+#[inline]
+pub(crate) fn handle_dropped(event: cl_event) {
+    fn forget_sleepers(shard: &Shard, key: usize) {
+        let take = |entry: &mut Entry| (mem::take(&mut entry.wakers), entry.closures.is_empty());
+        wake(shard.edit(key, take).unwrap_or_default());
+    }
+    let shard = Shard::of(event.addr());
+    if !shard.is_empty() {
+        forget_sleepers(shard, event.addr());
+    }
+}

@@ -1,0 +1,137 @@
+//! Finding out when pending events end, and telling the tasks and closures that wait for them.
+
+use std::ffi::c_void;
+use std::mem::{self, ManuallyDrop};
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::task::Waker;
+
+use super::helper::{self, Helper};
+use crate::driver::{Gate, cl, since};
+use crate::error::Result;
+use crate::handle::Event;
+use crate::handle::waiters::{Closure, Entry, SHARDS, Shard, WATCHED, Watched, wake};
+use crate::sys::{self, cl_event, cl_int, contain, lock};
+use crate::tables::Need;
+
+const COMPLETE: cl_int = sys::CL_COMPLETE as cl_int;
+
+/// Adds to the event's entry, and returns the table's reference and whether the entry is new.
+fn enter(helper: &Helper, event: Event, add: impl FnOnce(&mut Entry)) -> (Arc<Watched>, bool) {
+    let key = event.as_ptr().addr();
+    let (shard, ours) = (Shard::of(key), Arc::new(Watched(ManuallyDrop::new(event))));
+    let mut entries = lock(&shard.entries);
+    let new = !entries.contains_key(&key);
+    let fresh = || Entry { event: ours.clone(), wakers: Vec::new(), closures: Vec::new() };
+    add(entries.entry(key).or_insert_with(fresh));
+    if new {
+        shard.len.fetch_add(1, Ordering::Relaxed);
+        if WATCHED.fetch_add(1, Ordering::SeqCst) == 0 {
+            helper.check(key);
+        }
+    }
+    drop(entries);
+    (ours, new)
+}
+
+/// Gets the command going, and asks for a callback or else for closer polling.
+fn arm(helper: &Helper, event: &Event, status: cl_int) -> Result<()> {
+    let Some(context) = event.live_context()? else {
+        helper.hurry();
+        return Ok(());
+    };
+    context.flush_queues()?;
+    let since = if status == COMPLETE { since!(clSetEventCallback) } else { Need::Version(2, 0) };
+    let (event, wanted) =
+        (event.as_ptr(), context.meets(&[since])? && !context.quirks()?.spins_for_callbacks);
+    // SAFETY: the event is live, and the callback accepts any key.
+    if !wanted || unsafe { cl!(clSetEventCallback(event, status, Some(reached), event)) }.is_err() {
+        helper.hurry();
+    }
+    Ok(())
+}
+
+/// The driver's callback. Its status can't be trusted, and it must make no OpenCL call.
+extern "system" fn reached(_: cl_event, _: cl_int, key: *mut c_void) {
+    signal(key);
+}
+
+/// Has whoever waits on the event look at it again.
+pub(crate) fn signal(event: cl_event) {
+    let key = event.addr();
+    let take =
+        |entry: &mut Entry| ((mem::take(&mut entry.wakers), !entry.closures.is_empty()), false);
+    let Some((wakers, has_closures)) = Shard::of(key).edit(key, take) else { return };
+    if let Some(Ok(helper)) = has_closures.then(helper::start) {
+        helper.check(key);
+    }
+    wake(wakers);
+}
+
+pub(crate) fn has_sleepers(event: &Event) -> bool {
+    let key = event.as_ptr().addr();
+    let shard = Shard::of(key);
+    !shard.is_empty() && shard.edit(key, |entry| (!entry.wakers.is_empty(), false)) == Some(true)
+}
+
+/// Wakes the task when the event ends. The caller must then check the event once more.
+pub(crate) fn wake_at_end(event: &Event, waker: &Waker) -> Result<()> {
+    let (helper, mut waker) = (helper::start()?, Some(waker.clone()));
+    let (_, new) = enter(helper, event.try_clone()?, |entry| {
+        let known = |waker: &mut Waker| entry.wakers.iter().any(|known| known.will_wake(waker));
+        let unknown = waker.take_if(|waker| !known(waker));
+        entry.wakers.extend(unknown);
+    });
+    if new { arm(helper, event, COMPLETE) } else { Ok(()) }
+}
+
+/// Runs `closure` on the helper thread when the event ends. It fails, dropping the closure, only if
+/// there is no such thread.
+pub(crate) fn after(
+    event: Event,
+    closure: impl FnOnce(&Event, Result<()>) + Send + 'static,
+) -> Result<()> {
+    at(event, COMPLETE, Box::new(closure))
+}
+
+/// As [`after`], for any status.
+pub(crate) fn at(event: Event, status: cl_int, closure: Closure) -> Result<()> {
+    let (helper, key) = (helper::start()?, event.checked_ptr()?.addr());
+    let (event, _) = enter(helper, event, |entry| entry.closures.push((status, closure)));
+    // The closure is in the table now, and gets any lasting error as the outcome.
+    let _ = arm(helper, &event.0, status);
+    helper.check(key);
+    Ok(())
+}
+
+pub(super) fn is_idle() -> bool {
+    WATCHED.load(Ordering::SeqCst) == 0
+}
+
+pub(super) fn keys() -> impl Iterator<Item = usize> {
+    SHARDS.iter().flat_map(|shard| lock(&shard.entries).keys().copied().collect::<Vec<_>>())
+}
+
+/// Asks the driver about one event, and wakes and runs what is due.
+pub(super) fn check(key: usize) {
+    let shard = Shard::of(key);
+    let Some(watched) = shard.edit(key, |entry| (entry.event.clone(), false)) else { return };
+    let event: &Event = &watched.0;
+    // A query that fails ends the wait, and `outcome` then reports the error.
+    let status = event.status_code().or_else(|_| event.status_code()).unwrap_or(-1);
+    let ended = status <= COMPLETE;
+    let due = shard.edit(key, |entry| {
+        let closures: Vec<_>;
+        (closures, entry.closures) = entry.closures.drain(..).partition(|(at, _)| status <= *at);
+        let wakers = if ended { mem::take(&mut entry.wakers) } else { Vec::new() };
+        let spent = !closures.is_empty() && entry.closures.is_empty() && entry.wakers.is_empty();
+        ((wakers, closures), ended || spent)
+    });
+    let (wakers, closures) = due.unwrap_or_default();
+    wake(wakers);
+    for (_, closure) in closures {
+        let outcome =
+            if ended { event.outcome().unwrap_or_else(|| event.settle()) } else { Ok(()) };
+        contain(|| closure(event, outcome));
+    }
+}

@@ -1,0 +1,84 @@
+//! Awaiting commands, on any executor.
+//!
+//! An [`Event`] is a future, and so is a reference to one. The command starts when it is enqueued,
+//! not when the future is polled, and dropping the future neither blocks nor cancels it.
+//!
+//! A pending future first yields to its executor and polls again for a fraction of a millisecond,
+//! since a driver's callback takes several times as long as a short kernel. Then it sleeps until
+//! the callback comes. Drivers lose callbacks, so one helper thread, started on first use, also
+//! checks the sleepers every few tens of milliseconds, and more often where no callback can be had.
+//! That thread runs the closures given to this crate too, one at a time: keep them short.
+
+mod transfer;
+
+use std::cell::Cell;
+use std::pin::Pin;
+use std::task::{Context, Poll};
+use std::time::{Duration, Instant};
+
+pub use transfer::{Storage, StorageMut, Transfer, TransferError};
+
+use crate::error::Result;
+use crate::handle::Event;
+use crate::reactor::watch;
+
+/// How long a thread's futures poll before they sleep.
+const SPIN: Duration = Duration::from_micros(200);
+
+/// The time to spin is a thread's, not a future's, so that ten thousand pending futures spin no
+/// longer than one. Each command that ends grants it anew.
+#[derive(Clone, Copy)]
+enum Spin {
+    Granted,
+    Until(Instant),
+}
+
+thread_local!(static SPIN_STATE: Cell<Spin> = const { Cell::new(Spin::Granted) });
+
+impl Event {
+    fn poll_end(&self, cx: &mut Context<'_>) -> Poll<Result<()>> {
+        let outcome = self.outcome().or_else(|| self.prepare_wake(cx).transpose());
+        let Some(outcome) = outcome else { return Poll::Pending };
+        SPIN_STATE.set(Spin::Granted);
+        Poll::Ready(outcome)
+    }
+
+    /// Arranges for another poll, and returns `Some` if the command completed meanwhile.
+    fn prepare_wake(&self, cx: &mut Context<'_>) -> Result<Option<()>> {
+        if !watch::has_sleepers(self) {
+            match SPIN_STATE.get() {
+                Spin::Granted => {
+                    self.flush_dependencies()?;
+                    SPIN_STATE.set(Spin::Until(Instant::now() + SPIN));
+                }
+                Spin::Until(end) if Instant::now() < end => {}
+                Spin::Until(_) => return self.sleep(cx),
+            }
+            cx.waker().wake_by_ref();
+            return Ok(None);
+        }
+        self.sleep(cx)
+    }
+
+    fn sleep(&self, cx: &mut Context<'_>) -> Result<Option<()>> {
+        watch::wake_at_end(self, cx.waker())?;
+        // A callback that is added after the end never fires on some drivers.
+        self.outcome().transpose()
+    }
+}
+
+impl Future for Event {
+    type Output = Result<()>;
+
+    fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Result<()>> {
+        self.poll_end(cx)
+    }
+}
+
+impl Future for &Event {
+    type Output = Result<()>;
+
+    fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Result<()>> {
+        self.poll_end(cx)
+    }
+}
