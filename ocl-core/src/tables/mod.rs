@@ -55,7 +55,7 @@ pub(crate) use need::{Capability, Need};
 
 /// What `ffi` has besides the constants of cl-sys.
 pub(crate) mod constants {
-    pub use super::numbers::*;
     pub use crate::ext::index::constants::*;
     pub use crate::ext::numbers::constants::*;
+    pub use crate::tables::numbers::*;
 }
