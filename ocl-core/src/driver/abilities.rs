@@ -83,7 +83,7 @@ impl Abilities {
     }
 
     #[inline]
-    pub(super) fn meets(&self, need: Need) -> Result<bool> {
+    pub fn meets(&self, need: Need) -> Result<bool> {
         Ok(match need {
             Need::Version(major, minor) => self.version >= OpenclVersion::new(major, minor),
             Need::Before(major, minor) => self.version < OpenclVersion::new(major, minor),

@@ -1,8 +1,11 @@
 //! Counts a queue's commands, to tell without the driver when it is idle or has one user.
 
-use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::SeqCst};
 use std::thread;
 use std::time::{Duration, Instant};
+
+use super::Event;
 
 /// The bit of `entered` that is set while one thread has the queue to itself.
 const CLAIMED: u64 = 1 << 63;
@@ -19,6 +22,19 @@ pub(crate) struct Activity {
     left: AtomicU64,
     /// How many of those enqueued a command that is known to have ended.
     finished: AtomicU64,
+    /// Whether some memory must outlive the queue's commands, also those that C code enqueued.
+    is_tracked: AtomicBool,
+    ending: OnceLock<Ending>,
+}
+
+/// When the commands of a queue that has no handle left will have ended.
+pub(crate) enum Ending {
+    /// They have, or nobody asked.
+    Done,
+    /// When this marker completes.
+    After(Event),
+    /// The driver refused a marker.
+    Unknown,
 }
 
 /// An enqueue call in progress.
@@ -55,6 +71,23 @@ impl Activity {
     /// Whether the commands of all enqueue calls that have returned are known to have ended.
     pub fn is_idle(&self) -> bool {
         self.left.load(SeqCst) <= self.finished.load(SeqCst)
+    }
+
+    pub fn track(&self) {
+        self.is_tracked.store(true, SeqCst);
+    }
+
+    pub fn is_tracked(&self) -> bool {
+        self.is_tracked.load(SeqCst)
+    }
+
+    pub fn close(&self, ending: Ending) {
+        self.ending.get_or_init(|| ending);
+    }
+
+    /// `None` while the queue has a handle, and for a moment longer.
+    pub fn ending(&self) -> Option<&Ending> {
+        self.ending.get()
     }
 
     /// Runs `drain`, which enqueues one command and says whether the queue ran empty up to it. If so,

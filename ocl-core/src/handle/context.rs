@@ -36,7 +36,7 @@ pub(crate) struct ContextFacts {
     pub max_local_bytes: u64,
     /// Objects keep their context alive in any case, but Intel refuses to hand out one that the
     /// program has released.
-    _reference: Reference,
+    reference: Reference,
     /// Closures that the driver may call while the context or any of its objects lives.
     _listeners: Option<Attachment>,
 }
@@ -63,6 +63,11 @@ impl Drop for Reference {
 pub(crate) static SEVERAL_PLATFORMS: AtomicBool = AtomicBool::new(false);
 
 impl ContextFacts {
+    #[inline]
+    pub fn context_id(&self) -> cl_context {
+        std::ptr::with_exposed_provenance_mut(self.reference.0)
+    }
+
     fn new(
         context: &Context,
         devices: &[DeviceId],
@@ -87,13 +92,13 @@ impl ContextFacts {
             abilities: devices.iter().map(|&d| Abilities::of_device(d)).collect::<Result<_>>()?,
             max_alloc_bytes,
             max_local_bytes,
-            _reference: Reference::to(context)?,
+            reference: Reference::to(context)?,
             _listeners: listeners,
         }))
     }
 }
 
-/// Implements `facts()` and [`Gate`] for a handle whose state has a `facts` cell, given
+/// Implements `facts()`, `InContext` and [`Gate`] for a handle whose state has a `facts` cell, given
 /// the query for its context.
 macro_rules! belongs_to_context {
     ($handle:ty: $function:ident, $query:ident) => {
@@ -105,6 +110,13 @@ macro_rules! belongs_to_context {
                     // SAFETY: it is the object's context, which the object keeps alive.
                     unsafe { $crate::handle::Context::retained(context) }?.facts().cloned()
                 })
+            }
+        }
+
+        impl $crate::handle::InContext for $handle {
+            #[inline]
+            fn context_id(&self) -> $crate::error::Result<$crate::sys::cl_context> {
+                Ok(self.facts()?.context_id())
             }
         }
 

@@ -7,6 +7,7 @@ mod event;
 mod image_layout;
 pub(crate) mod mapped_ranges;
 mod mem;
+mod membership;
 mod program;
 mod queue;
 mod queue_set;
@@ -15,5 +16,7 @@ mod sampler;
 mod traits;
 pub(crate) mod waiters;
 
-pub(crate) use self::{activity::*, attachments::*, image_layout::*, queue_set::*, refcount::*};
+pub(crate) use self::{
+    activity::*, attachments::*, image_layout::*, membership::*, queue_set::*, refcount::*,
+};
 pub use self::{context::*, event::*, mem::*, program::*, queue::*, sampler::*, traits::*};

@@ -1,9 +1,9 @@
 //! The handle of a command queue.
 
 use std::ptr;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
-use super::{Activity, ClContextPtr, Context, Event, counted_handle};
+use super::{Activity, Attachment, ClContextPtr, Context, Ending, Event, counted_handle};
 use crate::driver::{Abilities, DeviceId, Gate, PropertyList, ask, cl, since};
 use crate::error::{Result, ensure};
 use crate::sys::{self, cl_context, remember};
@@ -14,12 +14,33 @@ counted_handle! {
     pub struct CommandQueue(cl_command_queue, QueueState);
     retain_command_queue = clRetainCommandQueue;
     release_command_queue = clReleaseCommandQueue;
+    finally close;
 }
 
 #[derive(Default)]
 pub(crate) struct QueueState {
     place: OnceLock<Place>,
-    activity: Activity,
+    activity: Arc<Activity>,
+    /// Wants to hear of the commands that are still running when the last handle goes.
+    pub exit_guard: OnceLock<Attachment>,
+}
+
+impl QueueState {
+    /// The queue's commands run on without a handle. This leaves an event for whoever must outlast them.
+    ///
+    /// # Safety
+    /// `queue` is the live queue that this is the state of.
+    unsafe fn close(&self, queue: sys::cl_command_queue) {
+        let activity = &self.activity;
+        let is_wanted =
+            activity.is_tracked() || self.exit_guard.get().is_some() && !activity.is_idle();
+        let ending = match self.place.get().filter(|place| is_wanted && !place.on_device) {
+            // SAFETY: the caller's contract.
+            Some(place) => unsafe { place.marker(queue) }.map_or(Ending::Unknown, Ending::After),
+            None => Ending::Done,
+        };
+        activity.close(ending);
+    }
 }
 
 /// Where a queue's commands run.
@@ -44,10 +65,25 @@ impl Place {
             requested: PropertyList::default(),
         })
     }
+
+    /// # Safety
+    /// `queue` is a live host queue of this place.
+    unsafe fn marker(&self, queue: sys::cl_command_queue) -> Result<Event> {
+        let mut marker = ptr::null_mut();
+        // SAFETY: the caller's contract, and the marker's reference is handed over.
+        unsafe {
+            match self.abilities.meets(since!(clEnqueueMarkerWithWaitList))? {
+                true => cl!(clEnqueueMarkerWithWaitList(queue, 0, ptr::null(), &mut marker)),
+                false => cl!(clEnqueueMarker(queue, &mut marker)),
+            }?;
+            Ok(Event::from_raw_create_ptr(marker))
+        }
+    }
 }
 
 impl CommandQueue {
     /// The C handle of the queue's context, valid while `self` lives.
+    #[inline]
     pub fn context_ptr(&self) -> Result<cl_context> {
         Ok(self.place()?.context.as_ptr())
     }
@@ -75,7 +111,7 @@ impl CommandQueue {
     }
 
     #[inline]
-    pub(crate) fn activity(&self) -> &Activity {
+    pub(crate) fn activity(&self) -> &Arc<Activity> {
         &self.0.state.activity
     }
 
@@ -122,15 +158,8 @@ impl CommandQueue {
     }
 
     fn uncounted_marker(&self) -> Result<Event> {
-        let (queue, mut marker) = (self.host_ptr("a marker")?, ptr::null_mut());
-        // SAFETY: the queue is live, and the marker's reference is handed over.
-        unsafe {
-            match self.meets(&[since!(clEnqueueMarkerWithWaitList)])? {
-                true => cl!(clEnqueueMarkerWithWaitList(queue, 0, ptr::null(), &mut marker)),
-                false => cl!(clEnqueueMarker(queue, &mut marker)),
-            }?;
-            Ok(Event::from_raw_create_ptr(marker))
-        }
+        // SAFETY: the queue is live.
+        unsafe { self.place()?.marker(self.host_ptr("a marker")?) }
     }
 
     pub(crate) fn is_on_device(&self) -> Result<bool> {

@@ -1,37 +1,85 @@
 //! Which queues may still be using some memory.
 
-use std::ffi::c_void;
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicPtr, Ordering};
-use std::{mem, ptr};
+use std::sync::atomic::{AtomicPtr, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, Weak};
+use std::{mem, ptr, thread};
 
-use super::CommandQueue;
+use super::{Activity, CommandQueue, Ending, Event, Object, QueueState};
 use crate::sys::lock;
 
-/// The queues that may hold a command that uses some memory.
-#[derive(Debug, Default)]
+/// The queues that may hold a command that uses some memory. It keeps none of them alive: a queue
+/// can cost a thread and megabytes.
+#[derive(Default)]
 pub(crate) struct QueueSet {
     /// The queue that was added last, so that adding it again takes no lock.
-    last: AtomicPtr<c_void>,
-    queues: Mutex<Vec<CommandQueue>>,
+    last: AtomicPtr<Activity>,
+    members: Mutex<Vec<Member>>,
+}
+
+struct Member {
+    queue: Weak<Object<QueueState>>,
+    activity: Arc<Activity>,
+}
+
+/// What there is to wait for on one queue.
+pub(crate) enum Pending {
+    /// Whatever is in this queue now.
+    Queue(CommandQueue),
+    /// The last command of a queue that has no handle left.
+    Marker(Event),
+    /// Nothing tells when its commands end, so the memory must never be used again.
+    Unknown,
 }
 
 impl QueueSet {
     #[inline]
     pub fn add(&self, queue: &CommandQueue) {
-        if ptr::eq(self.last.load(Ordering::Relaxed), queue.as_ptr()) {
-            return;
+        if !ptr::eq(self.last.load(Relaxed), Arc::as_ptr(queue.activity())) {
+            self.add_another(queue);
         }
-        let mut queues = lock(&self.queues);
-        if !queues.contains(queue) {
-            queues.push(queue.clone());
+    }
+
+    fn add_another(&self, queue: &CommandQueue) {
+        let (activity, mut members) = (queue.activity(), lock(&self.members));
+        self.last.store(Arc::as_ptr(activity).cast_mut(), Relaxed);
+        if !members.iter().any(|member| Arc::ptr_eq(&member.activity, activity)) {
+            activity.track();
+            members.retain(|member| !member.is_spent());
+            members.push(Member { queue: Arc::downgrade(&queue.0), activity: activity.clone() });
         }
-        self.last.store(queue.as_ptr(), Ordering::Relaxed);
     }
 
     /// Empties the set, once no handle to the memory is left.
-    pub fn take(&self) -> Vec<CommandQueue> {
-        self.last.store(ptr::null_mut(), Ordering::Relaxed);
-        mem::take(&mut lock(&self.queues))
+    pub fn take(&self) -> Vec<Pending> {
+        self.last.store(ptr::null_mut(), Relaxed);
+        let members = mem::take(&mut *lock(&self.members));
+        members.iter().filter_map(Member::pending).collect()
+    }
+}
+
+impl Member {
+    fn is_spent(&self) -> bool {
+        match self.activity.ending() {
+            Some(Ending::Done) => true,
+            Some(Ending::After(marker)) => matches!(marker.outcome(), Some(Ok(()))),
+            Some(Ending::Unknown) | None => false,
+        }
+    }
+
+    fn pending(&self) -> Option<Pending> {
+        if let Some(queue) = self.queue.upgrade() {
+            return Some(Pending::Queue(CommandQueue(queue)));
+        }
+        loop {
+            match self.activity.ending() {
+                // Another thread is closing the queue right now.
+                None => thread::yield_now(),
+                Some(_) if self.is_spent() => return None,
+                Some(Ending::After(marker)) => {
+                    return Some(marker.try_clone().map_or(Pending::Unknown, Pending::Marker));
+                }
+                Some(_) => return Some(Pending::Unknown),
+            }
+        }
     }
 }

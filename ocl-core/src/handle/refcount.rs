@@ -23,6 +23,11 @@ pub(crate) trait Kind: Default + Send + Sync + 'static {
     /// # Safety
     /// The caller owns a reference to `ptr`, an object of this kind.
     unsafe fn release(ptr: *mut c_void) -> Result<()>;
+    /// Runs when the last handle has gone, while the driver's object is still there.
+    ///
+    /// # Safety
+    /// `ptr` is the live object that this is the state of.
+    unsafe fn closing(&self, _ptr: *mut c_void) {}
 }
 
 pub(crate) struct Object<S: Kind> {
@@ -77,7 +82,10 @@ impl<S: Kind> Drop for Object<S> {
         }
         drop(registry);
         // SAFETY: this object owns one reference.
-        let _ = unsafe { S::release(self.ptr) };
+        unsafe {
+            self.state.closing(self.ptr);
+            let _ = S::release(self.ptr);
+        }
     }
 }
 
@@ -89,6 +97,7 @@ macro_rules! counted_handle {
         $retain_fn:ident = $retain:ident;
         $release_fn:ident = $release:ident;
         $(on $generic:ident: $bound:ident;)?
+        $(finally $closing:ident;)?
     ) => {
         $(#[$doc])*
         #[derive(Clone)]
@@ -153,6 +162,11 @@ macro_rules! counted_handle {
                 // SAFETY: the caller's contract.
                 unsafe { $crate::driver::cl!($release(ptr)) }
             }
+
+            $(unsafe fn closing(&self, ptr: $crate::sys::$raw) {
+                // SAFETY: the caller's contract.
+                unsafe { self.$closing(ptr) }
+            })?
         }
 
         impl PartialEq for $name {

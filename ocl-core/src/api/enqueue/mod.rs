@@ -25,7 +25,8 @@ pub use svm::*;
 use crate::driver::Gate;
 use crate::error::{Error, Result};
 use crate::handle::{
-    ClNullEventPtr, ClWaitListPtr, CommandQueue, Event, Mem, SEVERAL_PLATFORMS, with_handles,
+    ClNullEventPtr, ClWaitListPtr, CommandQueue, Event, InContext, Mem, SEVERAL_PLATFORMS,
+    with_handles,
 };
 use crate::sys::{cl_command_queue, cl_event, cl_mem, cl_uint};
 
@@ -66,7 +67,7 @@ impl<'q, Ewl: ClWaitListPtr, En: ClNullEventPtr> Command<'q, Ewl, En> {
     /// The C handle of an object that the queue's driver can take. A pooled one learns of the queue.
     #[inline]
     pub fn handle(&self, mem: &Mem) -> Result<cl_mem> {
-        self.queue.ensure_same_platform(self.call, mem)?;
+        self.queue.ensure_same_context(self.call, mem)?;
         mem.used_on(self.queue);
         Ok(mem.as_ptr())
     }

@@ -8,7 +8,9 @@ use std::ptr;
 use crate::api::{MemProperties, host_ptr};
 use crate::driver::{Gate, OpenclVersion, create, since};
 use crate::error::{Detail, Result, ensure};
-use crate::handle::{ClContextPtr, Context, ImageLayout, Mem, MemState, context_of, image_extent};
+use crate::handle::{
+    ClContextPtr, Context, ImageLayout, InContext, Mem, MemState, context_of, image_extent,
+};
 use crate::prm::OclPrm;
 use crate::sys::cl_image_desc;
 use crate::tables::{Capability, MemFlags, MemObjectType, Need};
@@ -184,7 +186,7 @@ fn check_view(
     format: &ImageFormat,
     desc: &ImageDescriptor,
 ) -> Result<()> {
-    context.ensure_same_platform(CALL, parent)?;
+    context.ensure_same_context(CALL, parent)?;
     if desc.image_type == MemObjectType::Image2d {
         let needs = [Need::Version(2, 0), Need::Extension("cl_khr_image2d_from_buffer")];
         context.require("a 2-D image of a buffer", &needs)?;

@@ -8,9 +8,9 @@ use std::sync::Arc;
 use super::arg::{ArgVal, DevicePointer, Value};
 use super::param::{KernelParam, Kind, Verdict, stored_bytes};
 use super::{Kernel, Signature};
-use crate::driver::{Gate, cl};
+use crate::driver::cl;
 use crate::error::{Detail, Error, Result, ensure};
-use crate::handle::{CommandQueue, Mem, Sampler};
+use crate::handle::{CommandQueue, InContext, Mem, Sampler};
 use crate::prm::PrmType;
 
 /// One parameter, and its argument.
@@ -144,7 +144,7 @@ impl Kernel {
                 slot.bound.replace(Bound::Plain);
             }
             Value::Mem(mem) => {
-                self.ensure_same_platform(CALL, &**mem)?;
+                self.ensure_same_context(CALL, &**mem)?;
                 set().detail(explain)?;
                 let mut bound = slot.bound.borrow_mut();
                 if !matches!(&*bound, Bound::Mem(old) if Arc::ptr_eq(&old.0, &mem.0)) {
@@ -168,7 +168,7 @@ impl Kernel {
         let param = || self.describe(index);
         match &arg.value {
             Value::Pointer(pointer) => {
-                self.ensure_same_platform(CALL, pointer.context())?;
+                self.ensure_same_context(CALL, pointer.context())?;
                 // SAFETY: the caller's contract.
                 unsafe { pointer.bind(self, index) }.detail(param)?;
                 slot.bound.replace(Bound::Pointer(pointer.clone()));
@@ -184,9 +184,9 @@ impl Kernel {
                     "local memory must have 1 to {limit} bytes on this device, not {size_bytes}"
                 );
             }
-            Value::Sampler(sampler) => self.ensure_same_platform(CALL, &**sampler)?,
+            Value::Sampler(sampler) => self.ensure_same_context(CALL, &**sampler)?,
             Value::Queue(queue) => {
-                self.ensure_same_platform(CALL, &**queue)?;
+                self.ensure_same_context(CALL, &**queue)?;
                 ensure!(queue.is_on_device()?, param(), "the queue is not an on-device queue");
             }
             _ => {}
@@ -214,7 +214,7 @@ impl Kernel {
     /// The arguments that were held back suit their parameters.
     #[inline]
     pub(crate) unsafe fn prepare_launch(&self, queue: &CommandQueue) -> Result<()> {
-        self.ensure_same_platform("a launch", queue)?;
+        self.ensure_same_context("a launch", queue)?;
         // SAFETY: the caller's contract.
         if self.needs_care.get() { unsafe { self.prepare_slots(queue) } } else { Ok(()) }
     }

@@ -21,7 +21,7 @@ use self::bind::Slot;
 use crate::api::{Svm, require_svm};
 use crate::driver::{Abilities, DeviceId, Gate, cl, create, list, since};
 use crate::error::{Detail, Result, check_created};
-use crate::handle::{Program, manual_counting};
+use crate::handle::{InContext, Program, manual_counting};
 use crate::prm::OclPrm;
 use crate::sys::{self, cl_kernel};
 use crate::tables::{Capability, DeviceSvmCapabilities};
@@ -190,6 +190,13 @@ impl Gate for Kernel {
     }
 }
 
+impl InContext for Kernel {
+    #[inline]
+    fn context_id(&self) -> Result<sys::cl_context> {
+        self.signature()?.program.context_id()
+    }
+}
+
 manual_counting!(retain_kernel = clRetainKernel, release_kernel = clReleaseKernel, Kernel);
 
 /// Creates the kernel called `name` of a built program.
@@ -247,7 +254,7 @@ pub fn set_kernel_exec_info_svm_ptrs<T: OclPrm>(
     kernel.require_capability(CALL, Capability::Svm)?;
     allocations
         .iter()
-        .try_for_each(|svm| kernel.ensure_same_platform(CALL, svm.allocation.context()))?;
+        .try_for_each(|svm| kernel.ensure_same_context(CALL, svm.allocation.context()))?;
     let starts: Vec<_> = allocations.iter().map(Svm::as_ptr).collect();
     let (size, value) = (size_of_val(&starts[..]), starts.as_ptr().cast());
     // SAFETY: `value` is `size` bytes of pointers to live allocations.

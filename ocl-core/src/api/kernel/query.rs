@@ -6,7 +6,7 @@ use crate::api::Kernel;
 use crate::api::promoted::{clGetKernelSubGroupInfoKHR, clGetKernelSuggestedLocalWorkSizeKHR};
 use crate::driver::{Gate, counted, entry, since};
 use crate::error::{Error, Result, check, ensure};
-use crate::handle::{ClDeviceIdPtr, CommandQueue, device_of};
+use crate::handle::{ClDeviceIdPtr, CommandQueue, InContext, device_of};
 use crate::sys::{self, cl_uint};
 use crate::tables::{Capability, KernelSubGroupInfo, Need};
 
@@ -75,7 +75,7 @@ pub fn get_kernel_suggested_local_work_size(
     const CALL: &str = "clGetKernelSuggestedLocalWorkSize";
     const KHR: Need = Need::Extension("cl_khr_suggested_local_work_size");
     command_queue.require(CALL, &[since!(clGetKernelSuggestedLocalWorkSize), KHR])?;
-    kernel.ensure_same_platform(CALL, command_queue)?;
+    kernel.ensure_same_context(CALL, command_queue)?;
     ensure!((1..=3).contains(&work_dims), CALL, "a launch has 1 to 3 dimensions, not {work_dims}");
     if global_work_dims[..work_dims as usize].contains(&0) {
         return Err(Error::invalid(CALL, "a global size of 0 has no local size"));

@@ -3,7 +3,7 @@
 
 use crate::driver::{DeviceId, Gate, OpenclVersion, cl, counted, entry, since};
 use crate::error::{Detail, Error, ProgramBuildError, Result, check, check_created, ensure};
-use crate::handle::{ClContextPtr, ClDeviceIdPtr, Program, context_of, devices_of};
+use crate::handle::{ClContextPtr, ClDeviceIdPtr, InContext, Program, context_of, devices_of};
 use crate::reactor::thread;
 use crate::sys;
 use crate::tables::ProgramBuildStatus;
@@ -150,11 +150,11 @@ pub fn compile_program<D: ClDeviceIdPtr>(
 
 fn programs_for(
     call: &'static str,
-    owner: &impl Gate,
+    owner: &impl InContext,
     programs: &[&Program],
 ) -> Result<Vec<sys::cl_program>> {
     let handle =
-        |program: &&Program| owner.ensure_same_platform(call, *program).map(|()| program.as_ptr());
+        |program: &&Program| owner.ensure_same_context(call, *program).map(|()| program.as_ptr());
     programs.iter().map(handle).collect()
 }
 

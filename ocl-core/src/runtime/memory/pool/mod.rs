@@ -19,7 +19,7 @@ use crate::api::{
 };
 use crate::driver::cl;
 use crate::error::{Error, Result};
-use crate::handle::{CommandQueue, Event, Mem, MemState, Usage};
+use crate::handle::{CommandQueue, Event, Mem, MemState, Pending, Usage};
 use crate::prm::OclPrm;
 use crate::sys::{self, cl_mem, lock};
 use crate::tables::MemFlags;
@@ -66,7 +66,7 @@ impl Block {
     /// one command before it does.
     fn is_free(&mut self) -> Result<bool> {
         while let Some(marker) = self.markers.last() {
-            if !marker.is_complete()? {
+            if marker.outcome().transpose()?.is_none() {
                 return Ok(false);
             }
             self.markers.pop();
@@ -218,13 +218,17 @@ impl Drop for Lease {
         if self.usage.mappings.load(Relaxed) > 0 {
             return;
         }
-        for queue in self.usage.used_by.take() {
-            if queue.activity().is_idle() {
-                continue;
-            }
-            // Not flushed: the marker goes with the queue's next commands.
-            let Ok(marker) = queue.marker() else { return };
-            block.markers.push(marker);
+        for pending in self.usage.used_by.take() {
+            block.markers.push(match pending {
+                Pending::Queue(queue) if queue.activity().is_idle() => continue,
+                // Not flushed: the marker goes with the queue's next commands.
+                Pending::Queue(queue) => match queue.marker() {
+                    Ok(marker) => marker,
+                    Err(_) => return,
+                },
+                Pending::Marker(marker) => marker,
+                Pending::Unknown => return,
+            });
         }
         block.shelve(&shelves);
     }
