@@ -34,6 +34,7 @@
 //!
 //! A method's section on errors lists the causes that are particular to it. Besides those, any call
 //! that reaches the driver can fail because the driver is out of memory or has lost the device.
+//! To act on an error rather than report it, match on its [`kind`](Error::kind).
 
 pub mod algo;
 pub mod error;

@@ -17,6 +17,7 @@ pages! {
     cluster: "docs/cluster.md",
     core: "docs/core.md",
     drivers: "docs/drivers.md",
+    errors: "docs/errors.md",
     extensions: "docs/extensions.md",
     memory: "docs/memory.md",
     migrating: "docs/migrating.md",

@@ -110,7 +110,7 @@ impl Kernel {
     /// - There is no parameter at that position, or of that name.
     /// - The argument doesn't suit the parameter: an `i32` for a `float`, say, or a number for a
     ///   pointer.
-    /// - The argument is an object of another platform.
+    /// - The argument is an object of another context.
     #[inline(always)]
     pub fn set_arg<'a, T, Ai, Av>(&self, idx: Ai, arg: Av) -> Result<()>
     where
