@@ -4,6 +4,7 @@
 pub use crate::api::kernel::declared::{ArgKind, DeclaredParam, check_declaration};
 pub use crate::driver::quirks::Quirks;
 pub use crate::error::input::{ensure, invalid_input};
+pub use crate::runtime::memory::pool::{Recycler, Scratch};
 pub use crate::runtime::memory::staging::{is_large, may_stage, stage_read, stage_write};
 pub use crate::sys::locks::lock;
 

@@ -4,6 +4,7 @@
 mod common;
 
 mod algo;
+mod algo_scratch;
 mod allocator;
 mod awaiting;
 mod builders;

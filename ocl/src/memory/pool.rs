@@ -45,6 +45,9 @@ impl Pool {
 
     /// A read-write buffer of `len` elements, with unspecified contents. If the driver is out of
     /// memory, the pool frees what it holds and tries again.
+    ///
+    /// # Errors
+    /// If `len` is 0, the size exceeds the device's limit for one allocation, or memory runs out.
     pub fn buffer<T: OclPrm>(&self, len: impl Into<SpatialDims>) -> Result<Buffer<T>> {
         Buffer::from_core(self.core.buffer::<T>(len.into().to_len())?, Some(self.queue.clone()))
     }

@@ -5,7 +5,7 @@
 
 mod pages;
 mod pinned;
-mod pool;
+pub(crate) mod pool;
 pub(crate) mod staging;
 
 pub use pinned::PinnedVec;

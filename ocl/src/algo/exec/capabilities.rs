@@ -1,5 +1,6 @@
 //! What the algorithms need to know of a device, and the checks of an input against that.
 
+use ocl_core::__private::quirks;
 use ocl_core::prm::Scalar;
 use ocl_core::{DeviceFpConfig, DeviceId};
 
@@ -42,7 +43,7 @@ impl Capabilities {
         Ok(Capabilities {
             device,
             variant: Variant::best(call, device)?,
-            folds: super::path::pocl_version(device)?.is_some_and(|major| major < 7),
+            folds: quirks(device)?.aborts_on_wider_grids,
             compute_units: device.max_compute_units()?.max(1) as usize,
             max_parameter_bytes: device.max_parameter_size_bytes()?,
             max_len: if is_wide { 1 << 63 } else { 1 << 31 },

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
+use ocl_core::__private::{Scratch, lock};
 use ocl_core::prm::Scalar;
-use ocl_core::{ArgVal, CommandQueue, CommandQueueProperties, Context, Event, Mem};
+use ocl_core::{ArgVal, CommandQueue, CommandQueueProperties, Context, Mem};
 
 use super::capabilities::Capabilities;
-use super::scratch::Block;
 use super::state::DeviceState;
-use super::{Program, Source, Variant, lock};
+use super::{Program, Source, Variant};
 use crate::algo::Number;
 use crate::algo::element::Value;
 use crate::algo::expr::{Input, Operand};
@@ -46,11 +46,11 @@ pub(in crate::algo) struct Launcher<'q> {
     pub call: &'static str,
     queue: &'q Queue,
     context: &'q Context,
-    state: Arc<DeviceState>,
+    state: &'q DeviceState,
     out_of_order: bool,
-    /// Whether all its commands are known to have ended.
-    is_idle: bool,
-    scratch: Vec<Block>,
+    /// Whether its last command was a blocking one, so that all have ended.
+    has_waited: bool,
+    scratch: Scratch<'q>,
 }
 
 impl<'q> Launcher<'q> {
@@ -62,44 +62,39 @@ impl<'q> Launcher<'q> {
         inputs: &[Operand<'q>],
         work: impl FnOnce(&mut Launcher) -> Result<R>,
     ) -> Result<R> {
-        let mut launcher = Launcher::new(call, outputs, inputs)?;
+        let queue = outputs.iter().chain(inputs).find_map(|buffer| buffer.queue);
+        let queue = queue.ok_or_else(|| Error::invalid(call, "no buffer has a default queue"))?;
+        let state = DeviceState::of(queue, &|device| Capabilities::of(call, device))?;
+        let mut launcher = Launcher::new(call, queue, &state)?;
+        launcher.check_buffers(outputs, inputs)?;
         let result = work(&mut launcher)?;
         launcher.finish().map(|()| result)
     }
 
-    fn new(call: &'static str, outputs: &[Operand<'q>], inputs: &[Operand<'q>]) -> Result<Self> {
-        let all = || outputs.iter().chain(inputs);
-        let queue = all().find_map(|buffer| buffer.queue);
-        let queue = queue.ok_or_else(|| Error::invalid(call, "no buffer has a default queue"))?;
-        let (context, device) = queue.as_core().context_and_device()?;
-        let state = DeviceState::of(queue, || Capabilities::of(call, device))?;
-        let properties = queue.as_core().properties()?;
+    fn new(call: &'static str, queue: &'q Queue, state: &'q DeviceState) -> Result<Self> {
+        let core = queue.as_core();
+        let (context, scratch) = (core.context_and_device()?.0, Scratch::new(&state.memory, core));
         let out_of_order =
-            properties.contains(CommandQueueProperties::OUT_OF_ORDER_EXEC_MODE_ENABLE);
-        let scratch = Vec::new();
-        let launcher =
-            Launcher { call, queue, context, state, out_of_order, is_idle: true, scratch };
-        for buffer in all() {
-            buffer.check_in(call, context)?;
-            launcher.check_len(buffer.len, u64::MAX)?;
+            core.properties()?.contains(CommandQueueProperties::OUT_OF_ORDER_EXEC_MODE_ENABLE);
+        Ok(Launcher { call, queue, context, state, out_of_order, has_waited: false, scratch })
+    }
+
+    fn check_buffers(&self, outputs: &[Operand], inputs: &[Operand]) -> Result<()> {
+        for buffer in outputs.iter().chain(inputs) {
+            buffer.check_in(self.call, self.context)?;
+            self.check_len(buffer.len, u64::MAX)?;
         }
-        outputs.iter().try_for_each(|output| output.check_writable(call))?;
-        inputs.iter().try_for_each(|input| input.check_readable(call))?;
-        Ok(launcher)
+        outputs.iter().try_for_each(|output| output.check_writable(self.call))?;
+        inputs.iter().try_for_each(|input| input.check_readable(self.call))
     }
 
     /// Makes later commands follow these, and gives back the scratch memory.
     fn finish(mut self) -> Result<()> {
-        let mut end = None;
-        if !self.is_idle {
-            let queue = self.next_command()?;
-            if !self.scratch.is_empty() {
-                let end = end.insert(Event::null());
-                ocl_core::enqueue_marker_with_wait_list(queue, None::<()>, Some(end), None)?;
-            }
+        let have_ended = self.has_waited;
+        if !have_ended {
+            self.next_command()?;
         }
-        self.state.scratch.give(self.scratch, self.queue, end);
-        Ok(())
+        Ok(self.scratch.finish(have_ended)?)
     }
 
     pub fn compute_units(&self) -> usize {
@@ -121,7 +116,7 @@ impl<'q> Launcher<'q> {
     /// The program that `source` describes for the best variant that the driver can run. Whether
     /// it can shows only after a build, so the result's `path` and `group` say how to launch it.
     pub fn program(&self, source: &dyn Fn(Variant) -> Source) -> Result<Arc<Program>> {
-        let DeviceState { capabilities, programs, .. } = &*self.state;
+        let DeviceState { capabilities, programs, .. } = self.state;
         let mut variant = capabilities.variant;
         // Each turn asks for a smaller group, and every kernel runs in groups of 1.
         loop {
@@ -151,10 +146,7 @@ impl<'q> Launcher<'q> {
     /// Room for `len` elements that is this call's alone, with arbitrary contents.
     pub fn scratch(&mut self, ty: Scalar, len: usize) -> Result<Mem> {
         // No device has room for the largest size, so an overflow is an error too.
-        let block = self.state.scratch.take(self.queue, len.saturating_mul(ty.size_bytes()))?;
-        let mem = block.mem.clone();
-        self.scratch.push(block);
-        Ok(mem)
+        Ok(self.scratch.take(self.call, len.saturating_mul(ty.size_bytes()))?)
     }
 
     /// As [`Launcher::scratch`], but `len` 32-bit zeros.
@@ -218,14 +210,14 @@ impl<'q> Launcher<'q> {
         let mut value = [T::default()];
         // SAFETY: the read blocks.
         unsafe { ocl_core::enqueue_read_buffer(queue, mem, true, 0, &mut value, none, none) }?;
-        self.is_idle = true;
+        self.has_waited = true;
         Ok(value[0])
     }
 
     /// The queue, made to run its next command after all the earlier ones.
     fn next_command(&mut self) -> Result<&'q CommandQueue> {
         let queue = self.queue.as_core();
-        self.is_idle = false;
+        self.has_waited = false;
         if self.out_of_order {
             ocl_core::enqueue_barrier_with_wait_list(queue, None::<()>, None::<()>, None)?;
         }

@@ -6,7 +6,6 @@ mod capabilities;
 mod launcher;
 mod path;
 mod programs;
-mod scratch;
 mod source;
 mod state;
 
@@ -15,10 +14,3 @@ pub(super) use path::{Path, Variant};
 pub(super) use programs::Program;
 pub(super) use source::{Source, Template};
 pub use state::release_scratch;
-
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
-/// The caches stay valid whatever a panicking thread was doing.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}

@@ -2,6 +2,7 @@
 
 use std::env;
 
+use ocl_core::__private::quirks;
 use ocl_core::{DeviceId, DeviceType};
 
 use crate::error::ensure;
@@ -59,7 +60,7 @@ impl Variant {
             Some(name) if name.eq_ignore_ascii_case("gpu") => {
                 ensure!(
                     is_gpu
-                        || pocl_version(device)? < Some(7)
+                        || !quirks(device)?.miscompiles_barriers
                         || env::var_os(POCL_REMAT).is_some_and(|on| on == "0"),
                     call,
                     "PoCL 7 miscompiles the kernels of {PATH_VARIABLE}=gpu unless {POCL_REMAT}=0"
@@ -91,17 +92,9 @@ impl Variant {
     }
 }
 
-/// PoCL's major version, if that is the driver.
-pub(super) fn pocl_version(device: DeviceId) -> Result<Option<u32>> {
-    // Such as "OpenCL 3.0 PoCL 3.1+debian Linux".
-    let version = device.platform()?.version_string()?.to_lowercase();
-    let major = version.split_once(" pocl ").and_then(|(_, rest)| rest.split('.').next());
-    Ok(major.and_then(|major| major.parse().ok()))
-}
-
-/// Other drivers for the same hardware have other compilers, so the platform matters too.
+/// Whether the device can run the kernels of [`Path::Nvidia`].
 fn runs_ptx(device: DeviceId) -> Result<bool> {
-    Ok(device.platform()?.name()? == "NVIDIA CUDA"
+    Ok(quirks(device)?.compiles_ptx
         && device.has_extension("cl_nv_device_attribute_query")?
         && device.compute_capability_major_nv()? >= 7
         && device.address_bits()? == 64

@@ -2,10 +2,11 @@
 
 use std::sync::{Arc, Mutex};
 
+use ocl_core::__private::lock;
 use ocl_core::{Context, Kernel};
 
 use super::capabilities::Capabilities;
-use super::{Path, Source, lock};
+use super::{Path, Source};
 use crate::Result;
 
 /// The most programs that a context keeps for a device. Each takes about 200 kB in the driver.

@@ -2,20 +2,20 @@
 
 use std::sync::{Arc, Mutex};
 
-use ocl_core::CommandQueue;
+use ocl_core::__private::{Recycler, lock};
+use ocl_core::{CommandQueue, DeviceId};
 
 use super::capabilities::Capabilities;
-use super::lock;
 use super::programs::Programs;
-use super::scratch::Scratch;
 use crate::{Context, Result};
 
 /// Frees the working memory that the algorithms keep in `context`. Work in flight is unharmed.
 ///
-/// A sort keeps about as much as it sorted; the others keep little.
+/// A sort keeps about as much as it sorted, for the next one; the others keep little. All together
+/// they keep at most a quarter of a device's memory.
 pub fn release_scratch(context: &Context) {
     let states = lock(&context.as_core().local::<States>().0).clone();
-    states.iter().for_each(|state| state.scratch.clear());
+    states.iter().for_each(|state| state.memory.trim(0));
 }
 
 #[derive(Default)]
@@ -25,14 +25,14 @@ struct States(Mutex<Vec<Arc<DeviceState>>>);
 pub(super) struct DeviceState {
     pub capabilities: Capabilities,
     pub programs: Programs,
-    pub scratch: Scratch,
+    pub memory: Recycler,
 }
 
 impl DeviceState {
     /// The state of the queue's device. `ask` is called if this is the device's first algorithm.
     pub fn of(
         queue: &CommandQueue,
-        ask: impl FnOnce() -> Result<Capabilities>,
+        ask: &dyn Fn(DeviceId) -> Result<Capabilities>,
     ) -> Result<Arc<DeviceState>> {
         let (context, device) = queue.context_and_device()?;
         let states = context.local::<States>();
@@ -40,8 +40,8 @@ impl DeviceState {
         if let Some(known) = states.iter().find(|state| state.capabilities.device == device) {
             return Ok(known.clone());
         }
-        let (programs, scratch) = Default::default();
-        let state = Arc::new(DeviceState { capabilities: ask()?, programs, scratch });
+        let (programs, memory) = (Programs::default(), Recycler::new(device)?);
+        let state = Arc::new(DeviceState { capabilities: ask(device)?, programs, memory });
         states.push(state.clone());
         Ok(state)
     }
@@ -58,7 +58,7 @@ mod tests {
         let queue = Queue::builder().build()?;
         let real = Capabilities::of("test", *queue.device().as_core())?;
         let variant = real.variant.within(real.variant.group);
-        DeviceState::of(&queue, || Ok(Capabilities { has_longs: false, variant, ..real }))?;
+        DeviceState::of(&queue, &|_| Ok(Capabilities { has_longs: false, variant, ..real }))?;
 
         let words = algo::uniform::<u32>(&queue, 40_001, 0)?;
         let mut host = words.to_vec()?;

@@ -1,0 +1,108 @@
+//! Keeps spare blocks, finds a free one among them, and allocates when there is none.
+
+use std::ops::RangeInclusive;
+use std::sync::{Mutex, MutexGuard};
+
+use super::block::Block;
+use super::free_lists::{FreeLists, size_class};
+use crate::api::{create_buffer, enqueue_write_buffer, finish};
+use crate::driver::DeviceId;
+use crate::error::{ErrorKind, Result};
+use crate::handle::{CommandQueue, ContextFacts};
+use crate::sys::lock;
+use crate::tables::MemFlags;
+
+/// How many busy blocks are asked about before a new one is made.
+const MAX_TRIES: usize = 8;
+
+/// The spare memory of one context. It holds no queue or context, so a context can own it.
+pub struct Recycler(Mutex<FreeLists<Block>>);
+
+/// The size of the block for a buffer of `size_bytes`.
+pub(super) fn block_bytes(facts: &ContextFacts, size_bytes: usize) -> usize {
+    size_class(size_bytes).min(usize::try_from(facts.max_alloc_bytes).unwrap_or(usize::MAX))
+}
+
+impl Recycler {
+    /// It keeps up to a quarter of the device's memory.
+    pub fn new(device: DeviceId) -> Result<Recycler> {
+        let cap_bytes = usize::try_from(device.global_mem_size_bytes()? / 4).unwrap_or(usize::MAX);
+        Ok(Recycler(Mutex::new(FreeLists::new(cap_bytes))))
+    }
+
+    /// Frees spare memory until at most `keep_bytes` remain.
+    pub fn trim(&self, keep_bytes: usize) {
+        let evicted = self.lists().shrink_to(keep_bytes);
+        drop(evicted);
+    }
+
+    /// No block may be dropped or asked about under this lock, since that calls the driver.
+    pub(super) fn lists(&self) -> MutexGuard<'_, FreeLists<Block>> {
+        lock(&self.0)
+    }
+
+    pub(super) fn put(&self, block: Block) {
+        let (size_bytes, is_free) = (block.size_bytes, block.markers.is_empty());
+        let evicted = self.lists().put(size_bytes, block, is_free);
+        drop(evicted);
+    }
+
+    /// The smallest free block among these sizes. If the borrower's commands will run `after` all
+    /// those now on a queue, a block that is busy only there counts as free.
+    pub(super) fn take(
+        &self,
+        sizes: RangeInclusive<usize>,
+        after: Option<&CommandQueue>,
+    ) -> Option<Block> {
+        let mut found = after
+            .and_then(|queue| self.lists().take(&sizes, &|block| block.is_used_only_on(queue)));
+        let mut busy = Vec::new();
+        while found.is_none() && busy.len() < MAX_TRIES {
+            let Some(mut block) = self.lists().take(&sizes, &|_| true) else { break };
+            match block.is_free(after) {
+                Ok(true) => found = Some(block),
+                Ok(false) => busy.push(block),
+                Err(_) => drop(block),
+            }
+        }
+        for block in busy {
+            self.put(block);
+        }
+        found
+    }
+
+    /// A new block. If the driver is out of memory, it frees the spare ones and tries again.
+    ///
+    /// Some drivers allocate only at a buffer's first use. With a `committer`, an otherwise idle
+    /// queue, that happens here, and not at a launch that nobody tries again.
+    pub(super) fn allocate(
+        &self,
+        queue: &CommandQueue,
+        size_bytes: usize,
+        committer: Option<&Mutex<CommandQueue>>,
+    ) -> Result<Block> {
+        let attempt = || {
+            // SAFETY: there is no host data.
+            let mem =
+                unsafe { create_buffer::<_, u8>(queue, MemFlags::READ_WRITE, size_bytes, None) }?;
+            if let Some(committer) = committer {
+                // A migration would do, but NVIDIA's driver crashes when threads share a queue for
+                // them.
+                let (queue, none) = (lock(committer), None::<()>);
+                // SAFETY: the write blocks.
+                unsafe { enqueue_write_buffer(&queue, &mem, true, 0, &[0u8], none, none) }?;
+                // Having blocked, it may still be pending, and would land on the borrower's first
+                // byte.
+                finish(&queue)?;
+            }
+            Block::new(mem, size_bytes)
+        };
+        attempt().or_else(|error| match error.kind() {
+            ErrorKind::OutOfMemory | ErrorKind::OutOfResources => {
+                self.trim(0);
+                attempt()
+            }
+            _ => Err(error),
+        })
+    }
+}
