@@ -19,12 +19,12 @@ pub use query::*;
 
 use self::bind::Slot;
 use crate::api::{Svm, require_svm};
-use crate::driver::{Abilities, DeviceId, Gate, cl, create, list, since};
+use crate::driver::{Abilities, DeviceId, Gate, cl, counted, create, list, since};
 use crate::error::{Detail, Result, check_created};
 use crate::handle::{InContext, Program, manual_counting};
 use crate::prm::OclPrm;
 use crate::sys::{self, cl_kernel};
-use crate::tables::{Capability, DeviceSvmCapabilities};
+use crate::tables::{Capability, DeviceSvmCapabilities, Need};
 
 /// A kernel and its arguments, which it keeps alive.
 ///
@@ -112,10 +112,31 @@ impl Kernel {
     /// An independent kernel with the same arguments. It needs OpenCL 2.1.
     #[doc(alias = "clCloneKernel")]
     pub fn try_clone(&self) -> Result<Kernel> {
+        if !self.can_clone()? {
+            self.require("clCloneKernel", &[since!(clCloneKernel)])?;
+        }
+        self.snapshot()
+    }
+
+    /// An OpenCL 2.x platform has the call for all its devices. ROCm's say 2.0 or 1.2.
+    fn can_clone(&self) -> Result<bool> {
+        let (platform, needs) = (self.platform_id()?, [since!(clCloneKernel)]);
+        Ok(self.meets(&needs)?
+            || platform.meets(&needs)? && platform.meets(&[Need::Before(3, 0)])?)
+    }
+
+    /// A kernel that keeps today's arguments alive. If the driver can't clone, it shares the C
+    /// handle with `self`, and so must only be held.
+    pub(crate) fn snapshot(&self) -> Result<Kernel> {
         let signature = self.signature()?.clone().into();
         Ok(Kernel {
             // SAFETY: the kernel and its arguments are live, and this thread has it alone.
-            ptr: unsafe { create!(clCloneKernel(self.ptr) if self) }?,
+            ptr: unsafe {
+                match self.can_clone()? {
+                    true => create!(clCloneKernel(self.ptr)),
+                    false => cl!(clRetainKernel(self.ptr)).map(|()| self.ptr),
+                }
+            }?,
             signature,
             indirect: self.indirect.clone(),
             needs_care: self.needs_care.clone(),
@@ -146,13 +167,7 @@ impl Kernel {
         let params = match program.assumed_params(self)? {
             Some(params) if params.len() == count as usize => Some(params),
             _ if !program.meets(&[since!(clGetKernelArgInfo)])? => None,
-            _ => match (0..count).map(|index| KernelParam::query(self, index)).collect() {
-                Ok(params) => Some(params),
-                Err(error) if error.api_code() == Some(sys::CL_KERNEL_ARG_INFO_NOT_AVAILABLE) => {
-                    None
-                }
-                Err(error) => return Err(error),
-            },
+            _ => KernelParam::query_all(self, count)?,
         };
         let slot = |index| Slot::new(params.as_ref().map(|params| &params[index]));
         let slots = (0..count as usize).map(slot).collect();
@@ -245,6 +260,8 @@ pub fn create_kernels_in_program(program: &Program) -> Result<Vec<Kernel>> {
 
 /// Names the shared virtual memory that a kernel reaches through pointers stored in other memory,
 /// replacing an earlier list. The kernel keeps it alive.
+///
+/// ROCm takes no empty list. There the earlier one stays in place, and its memory alive.
 #[doc(alias = "clSetKernelExecInfo", alias = "CL_KERNEL_EXEC_INFO_SVM_PTRS")]
 pub fn set_kernel_exec_info_svm_ptrs<T: OclPrm>(
     kernel: &Kernel,
@@ -256,11 +273,13 @@ pub fn set_kernel_exec_info_svm_ptrs<T: OclPrm>(
         .iter()
         .try_for_each(|svm| kernel.ensure_same_context(CALL, svm.allocation.context()))?;
     let starts: Vec<_> = allocations.iter().map(Svm::as_ptr).collect();
-    let (size, value) = (size_of_val(&starts[..]), starts.as_ptr().cast());
-    // SAFETY: `value` is `size` bytes of pointers to live allocations.
-    unsafe {
-        cl!(clSetKernelExecInfo(kernel.ptr, sys::CL_KERNEL_EXEC_INFO_SVM_PTRS, size, value))
-    }?;
+    let (size, value) = (size_of_val(&starts[..]), counted(&starts).1.cast());
+    let name = sys::CL_KERNEL_EXEC_INFO_SVM_PTRS;
+    // SAFETY: `value` is `size` bytes of pointers to live allocations, or null for none.
+    match unsafe { cl!(clSetKernelExecInfo(kernel.ptr, name, size, value)) } {
+        Err(error) if size == 0 && error.api_code() == Some(sys::CL_INVALID_VALUE) => return Ok(()),
+        outcome => outcome?,
+    }
     kernel.indirect.replace(allocations.iter().map(|svm| svm.allocation.clone() as _).collect());
     kernel.needs_care.set(true);
     Ok(())

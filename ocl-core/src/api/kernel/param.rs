@@ -4,9 +4,10 @@ use std::fmt::{self, Display};
 
 use super::arg::{ArgVal, HANDLE_BYTES, Value};
 use crate::api::Kernel;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::handle::Layout;
 use crate::prm::{PrmType, Scalar};
+use crate::sys::CL_KERNEL_ARG_INFO_NOT_AVAILABLE;
 use crate::tables::{
     KernelArgAccessQualifier, KernelArgAddressQualifier, KernelArgTypeQualifier, MemObjectType,
 };
@@ -39,7 +40,24 @@ impl KernelParam {
         KernelParam { name, type_name, address, access, qualifiers }
     }
 
-    pub(super) fn query(kernel: &Kernel, index: u32) -> Result<KernelParam> {
+    /// All of a kernel's parameters, if the driver describes them. For a binary or SPIR-V without
+    /// that information, Intel's GPU driver makes up types, and gives qualifiers as 0.
+    pub(super) fn query_all(kernel: &Kernel, count: u32) -> Result<Option<Box<[KernelParam]>>> {
+        let mut params = Vec::new();
+        for index in 0..count {
+            match KernelParam::query(kernel, index) {
+                Ok(param) if !param.type_name.starts_with("__opaque") => params.push(param),
+                Ok(_) | Err(Error::InvalidReply(_)) => return Ok(None),
+                Err(error) if error.api_code() == Some(CL_KERNEL_ARG_INFO_NOT_AVAILABLE) => {
+                    return Ok(None);
+                }
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(Some(params.into()))
+    }
+
+    fn query(kernel: &Kernel, index: u32) -> Result<KernelParam> {
         Ok(KernelParam {
             address: kernel.arg_address_qualifier(index)?,
             access: kernel.arg_access_qualifier(index)?,
