@@ -47,6 +47,7 @@ pub(crate) struct Rect {
     pub slice_pitch: usize,
     /// One past the last byte of the box.
     pub end: usize,
+    unit_bytes: usize,
 }
 
 impl Rect {
@@ -84,17 +85,33 @@ impl Rect {
         let last_slice = mul(add(z, depth - 1)?, slice_pitch)?;
         let last_row = mul(add(y, height - 1)?, row_pitch)?;
         let end = add(add(last_slice, last_row)?, add(x, width)?)?;
-        Ok(Rect { origin: [x, y, z], region: [width, height, depth], row_pitch, slice_pitch, end })
+        Ok(Rect {
+            origin: [x, y, z],
+            region: [width, height, depth],
+            row_pitch,
+            slice_pitch,
+            end,
+            unit_bytes,
+        })
     }
 
     /// Fails unless the box lies within `limit_bytes` of the memory called `what`.
-    pub fn within(self, call: &'static str, what: &str, limit_bytes: usize) -> Result<Rect> {
+    ///
+    /// A pitch beyond that limit is one that the box never steps by. It is cut down, since
+    /// drivers calculate with it all the same, and rusticl aborts if that overflows.
+    pub fn within(mut self, call: &'static str, what: &str, limit_bytes: usize) -> Result<Rect> {
         let end = self.end;
         ensure!(
             end <= limit_bytes,
             call,
             "the region needs {end} bytes, but {what} has {limit_bytes}"
         );
+        if self.row_pitch > limit_bytes {
+            self.row_pitch = limit_bytes - limit_bytes % self.unit_bytes;
+        }
+        if self.slice_pitch > limit_bytes {
+            self.slice_pitch = self.row_pitch * self.region[1];
+        }
         Ok(self)
     }
 }

@@ -9,20 +9,14 @@ use crate::{Context, Error, MemFlags, Queue, Result};
 pub(crate) struct Creation<'a, T> {
     pub context: Option<&'a Context>,
     pub queue: Option<Queue>,
-    pub flags: MemFlags,
+    pub flags: Option<MemFlags>,
     pub copied: Option<&'a [T]>,
     pub used: Option<&'a [T]>,
 }
 
 impl<'a, T> Creation<'a, T> {
     pub fn new() -> Self {
-        Creation {
-            context: None,
-            queue: None,
-            flags: MemFlags::READ_WRITE,
-            copied: None,
-            used: None,
-        }
+        Creation { context: None, queue: None, flags: None, copied: None, used: None }
     }
 
     /// The place, the flags and the host data. The flags have `USE_HOST_PTR` only after the
@@ -43,15 +37,16 @@ impl<'a, T> Creation<'a, T> {
                 return Err(Error::invalid(builder, "it needs a `queue` or a `context`"));
             }
         };
+        let flags = self.flags.unwrap_or(MemFlags::READ_WRITE);
         ensure!(
-            self.used.is_some() || !self.flags.contains(MemFlags::USE_HOST_PTR),
+            self.used.is_some() || !flags.contains(MemFlags::USE_HOST_PTR),
             builder,
             "the flag USE_HOST_PTR needs `use_host_slice`"
         );
         Ok(match (self.copied, self.used) {
-            (None, None) => (place, self.flags, None),
-            (Some(data), None) => (place, self.flags | MemFlags::COPY_HOST_PTR, Some(data)),
-            (None, Some(data)) => (place, self.flags | MemFlags::USE_HOST_PTR, Some(data)),
+            (None, None) => (place, flags, None),
+            (Some(data), None) => (place, flags | MemFlags::COPY_HOST_PTR, Some(data)),
+            (None, Some(data)) => (place, flags | MemFlags::USE_HOST_PTR, Some(data)),
             _ => {
                 return Err(Error::invalid(
                     builder,
@@ -79,7 +74,7 @@ macro_rules! creation_methods {
 
         /// Sets the flags, by default `READ_WRITE`. A host slice adds its own.
         pub fn flags(mut self, flags: $crate::MemFlags) -> Self {
-            self.creation.flags = flags;
+            self.creation.flags = Some(flags);
             self
         }
 

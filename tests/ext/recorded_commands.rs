@@ -129,13 +129,13 @@ fn boxes_and_pixels_of_sub_buffers_are_copied_enqueued_or_recorded() -> Result<(
         let (from, to, size) = ([2, 1, 0], [1, 0, 0], [2, 2, 1]);
         if records {
             let mut recorder = CommandBuffer::record(&queue)?;
-            recorder.copy_buffer_rect::<i32>(src, dst, from, to, size, [16, 0], [16, 0])?;
+            recorder.copy_buffer_rect::<i32>(src, dst, from, to, size, [16, 0], [12, 0])?;
             recorder.copy_buffer_to_image::<i32>(src, image, 4, origin, region)?;
             recorder.copy_image_to_buffer::<i32>(image, dst, origin, region, 8)?;
             recorder.finalize()?.enq_async()?.wait()?;
         } else {
             core::enqueue_copy_buffer_rect::<i32, _, _, _>(
-                &queue, src, dst, from, to, size, 16, 0, 16, 0, none, none,
+                &queue, src, dst, from, to, size, 16, 0, 12, 0, none, none,
             )?;
             core::enqueue_copy_buffer_to_image::<i32, _, _, _>(
                 &queue, src, image, 4, origin, region, none, none,
@@ -144,7 +144,7 @@ fn boxes_and_pixels_of_sub_buffers_are_copied_enqueued_or_recorded() -> Result<(
                 &queue, image, dst, origin, region, 8, none, none,
             )?;
         }
-        for (from, to, len) in [(6, 1, 2), (10, 5, 2), (4, 8, 8)] {
+        for (from, to, len) in [(6, 1, 2), (10, 4, 2), (4, 8, 8)] {
             host.copy_within(1024 + from..1024 + from + len, 2048 + to);
         }
         assert!(whole.to_vec()? == host, "recorded: {records}");

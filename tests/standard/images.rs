@@ -5,7 +5,7 @@ use ocl::enums::{
     AddressingMode, FilterMode, ImageChannelDataType, ImageChannelOrder, MemObjectType,
 };
 use ocl::prm::{Float2, Float3, Float4};
-use ocl::{Buffer, Image, OclPrm, Queue, Result, Sampler, SpatialDims};
+use ocl::{Buffer, Image, MemFlags, OclPrm, Queue, Result, Sampler, SpatialDims};
 
 use crate::common::{self, assert_err};
 use crate::{pro_que, queue};
@@ -91,6 +91,72 @@ fn an_image_can_be_a_view_of_a_buffer() -> Result<()> {
     let filled = image.cmd().fill_color([0u32; 4]).enq();
     need!(!filled.is_err_and(|error| error.to_string().contains("needs PoCL 7")), "a newer PoCL");
     exercise(&image, MemObjectType::Image1dBuffer)
+}
+
+#[test]
+fn a_view_has_the_access_of_its_buffer() -> Result<()> {
+    let queue = queue();
+    for access in [MemFlags::READ_ONLY, MemFlags::WRITE_ONLY, MemFlags::READ_WRITE] {
+        let buffer = Buffer::<u32>::builder().queue(queue.clone()).flags(access).len(16).build()?;
+        let view = rgba::<u32>(&queue, ImageChannelDataType::UnsignedInt8).dims(16);
+        let flags = view.buffer_sync(buffer.as_core().clone()).build()?.flags()?;
+        assert!(flags.contains(access), "{flags:?} for {access:?}");
+    }
+    Ok(())
+}
+
+#[test]
+fn the_default_format_works_or_the_error_names_one_that_does() {
+    if let refused @ Err(_) = Image::<i8>::builder().queue(queue()).dims((2, 2)).build() {
+        assert_err(refused, &["Rgba SnormInt8", "set a format", "Rgba UnormInt8"]);
+    }
+}
+
+#[test]
+fn a_1_d_array_that_the_host_may_not_write_is_filled() -> Result<()> {
+    let queue = queue();
+    let builder = || rgba::<u32>(&queue, ImageChannelDataType::UnsignedInt8).dims(2).array_size(3);
+    for access in [MemFlags::HOST_READ_ONLY, MemFlags::HOST_NO_ACCESS] {
+        let mut image = builder().flags(access).copy_host_slice(&[1, 2, 3, 4, 5, 6]).build()?;
+        image.cmd().fill(9).origin((1, 1)).enq()?;
+        if access == MemFlags::HOST_NO_ACCESS {
+            let readable = builder().build()?;
+            image.cmd().copy(&readable, [0; 3]).enq()?;
+            image = readable;
+        }
+        assert_eq!(image.to_vec()?, [1, 2, 3, 9, 5, 9], "{access:?}");
+    }
+    Ok(())
+}
+
+/// One row has no use for a row pitch, and one slice none for a slice pitch.
+#[test]
+fn a_pitch_that_is_never_stepped_by_may_be_huge() -> Result<()> {
+    let queue = queue();
+    let builder = || rgba::<u32>(&queue, ImageChannelDataType::UnsignedInt8);
+    let shapes = [
+        (SpatialDims::One(2), 0),
+        (SpatialDims::One(2), 2),
+        (SpatialDims::Two(2, 2), 0),
+        (SpatialDims::Two(2, 2), 2),
+        (SpatialDims::Three(2, 2, 2), 0),
+    ];
+    for (dims, layers) in shapes {
+        for (row, slice) in
+            [(0, usize::MAX), (usize::MAX, 0), (usize::MAX, usize::MAX), (1 << 30, 0)]
+        {
+            let image = builder().dims(dims).array_size(layers);
+            let image = image.row_pitch_bytes(row).slc_pitch_bytes(slice).build()?;
+            let mut read = [0; 2];
+            // SAFETY: it has no requirements.
+            unsafe {
+                image.write(&[1, 2]).region(2).pitch_bytes(row, slice).enq()?;
+                image.read(&mut read).region(2).pitch_bytes(row, slice).enq()?;
+            }
+            assert_eq!(read, [1, 2], "{dims:?}");
+        }
+    }
+    Ok(())
 }
 
 #[test]

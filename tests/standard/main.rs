@@ -6,6 +6,7 @@ mod common;
 
 mod arguments;
 mod awaiting;
+mod boxes;
 mod buffers;
 mod cache;
 mod children;

@@ -7,6 +7,8 @@ pub struct Quirks {
     pub finishes_early: bool,
     /// NVIDIA keeps a core busy for as long as an event has a callback.
     pub spins_for_callbacks: bool,
+    /// NVIDIA can't copy a buffer to any layer of a 1-D image array but the first.
+    pub copies_only_to_first_layer: bool,
     /// PoCL 3.1 crashes when the image of a buffer is filled, mapped or copied. 7.1 is known not to.
     pub crashes_on_buffer_images: bool,
     /// PoCL 3.1 crashes when a box or pixels are copied to or from a sub-buffer. 7.1 is known not to.
@@ -36,6 +38,7 @@ impl Quirks {
         Quirks {
             finishes_early: name == "rusticl",
             spins_for_callbacks: is_nvidia,
+            copies_only_to_first_layer: is_nvidia,
             crashes_on_buffer_images: is_old_pocl,
             crashes_on_sub_buffer_boxes: is_old_pocl,
             records_no_buffer_images: is_pocl,

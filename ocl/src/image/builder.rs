@@ -7,11 +7,35 @@ use ocl_core::{
 use super::axes;
 use crate::error::ensure;
 use crate::memory_builder::{Creation, creation_methods};
-use crate::{Error, Image, OclPrm, Result, SpatialDims};
+use crate::{Error, Image, MemFlags, OclPrm, Result, SpatialDims};
 
 const NAME: &str = "ImageBuilder";
 
-/// Builds an [`Image`]. The format is RGBA with `SnormInt8` channels unless it is set.
+/// Builds an [`Image`].
+///
+/// It needs a [`queue`](Self::queue) or a [`context`](Self::context), and [`dims`](Self::dims).
+/// Set the format too: which channels a pixel has, and how each is stored. The default is RGBA with
+/// `SnormInt8` channels, as in ocl 0.19, and only OpenCL 2.x requires a device to have that one.
+/// Every device with images has RGBA with `UnormInt8` channels, and
+/// [`Image::supported_formats`] lists the rest.
+///
+/// ```
+/// use ocl::enums::{ImageChannelDataType, ImageChannelOrder};
+///
+/// let (red, blue) = ([255, 0, 0, 255], [0, 0, 255, 255]);
+/// let image = ocl::Image::<[u8; 4]>::builder()
+///     .queue(ocl::Queue::builder().build()?)
+///     .channel_order(ImageChannelOrder::Rgba)
+///     .channel_data_type(ImageChannelDataType::UnormInt8)
+///     .dims((2, 2))
+///     .copy_host_slice(&[red, blue, blue, red])
+///     .build()?;
+/// assert_eq!(image.to_vec()?[1], blue);
+/// # Ok::<(), ocl::Error>(())
+/// ```
+///
+/// The examples of its methods start from `builder()`, which has a queue and a format of one `u32`
+/// for each pixel.
 #[derive(Debug)]
 #[must_use = "a builder does nothing until `build` is called"]
 pub struct ImageBuilder<'a, T> {
@@ -62,17 +86,41 @@ impl<'a, T: OclPrm> ImageBuilder<'a, T> {
         ImageBuilder { image_type: Some(image_type), ..self }
     }
 
-    /// Sets the width, height and depth in pixels.
+    /// Sets the width, height and depth in pixels. One, two or three numbers make a 1-D, 2-D or 3-D
+    /// image.
     pub fn dims<D: Into<SpatialDims>>(self, dims: D) -> Self {
         ImageBuilder { dims: dims.into(), ..self }
     }
 
-    /// Makes it an array of this many layers.
+    /// Makes it an array of this many 1-D or 2-D images, its layers. Commands take the layer as
+    /// one more coordinate.
+    ///
+    /// ```
+    /// # use ocl::enums::{ImageChannelDataType, ImageChannelOrder};
+    /// # let queue = ocl::Queue::builder().build()?;
+    /// # let builder = || ocl::Image::<u32>::builder().queue(queue.clone())
+    /// #     .channel_order(ImageChannelOrder::Rgba).channel_data_type(ImageChannelDataType::UnsignedInt8);
+    /// let layers = builder().dims((4, 2)).array_size(3).build()?;
+    /// assert_eq!(layers.dims().to_lens()?, [4, 2, 3]);
+    /// # Ok::<(), ocl::Error>(())
+    /// ```
     pub fn array_size(self, array_size: usize) -> Self {
         ImageBuilder { array_size, ..self }
     }
 
-    /// Sets the distance between rows of the host slice or buffer.
+    /// Sets the distance from the start of one row to the next in the host slice or buffer. By
+    /// default the rows are tightly packed.
+    ///
+    /// ```
+    /// # use ocl::enums::{ImageChannelDataType, ImageChannelOrder};
+    /// # let queue = ocl::Queue::builder().build()?;
+    /// # let builder = || ocl::Image::<u32>::builder().queue(queue.clone())
+    /// #     .channel_order(ImageChannelOrder::Rgba).channel_data_type(ImageChannelDataType::UnsignedInt8);
+    /// let padded = [1, 2, 0, 3, 4, 0];
+    /// let image = builder().dims((2, 2)).row_pitch_bytes(12).copy_host_slice(&padded).build()?;
+    /// assert_eq!(image.to_vec()?, [1, 2, 3, 4]);
+    /// # Ok::<(), ocl::Error>(())
+    /// ```
     pub fn row_pitch_bytes(mut self, row_pitch: usize) -> Self {
         self.pitches_bytes[0] = row_pitch;
         self
@@ -84,7 +132,21 @@ impl<'a, T: OclPrm> ImageBuilder<'a, T> {
         self
     }
 
-    /// Makes the image a view of a buffer's memory.
+    /// Makes the image a view of a buffer's memory. Unless [`flags`](Self::flags) narrow it, the
+    /// image has the buffer's access.
+    ///
+    /// A 2-D view needs OpenCL 2.x or `cl_khr_image2d_from_buffer`.
+    ///
+    /// ```
+    /// # use ocl::enums::{ImageChannelDataType, ImageChannelOrder};
+    /// # let queue = ocl::Queue::builder().build()?;
+    /// # let builder = || ocl::Image::<u32>::builder().queue(queue.clone())
+    /// #     .channel_order(ImageChannelOrder::Rgba).channel_data_type(ImageChannelDataType::UnsignedInt8);
+    /// let buffer = ocl::Buffer::from_slice(&queue, &[7u32; 16])?;
+    /// let view = builder().dims(16).buffer_sync(buffer.as_core().clone()).build()?;
+    /// assert_eq!(view.mem_type()?, ocl::enums::MemObjectType::Image1dBuffer);
+    /// # Ok::<(), ocl::Error>(())
+    /// ```
     pub fn buffer_sync(self, buffer: Mem) -> Self {
         ImageBuilder { buffer: Some(buffer), ..self }
     }
@@ -152,8 +214,18 @@ impl<'a, T: OclPrm> ImageBuilder<'a, T> {
     }
 
     /// Creates the image. With no host slice or buffer, its contents are unspecified.
-    pub fn build(self) -> Result<Image<T>> {
+    ///
+    /// # Errors
+    /// - The queue or context, or the dimensions, are missing, or the dimensions don't suit the type.
+    /// - `T` can't hold the format's channels, or a pixel is no whole number of `T`s.
+    /// - The host slice or buffer is too short for the image.
+    /// - The device has no images, or none of this format, size or type.
+    pub fn build(mut self) -> Result<Image<T>> {
         let descriptor = self.descriptor()?;
+        if self.buffer.is_some() {
+            // A view may not have more access than its buffer, and with no flag it has the same.
+            self.creation.flags.get_or_insert(MemFlags::empty());
+        }
         let (place, flags, data) = self.creation.resolve(NAME)?;
         // SAFETY: `resolve` gives USE_HOST_PTR only if the caller took on that contract.
         unsafe { Image::new(place, flags, self.format, descriptor, data) }

@@ -1,14 +1,13 @@
 //! Commands on images.
 
-use ocl_core::future::Transfer;
-use ocl_core::{self as core, ImageChannelDataType, Mem, MemObjectType};
+use ocl_core::{self as core, Mem};
 
 use super::ImageMapCmd;
-use crate::buffer::fill;
+use super::fill::{FillColor, fill_with};
 use crate::command::{At, Choice, Handover, Order, ordered};
 use crate::error::ensure;
 use crate::transfer::Host;
-use crate::{Error, Event, Image, MemFlags, OclPrm, Result, SpatialDims};
+use crate::{Event, Image, OclPrm, Result, SpatialDims};
 
 /// The part of an image that a command works on.
 #[derive(Clone, Copy, Debug, Default)]
@@ -74,49 +73,6 @@ macro_rules! area_methods {
 }
 pub(crate) use area_methods;
 
-/// Red, green, blue and alpha, as a kernel would write them. Arrays of four convert to it.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum FillColor {
-    /// For normalized and floating-point channels.
-    Float([f32; 4]),
-    /// For signed integer channels.
-    Int([i32; 4]),
-    /// For unsigned integer channels.
-    Uint([u32; 4]),
-}
-
-macro_rules! colors {
-    ($($variant:ident($channel:ty)),*) => {$(
-        impl From<[$channel; 4]> for FillColor {
-            fn from(color: [$channel; 4]) -> FillColor {
-                FillColor::$variant(color)
-            }
-        }
-    )*};
-}
-colors!(Float(f32), Int(i32), Uint(u32));
-
-impl FillColor {
-    fn bits_for(self, image: &Mem) -> Result<[u32; 4]> {
-        use ImageChannelDataType::*;
-        let format =
-            image.image_format()?.map_err(|unknown| Error::invalid("ImageCmd", unknown))?;
-        let signed = matches!(format.channel_data_type, SignedInt8 | SignedInt16 | SignedInt32);
-        let unsigned =
-            matches!(format.channel_data_type, UnsignedInt8 | UnsignedInt16 | UnsignedInt32);
-        match self {
-            FillColor::Int(color) if signed => Ok(color.map(i32::cast_unsigned)),
-            FillColor::Uint(color) if unsigned => Ok(color),
-            FillColor::Float(color) if !signed && !unsigned => Ok(color.map(f32::to_bits)),
-            _ => Err(Error::invalid(
-                "ImageCmd",
-                format_args!("{self:?} is no colour of the format {format}"),
-            )),
-        }
-    }
-}
-
 #[derive(Debug)]
 enum Kind<'c, T> {
     Transfer(Host<'c, T>),
@@ -128,6 +84,21 @@ enum Kind<'c, T> {
 }
 
 /// A command on an [`Image`]: choose what it does, refine it, then call [`enq`](Self::enq).
+///
+/// It works on the whole image, unless [`origin`](Self::origin) and [`region`](Self::region) name a
+/// part. In these examples, `builder()` has a queue and an RGBA format of one `u32` for each pixel.
+///
+/// ```
+/// # use ocl::enums::{ImageChannelDataType, ImageChannelOrder};
+/// # let queue = ocl::Queue::builder().build()?;
+/// # let builder = || ocl::Image::<u32>::builder().queue(queue.clone())
+/// #     .channel_order(ImageChannelOrder::Rgba).channel_data_type(ImageChannelDataType::UnsignedInt8);
+/// let image = builder().dims((3, 2)).copy_host_slice(&[1, 2, 3, 4, 5, 6]).build()?;
+/// let mut column = [0; 2];
+/// image.cmd().read(&mut column).origin((1, 0)).region((1, 2)).enq()?;
+/// assert_eq!(column, [2, 5]);
+/// # Ok::<(), ocl::Error>(())
+/// ```
 #[derive(Debug)]
 #[must_use = "a command does nothing until `enq` is called"]
 pub struct ImageCmd<'c, T: OclPrm> {
@@ -154,6 +125,17 @@ impl<'c, T: OclPrm> ImageCmd<'c, T> {
     }
 
     /// Writes the pixels in `src_data`, and blocks.
+    ///
+    /// ```
+    /// # use ocl::enums::{ImageChannelDataType, ImageChannelOrder};
+    /// # let queue = ocl::Queue::builder().build()?;
+    /// # let builder = || ocl::Image::<u32>::builder().queue(queue.clone())
+    /// #     .channel_order(ImageChannelOrder::Rgba).channel_data_type(ImageChannelDataType::UnsignedInt8);
+    /// let image = builder().dims((2, 2)).copy_host_slice(&[0; 4]).build()?;
+    /// image.cmd().write(&[7, 8]).origin((0, 1)).enq()?;
+    /// assert_eq!(image.to_vec()?, [0, 0, 7, 8]);
+    /// # Ok::<(), ocl::Error>(())
+    /// ```
     pub fn write<'d: 'c>(self, src_data: &'d [T]) -> Self {
         self.choose(Kind::Transfer(Host::From(src_data)))
     }
@@ -172,23 +154,72 @@ impl<'c, T: OclPrm> ImageCmd<'c, T> {
         ImageMapCmd::new(self.image, self.order, self.area, chosen)
     }
 
-    /// Copies pixels to an image of the same format.
+    /// Copies pixels to an image of the same format, where they start at `dst_origin`.
+    ///
+    /// ```
+    /// # use ocl::enums::{ImageChannelDataType, ImageChannelOrder};
+    /// # let queue = ocl::Queue::builder().build()?;
+    /// # let builder = || ocl::Image::<u32>::builder().queue(queue.clone())
+    /// #     .channel_order(ImageChannelOrder::Rgba).channel_data_type(ImageChannelDataType::UnsignedInt8);
+    /// let tile = builder().dims((1, 2)).copy_host_slice(&[1, 2]).build()?;
+    /// let atlas = builder().dims((2, 2)).copy_host_slice(&[0; 4]).build()?;
+    /// tile.cmd().copy(&atlas, [1, 0, 0]).enq()?;
+    /// assert_eq!(atlas.to_vec()?, [0, 1, 0, 2]);
+    /// # Ok::<(), ocl::Error>(())
+    /// ```
     pub fn copy<'d: 'c>(self, dst_image: &'d Image<T>, dst_origin: [usize; 3]) -> Self {
         self.choose(Kind::Copy { dst: dst_image, dst_origin })
     }
 
     /// Copies pixels to a buffer, tightly packed from element `dst_offset` on.
+    ///
+    /// ```
+    /// # use ocl::enums::{ImageChannelDataType, ImageChannelOrder};
+    /// # let queue = ocl::Queue::builder().build()?;
+    /// # let builder = || ocl::Image::<u32>::builder().queue(queue.clone())
+    /// #     .channel_order(ImageChannelOrder::Rgba).channel_data_type(ImageChannelDataType::UnsignedInt8);
+    /// let image = builder().dims((2, 1)).copy_host_slice(&[1, 2]).build()?;
+    /// let buffer = ocl::Buffer::from_slice(&queue, &[0u32; 3])?;
+    /// image.cmd().copy_to_buffer(&buffer, 1).enq()?;
+    /// assert_eq!(buffer.to_vec()?, [0, 1, 2]);
+    /// # Ok::<(), ocl::Error>(())
+    /// ```
     pub fn copy_to_buffer<'d: 'c>(self, buffer: &'d Mem, dst_offset: usize) -> Self {
         self.choose(Kind::CopyToBuffer { dst: buffer, dst_offset })
     }
 
     /// Sets every `T` of every pixel to `color`, so that a read gives exactly that back. It takes a
     /// scratch buffer of the region's size; [`fill_color`](Self::fill_color) doesn't.
+    ///
+    /// ```
+    /// # use ocl::enums::{ImageChannelDataType, ImageChannelOrder};
+    /// # let queue = ocl::Queue::builder().build()?;
+    /// # let builder = || ocl::Image::<u32>::builder().queue(queue.clone())
+    /// #     .channel_order(ImageChannelOrder::Rgba).channel_data_type(ImageChannelDataType::UnsignedInt8);
+    /// let image = builder().dims((2, 2)).build()?;
+    /// image.cmd().fill(0xFF00_00FF).enq()?;
+    /// assert_eq!(image.to_vec()?, [0xFF00_00FF; 4]);
+    /// # Ok::<(), ocl::Error>(())
+    /// ```
     pub fn fill(self, color: T) -> Self {
         self.choose(Kind::Fill(color))
     }
 
-    /// Sets every pixel to a colour, which the device converts to the image's format.
+    /// Sets every pixel to a colour, which the device converts to the image's format. Give four
+    /// `i32`s or `u32`s for signed or unsigned integer channels, and four `f32`s for all others. It
+    /// needs OpenCL 1.2.
+    ///
+    /// ```
+    /// # use ocl::enums::{ImageChannelDataType, ImageChannelOrder};
+    /// # let queue = ocl::Queue::builder().build()?;
+    /// # let builder = || ocl::Image::<u8>::builder().queue(queue.clone())
+    /// #     .channel_order(ImageChannelOrder::Rgba).channel_data_type(ImageChannelDataType::UnormInt8);
+    /// // Here each channel is a byte, which stands for a number from 0 to 1.
+    /// let image = builder().dims((1, 1)).build()?;
+    /// image.cmd().fill_color([1.0f32, 0.0, 0.0, 1.0]).enq()?;
+    /// assert_eq!(image.to_vec()?, [255, 0, 0, 255]);
+    /// # Ok::<(), ocl::Error>(())
+    /// ```
     pub fn fill_color(self, color: impl Into<FillColor>) -> Self {
         self.choose(Kind::FillColor(color.into()))
     }
@@ -219,6 +250,13 @@ impl<'c, T: OclPrm> ImageCmd<'c, T> {
     ordered!('c);
 
     /// Enqueues the command. Only a read or write waits for it.
+    ///
+    /// # Errors
+    /// - Nothing to do was chosen, or several things were, or there is no queue.
+    /// - The region doesn't fit in the image, or in the slice, image or buffer on the other side.
+    /// - A copy's formats differ, or a fill's colour is of the wrong kind for the format.
+    /// - The image's flags keep the host from reading or writing it, or the driver refuses for
+    ///   another reason.
     pub fn enq(self) -> Result<()> {
         let kind = self.kind.into_one("ImageCmd")?;
         // SAFETY: it blocks, unless the caller of `block` answers for the slice.
@@ -227,6 +265,21 @@ impl<'c, T: OclPrm> ImageCmd<'c, T> {
 
     /// Starts the command, and returns its event to await. A read or write still blocks, since it
     /// borrows its slice.
+    ///
+    /// ```
+    /// # use ocl::enums::{ImageChannelDataType, ImageChannelOrder};
+    /// # let queue = ocl::Queue::builder().build()?;
+    /// # let builder = || ocl::Image::<u32>::builder().queue(queue.clone())
+    /// #     .channel_order(ImageChannelOrder::Rgba).channel_data_type(ImageChannelDataType::UnsignedInt8);
+    /// let image = builder().dims((2, 2)).build()?;
+    /// let filled = image.cmd().fill(5).enq_async()?;
+    /// filled.wait()?; // or `filled.await?`
+    /// assert_eq!(image.to_vec()?, [5; 4]);
+    /// # Ok::<(), ocl::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`enq`](Self::enq), or if an event that it waits on has already failed.
     pub fn enq_async(self) -> Result<Event> {
         let kind = self.kind.into_one("ImageCmd")?;
         // SAFETY: as in `enq`.
@@ -264,48 +317,4 @@ impl<T: OclPrm> Kind<'_, T> {
             Kind::Handover(handover) => return handover(mem, at),
         }?)
     }
-}
-
-/// No colour converts to every bit pattern of a format, so the pixels are laid out and copied in.
-fn fill_with<T: OclPrm>(
-    at: At<'_>,
-    image: &Image<T>,
-    value: T,
-    origin: [usize; 3],
-    region: [usize; 3],
-) -> Result<()> {
-    let (At { queue, wait, event }, mut done) = (at, core::Event::null());
-    let len = (region.iter().product::<usize>() * image.pixel_element_len()).max(1);
-    // NVIDIA can't copy a buffer to any layer of these but the first.
-    if image.mem_type()? == MemObjectType::Image1dArray {
-        // SAFETY: the write is the last step that can fail, and its event is the one returned.
-        let write = unsafe {
-            Transfer::start(queue, vec![value; len], |pixels| {
-                core::enqueue_write_image(
-                    queue,
-                    image,
-                    false,
-                    origin,
-                    region,
-                    0,
-                    0,
-                    pixels,
-                    wait,
-                    Some(&mut done),
-                )?;
-                Ok(done)
-            })
-        }?;
-        if let Some(event) = event {
-            *event = write.event().try_clone()?;
-        }
-        return Ok(());
-    }
-    // SAFETY: there is no host data.
-    let scratch = unsafe { core::create_buffer::<_, T>(queue, MemFlags::READ_WRITE, len, None) }?;
-    fill::fill(At { queue, wait, event: Some(&mut done) }, &scratch, value, 0, len)?;
-    let (mem, filled) = (image.as_core(), Some(&done));
-    Ok(core::enqueue_copy_buffer_to_image::<T, _, _, _>(
-        queue, &scratch, mem, 0, origin, region, filled, event,
-    )?)
 }

@@ -10,6 +10,22 @@ use crate::{FutureMemMap, Image, MapFlags, MemMap, OclPrm, Result};
 ///
 /// The driver picks the layout: step through the mapping by its
 /// [`row_pitch_bytes`](MemMap::row_pitch_bytes) and [`slc_pitch_bytes`](MemMap::slc_pitch_bytes).
+///
+/// ```
+/// # use ocl::enums::{ImageChannelDataType, ImageChannelOrder};
+/// # let queue = ocl::Queue::builder().build()?;
+/// # let builder = || ocl::Image::<u32>::builder().queue(queue.clone())
+/// #     .channel_order(ImageChannelOrder::Rgba).channel_data_type(ImageChannelDataType::UnsignedInt8);
+/// // `builder()` has a queue and an RGBA format of one `u32` for each pixel.
+/// let image = builder().dims((2, 2)).copy_host_slice(&[1, 2, 3, 4]).build()?;
+/// // SAFETY: nothing else uses the image while it is mapped.
+/// let mut pixels = unsafe { image.map() }.enq()?;
+/// let second_row = pixels.row_pitch_bytes() / size_of::<u32>();
+/// pixels[second_row] = 9;
+/// drop(pixels);
+/// assert_eq!(image.to_vec()?, [1, 2, 9, 4]);
+/// # Ok::<(), ocl::Error>(())
+/// ```
 #[derive(Debug)]
 #[must_use = "a command does nothing until `enq` is called"]
 pub struct ImageMapCmd<'c, T: OclPrm> {
@@ -36,6 +52,10 @@ impl<'c, T: OclPrm> ImageMapCmd<'c, T> {
     ordered!('c);
 
     /// Maps, and blocks until the pixels are there.
+    ///
+    /// # Errors
+    /// If there is no queue, the region doesn't fit in the image, or the image's flags forbid the
+    /// host this access.
     pub fn enq(self) -> Result<MemMap<T>> {
         let map = self.mapper(true)?;
         self.chosen.into_one("ImageCmd")?;
@@ -43,6 +63,9 @@ impl<'c, T: OclPrm> ImageMapCmd<'c, T> {
     }
 
     /// Starts mapping, and returns a future of the mapping.
+    ///
+    /// # Errors
+    /// As for [`enq`](Self::enq), or if an event that it waits on has already failed.
     pub fn enq_async(self) -> Result<FutureMemMap<T>> {
         let map = self.mapper(false)?;
         self.chosen.into_one("ImageCmd")?;

@@ -3,13 +3,15 @@
 mod builder;
 mod cmd;
 mod element;
+mod fill;
 mod map;
 
 use std::marker::PhantomData;
 
 pub use builder::ImageBuilder;
+pub use cmd::ImageCmd;
 pub(crate) use cmd::{Area, area_methods};
-pub use cmd::{FillColor, ImageCmd};
+pub use fill::FillColor;
 pub use map::ImageMapCmd;
 use ocl_core::{
     self as core, ImageDescriptor, ImageFormat, ImageFormatParseResult, ImageInfo, ImageInfoResult,
@@ -63,6 +65,21 @@ fn axes(image_type: MemObjectType) -> u32 {
 
 impl<T: OclPrm> Image<T> {
     /// The formats that the context's devices support for one type and use of image.
+    ///
+    /// ```
+    /// use ocl::enums::{ImageChannelDataType, ImageChannelOrder, MemObjectType};
+    /// use ocl::{Context, Image, MemFlags, builders::ImageFormat};
+    ///
+    /// let (context, kind) = (Context::builder().build()?, MemObjectType::Image2d);
+    /// let formats = Image::<u8>::supported_formats(&context, MemFlags::READ_ONLY, kind)?;
+    /// let rgba = ImageFormat::new(ImageChannelOrder::Rgba, ImageChannelDataType::UnormInt8);
+    /// assert!(formats.contains(&Ok(rgba)));
+    /// # Ok::<(), ocl::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If no device of the context has images. A format that this crate has no name for is an
+    /// error within the list.
     pub fn supported_formats(
         context: &Context,
         flags: MemFlags,
@@ -77,6 +94,9 @@ impl<T: OclPrm> Image<T> {
     }
 
     /// Creates an image. The [`builder`](Self::builder) is the safe way.
+    ///
+    /// # Errors
+    /// As for [`ImageBuilder::build`].
     ///
     /// # Safety
     /// As for [`core::create_image`].
@@ -97,11 +117,14 @@ impl<T: OclPrm> Image<T> {
     }
 
     /// Views a core image's pixels as elements of `T`.
+    ///
+    /// # Errors
+    /// If `mem` is no image, or a pixel is no whole number of `T`s.
     pub fn from_core(mem: Mem, default_queue: Option<Queue>) -> Result<Image<T>> {
         let dims = SpatialDims::truncated(mem.image_extent()?, axes(mem.mem_type()?));
         let (pixel, size) = (mem.image_element_size_bytes()?, size_of::<T>());
         ensure!(
-            size > 0 && pixel.is_multiple_of(size),
+            size > 0 && pixel % size == 0,
             "Image",
             "a pixel of {pixel} bytes is no whole number of `{}`s, of {size} bytes each",
             std::any::type_name::<T>()
@@ -116,6 +139,9 @@ impl<T: OclPrm> Image<T> {
     }
 
     /// Reads the whole image, tightly packed, on the default queue.
+    ///
+    /// # Errors
+    /// If it has no default queue, or its flags keep the host from reading it.
     pub fn to_vec(&self) -> Result<Vec<T>> {
         let mut data = vec![T::default(); self.element_count()];
         self.read(&mut data).enq()?;

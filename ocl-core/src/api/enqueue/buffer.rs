@@ -4,12 +4,27 @@
 use std::ptr;
 
 use super::{Command, enqueue};
+use crate::api::create_buffer;
 use crate::driver::{Gate, OpenclVersion};
 use crate::error::{Detail, Result, ensure};
-use crate::handle::{AsMem, ClNullEventPtr, ClWaitListPtr, CommandQueue, Mem, MemCmdAll, MemCmdRw};
+use crate::handle::{
+    AsMem, ClNullEventPtr, ClWaitListPtr, CommandQueue, Event, Mem, MemCmdAll, MemCmdRw,
+};
 use crate::length::{self, Rect};
 use crate::prm::OclPrm;
 use crate::sys::cl_mem;
+use crate::tables::MemFlags;
+
+/// A box within a live buffer.
+pub(crate) type Side = (cl_mem, Rect);
+
+/// A copy between two boxes, as the driver can take it.
+pub(crate) struct BoxCopy {
+    pub src: Side,
+    pub dst: Side,
+    /// A buffer that the box must pass through, in two copies.
+    pub scratch: Option<(Mem, Rect)>,
+}
 
 impl<Ewl: ClWaitListPtr, En: ClNullEventPtr> Command<'_, Ewl, En> {
     /// The buffer's handle, and the offset and size in bytes of a range that lies within it.
@@ -40,18 +55,40 @@ impl<Ewl: ClWaitListPtr, En: ClNullEventPtr> Command<'_, Ewl, En> {
         ))
     }
 
-    /// As [`rect`](Self::rect), for one side of a copy.
-    pub(crate) fn copied_rect<T>(
+    /// Checks a copy between two boxes, each given by its buffer, origin and pitches.
+    pub(crate) fn box_copy<T>(
         &self,
-        buffer: &Mem,
-        origin: [usize; 3],
+        sides: [(&Mem, [usize; 3], [usize; 2]); 2],
         region: [usize; 3],
-        pitches: [usize; 2],
-    ) -> Result<(cl_mem, Rect)> {
-        let (_, mut rect) = self.rect::<T>(buffer, origin, region, pitches)?;
-        let (mem, start) = self.stand_in(buffer)?;
-        rect.origin[0] += start;
-        Ok((mem, rect))
+    ) -> Result<BoxCopy> {
+        let side = |(buffer, origin, pitches)| -> Result<_> {
+            let (_, mut rect) = self.rect::<T>(buffer, origin, region, pitches)?;
+            let (mem, start) = self.stand_in(buffer)?;
+            rect.origin[0] += start;
+            Ok((mem, rect))
+        };
+        let (src, dst) = (side(sides[0])?, side(sides[1])?);
+        // Two objects may now be one, but were not bound by the rules for a copy within a buffer,
+        // such as that its pitches are equal.
+        if src.0 != dst.0 || sides[0].0 == sides[1].0 {
+            return Ok(BoxCopy { src, dst, scratch: None });
+        }
+        let tight = Rect::new(self.call, 1, [0; 3], src.1.region, [0; 2])?;
+        // SAFETY: there is no host data.
+        let scratch =
+            unsafe { create_buffer::<_, u8>(self.queue, MemFlags::READ_WRITE, tight.end, None) }?;
+        Ok(BoxCopy { src, dst, scratch: Some((scratch, tight)) })
+    }
+
+    fn copy_box(self, (src, from): Side, (dst, to): Side) -> Result<()> {
+        let queue = self.queue;
+        // SAFETY: both boxes lie within live buffers.
+        unsafe {
+            enqueue!(self, clEnqueueCopyBufferRect(
+                src, dst, from.origin.as_ptr(), to.origin.as_ptr(), to.region.as_ptr(),
+                from.row_pitch, from.slice_pitch, to.row_pitch, to.slice_pitch,
+            ) if queue)
+        }
     }
 
     /// The handle through which boxes and pixels are copied, and the buffer's first byte in it: a
@@ -301,25 +338,14 @@ where
     if region.contains(&0) {
         return command.skip();
     }
-    let (src, from) = command.copied_rect::<T>(
-        src_buffer.as_mem(),
-        src_origin,
-        region,
-        [src_row_pitch_bytes, src_slc_pitch_bytes],
-    )?;
-    let (dst, to) = command.copied_rect::<T>(
-        dst_buffer.as_mem(),
-        dst_origin,
-        region,
-        [dst_row_pitch_bytes, dst_slc_pitch_bytes],
-    )?;
-    // SAFETY: both boxes lie within live buffers.
-    unsafe {
-        enqueue!(command, clEnqueueCopyBufferRect(
-            src, dst, from.origin.as_ptr(), to.origin.as_ptr(), to.region.as_ptr(),
-            from.row_pitch, from.slice_pitch, to.row_pitch, to.slice_pitch,
-        ) if command_queue)
-    }
+    let from = (src_buffer.as_mem(), src_origin, [src_row_pitch_bytes, src_slc_pitch_bytes]);
+    let to = (dst_buffer.as_mem(), dst_origin, [dst_row_pitch_bytes, dst_slc_pitch_bytes]);
+    let BoxCopy { src, dst, scratch } = command.box_copy::<T>([from, to], region)?;
+    let Some((scratch, tight)) = scratch else { return command.copy_box(src, dst) };
+    let Command { call, wait_list, new_event, .. } = command;
+    let (between, mut arrived) = ((scratch.as_ptr(), tight), Event::null());
+    Command::new(call, command_queue, wait_list, Some(&mut arrived)).copy_box(src, between)?;
+    Command::new(call, command_queue, Some(&arrived), new_event).copy_box(between, dst)
 }
 
 /// The size of a fill pattern, which OpenCL limits to that of its own types.

@@ -53,7 +53,8 @@ impl ImageFormat {
         ImageFormat { channel_order: order, channel_data_type: data_type }
     }
 
-    /// RGBA with `SnormInt8` channels, as in ocl-core 0.11.
+    /// RGBA with `SnormInt8` channels, as in ocl-core 0.11. Only OpenCL 2.x requires a device to
+    /// have it. Every device with images has RGBA with `UnormInt8` channels.
     pub fn new_rgba() -> ImageFormat {
         ImageFormat::new(ImageChannelOrder::Rgba, ImageChannelDataType::SnormInt8)
     }

@@ -140,12 +140,19 @@ pub(crate) unsafe fn create_unmeasured<C: ClContextPtr, T: OclPrm>(
     desc: &ImageDescriptor,
     data: Option<&[T]>,
 ) -> Result<Mem> {
+    use MemObjectType::{Image1d, Image1dBuffer, Image2d};
     let context = context_of(context)?;
     context.require_capability(CALL, Capability::Images)?;
     properties.0.check(&context)?;
     check_shape(&context, format, desc)?;
 
     let mut desc = desc.clone();
+    // Pitches that describe no memory must be 0, and a driver may calculate with them regardless.
+    if data.is_none() && desc.buffer.is_none() && properties.0.is_empty() {
+        (desc.image_row_pitch, desc.image_slice_pitch) = (0, 0);
+    } else if matches!(desc.image_type, Image1d | Image1dBuffer | Image2d) {
+        desc.image_slice_pitch = 0;
+    }
     let host = host_ptr(CALL, flags, data, || {
         let pixel_bytes = driver_pixel_bytes(&context, flags, format, &desc)?;
         resolve_pitches(&mut desc, pixel_bytes)
@@ -189,11 +196,13 @@ fn check_view(
     context.ensure_same_context(CALL, parent)?;
     if desc.image_type == MemObjectType::Image2d {
         let needs = [Need::Version(2, 0), Need::Extension("cl_khr_image2d_from_buffer")];
-        context.require("a 2-D image of a buffer", &needs)?;
         // It may also be another image, with the channels in another order.
         if parent.image_layout(CALL).is_ok() {
-            return Ok(());
+            return context.require("a 2-D image of another", &needs);
         }
+        // OpenCL 3.0 made it optional again.
+        let needs = if context.meets(&[Need::Before(3, 0)])? { &needs } else { &needs[1..] };
+        context.require("a 2-D image of a buffer", needs)?;
     }
     let needed = resolve_pitches(&mut desc.clone(), format.pixel_bytes())?;
     let has = parent.buffer_bytes(CALL)?;
@@ -274,7 +283,13 @@ fn explain(
     let image_type = desc.image_type;
     match get_supported_image_formats(context, flags, image_type) {
         Ok(formats) if !formats.contains(&Ok(format.clone())) => {
-            format!("the device doesn't support the format {format} for an {image_type:?}")
+            let advice = match *format == ImageFormat::new_rgba() {
+                true => {
+                    " (it is the default; set a format, such as Rgba UnormInt8, which all have)"
+                }
+                false => "",
+            };
+            format!("the device doesn't support the format {format} for an {image_type:?}{advice}")
         }
         _ => format!("an {image_type:?} of {:?} pixels in the format {format}", desc.extent()),
     }

@@ -5,7 +5,7 @@ use std::{mem, ptr};
 
 use super::recorder::revision;
 use super::*;
-use crate::api::{Command, Kernel, Svm, launch_sizes, pattern_bytes};
+use crate::api::{BoxCopy, Command, Kernel, Side, Svm, launch_sizes, pattern_bytes};
 use crate::error::{Detail, Error, Result, ensure};
 use crate::handle::Mem;
 use crate::prm::OclPrm;
@@ -45,7 +45,7 @@ impl CommandRecorder {
     }
 
     /// Records a launch with the arguments that the kernel has now; setting others later doesn't
-    /// change it. It needs OpenCL 2.1.
+    /// change it.
     ///
     /// # Safety
     /// The contract of [`enqueue_kernel`](crate::enqueue_kernel) holds for every replay.
@@ -68,13 +68,15 @@ impl CommandRecorder {
         let (global_ptr, local_ptr) =
             (global.as_ptr(), local.map_or(ptr::null(), <[usize]>::as_ptr));
         let launch = clCommandNDRangeKernelKHR.of(&self.queue)?;
-        // The copy keeps the arguments alive, and unchanged: PoCL 3 reads them anew at each replay.
-        let copy = kernel.try_clone()?;
+        // SAFETY: the caller's contract.
+        unsafe { kernel.prepare_launch(&self.queue) }?;
+        // The copy keeps the arguments alive. A driver must record their values itself, but PoCL 3
+        // reads them anew at each replay, so a clone keeps them unchanged too.
+        let copy = kernel.snapshot()?;
         let handle = copy.as_ptr();
         // SAFETY: the caller's contract; each array has at least `work_dims` sizes. This function
         // has had its properties in every revision.
         unsafe {
-            copy.prepare_launch(&self.queue)?;
             self.record(clCommandNDRangeKernelKHR.name, copy, |raw| {
                 launch(
                     raw.buffer,
@@ -161,16 +163,30 @@ impl CommandRecorder {
             return self.barrier();
         }
         let checks = self.checks(clCommandCopyBufferRectKHR.name);
-        let (src, read) =
-            checks.copied_rect::<T>(src_buffer, src_origin, region, src_pitches_bytes)?;
-        let (dst, written) =
-            checks.copied_rect::<T>(dst_buffer, dst_origin, region, dst_pitches_bytes)?;
+        let from = (src_buffer, src_origin, src_pitches_bytes);
+        let to = (dst_buffer, dst_origin, dst_pitches_bytes);
+        let BoxCopy { mut src, dst, scratch } = checks.box_copy::<T>([from, to], region)?;
+        let used = [src_buffer.clone(), dst_buffer.clone()];
+        if let Some((scratch, tight)) = scratch {
+            let between = (scratch.as_ptr(), tight);
+            let arrived = self.copy_box(src, between, [src_buffer.clone(), scratch])?;
+            self.after(&[arrived]);
+            src = between;
+        }
+        self.copy_box(src, dst, used)
+    }
+
+    fn copy_box(
+        &mut self,
+        (src, read): Side,
+        (dst, written): Side,
+        used: [Mem; 2],
+    ) -> Result<SyncPoint> {
         let (from, to, size) =
             (read.origin.as_ptr(), written.origin.as_ptr(), read.region.as_ptr());
         let (a, b, c, d) =
             (read.row_pitch, read.slice_pitch, written.row_pitch, written.slice_pitch);
-        let used = [src_buffer.clone(), dst_buffer.clone()];
-        // SAFETY: both boxes lie within their buffers.
+        // SAFETY: both boxes lie within buffers that the recording holds.
         unsafe {
             record!(self, used, clCommandCopyBufferRectKHR(src, dst, from, to, size, a, b, c, d))
         }

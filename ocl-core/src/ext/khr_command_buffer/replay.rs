@@ -160,6 +160,10 @@ pub fn enqueue_command_buffer<En: ClNullEventPtr, Ewl: ClWaitListPtr>(
 impl CommandBufferInfo {
     pub(super) fn ask(self, commands: &CommandBuffer) -> Result<impl Call> {
         let ask = clGetCommandBufferInfoKHR.of(commands.queue())?;
+        // Whoever polls the state waits for a replay, which may not start until a flush.
+        if self == CommandBufferInfo::State {
+            crate::api::flush(commands.queue())?;
+        }
         // SAFETY: the closure borrows the buffer, and a `Request` is valid by construction.
         Ok(move |r: Request<'_>| unsafe {
             check(
