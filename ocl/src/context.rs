@@ -143,17 +143,27 @@ fn choose_devices(
     spec: Option<&DeviceSpecifier>,
 ) -> Result<Vec<Device>> {
     let platform = properties.get_platform().map(Platform::new);
-    match (spec, platform) {
-        (Some(spec), _) => spec.resolve(platform),
-        (None, Some(_)) => DeviceSpecifier::All.resolve(platform),
+    let all = match (spec, platform) {
+        (Some(spec), _) => return spec.resolve(platform),
+        (None, Some(_)) => DeviceSpecifier::All.resolve(platform)?,
         (None, None) => {
             // Programs take `devices()[0]`, so that must be the best one.
             let best = Device::best()?;
             let others =
                 Device::list_all(best.platform()?)?.into_iter().filter(|&other| other != best);
-            Ok([best].into_iter().chain(others).collect())
+            [best].into_iter().chain(others).collect()
+        }
+    };
+    // Apple's share group brings its own GPUs, and most have no renderer for a CPU.
+    if properties.contains_gl_context_or_sharegroup() {
+        for &device in &all {
+            let is_gpu = device.device_type()?.contains(core::DeviceType::GPU);
+            if is_gpu && device.has_extension("cl_APPLE_gl_sharing")? {
+                return Ok(vec![device]);
+            }
         }
     }
+    Ok(all)
 }
 
 /// Builds a [`Context`].

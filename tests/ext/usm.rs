@@ -36,7 +36,10 @@ fn every_type_matches_the_host() -> Result<()> {
             let offset = rng.usize(..=LEN - data.len());
             match rng.u8(..3) {
                 0 => vec.write(offset, &data)?,
-                1 => vec.copy_from(offset, &UsmVec::from_slice(&queue, UsmType::Device, &data)?)?,
+                1 => {
+                    let other = *rng.choice(UsmType::ALL).unwrap();
+                    vec.copy_from(offset, &UsmVec::from_slice(&queue, other, &data)?)?;
+                }
                 _ if kind == UsmType::Device => vec.write(offset, &data)?,
                 _ => vec.as_mut_slice()?[offset..][..data.len()].copy_from_slice(&data),
             }
@@ -104,7 +107,7 @@ fn misuse_is_refused() -> Result<()> {
     let foreign = UsmVec::new(&crate::queue(), UsmType::Host, 1)?;
     assert_err(vec.copy_from(0, &foreign), &["different contexts"]);
     assert_err(UsmVec::<i32>::new(&queue, UsmType::Host, 0), &["can't be 0"]);
-    assert_err(UsmVec::<i32>::new(&queue, UsmType::Host, 1 << 50), &["limit"]);
+    assert_err(UsmVec::<i32>::new(&queue, UsmType::Host, usize::MAX / 8), &["limit"]);
     let (kernel, floats) = (step_kernel(&queue, 1)?, UsmVec::<f32>::new(&queue, UsmType::Host, 1)?);
     assert_err(kernel.set_arg(0, &floats), &["int*", "f32"]);
     assert_err(kernel.set_arg(1, &floats), &["can't take"]);

@@ -15,6 +15,7 @@ mod ext;
 mod faults;
 mod harness;
 mod hot_path;
+mod images;
 mod memory_pool;
 mod memory_staging;
 mod profiles;

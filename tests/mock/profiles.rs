@@ -2,7 +2,7 @@
 
 use futures::executor::block_on;
 use futures::{StreamExt, future};
-use mock_driver::{Platform, profiles};
+use mock_driver::{Platform, cl, profiles};
 use ocl::builders::ImageBuilder;
 use ocl::enums::{ImageChannelDataType, ImageChannelOrder};
 use ocl::svm::SvmVec;
@@ -13,6 +13,7 @@ use ocl::{
 
 use crate::common::assert_err;
 use crate::harness::Machine;
+use crate::rig::{self, ALL_DEVICES, Rig};
 
 const SOURCE: &str = "kernel void blend(
     global int* data, local int* scratch, read_only image2d_t image, sampler_t how, int amount
@@ -78,7 +79,7 @@ fn buffers(queue: &Queue) -> Result<()> {
 }
 
 /// A format that every device with images has.
-fn rgba<'a>(queue: &Queue) -> ImageBuilder<'a, u32> {
+pub fn rgba<'a>(queue: &Queue) -> ImageBuilder<'a, u32> {
     let builder = Image::builder().queue(queue.clone()).channel_order(ImageChannelOrder::Rgba);
     builder.channel_data_type(ImageChannelDataType::UnsignedInt8)
 }
@@ -88,6 +89,15 @@ fn images(queue: &Queue) -> Result<()> {
     image.cmd().fill(5).origin((1, 1)).enq()?;
     image.cmd().fill_color([6u32; 4]).region((1, 1)).enq()?;
     assert_eq!(image.to_vec()?, [0x0606_0606, 2, 3, 5]);
+
+    let hidden = MemFlags::READ_ONLY | MemFlags::HOST_NO_ACCESS;
+    let layers = rgba(queue).dims(2).array_size(2).flags(hidden).build()?;
+    let buffer =
+        Buffer::<u32>::builder().queue(queue.clone()).flags(MemFlags::READ_ONLY).len(4).build()?;
+    let view = rgba(queue).dims(4).buffer_sync(buffer.as_core().clone()).build()?;
+    layers.cmd().fill(7).enq()?;
+    layers.cmd().copy_to_buffer(&buffer, 0).enq()?;
+    assert_eq!(view.to_vec()?, [7; 4]);
     Ok(())
 }
 
@@ -112,7 +122,11 @@ fn launch(queue: &Queue, program: &Program, group: usize) -> Result<Event> {
 
 fn kernels(queue: &Queue) -> Result<()> {
     let program = Program::builder().src(SOURCE).build(&queue.context())?;
-    launch(queue, &program, 64)?.wait()
+    launch(queue, &program, 64)?.wait()?;
+    // Of a binary, a driver may give no argument info, or make some up.
+    let binaries = program.binaries()?;
+    let binaries = Vec::from_iter(binaries.iter().map(Vec::as_slice));
+    launch(queue, &Program::builder().binaries(&binaries).build(&queue.context())?, 64)?.wait()
 }
 
 fn futures(queue: &Queue) -> Result<()> {
@@ -161,4 +175,49 @@ fn a_phone_has_no_64_bit_integers_and_small_groups() {
         assert_err(launch(&queue, &build(SOURCE)?, 128), &["128", "64"]);
         Ok(())
     });
+}
+
+#[test]
+fn made_up_argument_info_counts_as_none() {
+    machine(profiles::intel_gpu).run(|_| {
+        let rig = Rig::new()?;
+        assert_eq!(rig.kernel()?.params()?.unwrap()[0].type_name, "int*");
+        // The first has made-up types, and the second only a qualifier of 0.
+        for source in [rig::SOURCE, "kernel void add(sampler_t how) {}"] {
+            let program = core::create_program_with_il(&rig.context, source.as_bytes())?;
+            core::build_program(&program, ALL_DEVICES, &c"".into(), None, None)?;
+            assert_eq!(core::create_kernel(&program, "add")?.params()?, None);
+        }
+        Ok(())
+    });
+}
+
+#[test]
+fn an_empty_svm_set_frees_the_old_one_unless_the_driver_keeps_it() {
+    for (profile, kept) in [(profiles::intel_gpu as fn() -> _, false), (profiles::rocm, true)] {
+        machine(profile).run(|mock| {
+            let rig = Rig::new()?;
+            let (kernel, has_svm) =
+                (rig.kernel()?, || mock.unreleased().contains_key("SVM allocation"));
+            let svm = core::svm_alloc::<_, i32>(&rig.context, MemFlags::READ_WRITE, 4)?;
+            core::set_kernel_exec_info_svm_ptrs(&kernel, &[svm])?;
+            assert!(has_svm());
+            core::set_kernel_exec_info_svm_ptrs::<i32>(&kernel, &[])?;
+            assert_eq!(has_svm(), kept);
+            mock.fail_once("clSetKernelExecInfo", cl::OUT_OF_RESOURCES);
+            assert_err(core::set_kernel_exec_info_svm_ptrs::<i32>(&kernel, &[]), &["RESOURCES"]);
+            Ok(())
+        });
+    }
+}
+
+#[test]
+fn rocm_clones_kernels_for_devices_that_say_2_0_or_1_2() {
+    for device in ["gfx1030", "gfx803"] {
+        machine(profiles::rocm).env("OCL_DEVICE", device).run(|mock| {
+            Rig::new()?.kernel()?.try_clone()?;
+            assert_eq!(mock.count("clCloneKernel"), 1);
+            Ok(())
+        });
+    }
 }

@@ -127,14 +127,12 @@ impl<F: Copy> Function<F> {
         // SAFETY: the address is only returned.
         let ask =
             |name| unsafe { get_extension_function_address_for_platform(&platform, name, None) };
-        // NVIDIA's older form of Direct3D sharing differs only in its suffix.
-        const NVIDIA: Need = Need::Extension("cl_nv_d3d11_sharing");
+        // NVIDIA's older form of Direct3D sharing differs only in its suffix. Asking tells nothing:
+        // the loader of Windows returns Khronos's functions for every platform.
+        let khronos = [Need::Extension("cl_khr_d3d11_sharing")];
+        let is_nvidias = self.needs.contains(&khronos[0]) && !object.meets(&khronos)?;
         let nvidia = self.name.replace("KHR", "NV");
-        let address = match ask(self.name) {
-            Err(_) if self.needs.contains(&NVIDIA) && object.meets(&[NVIDIA])? => ask(&nvidia),
-            address => address,
-        };
-        match address {
+        match ask(if is_nvidias { &nvidia } else { self.name }) {
             Ok(address) => Ok(Self::cast(address)),
             // Drivers leave out what the library exports: OpenGL's functions, and Apple's.
             Err(Error::Unsupported(problem)) => self.exported().ok_or_else(|| {

@@ -110,6 +110,8 @@ pub(crate) struct Reply<'a> {
     name: u32,
     c_name: &'static str,
     source: Source<'a>,
+    /// Whether a list leaves out the values that no table has, rather than being unknown as a whole.
+    pub skips_unknown: bool,
 }
 
 impl<'a> Reply<'a> {
@@ -119,11 +121,12 @@ impl<'a> Reply<'a> {
 
     /// The reply to a query that need not have a row. Errors call it `c_name`.
     pub fn unlisted(name: u32, c_name: &'static str, call: &'a dyn Call) -> Self {
-        Reply { name, c_name, source: Source::Driver(call) }
+        Reply { name, c_name, source: Source::Driver(call), skips_unknown: false }
     }
 
     pub fn from_bytes(row: &Row, bytes: &'a [u8]) -> Self {
-        Reply { name: row.value as u32, c_name: row.c_name, source: Source::Bytes(bytes) }
+        let (name, source) = (row.value as u32, Source::Bytes(bytes));
+        Reply { name, c_name: row.c_name, source, skips_unknown: false }
     }
 
     /// The reply to another query of the same object.
@@ -131,9 +134,10 @@ impl<'a> Reply<'a> {
         Reply { name: row.value as u32, c_name: row.c_name, ..*self }
     }
 
-    /// Decodes it for a typed getter, to which an unknown value is an error.
+    /// Decodes it for a typed getter, to which an unknown value is an error, except in a list.
     pub fn known<T>(&self, decode: fn(&Reply<'_>) -> Decoded<T>) -> Result<T> {
-        decode(self).or_else(|why| Err(self.malformed(unknown_text(&why.into_unknown()?))))
+        decode(&Reply { skips_unknown: true, ..*self })
+            .or_else(|why| Err(self.malformed(unknown_text(&why.into_unknown()?))))
     }
 
     #[cold]

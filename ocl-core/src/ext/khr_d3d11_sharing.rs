@@ -25,10 +25,12 @@ ocl_macros::extension_rows! {
     }
     MemInfo {
         /// The address of the Direct3D 11 resource behind it.
+        #[requires("cl_khr_d3d11_sharing" | "cl_nv_d3d11_sharing")]
         D3d11ResourceKhr = CL_MEM_D3D11_RESOURCE_KHR(0x401E) => d3d11_resource: usize;
     }
     ImageInfo {
         /// The Direct3D 11 subresource behind it.
+        #[requires("cl_khr_d3d11_sharing" | "cl_nv_d3d11_sharing")]
         D3d11SubresourceKhr = CL_IMAGE_D3D11_SUBRESOURCE_KHR(0x401F) => d3d11_subresource: u32;
     }
     CommandType {
@@ -177,10 +179,12 @@ pub unsafe fn create_from_d3d11_texture3d<C: ClContextPtr>(
 }
 
 handovers! {
-    /// Takes objects over from Direct3D 11.
+    /// Takes objects over from Direct3D 11, after its earlier calls. With `interop_user_sync`, the
+    /// program must have waited for those.
     pub fn enqueue_acquire_d3d11_objects(_extension_fns: &ExtensionFunctions)
         = clEnqueueAcquireD3D11ObjectsKHR;
-    /// Hands objects back to Direct3D 11.
+    /// Hands objects back to Direct3D 11, whose later calls wait for that. With `interop_user_sync`,
+    /// the program must wait for the command.
     pub fn enqueue_release_d3d11_objects(_extension_fns: &ExtensionFunctions)
         = clEnqueueReleaseD3D11ObjectsKHR;
 }

@@ -9,7 +9,7 @@ use crate::api::{
     ImageDescriptor, ImageFormat, MemProperties, create_buffer_with_properties, create_unmeasured,
     extension_functions,
 };
-use crate::error::Result;
+use crate::error::{Result, ensure};
 use crate::handle::{ClContextPtr, Mem};
 use crate::prm::OclPrm;
 use crate::sys::*;
@@ -59,6 +59,9 @@ ocl_macros::enum_table! {
     /// The name of an NT handle, as a wide string.
     #[requires("cl_khr_external_memory_win32")]
     OpaqueWin32Name = CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_NAME_KHR(0x2069);
+    /// Android's `AHardwareBuffer`. Devices may list it, but importing one is not supported.
+    #[requires("cl_khr_external_memory_android_hardware_buffer")]
+    AndroidHardwareBuffer = CL_EXTERNAL_MEMORY_HANDLE_ANDROID_HARDWARE_BUFFER_KHR(0x2070);
 }
 
 extension_functions! {
@@ -92,6 +95,11 @@ impl ExternalMemory {
 
     fn import(self, create: impl FnOnce(&MemProperties) -> Result<Mem>) -> Result<Mem> {
         let (mut properties, row) = (MemProperties::new(), self.kind.row());
+        ensure!(
+            self.kind != ExternalMemoryType::AndroidHardwareBuffer,
+            row.c_name,
+            "it has a size and format of its own, so import it through `ffi`, giving none"
+        );
         properties.0.set_gated(self.kind as u64, self.value, row.c_name, row.needs);
         create(&properties).inspect(|_| self.imported())
     }

@@ -7,7 +7,7 @@ use std::ptr;
 use super::ExternalHandle;
 use super::khr_semaphore::Semaphore;
 use crate::api::extension_functions;
-use crate::driver::Plain;
+use crate::driver::{DeviceId, Plain};
 use crate::error::{Result, ensure};
 use crate::handle::{ClContextPtr, ClDeviceIdPtr, device_of};
 use crate::sys::*;
@@ -53,6 +53,10 @@ ocl_macros::enum_table! {
     /// The name of an NT handle, as a wide string.
     #[requires("cl_khr_external_semaphore_win32")]
     OpaqueWin32Name = CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_NAME_KHR(0x2068);
+    /// An NT handle of a Direct3D 11 or 12 fence. Devices may list it, but it is a counter, and a
+    /// [`Semaphore`] is binary.
+    #[requires("cl_khr_external_semaphore_dx_fence")]
+    D3d12Fence = CL_SEMAPHORE_HANDLE_D3D12_FENCE_KHR(0x2059);
 }
 
 extension_functions! {
@@ -93,7 +97,7 @@ pub fn import_semaphore<C: ClContextPtr, D: ClDeviceIdPtr>(
     handle: ExternalSemaphore,
 ) -> Result<Semaphore> {
     let device = device_of(device)?;
-    handle.kind.row().require(&device)?;
+    handle.kind.check(device)?;
     // SAFETY: an `ExternalHandle` is valid for its type.
     unsafe { Semaphore::create(context, device, &[handle.kind as u64, handle.value]) }
         .inspect(|_| handle.imported())
@@ -106,7 +110,7 @@ pub fn create_exportable_semaphore<C: ClContextPtr, D: ClDeviceIdPtr>(
     kind: ExternalSemaphoreType,
 ) -> Result<Semaphore> {
     let device = device_of(device)?;
-    kind.row().require(&device)?;
+    kind.check(device)?;
     let key = CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR.into();
     let property = [key, kind as u64, CL_SEMAPHORE_EXPORT_HANDLE_TYPES_LIST_END_KHR];
     // SAFETY: the property holds only numbers.
@@ -114,6 +118,13 @@ pub fn create_exportable_semaphore<C: ClContextPtr, D: ClDeviceIdPtr>(
 }
 
 impl ExternalSemaphoreType {
+    /// Fails unless the device can have a binary semaphore of this type.
+    fn check(self, device: DeviceId) -> Result<()> {
+        let problem = "its waits and signals need values, so use it through `ExtensionFunctions`";
+        ensure!(self != ExternalSemaphoreType::D3d12Fence, self.c_name(), "{problem}");
+        self.row().require(&device)
+    }
+
     fn is_fd(self) -> bool {
         matches!(self, ExternalSemaphoreType::OpaqueFd | ExternalSemaphoreType::SyncFd)
     }

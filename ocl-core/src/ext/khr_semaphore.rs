@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU8, Ordering::SeqCst};
 use std::{fmt, ptr};
 
 use super::khr_external_semaphore::ExternalSemaphoreType;
-use crate::api::{Command, extension_functions};
+use crate::api::{Command, extension_functions, flush};
 use crate::driver::{Call, DeviceId, Gate, OpenclVersion, Reply, Request, counted};
 use crate::error::{Error, Result, check, ensure};
 use crate::handle::{
@@ -230,7 +230,8 @@ pub fn get_semaphore_info(
     SemaphoreInfoResult::decode(request, &Reply::new(request.row(), &request.ask(semaphore)?))
 }
 
-/// Signals the semaphores when the queue gets this far.
+/// Signals the semaphores when the queue gets this far. It flushes the queue, since waits in other
+/// queues and APIs depend on that.
 #[doc(alias = "clEnqueueSignalSemaphoresKHR")]
 pub fn enqueue_signal_semaphores<En: ClNullEventPtr, Ewl: ClWaitListPtr>(
     command_queue: &CommandQueue,
@@ -238,11 +239,11 @@ pub fn enqueue_signal_semaphores<En: ClNullEventPtr, Ewl: ClWaitListPtr>(
     wait_list: Option<Ewl>,
     new_event: Option<En>,
 ) -> Result<()> {
-    enqueue(true, command_queue, semaphores, wait_list, new_event)
+    enqueue(true, command_queue, semaphores, wait_list, new_event)?;
+    flush(command_queue)
 }
 
-/// Enqueues a command that ends once the semaphores are signalled, and resets them. The queue that
-/// signals them must be flushed.
+/// Enqueues a command that ends once the semaphores are signalled, and resets them.
 #[doc(alias = "clEnqueueWaitSemaphoresKHR")]
 pub fn enqueue_wait_semaphores<En: ClNullEventPtr, Ewl: ClWaitListPtr>(
     command_queue: &CommandQueue,

@@ -31,7 +31,9 @@ pub(crate) mod arm_printf;
 pub(crate) mod ext_migrate_memobject;
 pub(crate) mod index;
 pub(crate) mod intel_device_partition_by_names;
+pub(crate) mod khr_d3d10_sharing;
 pub(crate) mod khr_device_uuid;
+pub(crate) mod khr_dx9_media_sharing;
 pub(crate) mod khr_extended_versioning;
 pub(crate) mod khr_fp16;
 pub(crate) mod khr_icd;
@@ -54,7 +56,9 @@ pub(crate) const FUNCTIONS: &[&[FunctionRow]] = &[
     apple_context_logging_functions::FUNCTIONS,
     intel_unified_shared_memory::FUNCTIONS,
     khr_command_buffer::FUNCTIONS,
+    khr_d3d10_sharing::FUNCTIONS,
     khr_d3d11_sharing::FUNCTIONS,
+    khr_dx9_media_sharing::FUNCTIONS,
     khr_egl_event::FUNCTIONS,
     khr_egl_image::FUNCTIONS,
     khr_external_memory::FUNCTIONS,

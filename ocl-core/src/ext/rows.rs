@@ -28,8 +28,10 @@ macro_rules! with_extension_rows {
             intel_driver_diagnostics
             intel_unified_shared_memory
             khr_command_buffer
+            khr_d3d10_sharing
             khr_d3d11_sharing
             khr_device_uuid
+            khr_dx9_media_sharing
             khr_egl_image
             khr_extended_versioning
             khr_external_memory

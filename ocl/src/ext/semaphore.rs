@@ -70,11 +70,10 @@ impl Semaphore {
 
     fn run(&self, signals: bool, At { queue, wait, event }: At<'_>) -> Result<()> {
         let semaphores = slice::from_ref(&self.core);
-        if signals {
-            core::enqueue_signal_semaphores(queue, semaphores, wait, event)?;
-            return Ok(ocl_core::flush(queue)?);
-        }
-        Ok(core::enqueue_wait_semaphores(queue, semaphores, wait, event)?)
+        Ok(match signals {
+            true => core::enqueue_signal_semaphores(queue, semaphores, wait, event),
+            false => core::enqueue_wait_semaphores(queue, semaphores, wait, event),
+        }?)
     }
 }
 

@@ -66,6 +66,10 @@ impl<T: OclPrm> UsmVec<T> {
         self.usm.usm_type()
     }
 
+    fn is_reachable(&self) -> bool {
+        self.usm_type() != UsmType::Device
+    }
+
     /// The address of the first element, for kernels too.
     pub fn as_ptr(&self) -> *mut T {
         self.usm.as_ptr()
@@ -78,9 +82,8 @@ impl<T: OclPrm> UsmVec<T> {
 
     /// The elements of a host or shared allocation, once its queue has finished.
     pub fn as_slice(&self) -> Result<&[T]> {
-        let is_reachable = self.usm_type() != UsmType::Device;
         ensure!(
-            is_reachable,
+            self.is_reachable(),
             "UsmVec",
             "the host can't reach device memory; use `to_vec` or `write`"
         );
@@ -106,6 +109,11 @@ impl<T: OclPrm> UsmVec<T> {
     /// Fills `data` from element `offset` on.
     pub fn read(&self, offset: usize, data: &mut [T]) -> Result<()> {
         let src = self.usm.ptr_for(&self.queue, offset, data.len())?;
+        // Others may hold slices, and not every device may read the memory while the host does.
+        if self.is_reachable() {
+            data.copy_from_slice(&self.as_slice()?[offset..][..data.len()]);
+            return Ok(());
+        }
         // SAFETY: both sides have that many elements, and `data` is borrowed exclusively.
         unsafe { self.copy(data.as_mut_ptr(), src, data.len()) }
     }
@@ -121,6 +129,13 @@ impl<T: OclPrm> UsmVec<T> {
     pub fn copy_from(&mut self, offset: usize, src: &UsmVec<T>) -> Result<()> {
         let dst = self.usm.ptr_for(&self.queue, offset, src.len())?;
         let from = src.usm.ptr_for(&self.queue, 0, src.len())?;
+        // As in `read`, only the host reads what others may hold slices of.
+        if src.is_reachable() {
+            if self.is_reachable() {
+                return src.read(0, &mut self.as_mut_slice()?[offset..][..src.len()]);
+            }
+            return self.write(offset, &src.to_vec()?);
+        }
         if src.queue != self.queue {
             src.queue.finish()?;
         }

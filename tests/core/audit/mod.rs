@@ -151,7 +151,9 @@ fn every_gate_is_the_registrys() {
         for extension in row.extensions() {
             let listed = entries.iter().any(|entry| entry.extensions.contains(extension));
             let excused = GATES_FROM_THE_TEXT.contains(&(row.c_name, extension));
-            if !(listed || excused && registry.has_extension(extension)) {
+            // The registry lacks NVIDIA's form of this extension, whose numbers are the same.
+            let is_twin = extension == "cl_nv_d3d11_sharing" && row.c_name.contains("D3D11");
+            if !(listed || is_twin || excused && registry.has_extension(extension)) {
                 faults.push(format!("{row:?}, but the registry has {entries:?}"));
             }
         }

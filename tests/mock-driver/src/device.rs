@@ -129,6 +129,10 @@ impl Unit {
             DEVICE_EXECUTION_CAPABILITIES | DEVICE_QUEUE_PROPERTIES => 0b11u64.into(),
             DEVICE_SINGLE_FP_CONFIG | DEVICE_DOUBLE_FP_CONFIG => 0b11_1111u64.into(),
 
+            DEVICE_EXTENSIONS_WITH_VERSION if extensions.contains("cl_khr_extended_versioning") => {
+                names_with_versions(extensions)
+            }
+
             _ if version < (1, 1) => return Err(INVALID_VALUE),
             DEVICE_HOST_UNIFIED_MEMORY => (*kind == DEVICE_TYPE_CPU).into(),
             DEVICE_OPENCL_C_VERSION if major == 2 => "OpenCL C 2.0".into(),

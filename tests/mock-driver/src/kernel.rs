@@ -49,12 +49,13 @@ fn create(cl: &mut Locked, program: Handle, signature: Signature) -> Handle {
     cl.create(Kernel { program, args, signature }, &[program])
 }
 
-pub(crate) fn launch(cl: &mut Locked, kernel: Handle, kind: u32) -> Result<Command> {
+/// The kernel, and the objects that are its arguments now.
+pub(crate) fn launched(cl: &mut Locked, kernel: Handle) -> Result<Vec<Handle>> {
     let mut uses = vec![kernel];
     for arg in cl.get::<Kernel>(kernel)?.args.clone() {
         uses.extend(arg.ok_or(INVALID_KERNEL_ARGS)?.object(cl)?);
     }
-    Ok(Command::new(kind).using(&uses))
+    Ok(uses)
 }
 
 /// Reads and logs one size for each dimension. Empty if null.
@@ -182,11 +183,11 @@ entry_points! {
             let device = cl.get::<Queue>(queue)?.device;
             let sides = cl.device_says(device, DEVICE_MAX_WORK_ITEM_SIZES, usize::from_ne_bytes)?;
             require(local.iter().zip(&sides).all(|(l, side)| l <= side), INVALID_WORK_ITEM_SIZE)?;
-            launch(cl, kernel, COMMAND_NDRANGE_KERNEL)
+            Ok(Command::new(COMMAND_NDRANGE_KERNEL).using(&launched(cl, kernel)?))
         }
 
         enqueue fn clEnqueueTask(cl, queue: Handle, kernel: Handle) {
-            launch(cl, kernel, COMMAND_TASK)
+            Ok(Command::new(COMMAND_TASK).using(&launched(cl, kernel)?))
         }
 
         enqueue fn clEnqueueNativeKernel(

@@ -11,7 +11,21 @@ type Free = extern "system" fn(Handle, u32, *mut Address, Address);
 struct Svm(Allocation);
 object!(Svm, "SVM allocation", INVALID_VALUE);
 
-fn free(cl: &mut Locked, address: Address) -> Result {
+pub(crate) fn allocate(
+    cl: &mut Locked,
+    context: Handle,
+    size: usize,
+    alignment: u32,
+) -> Result<Address> {
+    cl.get::<Context>(context)?;
+    require((1..=MAX_ALLOCATION).contains(&size) && alignment <= 128, INVALID_VALUE)?;
+    let svm = Svm(Allocation::new(size)?);
+    let (address, handle) = (svm.0.address(), cl.create(svm, &[context]));
+    cl.svm.insert(address, handle);
+    Ok(address)
+}
+
+pub(crate) fn free(cl: &mut Locked, address: Address) -> Result {
     match cl.svm.remove(&address) {
         Some(allocation) => cl.release::<Svm>(allocation),
         None if address == Address::NULL => Ok(()),
@@ -22,12 +36,7 @@ fn free(cl: &mut Locked, address: Address) -> Result {
 entry_points! {
     since 2, 0 {
         address fn clSVMAlloc(cl, context: Handle, flags: u64, size: usize, alignment: u32) {
-            cl.get::<Context>(context)?;
-            require((1..=MAX_ALLOCATION).contains(&size) && alignment <= 128, INVALID_VALUE)?;
-            let svm = Svm(Allocation::new(size)?);
-            let (address, handle) = (svm.0.address(), cl.create(svm, &[context]));
-            cl.svm.insert(address, handle);
-            Ok(address)
+            allocate(cl, context, size, alignment)
         }
 
         // Its C type returns nothing, and a caller ignores the register that holds the status.

@@ -8,6 +8,7 @@ use ocl::ext::CommandBuffer;
 use ocl::{Buffer, Kernel, Program, Queue, Result};
 
 use super::{list, queue};
+use crate::common::assert_err;
 use crate::harness::{Machine, eventually};
 use crate::rig::{SOURCE, names};
 
@@ -86,6 +87,42 @@ fn the_host_waits_where_a_pending_buffer_would_be_refused() {
             second.join().unwrap()
         })?;
         assert_eq!(mock.count("clEnqueueCommandBufferKHR"), 2);
+        Ok(())
+    });
+}
+
+#[test]
+fn asking_for_the_state_starts_a_replay() {
+    machine("1.0.0", 0).run(|mock| {
+        mock.need_flush();
+        let commands = recording(&queue())?;
+        commands.enq()?;
+        assert_eq!(mock.pending(), 1);
+        commands.state()?;
+        assert_eq!(mock.pending(), 0);
+        Ok(())
+    });
+}
+
+/// The driver keeps the arguments that a launch was recorded with, but not alive.
+#[test]
+fn before_opencl_2_1_a_launch_is_recorded_without_a_clone() {
+    super::machine((1, 2), "cl_khr_command_buffer cl_khr_extended_versioning").run(|_| {
+        let queue = queue();
+        let program = Program::builder().src(SOURCE).build(&queue.context())?;
+        let mut builder = Kernel::builder();
+        builder.program(&program).name("add").global_work_size(4).arg(None::<&Buffer<i32>>).arg(1);
+        let (kernel, mut recorder) = (builder.build()?, CommandBuffer::record(&queue)?);
+        for value in 0..2 {
+            kernel.set_arg(0, Buffer::from_slice(&queue, &[value; 4])?)?;
+            // SAFETY: the mock runs no kernel code.
+            unsafe { recorder.launch(&kernel) }?;
+        }
+        drop(kernel);
+        Ok(recorder.finalize()?.enq_async()?.wait()?)
+    });
+    super::machine((1, 2), "cl_khr_command_buffer").run(|_| {
+        assert_err(CommandBuffer::record(&queue()), &["cl_khr_extended_versioning"]);
         Ok(())
     });
 }

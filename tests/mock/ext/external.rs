@@ -56,6 +56,9 @@ fn imported_memory_takes_its_descriptor_only_on_success() {
         // SAFETY: as above.
         import(unsafe { ExternalMemory::from_raw(ExternalMemoryType::OpaqueWin32, foreign(8)) })?;
         assert_eq!(list(&mock.last("clCreateBufferWithProperties"), "properties"), [0x2061, 8, 0]);
+        let android = ExternalMemoryType::AndroidHardwareBuffer;
+        // SAFETY: as above.
+        assert_err(import(unsafe { ExternalMemory::from_raw(android, foreign(8)) }), &["its own"]);
 
         // The driver owns the descriptor once it has made the image, whatever fails afterwards.
         for (failing, stays_open) in
@@ -170,6 +173,7 @@ fn semaphores_are_imported_and_exported() {
         assert_eq!(asked(), [0x2058, 4]);
         assert_eq!((exportable.export_raw(win32)?.addr(), asked()), (usize::MAX, [0x2056, 8]));
         assert_err(exportable.export_fd(win32), &["not a type of file descriptor"]);
+        assert_err(Semaphore::exportable(&queue, ExternalSemaphoreType::D3d12Fence), &["values"]);
         Ok(())
     });
 }

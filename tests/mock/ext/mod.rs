@@ -7,6 +7,7 @@ mod external;
 mod older;
 mod queries;
 mod sharing;
+mod usm;
 
 use std::ffi::c_void;
 

@@ -59,6 +59,23 @@ fn vendors_answers_are_decoded() {
 }
 
 #[test]
+fn a_getter_of_a_list_skips_what_it_has_no_name_for_and_the_query_keeps_it() {
+    use ocl::ext::{ExternalMemoryType as Memory, ExternalSemaphoreType as Signal};
+    let extensions = "cl_khr_external_memory cl_khr_external_semaphore";
+    machine((3, 0), extensions).run(|mock| {
+        let device = core::default_device()?;
+        mock.reply("clGetDeviceInfo", 0x204F, Reply::Bytes(words(&[0x2070, 0x7777, 0x2060])));
+        mock.reply("clGetDeviceInfo", 0x204D, Reply::Bytes(words(&[0x7777, 0x2059])));
+        let known = [Memory::AndroidHardwareBuffer, Memory::OpaqueFd];
+        assert_eq!(device.external_memory_import_types()?, known);
+        assert_eq!(device.semaphore_import_types()?, [Signal::D3d12Fence]);
+        let whole = core::get_device_info(device, DeviceInfo::SemaphoreImportHandleTypesKhr)?;
+        assert_eq!(whole.to_string(), "unknown value 0x7777, 0x2059");
+        Ok(())
+    });
+}
+
+#[test]
 fn spir_has_a_binary_type_of_its_own() {
     machine((1, 2), "cl_khr_spir").run(|mock| {
         let rig = Rig::new()?;

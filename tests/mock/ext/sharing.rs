@@ -1,6 +1,6 @@
-//! OpenGL, EGL and Direct3D 11.
+//! OpenGL, EGL and Direct3D.
 
-use mock_driver::{Mock, Reply};
+use mock_driver::{Mock, Reply, cl};
 use ocl::builders::{ContextProperties, ImageDescriptor};
 use ocl::core::ext::khr_d3d11_sharing::{
     D3d11DeviceSet, D3d11DeviceSource, get_device_ids_from_d3d11,
@@ -10,10 +10,13 @@ use ocl::enums::{
     ClGlObjectType, CommandType, ContextPropertyValue, GlContextInfo, GlTextureTarget,
     MemObjectType,
 };
-use ocl::{Buffer, Context, Event, Image, MemFlags, Platform, SpatialDims, core};
+use ocl::{
+    Buffer, Context, Device, DeviceType, Event, Image, MemFlags, Platform, Queue, SpatialDims, core,
+};
 
 use super::{foreign, list, machine, numbers, property, queue};
 use crate::common::assert_err;
+use crate::profiles::apple;
 
 const READ_ONLY: MemFlags = MemFlags::READ_ONLY;
 
@@ -164,10 +167,83 @@ fn direct3d_11() {
         assert_handed_over(mock, "clEnqueueReleaseD3D11ObjectsKHR", &deep);
         Ok(())
     });
+}
+
+/// The loader offers Khronos's functions too, which this driver lacks.
+#[test]
+fn nvidias_direct3d_11_has_its_own_functions_and_the_same_queries() {
     machine((3, 0), "cl_nv_d3d11_sharing").run(|mock| {
         // SAFETY: the mock follows no foreign pointer.
-        unsafe { Buffer::<u8>::from_d3d11_buffer(queue(), None, foreign(16)) }?;
+        let buffer = unsafe { Buffer::<u8>::from_d3d11_buffer(queue(), None, foreign(16)) }?;
         assert_eq!(numbers(&mock.last("clCreateFromD3D11BufferNV"), ["resource"]), [16]);
+        mock.reply("clGetMemObjectInfo", 0x401E, Reply::Bytes(16usize.to_ne_bytes().into()));
+        assert_eq!(buffer.d3d11_resource()?, 16);
         Ok(())
     });
+}
+
+#[test]
+fn direct3d_9_and_10_have_their_keys_errors_and_commands() {
+    use ContextPropertyValue::{AdapterD3d9Khr, AdapterD3d9exKhr, AdapterDxvaKhr, D3d10DeviceKhr};
+    machine((3, 0), "cl_khr_d3d10_sharing cl_khr_dx9_media_sharing").run(|mock| {
+        for (value, key, code, name) in [
+            (D3d10DeviceKhr(foreign(8).cast()), 0x4014, -1002, "CL_INVALID_D3D10_DEVICE_KHR"),
+            (AdapterD3d9Khr(8), 0x2025, -1010, "CL_INVALID_DX9_MEDIA_ADAPTER_KHR"),
+            (AdapterD3d9exKhr(8), 0x2026, -1010, "CL_INVALID_DX9_MEDIA_ADAPTER_KHR"),
+            (AdapterDxvaKhr(8), 0x2027, -1010, "CL_INVALID_DX9_MEDIA_ADAPTER_KHR"),
+        ] {
+            let mut properties = ContextProperties::new();
+            // SAFETY: the mock follows no foreign pointer.
+            unsafe { properties.set_foreign_value(value) };
+            mock.fail_once("clCreateContext", code);
+            assert_err(Context::builder().properties(properties).build(), &[name]);
+            assert_eq!(property(&mock.last("clCreateContext"), key), Some(8));
+        }
+        let event = queue().enqueue_marker(None::<()>)?;
+        for (code, kind) in [
+            (0x4017u32, CommandType::AcquireD3d10ObjectsKhr),
+            (0x202C, CommandType::ReleaseDx9MediaSurfacesKhr),
+        ] {
+            let reply = Reply::Bytes(code.to_ne_bytes().into());
+            mock.reply("clGetEventInfo", cl::EVENT_COMMAND_TYPE, reply);
+            assert_eq!(event.command_type()?, kind);
+        }
+        Ok(())
+    });
+}
+
+#[test]
+fn apples_share_group_has_a_key_of_its_own_and_brings_its_gpus() {
+    let (apples, khronos) = (0x1000_0000, 0x200C);
+    let builder = || {
+        let mut builder = Context::builder();
+        // SAFETY: the mock follows no foreign pointer.
+        unsafe { builder.cgl_sharegroup(foreign(8)) };
+        builder
+    };
+    apple().run(|mock| {
+        let context = builder().build()?;
+        let call = mock.last("clCreateContext");
+        assert_eq!((property(&call, apples), property(&call, khronos)), (Some(8), None));
+        assert_eq!(list(&call, "devices"), []);
+        assert_eq!(context.devices(), Device::list(Platform::default(), Some(DeviceType::GPU))?);
+        assert!(context.properties()?.contains_gl_context_or_sharegroup());
+
+        let queue = Queue::builder().context(&context).build()?;
+        let buffer = Buffer::<f32>::from_gl_buffer(&queue, None, 5)?;
+        buffer.cmd().gl_acquire().enq_async()?.wait()?;
+        assert_handed_over(mock, "clEnqueueAcquireGLObjects", &buffer);
+
+        assert_eq!(builder().devices(DeviceType::ALL).build()?.devices().len(), 3);
+        assert_eq!(list(&mock.last("clCreateContext"), "devices").len(), 1);
+        Ok(())
+    });
+    machine((3, 0), "cl_khr_gl_sharing").run(|mock| {
+        builder().build()?;
+        let call = mock.last("clCreateContext");
+        assert_eq!((property(&call, khronos), list(&call, "devices").len()), (Some(8), 1));
+        Ok(())
+    });
+    let native = if cfg!(target_os = "macos") { apples } else { khronos };
+    assert_eq!(core::CL_CGL_SHAREGROUP_KHR_OS_SPECIFIC as u64, native);
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::{ptr, slice};
 
 use super::ContextProperties;
+use super::properties::APPLE_SHARE_GROUP;
 use crate::api::{Function, get_device_ids, ranked_devices};
 use crate::driver::{DeviceId, Gate, counted, create};
 use crate::error::{Error, Result, ensure};
@@ -20,7 +21,8 @@ pub type CreateContextCallbackFn = extern "C" fn(*const c_char, *const c_void, u
 /// A pointer that is handed back to a C callback.
 pub type UserDataPtr = *mut c_void;
 
-/// Creates a context for devices of one platform.
+/// Creates a context for devices of one platform. With a share group on macOS, it has that group's
+/// GPUs in place of those listed.
 ///
 /// `pfn_notify` is called as the closure of [`create_context_with_callback`] is.
 #[doc(alias = "clCreateContext")]
@@ -87,7 +89,7 @@ fn for_devices(
     on_error: Option<Box<Listener>>,
 ) -> Result<Context> {
     const CALL: &str = "clCreateContext";
-    let devices = devices_of(devices)?;
+    let mut devices = devices_of(devices)?;
     ensure!(!devices.is_empty(), CALL, "the list of devices is empty");
     let properties = properties.cloned().unwrap_or_default();
     let platform = properties.get_platform().map_or_else(|| devices[0].platform_id(), Ok)?;
@@ -95,6 +97,15 @@ fn for_devices(
     let listeners = listeners(&properties, devices[0], on_error)?;
     let raw = properties.platform(platform).checked(CALL, &devices[0])?;
     let (notify, key) = notify_args(listeners.first());
+    // Apple's share group brings its own GPUs, and only a CPU may be listed beside it.
+    let brings_gpus = raw.chunks_exact(2).any(|pair| pair[0] == APPLE_SHARE_GROUP);
+    if brings_gpus {
+        for device in std::mem::take(&mut devices) {
+            if !device.device_type()?.contains(DeviceType::GPU) {
+                devices.push(device);
+            }
+        }
+    }
     let (count, list) = counted(&devices);
     // SAFETY: the list is terminated and vouched for, `DeviceId` is a transparent handle, and the
     // new reference is handed over.
@@ -107,6 +118,7 @@ fn for_devices(
             key
         ))?)
     };
+    let devices = if brings_gpus { context.devices()? } else { devices };
     context.introduce(&devices, Arc::new(listeners))?;
     Ok(context)
 }

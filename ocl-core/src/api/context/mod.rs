@@ -5,7 +5,7 @@ mod properties;
 
 pub use create::*;
 pub(crate) use properties::Printer;
-pub use properties::{ContextProperties, ContextPropertyValue};
+pub use properties::{CL_CGL_SHAREGROUP_KHR_OS_SPECIFIC, ContextProperties, ContextPropertyValue};
 
 use crate::driver::{PlatformId, cl};
 use crate::error::Result;

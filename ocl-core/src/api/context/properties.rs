@@ -17,6 +17,14 @@ const D3D11: &[Need] =
     &[Need::Extension("cl_khr_d3d11_sharing"), Need::Extension("cl_nv_d3d11_sharing")];
 const DX9: &[Need] = &[Need::Extension("cl_khr_dx9_media_sharing")];
 
+const KHRONOS_SHARE_GROUP: isize = sys::CL_CGL_SHAREGROUP_KHR;
+pub(super) const APPLE_SHARE_GROUP: isize = sys::CL_CONTEXT_PROPERTY_USE_CGL_SHAREGROUP_APPLE;
+
+/// The key of a CGL share group in a C list of properties: Apple's on macOS, and Khronos's
+/// elsewhere.
+pub const CL_CGL_SHAREGROUP_KHR_OS_SPECIFIC: isize =
+    if cfg!(target_os = "macos") { APPLE_SHARE_GROUP } else { KHRONOS_SHARE_GROUP };
+
 /// One property with its value.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -192,14 +200,30 @@ impl ContextProperties {
 
     /// Whether an OpenGL context or share group is set.
     pub fn contains_gl_context_or_sharegroup(&self) -> bool {
-        [ContextProperty::GlContextKhr, ContextProperty::CglSharegroupKhr]
-            .iter()
-            .any(|&key| self.list.get(key as isize).is_some())
+        self.get(ContextProperty::GlContextKhr)
+            .or(self.get(ContextProperty::CglSharegroupKhr))
+            .is_some()
+    }
+
+    /// A C list may have a share group under either key.
+    fn get(&self, key: ContextProperty) -> Option<isize> {
+        let is_share_group = key == ContextProperty::CglSharegroupKhr;
+        self.list.get(key as isize).or(self.list.get(APPLE_SHARE_GROUP).filter(|_| is_share_group))
     }
 
     /// The zero-terminated list that C takes.
     pub fn to_raw(&self) -> Vec<isize> {
-        self.list.to_raw()
+        self.with_share_group_key(CL_CGL_SHAREGROUP_KHR_OS_SPECIFIC)
+    }
+
+    fn with_share_group_key(&self, theirs: isize) -> Vec<isize> {
+        let mut raw = self.list.to_raw();
+        for pair in raw.chunks_exact_mut(2) {
+            if pair[0] == KHRONOS_SHARE_GROUP {
+                pair[0] = theirs;
+            }
+        }
+        raw
     }
 
     /// Reads a C list, up to its terminator. Keys that this crate doesn't know are kept.
@@ -226,7 +250,7 @@ impl ContextProperties {
         use ContextPropertyValue::*;
         // SAFETY: the caller's contract.
         let all = unsafe { ContextProperties::from_raw(raw_context_properties) }.ok()?;
-        let word = all.list.get(property as isize)?;
+        let word = all.get(property)?;
         let ptr = ptr::with_exposed_provenance_mut::<c_void>(word as usize);
         let candidates = [
             InteropUserSync(word != 0),
@@ -268,7 +292,12 @@ impl ContextProperties {
              `ContextProperties::set_foreign_value`",
             self.unvouched[0]
         );
-        Ok(self.to_raw())
+        let is_apples = gate.meets(&[Need::Extension("cl_APPLE_gl_sharing")])?;
+        Ok(self.with_share_group_key(if is_apples {
+            APPLE_SHARE_GROUP
+        } else {
+            KHRONOS_SHARE_GROUP
+        }))
     }
 }
 

@@ -101,7 +101,8 @@ impl<E: Enumeration> Decode for Vec<E> {
     fn decode(reply: &Reply<'_>) -> Decoded<Self> {
         let mut values: Vec<i64> =
             reply.list::<E::Raw>()?.into_iter().map(|raw| raw.as_()).collect();
-        values.retain(|&value| value != 0);
+        values
+            .retain(|&value| value != 0 && (!reply.skips_unknown || E::from_i64(value).is_some()));
         let variants: Option<_> = values.iter().map(|&value| E::from_i64(value)).collect();
         variants.ok_or(Undecoded::Unknown(values))
     }

@@ -1,56 +1,9 @@
-//! Sharing with Direct3D 9 and 10, VA-API and Android.
+//! Vendors' sharing with Direct3D, VA-API and Android.
 
 use crate::api::extension_functions;
 use crate::sys::*;
 
 extension_functions! {
-    ["cl_khr_d3d10_sharing"] {
-        fn clGetDeviceIDsFromD3D10KHR(
-            platform: cl_platform_id, d3d_device_source: cl_uint, d3d_object: *mut c_void,
-            d3d_device_set: cl_uint, num_entries: cl_uint, devices: *mut cl_device_id,
-            num_devices: *mut cl_uint
-        ) -> cl_int;
-        fn clCreateFromD3D10BufferKHR(
-            context: cl_context, flags: cl_mem_flags, resource: *mut c_void; errcode_ret
-        ) -> cl_mem;
-        fn clCreateFromD3D10Texture2DKHR(
-            context: cl_context, flags: cl_mem_flags, resource: *mut c_void, subresource: cl_uint;
-            errcode_ret
-        ) -> cl_mem;
-        fn clCreateFromD3D10Texture3DKHR(
-            context: cl_context, flags: cl_mem_flags, resource: *mut c_void, subresource: cl_uint;
-            errcode_ret
-        ) -> cl_mem;
-        fn clEnqueueAcquireD3D10ObjectsKHR(
-            queue: cl_command_queue, num_objects: cl_uint, mem_objects: *const cl_mem,
-            num_events: cl_uint, wait_list: *const cl_event, event: *mut cl_event
-        ) -> cl_int;
-        fn clEnqueueReleaseD3D10ObjectsKHR(
-            queue: cl_command_queue, num_objects: cl_uint, mem_objects: *const cl_mem,
-            num_events: cl_uint, wait_list: *const cl_event, event: *mut cl_event
-        ) -> cl_int;
-    }
-
-    ["cl_khr_dx9_media_sharing"] {
-        fn clGetDeviceIDsFromDX9MediaAdapterKHR(
-            platform: cl_platform_id, num_media_adapters: cl_uint, media_adapter_type: *mut cl_uint,
-            media_adapters: *mut c_void, media_adapter_set: cl_uint, num_entries: cl_uint,
-            devices: *mut cl_device_id, num_devices: *mut cl_uint
-        ) -> cl_int;
-        fn clCreateFromDX9MediaSurfaceKHR(
-            context: cl_context, flags: cl_mem_flags, adapter_type: cl_uint,
-            surface_info: *mut c_void, plane: cl_uint; errcode_ret
-        ) -> cl_mem;
-        fn clEnqueueAcquireDX9MediaSurfacesKHR(
-            queue: cl_command_queue, num_objects: cl_uint, mem_objects: *const cl_mem,
-            num_events: cl_uint, wait_list: *const cl_event, event: *mut cl_event
-        ) -> cl_int;
-        fn clEnqueueReleaseDX9MediaSurfacesKHR(
-            queue: cl_command_queue, num_objects: cl_uint, mem_objects: *const cl_mem,
-            num_events: cl_uint, wait_list: *const cl_event, event: *mut cl_event
-        ) -> cl_int;
-    }
-
     ["cl_intel_dx9_media_sharing"] {
         fn clGetDeviceIDsFromDX9INTEL(
             platform: cl_platform_id, dx9_device_source: cl_uint, dx9_object: *mut c_void,

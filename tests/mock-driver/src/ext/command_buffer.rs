@@ -2,7 +2,7 @@
 //!
 //! They keep nothing alive, so that a test sees whether the library does.
 
-use crate::kernel::launch;
+use crate::kernel::launched;
 use crate::prelude::*;
 use crate::queue::Queue;
 
@@ -11,7 +11,8 @@ const COMMAND_COMMAND_BUFFER: u32 = 0x12A8;
 
 struct CommandBuffer {
     queue: Handle,
-    kernels: Vec<Handle>,
+    /// The kernels, and the arguments that each had when it was recorded.
+    uses: Vec<Handle>,
 }
 object!(CommandBuffer, "command buffer", INVALID_COMMAND_BUFFER);
 
@@ -21,11 +22,16 @@ extension_functions! {
             cl, num_queues: u32, queues: In<Handle>, properties: Properties,
         ) {
             let queue = cl.list::<Queue>("queues", queues, num_queues)?[0];
-            Ok(cl.create(CommandBuffer { queue, kernels: Vec::new() }, &[queue]))
+            Ok(cl.create(CommandBuffer { queue, uses: Vec::new() }, &[queue]))
         }
 
         status fn clFinalizeCommandBufferKHR(cl, buffer: Handle) {
             cl.get::<CommandBuffer>(buffer).map(drop)
+        }
+
+        // Every answer is 1, which as a state means "executable".
+        info fn clGetCommandBufferInfoKHR(cl, buffer: Handle, param: u32) {
+            cl.get::<CommandBuffer>(buffer).and(Ok(1u32.into()))
         }
 
         status fn clReleaseCommandBufferKHR(cl, buffer: Handle) {
@@ -37,9 +43,10 @@ extension_functions! {
             offset: In<usize>, global: In<usize>, local: In<usize>, count: u32, after: In<u32>,
             point: Out<u32>, mutable: Out<Handle>,
         ) {
-            let CommandBuffer { kernels, .. } = cl.get(buffer)?;
-            kernels.push(kernel);
-            point.set(kernels.len() as u32);
+            let objects = launched(cl, kernel)?;
+            let CommandBuffer { uses, .. } = cl.get(buffer)?;
+            uses.extend(objects);
+            point.set(uses.len() as u32);
             Ok(())
         }
 
@@ -47,10 +54,10 @@ extension_functions! {
             cl, num_queues: u32, queues: In<Handle>, buffer: Handle, num_events: u32,
             wait_list: In<Handle>, event: Out<Handle>,
         ) {
-            let CommandBuffer { queue, kernels } = cl.get(buffer)?;
-            let (queue, kernels) = (*queue, kernels.clone());
-            for kernel in kernels {
-                launch(cl, kernel, COMMAND_COMMAND_BUFFER)?;
+            let CommandBuffer { queue, uses } = cl.get(buffer)?;
+            let (queue, uses) = (*queue, uses.clone());
+            if uses.iter().any(|&object| cl.slot_mut(object).data.is_none()) {
+                return Err(cl.violation("a recorded object was released", INVALID_OPERATION));
             }
             cl.enqueue(queue, Command::new(COMMAND_COMMAND_BUFFER), num_events, wait_list, event)
         }
