@@ -1,6 +1,10 @@
 //! Arithmetic on one element of a vector, as a kernel does it.
 
-pub(super) trait Lane: Copy {
+use std::fmt::{Debug, Display};
+use std::hash::Hash;
+use std::ops::{BitAnd, BitOr, BitXor, Not};
+
+pub(super) trait Lane: Copy + PartialOrd + Debug + Display {
     const ZERO: Self;
     const ONE: Self;
     fn add(self, other: Self) -> Self;
@@ -9,6 +13,15 @@ pub(super) trait Lane: Copy {
     fn div(self, other: Self) -> Self;
     fn rem(self, other: Self) -> Self;
     fn neg(self) -> Self;
+}
+
+pub(super) trait IntegerLane:
+    Lane + Hash + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
+{
+    fn shl(self, count: usize) -> Self;
+    fn shr(self, count: usize) -> Self;
+    /// As a shift's count, of which only the lowest bits matter.
+    fn as_count(self) -> usize;
 }
 
 macro_rules! integer_lanes {
@@ -22,6 +35,12 @@ macro_rules! integer_lanes {
             #[inline] fn div(self, other: Self) -> Self { if other == 0 { 0 } else { self.wrapping_div(other) } }
             #[inline] fn rem(self, other: Self) -> Self { self.checked_rem(other).unwrap_or(0) }
             #[inline] fn neg(self) -> Self { self.wrapping_neg() }
+        }
+
+        impl IntegerLane for $lane {
+            #[inline] fn shl(self, count: usize) -> Self { self.wrapping_shl(count as u32) }
+            #[inline] fn shr(self, count: usize) -> Self { self.wrapping_shr(count as u32) }
+            #[inline] fn as_count(self) -> usize { self as usize }
         }
     )*};
 }

@@ -15,6 +15,7 @@
 
 mod align;
 mod lane;
+mod lanewise;
 #[doc(hidden)]
 pub mod layout;
 mod scalar;

@@ -2,124 +2,75 @@
 
 use super::align::Aligned;
 use super::lane::Lane;
+use super::lanewise::{Bitwise, Lanewise};
 use super::{OclNum, OclPrm, OclVec, PrmType, Scalar};
 use num_traits::{One, Zero};
 use std::hash::{Hash, Hasher};
 use std::iter::{Product, Sum};
 use std::{cmp, fmt, ops};
 
-/// Applies `op` to each pair of elements, in place.
-#[inline]
-fn combine<T: Copy>(left: &mut [T], right: &[T], op: impl Fn(T, T) -> T) {
-    left.iter_mut().zip(right).for_each(|(a, &b)| *a = op(*a, b));
-}
-
-/// Writes `(a, b, c)`, passing the formatter's options on to each element.
-fn show<T>(
-    lanes: &[T],
-    f: &mut fmt::Formatter<'_>,
-    one: fn(&T, &mut fmt::Formatter<'_>) -> fmt::Result,
-) -> fmt::Result {
-    for (index, lane) in lanes.iter().enumerate() {
-        f.write_str(if index == 0 { "(" } else { ", " })?;
-        one(lane, f)?;
-    }
-    f.write_str(")")
-}
-
+/// Implements operators and their assigning forms with the methods of `$by` after `=>`.
 macro_rules! operators {
-    ($name:ident: $($op:ident $method:ident, $assign:ident $assign_method:ident => $lane_op:expr;)*) => {$(
-        impl ops::$assign for $name {
+    ($name:ident by $by:ident: $(
+        $op:ident::$method:ident, $assign:ident::$assign_method:ident($other:ty) => $call:ident, $assign_call:ident;
+    )*) => {$(
+        impl ops::$op<$other> for $name {
+            type Output = $name;
             #[inline]
-            fn $assign_method(&mut self, other: Self) {
-                combine(self, &other, $lane_op);
-            }
+            fn $method(self, other: $other) -> $name { $by::$call(self, other) }
         }
 
-        impl ops::$op for $name {
-            type Output = Self;
+        impl ops::$assign<$other> for $name {
             #[inline]
-            fn $method(mut self, other: Self) -> Self {
-                ops::$assign::$assign_method(&mut self, other);
-                self
-            }
-        }
-    )*};
-}
-
-macro_rules! shift_by_count {
-    ($name:ident, $lane:ty: $($op:ident $method:ident, $assign:ident $assign_method:ident;)*) => {$(
-        impl ops::$assign<usize> for $name {
-            #[inline]
-            fn $assign_method(&mut self, count: usize) {
-                ops::$assign::$assign_method(self, Self::splat(count as $lane));
-            }
-        }
-
-        impl ops::$op<usize> for $name {
-            type Output = Self;
-            #[inline]
-            fn $method(self, count: usize) -> Self {
-                ops::$op::$method(self, Self::splat(count as $lane))
-            }
+            fn $assign_method(&mut self, other: $other) { $by::$assign_call(self, other) }
         }
     )*};
 }
 
 macro_rules! integer_traits {
-    (float $name:ident $lane:ty) => {};
-    (integer $name:ident $lane:ty) => {
-        operators! { $name:
-            BitAnd bitand, BitAndAssign bitand_assign => ops::BitAnd::bitand;
-            BitOr bitor, BitOrAssign bitor_assign => ops::BitOr::bitor;
-            BitXor bitxor, BitXorAssign bitxor_assign => ops::BitXor::bitxor;
-            Shl shl, ShlAssign shl_assign => |a: $lane, count| a.wrapping_shl(count as u32);
-            Shr shr, ShrAssign shr_assign => |a: $lane, count| a.wrapping_shr(count as u32);
-        }
+    (float $name:ident) => {};
+    (integer $name:ident) => {
+        impl Bitwise for $name {}
 
-        shift_by_count! { $name, $lane:
-            Shl shl, ShlAssign shl_assign;
-            Shr shr, ShrAssign shr_assign;
+        operators! { $name by Bitwise:
+            BitAnd::bitand, BitAndAssign::bitand_assign($name) => bitand, bitand_assign;
+            BitOr::bitor, BitOrAssign::bitor_assign($name) => bitor, bitor_assign;
+            BitXor::bitxor, BitXorAssign::bitxor_assign($name) => bitxor, bitxor_assign;
+            Shl::shl, ShlAssign::shl_assign($name) => shl, shl_assign;
+            Shr::shr, ShrAssign::shr_assign($name) => shr, shr_assign;
+            Shl::shl, ShlAssign::shl_assign(usize) => shl_by, shl_assign_by;
+            Shr::shr, ShrAssign::shr_assign(usize) => shr_by, shr_assign_by;
         }
 
         impl ops::Not for $name {
-            type Output = Self;
+            type Output = $name;
             #[inline]
-            fn not(self) -> Self {
-                self ^ Self::splat(!0)
-            }
+            fn not(self) -> $name { Bitwise::not(self) }
         }
 
         impl Eq for $name {}
 
         impl Hash for $name {
             #[inline]
-            fn hash<H: Hasher>(&self, state: &mut H) {
-                self[..].hash(state);
-            }
+            fn hash<H: Hasher>(&self, state: &mut H) { Bitwise::hash(self, state) }
         }
     };
 }
 
 /// A vector with `$lanes` elements, named in `new` by `$part`, in room for `$stored`.
 macro_rules! vector {
-    ($kind:ident $scalar:ident $lane:ty, $name:ident $align:literal, $lanes:literal in $stored:literal: $($part:ident)*) => {
+    ($kind:ident $scalar:ident $lane:ty, $name:ident $align:literal,
+     $lanes:literal in $stored:literal: $($part:ident)* $(+ $unused:ident)?) => {
         #[doc = concat!("An OpenCL vector of ", $lanes, " `", stringify!($lane), "`, whose size and alignment are ", $align, " bytes.")]
-        #[derive(Clone, Copy, Default)]
+        #[derive(Clone, Copy)]
         #[repr(C)]
         pub struct $name([$lane; $stored], Aligned<$align>);
-
-        const _: () = assert!(size_of::<[$lane; $stored]>() == $align && align_of::<$name>() == $align);
 
         impl $name {
             /// A vector of the given elements.
             #[inline]
             #[allow(clippy::too_many_arguments)]
-            pub const fn new($($part: $lane),*) -> Self {
-                let mut stored = [<$lane as Lane>::ZERO; $stored];
-                stored.split_at_mut($lanes).0.copy_from_slice(&[$($part),*]);
-                Self(stored, [])
-            }
+            pub const fn new($($part: $lane),*) -> Self { Self([$($part,)* $(Lane::$unused)?], []) }
 
             /// A vector with `value` in every element.
             #[inline]
@@ -130,16 +81,14 @@ macro_rules! vector {
 
             /// A vector of zeros.
             #[inline]
-            pub const fn zero() -> Self {
-                Self::splat(<$lane as Lane>::ZERO)
-            }
+            pub const fn zero() -> Self { Self::splat(Lane::ZERO) }
 
             /// A vector of ones.
             #[inline]
-            pub const fn one() -> Self {
-                Self::splat(<$lane as Lane>::ONE)
-            }
+            pub const fn one() -> Self { Self::splat(Lane::ONE) }
         }
+
+        const _: () = assert_unpadded::<$name, $lane>($stored, $align);
 
         // SAFETY: an array of numbers, which fills the type, as asserted above.
         unsafe impl OclPrm for $name {
@@ -150,15 +99,24 @@ macro_rules! vector {
         // SAFETY: as in OpenCL C, the alignment is the size, and three elements take the room of four.
         unsafe impl OclVec for $name {}
 
+        impl Lanewise for $name {
+            type Lane = $lane;
+        }
+
         impl ops::Deref for $name {
             type Target = [$lane];
             #[inline]
-            fn deref(&self) -> &[$lane] { &self.0[..$lanes] }
+            fn deref(&self) -> &[$lane] { first(&self.0, $lanes) }
         }
 
         impl ops::DerefMut for $name {
             #[inline]
-            fn deref_mut(&mut self) -> &mut [$lane] { &mut self.0[..$lanes] }
+            fn deref_mut(&mut self) -> &mut [$lane] { first_mut(&mut self.0, $lanes) }
+        }
+
+        impl Default for $name {
+            #[inline]
+            fn default() -> Self { Self::zero() }
         }
 
         impl From<[$lane; $lanes]> for $name {
@@ -173,32 +131,29 @@ macro_rules! vector {
 
         impl PartialEq for $name {
             #[inline]
-            fn eq(&self, other: &Self) -> bool { self[..] == other[..] }
+            fn eq(&self, other: &Self) -> bool { Lanewise::equals(self, other) }
         }
 
         impl PartialOrd for $name {
             #[inline]
-            fn partial_cmp(&self, other: &Self) -> Option<cmp::Ordering> { self[..].partial_cmp(&other[..]) }
+            fn partial_cmp(&self, other: &Self) -> Option<cmp::Ordering> { Lanewise::compare(self, other) }
         }
 
         impl fmt::Debug for $name {
             #[inline]
-            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.write_str(stringify!($name))?;
-                show(self, f, fmt::Debug::fmt)
-            }
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result { Lanewise::debug(self, stringify!($name), f) }
         }
 
         impl fmt::Display for $name {
             #[inline]
-            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result { show(self, f, fmt::Display::fmt) }
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result { Lanewise::display(self, f) }
         }
 
         impl Zero for $name {
             #[inline]
             fn zero() -> Self { Self::zero() }
             #[inline]
-            fn is_zero(&self) -> bool { *self == Self::zero() }
+            fn is_zero(&self) -> bool { Lanewise::is_zero(self) }
         }
 
         impl One for $name {
@@ -207,29 +162,43 @@ macro_rules! vector {
         }
 
         impl Sum for $name {
-            fn sum<I: Iterator<Item = Self>>(terms: I) -> Self { terms.fold(Self::zero(), ops::Add::add) }
+            fn sum<I: Iterator<Item = Self>>(terms: I) -> Self { Lanewise::sum(terms) }
         }
 
         impl Product for $name {
-            fn product<I: Iterator<Item = Self>>(factors: I) -> Self { factors.fold(Self::one(), ops::Mul::mul) }
+            fn product<I: Iterator<Item = Self>>(factors: I) -> Self { Lanewise::product(factors) }
         }
 
         impl ops::Neg for $name {
-            type Output = Self;
+            type Output = $name;
             #[inline]
-            fn neg(self) -> Self { <[$lane; $lanes]>::from(self).map(Lane::neg).into() }
+            fn neg(self) -> $name { Lanewise::neg(self) }
         }
 
-        operators! { $name:
-            Add add, AddAssign add_assign => Lane::add;
-            Sub sub, SubAssign sub_assign => Lane::sub;
-            Mul mul, MulAssign mul_assign => Lane::mul;
-            Div div, DivAssign div_assign => Lane::div;
-            Rem rem, RemAssign rem_assign => Lane::rem;
+        operators! { $name by Lanewise:
+            Add::add, AddAssign::add_assign($name) => add, add_assign;
+            Sub::sub, SubAssign::sub_assign($name) => sub, sub_assign;
+            Mul::mul, MulAssign::mul_assign($name) => mul, mul_assign;
+            Div::div, DivAssign::div_assign($name) => div, div_assign;
+            Rem::rem, RemAssign::rem_assign($name) => rem, rem_assign;
         }
 
-        integer_traits!($kind $name $lane);
+        integer_traits!($kind $name);
     };
+}
+
+const fn assert_unpadded<V, T>(stored: usize, bytes: usize) {
+    assert!(stored * size_of::<T>() == bytes && size_of::<V>() == bytes && align_of::<V>() == bytes);
+}
+
+#[inline]
+fn first<T, const N: usize>(stored: &[T; N], lanes: usize) -> &[T] {
+    &stored[..lanes]
+}
+
+#[inline]
+fn first_mut<T, const N: usize>(stored: &mut [T; N], lanes: usize) -> &mut [T] {
+    &mut stored[..lanes]
 }
 
 /// The six widths of one element type, each with its size in bytes.
@@ -238,7 +207,7 @@ macro_rules! vectors {
        $v4:ident $b4:literal, $v8:ident $b8:literal, $v16:ident $b16:literal;)*) => {$(
         vector!($kind $v1 $lane, $v1 $b1, 1 in 1: s0);
         vector!($kind $v1 $lane, $v2 $b2, 2 in 2: s0 s1);
-        vector!($kind $v1 $lane, $v3 $b3, 3 in 4: s0 s1 s2);
+        vector!($kind $v1 $lane, $v3 $b3, 3 in 4: s0 s1 s2 + ZERO);
         vector!($kind $v1 $lane, $v4 $b4, 4 in 4: s0 s1 s2 s3);
         vector!($kind $v1 $lane, $v8 $b8, 8 in 8: s0 s1 s2 s3 s4 s5 s6 s7);
         vector!($kind $v1 $lane, $v16 $b16, 16 in 16: s0 s1 s2 s3 s4 s5 s6 s7 s8 s9 sa sb sc sd se sf);
