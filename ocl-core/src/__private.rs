@@ -4,6 +4,8 @@
 pub use crate::api::kernel::declared::{ArgKind, DeclaredParam, check_declaration};
 pub use crate::driver::quirks::Quirks;
 pub use crate::error::input::{ensure, invalid_input};
+pub use crate::prm::layout::{Layout, Shape};
+pub use crate::prm::scalar::{PrmType, Scalar};
 pub use crate::runtime::memory::pool::{Recycler, Scratch};
 pub use crate::runtime::memory::staging::{is_large, may_stage, stage_read, stage_write};
 pub use crate::sys::locks::lock;
@@ -18,15 +20,12 @@ pub fn quirks(device: DeviceId) -> Result<Quirks> {
 
 /// The items of all tables by kind, for `ocl`'s re-exports and for the audit.
 pub mod table_index {
-    pub use crate::ext::index::*;
+    pub use crate::ext::index::{Row, Table, enums, flags, row, tables};
 }
 
 /// What the tests compare with Khronos's registry.
 pub mod audit {
     pub use crate::api::extension::FunctionRow;
-    pub use crate::ext::numbers::NUMBERS;
+    pub use crate::ext::declared::{FUNCTIONS as EXTENSION_FUNCTIONS, NUMBERS};
     pub use crate::sys::functions::FUNCTIONS as CORE_FUNCTIONS;
-
-    /// Every extension function.
-    pub const EXTENSION_FUNCTIONS: &[&[FunctionRow]] = crate::ext::FUNCTIONS;
 }

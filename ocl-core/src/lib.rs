@@ -60,15 +60,6 @@ mod runtime;
 pub mod __private;
 pub mod ffi;
 
-// Paths that the table macros emit.
-mod info {
-    pub(crate) use crate::api::info::*;
-    pub(crate) use crate::driver::{Decoded, Reply, unknown_text};
-}
-mod support {
-    pub(crate) use crate::tables::Need;
-}
-
 pub use self::error::{Error, Result};
 #[doc(no_inline)]
 pub use self::ext::{

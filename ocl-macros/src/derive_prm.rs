@@ -1,72 +1,103 @@
 //! `#[derive(OclPrm)]`.
 
 use crate::c_name::c_name;
-use proc_macro2::TokenStream;
+use crate::type_tokens::type_tokens;
+use proc_macro2::{TokenStream, TokenTree};
 use quote::{quote, quote_spanned};
-use syn::{Data, DeriveInput, Error, Fields, Ident, Meta, Result, Token, Type};
-use syn::{punctuated::Punctuated, spanned::Spanned};
+use syn::parse::{Parse, ParseStream};
+use syn::{Attribute, Error, Generics, Ident, Meta, Result, Token, Visibility, WhereClause};
+use syn::{braced, spanned::Spanned, token};
 
-pub fn generate(input: DeriveInput) -> Result<TokenStream> {
-    let (name, fields) = (&input.ident, fields(&input)?);
-    let struct_name = c_name(name)?;
-    let field_names = fields.iter().map(|(field, _)| c_name(field)).collect::<Result<Vec<_>>>()?;
+pub struct Struct {
+    name: Ident,
+    fields: Vec<(Ident, TokenStream)>,
+}
 
-    // `Layout::of` is what demands that each field be `OclPrm`.
-    let layouts = fields
-        .iter()
-        .map(|(_, ty)| quote_spanned!(ty.span()=> ::ocl::typed::private::Layout::of::<#ty>()));
-    let padding_checks = fields.iter().enumerate().map(|(index, (field, ty))| {
+impl Parse for Struct {
+    fn parse(input: ParseStream) -> Result<Self> {
+        let refuse =
+            |span, problem| Err(Error::new(span, format!("`derive(OclPrm)` needs {problem}")));
+        let attrs = input.call(Attribute::parse_outer)?;
+        input.parse::<Visibility>()?;
+        let is_struct = input.peek(Token![struct]);
+        input.parse::<TokenTree>()?;
+        let name: Ident = input.parse()?;
+        if !is_struct {
+            return refuse(name.span(), "a struct: a device may write any bits");
+        }
+        let generics: Generics = input.parse()?;
+        if !generics.params.is_empty() {
+            return refuse(generics.span(), "a struct without generics, as OpenCL C has none");
+        }
+        if !attrs.iter().any(is_repr_c) {
+            return refuse(name.span(), "`#[repr(C)]`, so that the fields stay in order");
+        }
+        input.parse::<Option<WhereClause>>()?;
+        let mut fields = Vec::new();
+        if input.peek(token::Brace) {
+            let body;
+            braced!(body in input);
+            while !body.is_empty() {
+                body.call(Attribute::parse_outer)?;
+                body.parse::<Visibility>()?;
+                let field = body.parse()?;
+                body.parse::<Token![:]>()?;
+                fields.push((field, type_tokens(&body)?));
+                body.parse::<Option<Token![,]>>()?;
+            }
+        }
+        if fields.is_empty() {
+            return refuse(name.span(), "at least one field, and a name for each");
+        }
+        Ok(Struct { name, fields })
+    }
+}
+
+fn is_repr_c(attr: &Attribute) -> bool {
+    fn has_c(hints: TokenStream) -> bool {
+        hints.into_iter().any(|hint| match hint {
+            TokenTree::Ident(name) => name == "C",
+            // A macro wraps what it passes on.
+            TokenTree::Group(group) => has_c(group.stream()),
+            _ => false,
+        })
+    }
+    matches!(&attr.meta, Meta::List(list) if list.path.is_ident("repr") && has_c(list.tokens.clone()))
+}
+
+/// A crate may give the name `ocl` to anything. So the impl is sound whatever `::ocl::__private`
+/// holds: its own bounds demand plain fields, and an array's length demands no padding.
+pub fn generate(Struct { name, fields }: Struct) -> Result<TokenStream> {
+    let struct_name = c_name(&name)?;
+    let [mut bounds, mut layouts, mut padding_checks] = [(); 3].map(|()| TokenStream::new());
+    for (index, (field, ty)) in fields.iter().enumerate() {
+        let field_name = c_name(field)?;
+        bounds.extend(quote_spanned!(ty.span()=> #ty: ::ocl::OclPrm,));
+        layouts.extend(quote!((#field_name, ::ocl::__private::Layout::of::<#ty>()),));
         let next = match fields.get(index + 1) {
             Some((next, _)) => quote!(::core::mem::offset_of!(#name, #next)),
             None => quote!(::core::mem::size_of::<#name>()),
         };
-        let field_name = &field_names[index];
-        quote_spanned! {field.span()=>
-            const _: () = ::ocl::typed::private::refuse_padding(
-                #struct_name,
-                #field_name,
-                #next - ::core::mem::offset_of!(#name, #field) - ::core::mem::size_of::<#ty>(),
-            );
-        }
-    });
+        let gap =
+            quote!(#next - ::core::mem::offset_of!(#name, #field) - ::core::mem::size_of::<#ty>());
+        padding_checks.extend(quote_spanned! {field.span()=>
+            const _: [(); 0] = [(); {
+                ::ocl::__private::refuse_padding(#struct_name, #field_name, #gap);
+                #gap
+            }];
+        });
+    }
 
     Ok(quote! {
-        #(#padding_checks)*
+        #padding_checks
 
         #[automatically_derived]
-        unsafe impl ::ocl::OclPrm for #name {
-            const OCL_SHAPE: ::ocl::typed::private::Shape =
-                ::ocl::typed::private::Shape::Struct(#struct_name, &[#((#field_names, #layouts)),*]);
+        unsafe impl ::ocl::OclPrm for #name where #bounds {
+            const OCL_SHAPE: ::ocl::__private::Shape =
+                ::ocl::__private::Shape::Struct(#struct_name, &[#layouts]);
         }
 
         #[automatically_derived]
-        impl ::ocl::typed::private::Derived for #name {}
+        impl ::ocl::__private::Derived for #name {}
     })
-}
-
-fn fields(input: &DeriveInput) -> Result<Vec<(&Ident, &Type)>> {
-    let refuse = |span, problem| Err(Error::new(span, format!("`derive(OclPrm)` needs {problem}")));
-    let Data::Struct(data) = &input.data else {
-        return refuse(input.ident.span(), "a struct: a device may write any bits");
-    };
-    if !input.generics.params.is_empty() {
-        return refuse(input.generics.span(), "a struct without generics, as OpenCL C has none");
-    }
-    if !is_repr_c(input)? {
-        return refuse(input.ident.span(), "`#[repr(C)]`, so that the fields stay in order");
-    }
-    if !matches!(data.fields, Fields::Named(_)) || data.fields.is_empty() {
-        return refuse(input.ident.span(), "at least one field, and a name for each");
-    }
-    Ok(data.fields.iter().filter_map(|field| Some((field.ident.as_ref()?, &field.ty))).collect())
-}
-
-fn is_repr_c(input: &DeriveInput) -> Result<bool> {
-    for attr in input.attrs.iter().filter(|attr| attr.path().is_ident("repr")) {
-        let hints = attr.parse_args_with(Punctuated::<Meta, Token![,]>::parse_terminated)?;
-        if hints.iter().any(|hint| hint.path().is_ident("C")) {
-            return Ok(true);
-        }
-    }
-    Ok(false)
 }

@@ -1,10 +1,11 @@
 //! `kernels!`: a struct with a typed method for each kernel of a program.
 
 use crate::c_name::c_name;
+use crate::type_tokens::type_tokens;
 use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned};
 use syn::parse::{Parse, ParseStream};
-use syn::{Attribute, Error, Ident, Result, Token, Type, Visibility};
+use syn::{Attribute, Error, Ident, Result, Token, Visibility};
 use syn::{braced, ext::IdentExt, parenthesized, punctuated::Punctuated, spanned::Spanned};
 
 pub struct Kernels {
@@ -17,7 +18,7 @@ pub struct Kernels {
 struct Signature {
     docs: Vec<Attribute>,
     name: Ident,
-    parameters: Punctuated<(Ident, Type), Token![,]>,
+    parameters: Punctuated<(Ident, TokenStream), Token![,]>,
 }
 
 impl Parse for Kernels {
@@ -61,10 +62,10 @@ impl Parse for Signature {
     }
 }
 
-fn parse_parameter(input: ParseStream) -> Result<(Ident, Type)> {
+fn parse_parameter(input: ParseStream) -> Result<(Ident, TokenStream)> {
     let name = input.parse()?;
     input.parse::<Token![:]>()?;
-    Ok((name, input.parse()?))
+    Ok((name, type_tokens(input)?))
 }
 
 pub fn generate(Kernels { attrs, visibility, name, kernels }: Kernels) -> Result<TokenStream> {
@@ -95,9 +96,9 @@ fn creation(kernel: &Signature) -> Result<TokenStream> {
     let name = c_name(&kernel.name)?;
     let declared = kernel.parameters.iter().map(|(parameter, ty)| {
         let parameter = parameter.unraw().to_string();
-        quote_spanned!(ty.span()=> <#ty as ::ocl::typed::private::KernelArg<_>>::declared(#parameter))
+        quote_spanned!(ty.span()=> <#ty as ::ocl::__private::KernelArg<_>>::declared(#parameter))
     });
-    Ok(quote!(::ocl::typed::private::create(program, queue, #name, &[#(#declared),*])?))
+    Ok(quote!(::ocl::__private::create_declared(program, queue, #name, &[#(#declared),*])?))
 }
 
 fn method(
@@ -112,7 +113,7 @@ fn method(
     // Out of reach of a parameter of the same name.
     let kernel = Ident::new("kernel", Span::mixed_site());
     let settings = (0_u32..).zip(parameters).map(|(index, (name, ty))| {
-        quote_spanned!(ty.span()=> <#ty as ::ocl::typed::private::KernelArg<_>>::set(#name, #kernel, #index)?;)
+        quote_spanned!(ty.span()=> <#ty as ::ocl::__private::KernelArg<_>>::set(#name, #kernel, #index)?;)
     });
     quote! {
         #(#docs)*

@@ -4,6 +4,7 @@ mod c_name;
 mod derive_prm;
 mod kernels;
 mod table;
+mod type_tokens;
 
 use proc_macro::TokenStream;
 
@@ -29,37 +30,9 @@ pub fn kernels(input: TokenStream) -> TokenStream {
     expand(input, kernels::generate)
 }
 
-/// Defines the queries of a `clGet*Info` function. `ocl-core/src/tables/mod.rs` has the syntax.
+/// Turns tables of constants into `ocl-core`'s types. That crate's `tables/mod.rs` has the syntax.
 #[doc(hidden)]
 #[proc_macro]
-pub fn info_table(input: TokenStream) -> TokenStream {
-    expand(input, table::info::generate)
-}
-
-/// Defines a C enumeration or a set of error codes.
-#[doc(hidden)]
-#[proc_macro]
-pub fn enum_table(input: TokenStream) -> TokenStream {
-    expand(input, table::enumeration::generate)
-}
-
-/// Defines a bit field.
-#[doc(hidden)]
-#[proc_macro]
-pub fn flags_table(input: TokenStream) -> TokenStream {
-    expand(input, table::flags::generate)
-}
-
-/// Declares the rows that an extension adds to other tables.
-#[doc(hidden)]
-#[proc_macro]
-pub fn extension_rows(input: TokenStream) -> TokenStream {
-    expand(input, table::extension::generate)
-}
-
-/// Gathers the items of the listed tables by kind.
-#[doc(hidden)]
-#[proc_macro]
-pub fn table_index(input: TokenStream) -> TokenStream {
-    expand(input, table::index::generate)
+pub fn __private(input: TokenStream) -> TokenStream {
+    table::expand(input.into()).unwrap_or_else(syn::Error::into_compile_error).into()
 }

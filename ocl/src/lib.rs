@@ -36,6 +36,8 @@
 //! that reaches the driver can fail because the driver is out of memory or has lost the device.
 //! To act on an error rather than report it, match on its [`kind`](Error::kind).
 
+#[doc(hidden)]
+pub mod __private;
 pub mod algo;
 pub mod error;
 pub mod ext;

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::ffi::CString;
 
+use ocl::core::__private::PrmType;
 use ocl::core::prm::*;
 use ocl::core::*;
 

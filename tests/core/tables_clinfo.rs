@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use ocl::core::__private::table_index::Row;
+use ocl::core::__private::table_index::{Row, row};
 use ocl::core::*;
 
 /// `clinfo`'s values by C name, for one device and its platform.
@@ -86,10 +86,10 @@ fn platforms_and_devices_agree_with_clinfo() {
             let theirs = clinfo(platform_index, device_index);
             need!(theirs.is_some(), "clinfo");
             let of_platform = PlatformInfo::ALL.iter().filter_map(|&query| {
-                Some((query.row(), platform_text(get_platform_info(platform, query).ok()?)))
+                Some((row(query.c_name()), platform_text(get_platform_info(platform, query).ok()?)))
             });
             let of_device = DeviceInfo::ALL.iter().filter_map(|&query| {
-                Some((query.row(), device_text(get_device_info(device, query).ok()?)?))
+                Some((row(query.c_name()), device_text(get_device_info(device, query).ok()?)?))
             });
             // Extensions' own values are compared only by their own tests.
             let core = of_platform.chain(of_device).filter(|(row, _)| row.version().is_some());

@@ -3,7 +3,7 @@
 use std::ffi::CString;
 use std::fmt::{Debug, Display};
 
-use ocl::core::__private::table_index::Row;
+use ocl::core::__private::table_index::{Row, row};
 use ocl::core::*;
 
 use crate::common;
@@ -36,7 +36,7 @@ fn check<R: Debug + Display>(row: &Row, result: Result<R>) {
 macro_rules! walk {
     ($table:ident, $ask:expr) => {
         for &query in $table::ALL {
-            check(query.row(), $ask(query));
+            check(row(query.c_name()), $ask(query));
         }
     };
 }

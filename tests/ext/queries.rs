@@ -1,6 +1,7 @@
 //! Extensions' queries and functions, against what other programs report.
 
 use ocl::core::__private::audit::EXTENSION_FUNCTIONS;
+use ocl::core::__private::table_index::row;
 use ocl::core::{self, DeviceInfo, DeviceInfoResult, MemFlags, OpenclVersion};
 use ocl::ext::{ExtensionFunctions, QueuePriority, QueueThrottle};
 use ocl::{Buffer, Context, Queue, Result, ffi};
@@ -16,8 +17,8 @@ fn output(program: &str, args: &[&str]) -> Option<String> {
 #[test]
 fn a_query_is_answered_or_names_its_extension() {
     let device = device_id();
-    for &query in DeviceInfo::ALL.iter().filter(|query| query.row().version().is_none()) {
-        let extension = query.row().extensions().next().unwrap();
+    for &query in DeviceInfo::ALL.iter().filter(|query| row(query.c_name()).version().is_none()) {
+        let extension = row(query.c_name()).extensions().next().unwrap();
         match (core::get_device_info(device, query), device.has_extension(extension).unwrap()) {
             (result, false) => assert_err(result, &[query.c_name(), extension]),
             (Ok(answer), true) => {

@@ -1,8 +1,11 @@
 //! Extension functions, each found once for each platform.
 //!
-//! An extension's file declares them with [`extension_functions!`], and is named in `ext::FUNCTIONS`.
+//! An extension's file declares them, in the syntax of [`extension_functions!`].
 
 use std::ffi::{CString, c_void};
+use std::marker::PhantomData;
+use std::mem::ManuallyDrop;
+use std::ops::Deref;
 use std::sync::OnceLock;
 use std::{fmt, mem};
 
@@ -54,20 +57,103 @@ impl Gate for ExtensionFunctions {
     }
 }
 
-/// An extension function whose pointer type is `F`.
-pub(crate) struct Function<F> {
+/// An extension function of any type. Over a hundred types share this code.
+pub(crate) struct Entry {
     pub name: &'static str,
     needs: &'static [Need],
-    found: Link<F>,
+    found: Link,
 }
 
-/// A list that only grows, so that reading it takes no lock.
-type Link<F> = OnceLock<Box<Found<F>>>;
+type Address = unsafe extern "system" fn();
 
-struct Found<F> {
+/// A list that only grows, so that reading it takes no lock.
+type Link = OnceLock<Box<Found>>;
+
+struct Found {
     platform: PlatformId,
-    function: F,
-    next: Link<F>,
+    address: Address,
+    next: Link,
+}
+
+impl Entry {
+    /// Whether the object has the extension.
+    pub fn is_in(&self, object: &impl Gate) -> Result<bool> {
+        object.meets(self.needs)
+    }
+
+    #[inline]
+    fn address(&self, object: &impl Gate) -> Result<Address> {
+        object.require(self.name, self.needs)?;
+        self.on_platform(object.platform_id()?, &|need| object.meets(&[need]))
+    }
+
+    fn on_platform(
+        &self,
+        platform: PlatformId,
+        meets: &dyn Fn(Need) -> Result<bool>,
+    ) -> Result<Address> {
+        let mut link = &self.found;
+        loop {
+            match link.get() {
+                Some(found) if found.platform == platform => return Ok(found.address),
+                Some(found) => link = &found.next,
+                None => {
+                    let address = as_function(self.find(platform, meets)?);
+                    // If another thread got here first, the next turn looks at what it found.
+                    link.get_or_init(|| Box::new(Found { platform, address, next: Link::new() }));
+                }
+            }
+        }
+    }
+
+    #[cold]
+    fn find(
+        &self,
+        platform: PlatformId,
+        meets: &dyn Fn(Need) -> Result<bool>,
+    ) -> Result<*mut c_void> {
+        if self.needs.is_empty() {
+            // It is the loader's own, of which no platform knows.
+            let name = CString::new(self.name)?;
+            // SAFETY: the name ends in NUL.
+            let address = unsafe { sys::clGetExtensionFunctionAddress(name.as_ptr()) };
+            let lacking = || Error::unsupported(self.name, "a loader with cl_loader_info");
+            return (!address.is_null()).then_some(address).ok_or_else(lacking);
+        }
+        // SAFETY: the address is only returned.
+        let ask =
+            |name| unsafe { get_extension_function_address_for_platform(&platform, name, None) };
+        // NVIDIA's older form of Direct3D sharing differs only in its suffix. Asking tells nothing:
+        // the loader of Windows returns Khronos's functions for every platform.
+        let khronos = Need::Extension("cl_khr_d3d11_sharing");
+        let is_nvidias = self.needs.contains(&khronos) && !meets(khronos)?;
+        let nvidia = self.name.replace("KHR", "NV");
+        match ask(if is_nvidias { &nvidia } else { self.name }) {
+            // Drivers leave out what the library exports: OpenGL's functions, and Apple's.
+            Err(Error::Unsupported(problem)) => sys::symbol(self.name).ok_or_else(|| {
+                let needs: Vec<_> = self.needs.iter().map(|need| format!(" of {need}")).collect();
+                Error::Unsupported(problem + &needs.join(" or"))
+            }),
+            result => result,
+        }
+    }
+}
+
+/// The address, which is not null, in a form that threads may share.
+fn as_function(address: *mut c_void) -> Address {
+    // SAFETY: any address but null is a valid function pointer, until it is called.
+    unsafe { mem::transmute::<*mut c_void, Option<Address>>(address) }.expect("it was found")
+}
+
+/// An extension function whose pointer type is `F`. It is a static, and so is never dropped.
+pub(crate) struct Function<F>(ManuallyDrop<Entry>, PhantomData<F>);
+
+impl<F> Deref for Function<F> {
+    type Target = Entry;
+
+    fn deref(&self) -> &Entry {
+        &self.0
+    }
 }
 
 impl<F> PartialEq for Function<F> {
@@ -88,70 +174,24 @@ impl<F: Copy> Function<F> {
     /// # Safety
     /// `F` is the pointer type of the C function `name`.
     pub const unsafe fn new(name: &'static str, needs: &'static [Need]) -> Function<F> {
-        Function { name, needs, found: OnceLock::new() }
-    }
-
-    /// Whether the object has the extension.
-    pub fn is_in(&self, object: &impl Gate) -> Result<bool> {
-        object.meets(self.needs)
+        Function(ManuallyDrop::new(Entry { name, needs, found: Link::new() }), PhantomData)
     }
 
     /// The function of the object's platform, if the object has the extension.
     #[inline]
     pub fn of(&self, object: &impl Gate) -> Result<F> {
-        object.require(self.name, self.needs)?;
-        let (platform, mut link) = (object.platform_id()?, &self.found);
-        loop {
-            match link.get() {
-                Some(found) if found.platform == platform => return Ok(found.function),
-                Some(found) => link = &found.next,
-                None => {
-                    let function = self.find(platform, object)?;
-                    // If another thread got here first, the next turn looks at what it found.
-                    link.get_or_init(|| Box::new(Found { platform, function, next: Link::new() }));
-                }
-            }
-        }
-    }
-
-    #[cold]
-    fn find(&self, platform: PlatformId, object: &impl Gate) -> Result<F> {
-        if self.needs.is_empty() {
-            // It is the loader's own, of which no platform knows.
-            let name = CString::new(self.name)?;
-            // SAFETY: the name ends in NUL.
-            let address = unsafe { sys::clGetExtensionFunctionAddress(name.as_ptr()) };
-            let lacking = || Error::unsupported(self.name, "a loader with cl_loader_info");
-            return (!address.is_null()).then(|| Self::cast(address)).ok_or_else(lacking);
-        }
-        // SAFETY: the address is only returned.
-        let ask =
-            |name| unsafe { get_extension_function_address_for_platform(&platform, name, None) };
-        // NVIDIA's older form of Direct3D sharing differs only in its suffix. Asking tells nothing:
-        // the loader of Windows returns Khronos's functions for every platform.
-        let khronos = [Need::Extension("cl_khr_d3d11_sharing")];
-        let is_nvidias = self.needs.contains(&khronos[0]) && !object.meets(&khronos)?;
-        let nvidia = self.name.replace("KHR", "NV");
-        match ask(if is_nvidias { &nvidia } else { self.name }) {
-            Ok(address) => Ok(Self::cast(address)),
-            // Drivers leave out what the library exports: OpenGL's functions, and Apple's.
-            Err(Error::Unsupported(problem)) => self.exported().ok_or_else(|| {
-                let needs: Vec<_> = self.needs.iter().map(|need| format!(" of {need}")).collect();
-                Error::Unsupported(problem + &needs.join(" or"))
-            }),
-            Err(error) => Err(error),
-        }
+        Ok(Self::cast(self.0.address(object)?))
     }
 
     /// The library's own symbol of this name, which forwards to the driver of its argument.
     pub fn exported(&self) -> Option<F> {
-        sys::symbol(self.name).map(Self::cast)
+        Some(Self::cast(as_function(sys::symbol(self.name)?)))
     }
 
-    fn cast(address: *mut c_void) -> F {
-        const { assert!(size_of::<F>() == size_of::<*mut c_void>()) };
+    fn cast(address: Address) -> F {
+        const { assert!(size_of::<F>() == size_of::<Address>()) };
         // SAFETY: it is the address of the function `name`, whose type is `F`.
-        unsafe { mem::transmute_copy(&address) }
+        unsafe { (&raw const address).cast::<F>().read() }
     }
 
     /// Runs `call` on the function, and checks the status that it returns.
@@ -189,7 +229,42 @@ pub struct FunctionRow {
 ///
 /// Rows are grouped by the extensions, any one of which provides them. `; errcode_ret` marks a
 /// trailing status pointer.
+///
+/// `exported` is for functions that cl-sys declares too. The module `exported` gets a function of
+/// each name, with which `ffi` shadows those, so that nothing needs linking.
 macro_rules! extension_functions {
+    (exported $extensions:tt { $(
+        fn $name:ident($($arg:ident: $ty:ty),* $(; $status:ident)?) -> $ret:ty;
+    )* }) => {
+        $crate::api::extension_functions! {
+            $extensions { $(fn $name($($arg: $ty),* $(; $status)?) -> $ret;)* }
+        }
+
+        #[allow(non_snake_case)]
+        pub(crate) mod exported {
+            use $crate::sys::*;
+            $(
+                #[doc = concat!("Calls the OpenCL library's `", stringify!($name), "`.")]
+                ///
+                /// Fails with `CL_INVALID_OPERATION` if the library or the symbol is missing.
+                ///
+                /// # Safety
+                /// The platform implements the call, and the arguments meet the specification.
+                #[inline]
+                pub unsafe fn $name($($arg: $ty,)* $($status: *mut cl_int)?) -> $ret {
+                    let Some(function) = super::$name.exported() else {
+                        // SAFETY: the caller passes null or a pointer to write the status through.
+                        $(if let Some(status) = unsafe { $status.as_mut() } {
+                            *status = CL_INVALID_OPERATION;
+                        })?
+                        return Absent::VALUE;
+                    };
+                    // SAFETY: the caller's contract.
+                    unsafe { function($($arg,)* $($status)?) }
+                }
+            )*
+        }
+    };
     ($($extensions:tt { $(
         fn $name:ident($($arg:ident: $ty:ty),* $(; $status:ident)?) $(-> $ret:ty)?;
     )* })*) => {
@@ -207,7 +282,10 @@ macro_rules! extension_functions {
             signature: std::any::type_name::<
                 unsafe extern "system" fn($($ty,)* $($status: *mut $crate::sys::cl_int)?) $(-> $ret)?
             >,
-            address: |functions| functions.$name().map(|function| function as usize),
+            address: |functions| match $crate::api::ExtensionFunctions::$name(functions) {
+                Ok(function) => Ok(function as usize),
+                Err(error) => Err(error),
+            },
         },)*)*];
     };
     (@function [$($extension:literal),*] $name:ident: $pointer:ty) => {
@@ -231,40 +309,4 @@ macro_rules! extension_functions {
     };
 }
 
-/// As [`extension_functions!`], for functions that cl-sys declares too. The module `exported` gets
-/// a function of each name, with which `ffi` shadows those, so that nothing needs linking.
-macro_rules! exported_functions {
-    ($extensions:tt { $(
-        fn $name:ident($($arg:ident: $ty:ty),* $(; $status:ident)?) -> $ret:ty;
-    )* }) => {
-        $crate::api::extension_functions! {
-            $extensions { $(fn $name($($arg: $ty),* $(; $status)?) -> $ret;)* }
-        }
-
-        #[allow(non_snake_case)]
-        pub(crate) mod exported {
-            use $crate::sys::*;
-            $(
-                #[doc = concat!("Calls the OpenCL library's `", stringify!($name), "`.")]
-                ///
-                /// Fails with `CL_INVALID_OPERATION` if the library or the symbol is missing.
-                ///
-                /// # Safety
-                /// The platform implements the call, and the arguments meet the specification.
-                pub unsafe fn $name($($arg: $ty,)* $($status: *mut cl_int)?) -> $ret {
-                    let Some(function) = super::$name.exported() else {
-                        // SAFETY: the caller passes null or a pointer to write the status through.
-                        $(if let Some(status) = unsafe { $status.as_mut() } {
-                            *status = CL_INVALID_OPERATION;
-                        })?
-                        return Absent::VALUE;
-                    };
-                    // SAFETY: the caller's contract.
-                    unsafe { function($($arg,)* $($status)?) }
-                }
-            )*
-        }
-    };
-}
-
-pub(crate) use {exported_functions, extension_functions};
+pub(crate) use extension_functions;

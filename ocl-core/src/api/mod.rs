@@ -22,7 +22,7 @@ mod svm;
 mod versions;
 
 pub use self::extension::ExtensionFunctions;
-pub(crate) use self::extension::{Function, exported_functions, extension_functions};
+pub(crate) use self::extension::{Function, extension_functions};
 pub use self::{
     buffer::*, context::*, default_device::*, device::*, enqueue::*, event::*, image::*, info::*,
     kernel::*, mem::*, pipe::*, platform::*, program::*, queue::*, sampler::*, sub_device::*,

@@ -6,10 +6,10 @@ use super::khr_pci_bus_info::PciBusInfo;
 use crate::api::info::decode::Decode;
 use crate::driver::{Decoded, Reply};
 
-ocl_macros::extension_rows! {
+super::extension! {
     "cl_amd_device_attribute_query";
 
-    DeviceInfo {
+    impl DeviceInfo {
         /// The size of work-group that suits it best.
         PreferredWorkGroupSizeAmd = CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_AMD(0x4030)
             => preferred_work_group_size_amd: usize;

@@ -1,9 +1,11 @@
 //! `cl_APPLE_ContextLoggingFunctions`: the driver's own ways to log a context's errors.
 
-use crate::api::{ContextProperties, extension_functions};
+use crate::api::ContextProperties;
 use crate::sys::*;
 
-extension_functions! {
+super::extension! {
+    "cl_APPLE_ContextLoggingFunctions";
+
     ["cl_APPLE_ContextLoggingFunctions"] {
         fn clLogMessagesToSystemLogAPPLE(
             errstr: *const c_char, private_info: *const c_void, cb: usize, user_data: *mut c_void

@@ -10,10 +10,10 @@ use crate::reactor::callback::Listener;
 use crate::sys::lock;
 use crate::tables::ContextProperty;
 
-ocl_macros::extension_rows! {
+super::extension! {
     "cl_arm_printf";
 
-    ContextProperty {
+    impl ContextProperty {
         /// The function that receives what kernels print.
         PrintfCallbackArm = CL_PRINTF_CALLBACK_ARM(0x40B0);
         /// The size of each device's buffer for it.

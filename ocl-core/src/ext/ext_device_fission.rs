@@ -2,10 +2,10 @@
 //!
 //! [`create_sub_devices`](crate::create_sub_devices) falls back to it.
 
-ocl_macros::extension_rows! {
+super::extension! {
     "cl_ext_device_fission";
 
-    DeviceInfo {
+    impl DeviceInfo {
         /// The device that it is a part of.
         ParentDeviceExt = CL_DEVICE_PARENT_DEVICE_EXT(0x4054)
             => parent_device_ext: Option<crate::driver::DeviceId>;
@@ -20,7 +20,8 @@ ocl_macros::extension_rows! {
         /// The list of properties that made it.
         PartitionStyleExt = CL_DEVICE_PARTITION_STYLE_EXT(0x4058) => partition_style_ext: Vec<u64>;
     }
-    Status {
+
+    impl Status {
         /// The device could not be divided.
         CL_DEVICE_PARTITION_FAILED_EXT(-1057);
         /// The parts have more compute units than the device.
@@ -28,38 +29,39 @@ ocl_macros::extension_rows! {
         /// The device has no compute unit of that name.
         CL_INVALID_PARTITION_NAME_EXT(-1059);
     }
-}
 
-ocl_macros::enum_table! {
     /// A way to divide a device.
-    #[requires("cl_ext_device_fission")]
-    pub enum FissionScheme: u64;
+    pub enum FissionScheme: u64 {
+        /// Into parts of one size.
+        Equally = CL_DEVICE_PARTITION_EQUALLY_EXT(0x4050);
+        /// Into parts of the listed sizes.
+        ByCounts = CL_DEVICE_PARTITION_BY_COUNTS_EXT(0x4051);
+        /// Into one part with the listed compute units.
+        ByNames = CL_DEVICE_PARTITION_BY_NAMES_EXT(0x4052);
+        /// Along caches or NUMA nodes.
+        ByAffinityDomain = CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN_EXT(0x4053);
+    }
 
-    /// Into parts of one size.
-    Equally = CL_DEVICE_PARTITION_EQUALLY_EXT(0x4050);
-    /// Into parts of the listed sizes.
-    ByCounts = CL_DEVICE_PARTITION_BY_COUNTS_EXT(0x4051);
-    /// Into one part with the listed compute units.
-    ByNames = CL_DEVICE_PARTITION_BY_NAMES_EXT(0x4052);
-    /// Along caches or NUMA nodes.
-    ByAffinityDomain = CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN_EXT(0x4053);
-}
-
-ocl_macros::enum_table! {
     /// What the compute units of a part share.
-    #[requires("cl_ext_device_fission")]
-    pub enum FissionDomain: u64;
+    pub enum FissionDomain: u64 {
+        /// A level 1 cache.
+        L1Cache = CL_AFFINITY_DOMAIN_L1_CACHE_EXT(0x1);
+        /// A level 2 cache.
+        L2Cache = CL_AFFINITY_DOMAIN_L2_CACHE_EXT(0x2);
+        /// A level 3 cache.
+        L3Cache = CL_AFFINITY_DOMAIN_L3_CACHE_EXT(0x3);
+        /// A level 4 cache.
+        L4Cache = CL_AFFINITY_DOMAIN_L4_CACHE_EXT(0x4);
+        /// A NUMA node.
+        Numa = CL_AFFINITY_DOMAIN_NUMA_EXT(0x10);
+        /// The largest of those along which the device can be divided.
+        NextFissionable = CL_AFFINITY_DOMAIN_NEXT_FISSIONABLE_EXT(0x100);
+    }
 
-    /// A level 1 cache.
-    L1Cache = CL_AFFINITY_DOMAIN_L1_CACHE_EXT(0x1);
-    /// A level 2 cache.
-    L2Cache = CL_AFFINITY_DOMAIN_L2_CACHE_EXT(0x2);
-    /// A level 3 cache.
-    L3Cache = CL_AFFINITY_DOMAIN_L3_CACHE_EXT(0x3);
-    /// A level 4 cache.
-    L4Cache = CL_AFFINITY_DOMAIN_L4_CACHE_EXT(0x4);
-    /// A NUMA node.
-    Numa = CL_AFFINITY_DOMAIN_NUMA_EXT(0x10);
-    /// The largest of those along which the device can be divided.
-    NextFissionable = CL_AFFINITY_DOMAIN_NEXT_FISSIONABLE_EXT(0x100);
+    /// Ends the properties of a device's fission.
+    const CL_PROPERTIES_LIST_END_EXT: u64 = 0;
+    /// Ends the counts among them.
+    const CL_PARTITION_BY_COUNTS_LIST_END_EXT: u64 = 0;
+    /// Ends the names among them.
+    const CL_PARTITION_BY_NAMES_LIST_END_EXT: u64 = u64::MAX;
 }

@@ -1,9 +1,9 @@
 //! `cl_intel_device_attribute_query`: what an Intel device is made of.
 
-ocl_macros::extension_rows! {
+super::extension! {
     "cl_intel_device_attribute_query";
 
-    DeviceInfo {
+    impl DeviceInfo {
         /// Its architecture's version. A later one has a greater number.
         IpVersionIntel = CL_DEVICE_IP_VERSION_INTEL(0x4250) => ip_version_intel: u32;
         /// The identifier of its model, which for a GPU is the PCI device's.
@@ -23,15 +23,12 @@ ocl_macros::extension_rows! {
         FeatureCapabilitiesIntel = CL_DEVICE_FEATURE_CAPABILITIES_INTEL(0x4256)
             => feature_capabilities_intel: crate::ext::intel_device_attribute_query::IntelFeatures;
     }
-}
 
-ocl_macros::flags_table! {
     /// Special instructions of an Intel device.
-    #[requires("cl_intel_device_attribute_query")]
-    pub struct IntelFeatures;
-
-    /// Dot products of four bytes.
-    DP4A = CL_DEVICE_FEATURE_FLAG_DP4A_INTEL(1 << 0);
-    /// Systolic dot products, for matrices.
-    DPAS = CL_DEVICE_FEATURE_FLAG_DPAS_INTEL(1 << 1);
+    pub struct IntelFeatures {
+        /// Dot products of four bytes.
+        DP4A = CL_DEVICE_FEATURE_FLAG_DP4A_INTEL(1 << 0);
+        /// Systolic dot products, for matrices.
+        DPAS = CL_DEVICE_FEATURE_FLAG_DPAS_INTEL(1 << 1);
+    }
 }

@@ -3,28 +3,25 @@
 use crate::api::ContextProperties;
 use crate::tables::ContextProperty;
 
-ocl_macros::extension_rows! {
+super::extension! {
     "cl_intel_driver_diagnostics";
 
-    ContextProperty {
+    impl ContextProperty {
         /// Which hints the context's error callback gets.
         ShowDiagnosticsIntel = CL_CONTEXT_SHOW_DIAGNOSTICS_INTEL(0x4106);
     }
-}
 
-ocl_macros::flags_table! {
     /// Kinds of hint about performance.
-    #[requires("cl_intel_driver_diagnostics")]
-    pub struct Diagnostics: u32;
-
-    /// What the program does well.
-    GOOD = CL_CONTEXT_DIAGNOSTICS_LEVEL_GOOD_INTEL(1 << 0);
-    /// What slows it down.
-    BAD = CL_CONTEXT_DIAGNOSTICS_LEVEL_BAD_INTEL(1 << 1);
-    /// What is merely worth knowing.
-    NEUTRAL = CL_CONTEXT_DIAGNOSTICS_LEVEL_NEUTRAL_INTEL(1 << 2);
-    /// Every kind.
-    ALL = CL_CONTEXT_DIAGNOSTICS_LEVEL_ALL_INTEL(0xff);
+    pub struct Diagnostics: u32 {
+        /// What the program does well.
+        GOOD = CL_CONTEXT_DIAGNOSTICS_LEVEL_GOOD_INTEL(1 << 0);
+        /// What slows it down.
+        BAD = CL_CONTEXT_DIAGNOSTICS_LEVEL_BAD_INTEL(1 << 1);
+        /// What is merely worth knowing.
+        NEUTRAL = CL_CONTEXT_DIAGNOSTICS_LEVEL_NEUTRAL_INTEL(1 << 2);
+        /// Every kind.
+        ALL = CL_CONTEXT_DIAGNOSTICS_LEVEL_ALL_INTEL(0xff);
+    }
 }
 
 impl ContextProperties {

@@ -1,18 +1,18 @@
 //! `cl_khr_d3d10_sharing`: its C functions, and names for what they report.
 
-use crate::api::extension_functions;
 use crate::sys::*;
 
-ocl_macros::extension_rows! {
+super::extension! {
     "cl_khr_d3d10_sharing";
 
-    CommandType {
+    impl CommandType {
         /// Takes objects over from Direct3D 10.
         AcquireD3d10ObjectsKhr = CL_COMMAND_ACQUIRE_D3D10_OBJECTS_KHR(0x4017);
         /// Hands objects back to Direct3D 10.
         ReleaseD3d10ObjectsKhr = CL_COMMAND_RELEASE_D3D10_OBJECTS_KHR(0x4018);
     }
-    Status {
+
+    impl Status {
         /// The Direct3D 10 device can't share with these devices.
         CL_INVALID_D3D10_DEVICE_KHR(-1002);
         /// The Direct3D 10 resource can't be shared.
@@ -22,9 +22,7 @@ ocl_macros::extension_rows! {
         /// The resource was used before it was acquired.
         CL_D3D10_RESOURCE_NOT_ACQUIRED_KHR(-1005);
     }
-}
 
-extension_functions! {
     ["cl_khr_d3d10_sharing"] {
         fn clGetDeviceIDsFromD3D10KHR(
             platform: cl_platform_id, d3d_device_source: cl_uint, d3d_object: *mut c_void,

@@ -8,38 +8,41 @@ use std::ptr;
 
 use super::ExtensionFunctions;
 use super::sharing::{handovers, share};
-use crate::api::extension_functions;
 use crate::driver::{DeviceId, OpenclVersion, list};
 use crate::error::Result;
 use crate::handle::{ClContextPtr, ClPlatformIdPtr, Mem};
 use crate::sys::*;
 use crate::tables::MemFlags;
 
-ocl_macros::extension_rows! {
+super::extension! {
     "cl_khr_d3d11_sharing";
 
-    ContextInfo {
+    impl ContextInfo {
         /// Whether resources made with `D3D11_RESOURCE_MISC_SHARED` are faster.
         D3d11PreferSharedResourcesKhr = CL_CONTEXT_D3D11_PREFER_SHARED_RESOURCES_KHR(0x402D)
             => d3d11_prefer_shared_resources: bool;
     }
-    MemInfo {
+
+    impl MemInfo {
         /// The address of the Direct3D 11 resource behind it.
         #[requires("cl_khr_d3d11_sharing" | "cl_nv_d3d11_sharing")]
         D3d11ResourceKhr = CL_MEM_D3D11_RESOURCE_KHR(0x401E) => d3d11_resource: usize;
     }
-    ImageInfo {
+
+    impl ImageInfo {
         /// The Direct3D 11 subresource behind it.
         #[requires("cl_khr_d3d11_sharing" | "cl_nv_d3d11_sharing")]
         D3d11SubresourceKhr = CL_IMAGE_D3D11_SUBRESOURCE_KHR(0x401F) => d3d11_subresource: u32;
     }
-    CommandType {
+
+    impl CommandType {
         /// Takes objects over from Direct3D 11.
         AcquireD3d11ObjectsKhr = CL_COMMAND_ACQUIRE_D3D11_OBJECTS_KHR(0x4020);
         /// Hands objects back to Direct3D 11.
         ReleaseD3d11ObjectsKhr = CL_COMMAND_RELEASE_D3D11_OBJECTS_KHR(0x4021);
     }
-    Status {
+
+    impl Status {
         /// The Direct3D 11 device can't share with these devices.
         CL_INVALID_D3D11_DEVICE_KHR(-1006);
         /// The Direct3D 11 resource can't be shared.
@@ -49,31 +52,23 @@ ocl_macros::extension_rows! {
         /// The resource was used before it was acquired.
         CL_D3D11_RESOURCE_NOT_ACQUIRED_KHR(-1009);
     }
-}
 
-ocl_macros::enum_table! {
     /// The kind of object for which [`get_device_ids_from_d3d11`] finds devices.
-    #[requires("cl_khr_d3d11_sharing")]
-    pub enum D3d11DeviceSource;
+    pub enum D3d11DeviceSource {
+        /// An `ID3D11Device`.
+        Device = CL_D3D11_DEVICE_KHR(0x4019);
+        /// An `IDXGIAdapter`.
+        DxgiAdapter = CL_D3D11_DXGI_ADAPTER_KHR(0x401A);
+    }
 
-    /// An `ID3D11Device`.
-    Device = CL_D3D11_DEVICE_KHR(0x4019);
-    /// An `IDXGIAdapter`.
-    DxgiAdapter = CL_D3D11_DXGI_ADAPTER_KHR(0x401A);
-}
-
-ocl_macros::enum_table! {
     /// Which devices [`get_device_ids_from_d3d11`] finds.
-    #[requires("cl_khr_d3d11_sharing")]
-    pub enum D3d11DeviceSet;
+    pub enum D3d11DeviceSet {
+        /// Those that share with it best.
+        Preferred = CL_PREFERRED_DEVICES_FOR_D3D11_KHR(0x401B);
+        /// All that can share with it.
+        All = CL_ALL_DEVICES_FOR_D3D11_KHR(0x401C);
+    }
 
-    /// Those that share with it best.
-    Preferred = CL_PREFERRED_DEVICES_FOR_D3D11_KHR(0x401B);
-    /// All that can share with it.
-    All = CL_ALL_DEVICES_FOR_D3D11_KHR(0x401C);
-}
-
-extension_functions! {
     ["cl_khr_d3d11_sharing", "cl_nv_d3d11_sharing"] {
         fn clGetDeviceIDsFromD3D11KHR(
             platform: cl_platform_id, d3d_device_source: cl_uint, d3d_object: *mut c_void,

@@ -1,9 +1,9 @@
 //! `cl_khr_device_uuid`: identifiers that match a device across processes and APIs.
 
-ocl_macros::extension_rows! {
+super::extension! {
     "cl_khr_device_uuid";
 
-    DeviceInfo {
+    impl DeviceInfo {
         /// An identifier of the device that is stable across processes and APIs.
         #[requires(3.1 | "cl_khr_device_uuid")]
         Uuid = CL_DEVICE_UUID(0x106A) | CL_DEVICE_UUID_KHR => uuid: [u8; 16];
@@ -20,4 +20,9 @@ ocl_macros::extension_rows! {
         #[requires(3.1 | "cl_khr_device_uuid")]
         NodeMask = CL_DEVICE_NODE_MASK(0x106E) | CL_DEVICE_NODE_MASK_KHR => node_mask: u32;
     }
+
+    /// The size of a device's or driver's UUID.
+    const CL_UUID_SIZE_KHR: usize = 16;
+    /// The size of a device's LUID.
+    const CL_LUID_SIZE_KHR: usize = 8;
 }

@@ -1,18 +1,18 @@
 //! `cl_khr_dx9_media_sharing`: its C functions, and names for what they report.
 
-use crate::api::extension_functions;
 use crate::sys::*;
 
-ocl_macros::extension_rows! {
+super::extension! {
     "cl_khr_dx9_media_sharing";
 
-    CommandType {
+    impl CommandType {
         /// Takes media surfaces over from Direct3D 9.
         AcquireDx9MediaSurfacesKhr = CL_COMMAND_ACQUIRE_DX9_MEDIA_SURFACES_KHR(0x202B);
         /// Hands media surfaces back to Direct3D 9.
         ReleaseDx9MediaSurfacesKhr = CL_COMMAND_RELEASE_DX9_MEDIA_SURFACES_KHR(0x202C);
     }
-    Status {
+
+    impl Status {
         /// The media adapter can't share with these devices.
         CL_INVALID_DX9_MEDIA_ADAPTER_KHR(-1010);
         /// The media surface can't be shared.
@@ -22,9 +22,7 @@ ocl_macros::extension_rows! {
         /// The surface was used before it was acquired.
         CL_DX9_MEDIA_SURFACE_NOT_ACQUIRED_KHR(-1013);
     }
-}
 
-extension_functions! {
     ["cl_khr_dx9_media_sharing"] {
         fn clGetDeviceIDsFromDX9MediaAdapterKHR(
             platform: cl_platform_id, num_media_adapters: cl_uint, media_adapter_type: *mut cl_uint,

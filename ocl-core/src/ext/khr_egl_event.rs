@@ -1,11 +1,12 @@
 //! `cl_khr_egl_event`: commands wait for EGL's fences.
 
-use crate::api::extension_functions;
 use crate::error::Result;
 use crate::handle::{ClContextPtr, Event, context_of};
 use crate::sys::*;
 
-extension_functions! {
+super::extension! {
+    "cl_khr_egl_event";
+
     ["cl_khr_egl_event"] {
         fn clCreateEventFromEGLSyncKHR(
             context: cl_context, sync: CLeglSyncKHR, display: CLeglDisplayKHR; errcode_ret

@@ -3,16 +3,15 @@
 use std::ptr;
 
 use super::sharing::{handovers, share};
-use crate::api::extension_functions;
 use crate::error::Result;
 use crate::handle::{ClContextPtr, Mem};
 use crate::sys::*;
 use crate::tables::MemFlags;
 
-ocl_macros::extension_rows! {
+super::extension! {
     "cl_khr_egl_image";
 
-    CommandType {
+    impl CommandType {
         /// Takes objects over from EGL.
         AcquireEglObjectsKhr = CL_COMMAND_ACQUIRE_EGL_OBJECTS_KHR(0x202D);
         /// Hands objects back to EGL.
@@ -20,15 +19,14 @@ ocl_macros::extension_rows! {
         /// Stands for an EGL fence.
         EglFenceSyncObjectKhr = CL_COMMAND_EGL_FENCE_SYNC_OBJECT_KHR(0x202F);
     }
-    Status {
+
+    impl Status {
         /// An EGL image was used before it was acquired.
         CL_EGL_RESOURCE_NOT_ACQUIRED_KHR(-1092);
         /// The object is not EGL's.
         CL_INVALID_EGL_OBJECT_KHR(-1093);
     }
-}
 
-extension_functions! {
     ["cl_khr_egl_image"] {
         fn clCreateFromEGLImageKHR(
             context: cl_context, egldisplay: CLeglDisplayKHR, eglimage: CLeglImageKHR,

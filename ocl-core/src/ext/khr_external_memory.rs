@@ -7,7 +7,6 @@ use super::ExternalHandle;
 use super::sharing::handovers;
 use crate::api::{
     ImageDescriptor, ImageFormat, MemProperties, create_buffer_with_properties, create_unmeasured,
-    extension_functions,
 };
 use crate::error::{Result, ensure};
 use crate::handle::{ClContextPtr, Mem};
@@ -15,15 +14,16 @@ use crate::prm::OclPrm;
 use crate::sys::*;
 use crate::tables::MemFlags;
 
-ocl_macros::extension_rows! {
+super::extension! {
     "cl_khr_external_memory";
 
-    PlatformInfo {
+    impl PlatformInfo {
         /// The types of memory that all its devices can import.
         ExternalMemoryImportHandleTypesKhr = CL_PLATFORM_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR(0x2044)
             => external_memory_import_types: Vec<crate::ext::khr_external_memory::ExternalMemoryType>;
     }
-    DeviceInfo {
+
+    impl DeviceInfo {
         /// The types of memory that it can import.
         ExternalMemoryImportHandleTypesKhr = CL_DEVICE_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR(0x204F)
             => external_memory_import_types: Vec<crate::ext::khr_external_memory::ExternalMemoryType>;
@@ -32,39 +32,41 @@ ocl_macros::extension_rows! {
             = CL_DEVICE_EXTERNAL_MEMORY_IMPORT_ASSUME_LINEAR_IMAGES_HANDLE_TYPES_KHR(0x2052)
             => external_memory_linear_image_types: Vec<crate::ext::khr_external_memory::ExternalMemoryType>;
     }
-    CommandType {
+
+    impl CommandType {
         /// Takes external memory over.
         AcquireExternalMemObjectsKhr = CL_COMMAND_ACQUIRE_EXTERNAL_MEM_OBJECTS_KHR(0x2047);
         /// Hands external memory back.
         ReleaseExternalMemObjectsKhr = CL_COMMAND_RELEASE_EXTERNAL_MEM_OBJECTS_KHR(0x2048);
     }
-}
 
-ocl_macros::enum_table! {
     /// A type of handle to external memory.
-    pub enum ExternalMemoryType;
+    pub enum ExternalMemoryType {
+        /// A file descriptor that only a driver of the same device understands.
+        #[requires("cl_khr_external_memory_opaque_fd")]
+        OpaqueFd = CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR(0x2060);
+        /// A file descriptor of a Linux `dma_buf`.
+        #[requires("cl_khr_external_memory_dma_buf")]
+        DmaBuf = CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR(0x2067);
+        /// An NT handle.
+        #[requires("cl_khr_external_memory_win32")]
+        OpaqueWin32 = CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_KHR(0x2061);
+        /// A global share handle, which holds no reference to the memory.
+        #[requires("cl_khr_external_memory_win32")]
+        OpaqueWin32Kmt = CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_KMT_KHR(0x2062);
+        /// The name of an NT handle, as a wide string.
+        #[requires("cl_khr_external_memory_win32")]
+        OpaqueWin32Name = CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_NAME_KHR(0x2069);
+        /// Android's `AHardwareBuffer`. Devices may list it, but importing one is not supported.
+        #[requires("cl_khr_external_memory_android_hardware_buffer")]
+        AndroidHardwareBuffer = CL_EXTERNAL_MEMORY_HANDLE_ANDROID_HARDWARE_BUFFER_KHR(0x2070);
+    }
 
-    /// A file descriptor that only a driver of the same device understands.
-    #[requires("cl_khr_external_memory_opaque_fd")]
-    OpaqueFd = CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR(0x2060);
-    /// A file descriptor of a Linux `dma_buf`.
-    #[requires("cl_khr_external_memory_dma_buf")]
-    DmaBuf = CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR(0x2067);
-    /// An NT handle.
-    #[requires("cl_khr_external_memory_win32")]
-    OpaqueWin32 = CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_KHR(0x2061);
-    /// A global share handle, which holds no reference to the memory.
-    #[requires("cl_khr_external_memory_win32")]
-    OpaqueWin32Kmt = CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_KMT_KHR(0x2062);
-    /// The name of an NT handle, as a wide string.
-    #[requires("cl_khr_external_memory_win32")]
-    OpaqueWin32Name = CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_NAME_KHR(0x2069);
-    /// Android's `AHardwareBuffer`. Devices may list it, but importing one is not supported.
-    #[requires("cl_khr_external_memory_android_hardware_buffer")]
-    AndroidHardwareBuffer = CL_EXTERNAL_MEMORY_HANDLE_ANDROID_HARDWARE_BUFFER_KHR(0x2070);
-}
+    /// The key of the devices that may use external memory.
+    const CL_MEM_DEVICE_HANDLE_LIST_KHR: u64 = 0x2051;
+    /// Ends that list of devices.
+    const CL_MEM_DEVICE_HANDLE_LIST_END_KHR: u64 = 0;
 
-extension_functions! {
     ["cl_khr_external_memory"] {
         fn clEnqueueAcquireExternalMemObjectsKHR(
             queue: cl_command_queue, num_mem_objects: cl_uint, mem_objects: *const cl_mem,

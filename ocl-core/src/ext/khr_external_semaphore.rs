@@ -6,17 +6,16 @@ use std::ptr;
 
 use super::ExternalHandle;
 use super::khr_semaphore::Semaphore;
-use crate::api::extension_functions;
 use crate::driver::{DeviceId, Plain};
 use crate::error::{Result, ensure};
 use crate::handle::{ClContextPtr, ClDeviceIdPtr, device_of};
 use crate::sys::*;
 use crate::tables::constants::*;
 
-ocl_macros::extension_rows! {
+super::extension! {
     "cl_khr_external_semaphore";
 
-    PlatformInfo {
+    impl PlatformInfo {
         /// The types of semaphore that all its devices can import.
         SemaphoreImportHandleTypesKhr = CL_PLATFORM_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR(0x2037)
             => semaphore_import_types: Vec<crate::ext::khr_external_semaphore::ExternalSemaphoreType>;
@@ -24,7 +23,8 @@ ocl_macros::extension_rows! {
         SemaphoreExportHandleTypesKhr = CL_PLATFORM_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR(0x2038)
             => semaphore_export_types: Vec<crate::ext::khr_external_semaphore::ExternalSemaphoreType>;
     }
-    DeviceInfo {
+
+    impl DeviceInfo {
         /// The types of semaphore that it can import.
         SemaphoreImportHandleTypesKhr = CL_DEVICE_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR(0x204D)
             => semaphore_import_types: Vec<crate::ext::khr_external_semaphore::ExternalSemaphoreType>;
@@ -32,34 +32,33 @@ ocl_macros::extension_rows! {
         SemaphoreExportHandleTypesKhr = CL_DEVICE_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR(0x204E)
             => semaphore_export_types: Vec<crate::ext::khr_external_semaphore::ExternalSemaphoreType>;
     }
-}
 
-ocl_macros::enum_table! {
     /// A type of handle to a semaphore.
-    pub enum ExternalSemaphoreType;
+    pub enum ExternalSemaphoreType {
+        /// A file descriptor that only a driver of the same device understands.
+        #[requires("cl_khr_external_semaphore_opaque_fd")]
+        OpaqueFd = CL_SEMAPHORE_HANDLE_OPAQUE_FD_KHR(0x2055);
+        /// A file descriptor of a Linux sync file or Android fence, good for one wait.
+        #[requires("cl_khr_external_semaphore_sync_fd")]
+        SyncFd = CL_SEMAPHORE_HANDLE_SYNC_FD_KHR(0x2058);
+        /// An NT handle.
+        #[requires("cl_khr_external_semaphore_win32")]
+        OpaqueWin32 = CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_KHR(0x2056);
+        /// A global share handle, which holds no reference to the semaphore.
+        #[requires("cl_khr_external_semaphore_win32")]
+        OpaqueWin32Kmt = CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_KMT_KHR(0x2057);
+        /// The name of an NT handle, as a wide string.
+        #[requires("cl_khr_external_semaphore_win32")]
+        OpaqueWin32Name = CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_NAME_KHR(0x2068);
+        /// An NT handle of a Direct3D 11 or 12 fence. Devices may list it, but it is a counter,
+        /// and a [`Semaphore`] is binary.
+        #[requires("cl_khr_external_semaphore_dx_fence")]
+        D3d12Fence = CL_SEMAPHORE_HANDLE_D3D12_FENCE_KHR(0x2059);
+    }
 
-    /// A file descriptor that only a driver of the same device understands.
-    #[requires("cl_khr_external_semaphore_opaque_fd")]
-    OpaqueFd = CL_SEMAPHORE_HANDLE_OPAQUE_FD_KHR(0x2055);
-    /// A file descriptor of a Linux sync file or Android fence, good for one wait.
-    #[requires("cl_khr_external_semaphore_sync_fd")]
-    SyncFd = CL_SEMAPHORE_HANDLE_SYNC_FD_KHR(0x2058);
-    /// An NT handle.
-    #[requires("cl_khr_external_semaphore_win32")]
-    OpaqueWin32 = CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_KHR(0x2056);
-    /// A global share handle, which holds no reference to the semaphore.
-    #[requires("cl_khr_external_semaphore_win32")]
-    OpaqueWin32Kmt = CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_KMT_KHR(0x2057);
-    /// The name of an NT handle, as a wide string.
-    #[requires("cl_khr_external_semaphore_win32")]
-    OpaqueWin32Name = CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_NAME_KHR(0x2068);
-    /// An NT handle of a Direct3D 11 or 12 fence. Devices may list it, but it is a counter, and a
-    /// [`Semaphore`] is binary.
-    #[requires("cl_khr_external_semaphore_dx_fence")]
-    D3d12Fence = CL_SEMAPHORE_HANDLE_D3D12_FENCE_KHR(0x2059);
-}
+    /// Ends a list of the handle types that a semaphore can be exported as.
+    const CL_SEMAPHORE_EXPORT_HANDLE_TYPES_LIST_END_KHR: u64 = 0;
 
-extension_functions! {
     ["cl_khr_external_semaphore"] {
         fn clGetSemaphoreHandleForTypeKHR(
             sema_object: *mut c_void, device: cl_device_id, handle_type: cl_uint,

@@ -1,20 +1,17 @@
 //! `cl_khr_gl_event`: commands wait for OpenGL's fences.
 
-use crate::api::extension_functions;
 use crate::error::Result;
 use crate::handle::{ClContextPtr, Event, context_of};
 use crate::sys::*;
 
-ocl_macros::extension_rows! {
+super::extension! {
     "cl_khr_gl_event";
 
-    CommandType {
+    impl CommandType {
         /// Stands for an OpenGL fence.
         GlFenceSyncObjectKhr = CL_COMMAND_GL_FENCE_SYNC_OBJECT_KHR(0x200D);
     }
-}
 
-extension_functions! {
     ["cl_khr_gl_event"] {
         fn clCreateEventFromGLsyncKHR(
             context: cl_context, sync: *mut c_void; errcode_ret

@@ -2,17 +2,17 @@
 
 use super::ExtensionFunctions;
 use super::sharing::{handovers, share};
-use crate::api::{ContextProperties, GlContextInfo, GlContextInfoResult, exported_functions};
+use crate::api::{ContextProperties, GlContextInfo, GlContextInfoResult};
 use crate::driver::{Call, Gate, OpenclVersion, Reply, Request};
 use crate::error::{Error, Result, check};
 use crate::handle::{ClContextPtr, Mem, context_of};
 use crate::sys::*;
 use crate::tables::{ClGlObjectType, MemFlags, Need};
 
-ocl_macros::extension_rows! {
+super::extension! {
     "cl_khr_gl_sharing";
 
-    ContextProperty {
+    impl ContextProperty {
         /// The OpenGL context to share objects with.
         GlContextKhr = CL_GL_CONTEXT_KHR;
         /// That context's `EGLDisplay`.
@@ -24,28 +24,24 @@ ocl_macros::extension_rows! {
         /// The CGL share group to share objects with.
         CglSharegroupKhr = CL_CGL_SHAREGROUP_KHR;
     }
-    Status {
+
+    impl Status {
         /// The OpenGL context or share group is not valid.
         CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR;
     }
-}
 
-ocl_macros::info_table! {
     /// Properties of the OpenGL texture behind an image.
-    #[requires("cl_khr_gl_sharing")]
-    pub enum GlTextureInfo -> GlTextureInfoResult for Mem;
+    pub enum GlTextureInfo -> GlTextureInfoResult for Mem {
+        /// The target that the image was created with.
+        TextureTarget = CL_GL_TEXTURE_TARGET => gl_texture_target: u32;
+        /// The mipmap level that the image was created with.
+        MipmapLevel = CL_GL_MIPMAP_LEVEL => gl_mipmap_level: i32;
+        /// How many samples a pixel has.
+        #[requires("cl_khr_gl_msaa_sharing")]
+        NumSamples = CL_GL_NUM_SAMPLES => gl_num_samples: i32;
+    }
 
-    /// The target that the image was created with.
-    TextureTarget = CL_GL_TEXTURE_TARGET => gl_texture_target: u32;
-    /// The mipmap level that the image was created with.
-    MipmapLevel = CL_GL_MIPMAP_LEVEL => gl_mipmap_level: i32;
-    /// How many samples a pixel has.
-    #[requires("cl_khr_gl_msaa_sharing")]
-    NumSamples = CL_GL_NUM_SAMPLES => gl_num_samples: i32;
-}
-
-exported_functions! {
-    ["cl_khr_gl_sharing", "cl_APPLE_gl_sharing"] {
+    exported ["cl_khr_gl_sharing", "cl_APPLE_gl_sharing"] {
         fn clGetGLContextInfoKHR(
             properties: *const cl_context_properties, param_name: cl_uint, size: usize,
             value: *mut c_void, size_ret: *mut usize

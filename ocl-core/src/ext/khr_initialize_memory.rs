@@ -3,24 +3,21 @@
 use crate::api::ContextProperties;
 use crate::tables::ContextProperty;
 
-ocl_macros::extension_rows! {
+super::extension! {
     "cl_khr_initialize_memory";
 
-    ContextProperty {
+    impl ContextProperty {
         /// Which memory is cleared before a kernel runs.
         MemoryInitializeKhr = CL_CONTEXT_MEMORY_INITIALIZE_KHR(0x2030);
     }
-}
 
-ocl_macros::flags_table! {
     /// The memory that is cleared before a kernel runs.
-    #[requires("cl_khr_initialize_memory")]
-    pub struct InitializeMemory;
-
-    /// Local memory.
-    LOCAL = CL_CONTEXT_MEMORY_INITIALIZE_LOCAL_KHR(1 << 0);
-    /// Private memory.
-    PRIVATE = CL_CONTEXT_MEMORY_INITIALIZE_PRIVATE_KHR(1 << 1);
+    pub struct InitializeMemory {
+        /// Local memory.
+        LOCAL = CL_CONTEXT_MEMORY_INITIALIZE_LOCAL_KHR(1 << 0);
+        /// Private memory.
+        PRIVATE = CL_CONTEXT_MEMORY_INITIALIZE_PRIVATE_KHR(1 << 1);
+    }
 }
 
 impl ContextProperties {

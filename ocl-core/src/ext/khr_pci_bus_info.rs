@@ -5,10 +5,10 @@ use std::fmt::{self, Display, Formatter};
 use crate::api::info::decode::Decode;
 use crate::driver::{Decoded, Reply};
 
-ocl_macros::extension_rows! {
+super::extension! {
     "cl_khr_pci_bus_info";
 
-    DeviceInfo {
+    impl DeviceInfo {
         /// Its address on the PCI bus.
         PciBusInfoKhr = CL_DEVICE_PCI_BUS_INFO_KHR(0x410F)
             => pci_bus_info: crate::ext::khr_pci_bus_info::PciBusInfo;

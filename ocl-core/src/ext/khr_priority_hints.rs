@@ -9,17 +9,21 @@ use crate::tables::constants::CL_QUEUE_PRIORITY_KHR;
 const KEY: &str = "CL_QUEUE_PRIORITY_KHR";
 const NEEDS: &[Need] = &[Need::Extension("cl_khr_priority_hints")];
 
-ocl_macros::enum_table! {
-    /// How soon a queue's commands run, compared to other queues'.
-    #[requires("cl_khr_priority_hints")]
-    pub enum QueuePriority;
+super::extension! {
+    "cl_khr_priority_hints";
 
-    /// Before others.
-    High = CL_QUEUE_PRIORITY_HIGH_KHR(1 << 0);
-    /// The usual.
-    Medium = CL_QUEUE_PRIORITY_MED_KHR(1 << 1);
-    /// After others.
-    Low = CL_QUEUE_PRIORITY_LOW_KHR(1 << 2);
+    /// How soon a queue's commands run, compared to other queues'.
+    pub enum QueuePriority {
+        /// Before others.
+        High = CL_QUEUE_PRIORITY_HIGH_KHR(1 << 0);
+        /// The usual.
+        Medium = CL_QUEUE_PRIORITY_MED_KHR(1 << 1);
+        /// After others.
+        Low = CL_QUEUE_PRIORITY_LOW_KHR(1 << 2);
+    }
+
+    /// The key of a queue's priority.
+    const CL_QUEUE_PRIORITY_KHR: u64 = 0x1096;
 }
 
 impl QueueProperties {

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU8, Ordering::SeqCst};
 use std::{fmt, ptr};
 
 use super::khr_external_semaphore::ExternalSemaphoreType;
-use crate::api::{Command, extension_functions, flush};
+use crate::api::{Command, flush};
 use crate::driver::{Call, DeviceId, Gate, OpenclVersion, Reply, Request, counted};
 use crate::error::{Error, Result, check, ensure};
 use crate::handle::{
@@ -15,65 +15,65 @@ use crate::handle::{
 use crate::sys::*;
 use crate::tables::constants::*;
 
-ocl_macros::extension_rows! {
+super::extension! {
     "cl_khr_semaphore";
 
-    PlatformInfo {
+    impl PlatformInfo {
         /// The types of semaphore that all its devices have.
         SemaphoreTypesKhr = CL_PLATFORM_SEMAPHORE_TYPES_KHR(0x2036)
             => semaphore_types: Vec<crate::ext::khr_semaphore::SemaphoreType>;
     }
-    DeviceInfo {
+
+    impl DeviceInfo {
         /// The types of semaphore that it has.
         SemaphoreTypesKhr = CL_DEVICE_SEMAPHORE_TYPES_KHR(0x204C)
             => semaphore_types: Vec<crate::ext::khr_semaphore::SemaphoreType>;
     }
-    CommandType {
+
+    impl CommandType {
         /// Waits for semaphores.
         SemaphoreWaitKhr = CL_COMMAND_SEMAPHORE_WAIT_KHR(0x2042);
         /// Signals semaphores.
         SemaphoreSignalKhr = CL_COMMAND_SEMAPHORE_SIGNAL_KHR(0x2043);
     }
-    Status {
+
+    impl Status {
         /// The semaphore is not valid.
         CL_INVALID_SEMAPHORE_KHR(-1142);
     }
-}
 
-ocl_macros::enum_table! {
     /// A type of semaphore.
-    #[requires("cl_khr_semaphore")]
-    pub enum SemaphoreType;
+    pub enum SemaphoreType {
+        /// It is signalled or not, and a wait resets it.
+        Binary = CL_SEMAPHORE_TYPE_BINARY_KHR(1);
+    }
 
-    /// It is signalled or not, and a wait resets it.
-    Binary = CL_SEMAPHORE_TYPE_BINARY_KHR(1);
-}
-
-ocl_macros::info_table! {
     /// Properties of a semaphore.
-    #[requires("cl_khr_semaphore")]
-    pub enum SemaphoreInfo -> SemaphoreInfoResult for Semaphore;
+    pub enum SemaphoreInfo -> SemaphoreInfoResult for Semaphore {
+        /// The context that it belongs to.
+        Context = CL_SEMAPHORE_CONTEXT_KHR(0x2039) => context: Context;
+        /// The driver's count of references, for debugging.
+        ReferenceCount = CL_SEMAPHORE_REFERENCE_COUNT_KHR(0x203A) => reference_count: u32;
+        /// The list of properties that it was created with.
+        Properties = CL_SEMAPHORE_PROPERTIES_KHR(0x203B) => properties: Vec<u64>;
+        /// 1 if it is signalled, else 0.
+        Payload = CL_SEMAPHORE_PAYLOAD_KHR(0x203C) => payload: u64;
+        /// Its type.
+        Type = CL_SEMAPHORE_TYPE_KHR(0x203D) => semaphore_type: SemaphoreType;
+        /// The types of handle that it can be exported as.
+        #[requires("cl_khr_external_semaphore")]
+        ExportHandleTypes = CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR(0x203F)
+            => export_types: Vec<ExternalSemaphoreType>;
+        /// Whether it can be exported.
+        #[requires("cl_khr_external_semaphore")]
+        Exportable = CL_SEMAPHORE_EXPORTABLE_KHR(0x2054) => is_exportable: bool;
+    }
 
-    /// The context that it belongs to.
-    Context = CL_SEMAPHORE_CONTEXT_KHR(0x2039) => context: Context;
-    /// The driver's count of references, for debugging.
-    ReferenceCount = CL_SEMAPHORE_REFERENCE_COUNT_KHR(0x203A) => reference_count: u32;
-    /// The list of properties that it was created with.
-    Properties = CL_SEMAPHORE_PROPERTIES_KHR(0x203B) => properties: Vec<u64>;
-    /// 1 if it is signalled, else 0.
-    Payload = CL_SEMAPHORE_PAYLOAD_KHR(0x203C) => payload: u64;
-    /// Its type.
-    Type = CL_SEMAPHORE_TYPE_KHR(0x203D) => semaphore_type: SemaphoreType;
-    /// The types of handle that it can be exported as.
-    #[requires("cl_khr_external_semaphore")]
-    ExportHandleTypes = CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR(0x203F)
-        => export_types: Vec<ExternalSemaphoreType>;
-    /// Whether it can be exported.
-    #[requires("cl_khr_external_semaphore")]
-    Exportable = CL_SEMAPHORE_EXPORTABLE_KHR(0x2054) => is_exportable: bool;
-}
+    /// The key of the devices that may use a semaphore.
+    const CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR: u64 = 0x2053;
+    /// Ends that list of devices.
+    const CL_SEMAPHORE_DEVICE_HANDLE_LIST_END_KHR: u64 = 0;
 
-extension_functions! {
     ["cl_khr_semaphore"] {
         fn clCreateSemaphoreWithPropertiesKHR(
             context: cl_context, sema_props: *const cl_ulong; errcode_ret

@@ -1,39 +1,36 @@
 //! `cl_khr_terminate_context`: abandoning a context's commands.
 
-use crate::api::{ContextProperties, extension_functions};
+use crate::api::ContextProperties;
 use crate::error::{Detail, Result};
 use crate::handle::{ClContextPtr, context_of};
 use crate::sys::*;
 use crate::tables::ContextProperty;
 
-ocl_macros::extension_rows! {
+super::extension! {
     "cl_khr_terminate_context";
 
-    DeviceInfo {
+    impl DeviceInfo {
         /// What can be terminated.
         TerminateCapabilityKhr = CL_DEVICE_TERMINATE_CAPABILITY_KHR(0x2031)
             => terminate_capability: crate::ext::khr_terminate_context::TerminateCapability;
     }
-    ContextProperty {
+
+    impl ContextProperty {
         /// Whether the context can be terminated.
         TerminateKhr = CL_CONTEXT_TERMINATE_KHR(0x2032);
     }
-    Status {
+
+    impl Status {
         /// The context was terminated.
         CL_CONTEXT_TERMINATED_KHR(-1121);
     }
-}
 
-ocl_macros::flags_table! {
     /// What a device can terminate.
-    #[requires("cl_khr_terminate_context")]
-    pub struct TerminateCapability;
+    pub struct TerminateCapability {
+        /// A whole context.
+        CONTEXT = CL_DEVICE_TERMINATE_CAPABILITY_CONTEXT_KHR(1 << 0);
+    }
 
-    /// A whole context.
-    CONTEXT = CL_DEVICE_TERMINATE_CAPABILITY_CONTEXT_KHR(1 << 0);
-}
-
-extension_functions! {
     ["cl_khr_terminate_context"] {
         fn clTerminateContextKHR(context: cl_context) -> cl_int;
     }

@@ -9,17 +9,21 @@ use crate::tables::constants::CL_QUEUE_THROTTLE_KHR;
 const KEY: &str = "CL_QUEUE_THROTTLE_KHR";
 const NEEDS: &[Need] = &[Need::Extension("cl_khr_throttle_hints")];
 
-ocl_macros::enum_table! {
-    /// How hard a device works on a queue's commands.
-    #[requires("cl_khr_throttle_hints")]
-    pub enum QueueThrottle;
+super::extension! {
+    "cl_khr_throttle_hints";
 
-    /// At full speed, whatever the energy.
-    High = CL_QUEUE_THROTTLE_HIGH_KHR(1 << 0);
-    /// The usual.
-    Medium = CL_QUEUE_THROTTLE_MED_KHR(1 << 1);
-    /// With the least energy.
-    Low = CL_QUEUE_THROTTLE_LOW_KHR(1 << 2);
+    /// How hard a device works on a queue's commands.
+    pub enum QueueThrottle {
+        /// At full speed, whatever the energy.
+        High = CL_QUEUE_THROTTLE_HIGH_KHR(1 << 0);
+        /// The usual.
+        Medium = CL_QUEUE_THROTTLE_MED_KHR(1 << 1);
+        /// With the least energy.
+        Low = CL_QUEUE_THROTTLE_LOW_KHR(1 << 2);
+    }
+
+    /// The key of a queue's throttle.
+    const CL_QUEUE_THROTTLE_KHR: u64 = 0x1097;
 }
 
 impl QueueProperties {

@@ -1,9 +1,9 @@
 //! `cl_nv_device_attribute_query`: what an NVIDIA GPU is made of.
 
-ocl_macros::extension_rows! {
+super::extension! {
     "cl_nv_device_attribute_query";
 
-    DeviceInfo {
+    impl DeviceInfo {
         /// The first number of its CUDA compute capability.
         ComputeCapabilityMajorNv = CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV(0x4000)
             => compute_capability_major_nv: u32;

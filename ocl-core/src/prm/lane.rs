@@ -16,7 +16,12 @@ pub(super) trait Lane: Copy + PartialOrd + Debug + Display {
 }
 
 pub(super) trait IntegerLane:
-    Lane + Hash + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
+    Lane
+    + Hash
+    + BitAnd<Output = Self>
+    + BitOr<Output = Self>
+    + BitXor<Output = Self>
+    + Not<Output = Self>
 {
     fn shl(self, count: usize) -> Self;
     fn shr(self, count: usize) -> Self;

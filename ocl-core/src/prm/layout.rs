@@ -3,7 +3,6 @@
 use super::{OclPrm, PrmType};
 
 /// The layout of an [`OclPrm`] type on the host.
-#[doc(hidden)]
 #[derive(Clone, Copy, Debug)]
 pub struct Layout {
     /// Its size.
@@ -22,7 +21,6 @@ impl Layout {
 }
 
 /// The parts of a type.
-#[doc(hidden)]
 #[derive(Clone, Copy, Debug)]
 pub enum Shape {
     /// Unknown, since `OclPrm` was implemented by hand.

@@ -16,9 +16,8 @@
 mod align;
 mod lane;
 mod lanewise;
-#[doc(hidden)]
-pub mod layout;
-mod scalar;
+pub(crate) mod layout;
+pub(crate) mod scalar;
 mod vector;
 
 pub use cl_sys::{
@@ -27,7 +26,7 @@ pub use cl_sys::{
 };
 #[cfg(feature = "half")]
 pub use half::f16;
-pub use scalar::{PrmType, Scalar};
+pub(crate) use scalar::{PrmType, Scalar};
 pub use vector::*;
 
 use layout::{Layout, Shape};

@@ -4,8 +4,8 @@ use super::{OclNum, OclPrm, OclScl};
 use std::fmt;
 
 /// A scalar type of OpenCL C.
-#[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs, reason = "each is named as in OpenCL C")]
 pub enum Scalar {
     Char,
     Uchar,
@@ -61,7 +61,6 @@ impl Scalar {
 }
 
 /// A scalar or vector type of OpenCL C. `Display` gives its name there, such as `float4`.
-#[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct PrmType {
     /// The type of an element.

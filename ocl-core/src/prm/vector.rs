@@ -45,14 +45,18 @@ macro_rules! integer_traits {
         impl ops::Not for $name {
             type Output = $name;
             #[inline]
-            fn not(self) -> $name { Bitwise::not(self) }
+            fn not(self) -> $name {
+                Bitwise::not(self)
+            }
         }
 
         impl Eq for $name {}
 
         impl Hash for $name {
             #[inline]
-            fn hash<H: Hasher>(&self, state: &mut H) { Bitwise::hash(self, state) }
+            fn hash<H: Hasher>(&self, state: &mut H) {
+                Bitwise::hash(self, state)
+            }
         }
     };
 }
@@ -188,7 +192,9 @@ macro_rules! vector {
 }
 
 const fn assert_unpadded<V, T>(stored: usize, bytes: usize) {
-    assert!(stored * size_of::<T>() == bytes && size_of::<V>() == bytes && align_of::<V>() == bytes);
+    assert!(
+        stored * size_of::<T>() == bytes && size_of::<V>() == bytes && align_of::<V>() == bytes
+    );
 }
 
 #[inline]

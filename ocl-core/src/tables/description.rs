@@ -15,7 +15,24 @@ pub struct Table {
 impl Table {
     /// The row that has this value.
     pub fn find(&self, value: i64) -> Option<&'static Row> {
-        self.rows.iter().find(|row| row.value == value)
+        self.position(value).map(|index| &self.rows[index])
+    }
+
+    pub(crate) fn c_name(&self, value: i64) -> Option<&'static str> {
+        self.find(value).map(|row| row.c_name)
+    }
+
+    /// The variant that has this value, given all variants in the order of the rows.
+    pub(crate) fn variant<E: Copy>(&self, all: &[E], value: i64) -> Option<E> {
+        Some(all[self.position(value)?])
+    }
+
+    pub(crate) fn try_variant<E: Copy>(&self, all: &[E], value: i64) -> Result<E, &'static str> {
+        self.variant(all, value).ok_or("Unknown variant")
+    }
+
+    fn position(&self, value: i64) -> Option<usize> {
+        self.rows.iter().position(|row| row.value == value)
     }
 }
 
@@ -56,11 +73,47 @@ impl Row {
 }
 
 /// Writes `A | B | 0x100`, or `NONE`.
-pub(crate) fn show_flags<F>(flags: &F, f: &mut fmt::Formatter<'_>) -> fmt::Result
-where
-    F: bitflags::Flags<Bits: bitflags::parser::WriteHex>,
-{
-    let mut text = String::new();
-    bitflags::parser::to_writer(flags, &mut text)?;
-    f.pad(if text.is_empty() { "NONE" } else { &text })
+pub(crate) fn show_flags(flags: &impl Bits, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    f.pad(&flags.names_or("NONE"))
 }
+
+/// Writes `Name(A | B | 0x100)`, or `Name(0x0)`, as the structs of `bitflags!` do.
+pub(crate) fn debug_flags(
+    name: &str,
+    flags: &impl Bits,
+    f: &mut fmt::Formatter<'_>,
+) -> fmt::Result {
+    f.debug_tuple(name).field(&format_args!("{}", flags.names_or("0x0"))).finish()
+}
+
+pub(crate) trait Bits: bitflags::Flags<Bits: bitflags::parser::WriteHex> {
+    fn names_or(&self, none: &str) -> String {
+        let mut text = String::new();
+        // Writing to a string can't fail.
+        let _ = bitflags::parser::to_writer(self, &mut text);
+        if text.is_empty() { none.to_owned() } else { text }
+    }
+}
+
+impl<F: bitflags::Flags<Bits: bitflags::parser::WriteHex>> Bits for F {}
+
+/// Gathers, by kind, what the tables of the named sibling modules define.
+macro_rules! gather {
+    ($($file:ident),*) => {
+        use super::{$($file),*};
+
+        pub const TABLES: &[&[$crate::tables::Table]] = &[$($file::contents::TABLES),*];
+
+        $crate::tables::gather!(@constants $($file)*);
+        $crate::tables::gather!(@enums $($file)*);
+        $crate::tables::gather!(@flags $($file)*);
+    };
+    (@$kind:ident $($file:ident)*) => {
+        #[allow(unused_imports, reason = "a file need not have items of each kind")]
+        pub mod $kind {
+            $(pub use super::$file::contents::$kind::*;)*
+        }
+    };
+}
+
+pub(crate) use gather;

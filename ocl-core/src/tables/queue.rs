@@ -1,40 +1,36 @@
 //! Command queues.
 
-use crate::ext::rows::{enum_table, flags_table};
+use super::define_tables;
 
-flags_table! {
+define_tables! {
     /// How a queue runs commands.
-    pub struct CommandQueueProperties;
+    pub struct CommandQueueProperties {
+        /// Only events order the commands.
+        OUT_OF_ORDER_EXEC_MODE_ENABLE = CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE => out_of_order;
+        /// Events record when their commands ran.
+        PROFILING_ENABLE = CL_QUEUE_PROFILING_ENABLE => profiling;
+        /// Kernels enqueue on it, and the host doesn't. It must be out of order.
+        #[requires(2.0)]
+        ON_DEVICE = CL_QUEUE_ON_DEVICE => on_device;
+        /// It is the device's default on-device queue.
+        #[requires(2.0)]
+        ON_DEVICE_DEFAULT = CL_QUEUE_ON_DEVICE_DEFAULT => on_device_default;
+    }
 
-    /// Only events order the commands.
-    OUT_OF_ORDER_EXEC_MODE_ENABLE = CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE => out_of_order;
-    /// Events record when their commands ran.
-    PROFILING_ENABLE = CL_QUEUE_PROFILING_ENABLE => profiling;
-    /// Kernels enqueue on it, and the host doesn't. It must be out of order.
-    #[requires(2.0)]
-    ON_DEVICE = CL_QUEUE_ON_DEVICE => on_device;
-    /// It is the device's default on-device queue.
-    #[requires(2.0)]
-    ON_DEVICE_DEFAULT = CL_QUEUE_ON_DEVICE_DEFAULT => on_device_default;
-}
-
-enum_table! {
     /// Whether an enqueuing call waits for its command.
     #[requires(1.2)]
-    pub enum Polling;
+    pub enum Polling {
+        /// It waits.
+        Blocking = CL_BLOCKING;
+        /// It returns at once.
+        NonBlocking = CL_NON_BLOCKING;
+    }
 
-    /// It waits.
-    Blocking = CL_BLOCKING;
-    /// It returns at once.
-    NonBlocking = CL_NON_BLOCKING;
-}
-
-enum_table! {
     /// A `cl_bool`.
-    pub enum Cbool;
-
-    /// 0.
-    False = CL_FALSE;
-    /// 1.
-    True = CL_TRUE;
+    pub enum Cbool {
+        /// 0.
+        False = CL_FALSE;
+        /// 1.
+        True = CL_TRUE;
+    }
 }

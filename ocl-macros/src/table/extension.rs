@@ -1,56 +1,65 @@
-//! `extension_rows!`: rows that join tables defined in other files.
-//!
-//! It defines `table_rows!`, one link of a chain. A table's definition passes through the link of
-//! every extension as `Table [extensions still to visit] macro { definition }`, and each link
-//! appends its rows for that table. Tokens keep their spans, so an error points at its row.
+//! All that an extension declares. `ocl-core`'s `ext/index.rs` has the syntax, and says how the rows
+//! reach their tables.
 
-use proc_macro2::{Group, TokenStream};
+use super::File;
+use super::row::{Attributes, Gate};
+use proc_macro2::{Group, TokenStream, TokenTree};
 use quote::{quote, quote_spanned};
-use syn::parse::{Parse, ParseStream};
-use syn::{Error, Ident, LitStr, Result, Token};
+use syn::parse::ParseStream;
+use syn::{Ident, LitStr, Result, Token};
 
-pub struct ExtensionRows {
-    extension: LitStr,
-    tables: Vec<(Ident, Group)>,
-}
-
-impl Parse for ExtensionRows {
-    fn parse(input: ParseStream) -> Result<Self> {
-        let extension = input.parse()?;
-        input.parse::<Token![;]>()?;
-        let mut tables: Vec<(Ident, Group)> = Vec::new();
-        while !input.is_empty() {
-            let table: Ident = input.parse()?;
-            if tables.iter().any(|(earlier, _)| *earlier == table) {
-                return Err(Error::new(
-                    table.span(),
-                    format!("put all rows of `{table}` in one group"),
-                ));
-            }
-            tables.push((table, input.parse()?));
+pub(super) fn expand(input: ParseStream) -> Result<TokenStream> {
+    let extension: LitStr = input.parse()?;
+    input.parse::<Token![;]>()?;
+    let mut file = File::default();
+    let [mut added, mut numbers, mut functions] = [(); 3].map(|()| TokenStream::new());
+    while !input.is_empty() {
+        let mut attrs: Attributes = input.parse()?;
+        if input.peek(Token![pub]) {
+            attrs.gate.get_or_insert_with(|| Gate::extension(&extension));
+            file.table(attrs, input)?;
+        } else if input.parse::<Option<Token![impl]>>()?.is_some() {
+            let (table, rows): (Ident, Group) = (input.parse()?, input.parse()?);
+            added.extend(quote!(#table #extension #rows));
+            // Rows for a misspelt table would otherwise vanish.
+            let check = quote_spanned!(table.span()=> const _: crate::tables::Table = crate::#table::TABLE;);
+            file.items.extend(check);
+        } else if input.peek(Token![const]) {
+            numbers.extend(number(&mut file, attrs, input)?);
+        } else {
+            functions.extend([input.parse::<TokenTree>()?]);
         }
-        Ok(ExtensionRows { extension, tables })
     }
-}
-
-pub fn generate(ExtensionRows { extension, tables }: ExtensionRows) -> Result<TokenStream> {
-    let link: Ident = extension.parse()?;
-    // Rows for a misspelt table would otherwise vanish.
-    let checks = tables.iter().map(|(table, _)| {
-        quote_spanned!(table.span()=> const _: crate::tables::Table = crate::#table::TABLE;)
-    });
-    let (names, rows): (Vec<_>, Vec<_>) = tables.iter().map(|(name, rows)| (name, rows)).unzip();
+    let items = file.finish();
     Ok(quote! {
-        #(#checks)*
+        #items
 
-        macro_rules! #link {
-            #((#names [$next:ident $($rest:ident)*] $($table:tt)*) => {
-                crate::ext::$next::table_rows! { #names [$($rest)*] $($table)* #extension #rows }
-            };)*
-            ($name:ident [$next:ident $($rest:ident)*] $($table:tt)*) => {
-                crate::ext::$next::table_rows! { $name [$($rest)*] $($table)* }
+        crate::api::extension_functions! { #functions }
+
+        pub(super) const NUMBERS: &[(&str, i64)] = &[#numbers];
+
+        macro_rules! add_rows {
+            ([$next:ident $($rest:ident)*] $($rows:tt)*) => {
+                crate::ext::$next::add_rows! { [$($rest)*] $($rows)* #added }
             };
         }
-        pub(crate) use #link as table_rows;
+        pub(super) use add_rows;
     })
+}
+
+/// Takes `const NAME: Type = number;`, and returns its entry for the audit.
+fn number(file: &mut File, attrs: Attributes, input: ParseStream) -> Result<TokenStream> {
+    attrs.require_docs(input)?;
+    input.parse::<Token![const]>()?;
+    let name: Ident = input.parse()?;
+    input.parse::<Token![:]>()?;
+    let ty: Ident = input.parse()?;
+    input.parse::<Token![=]>()?;
+    let mut value = TokenStream::new();
+    while input.parse::<Option<Token![;]>>()?.is_none() {
+        value.extend([input.parse::<TokenTree>()?]);
+    }
+    let (docs, text) = (attrs.docs, name.to_string());
+    file.constants.extend(quote!(#[doc = #docs] pub const #name: #ty = #value;));
+    Ok(quote!((#text, contents::constants::#name as i64),))
 }

@@ -1,112 +1,104 @@
-//! `flags_table!`: bit fields.
+//! Bit fields: `pub struct Name = DEFAULT { rows }`.
 
-use super::{Table, module_of, row::Row};
+use super::{File, Table, row::Row};
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
-use syn::parse::{Parse, ParseStream};
+use syn::parse::ParseStream;
 use syn::{Error, Ident, Result, Token};
 
-pub struct FlagsTable {
-    table: Table<Builder>,
-    default: Option<Ident>,
-}
-
-/// `=> method`, for a flag that has a builder method.
-struct Builder(Option<Ident>);
-
-impl Parse for Builder {
-    fn parse(input: ParseStream) -> Result<Self> {
-        input.parse::<Option<Token![=>]>>()?.map(|_| input.parse()).transpose().map(Builder)
-    }
-}
-
-impl Parse for FlagsTable {
-    fn parse(input: ParseStream) -> Result<Self> {
-        let mut table = Table::parse_header::<Token![struct]>(input, "u64")?;
-        let default = input.parse::<Option<Token![=]>>()?.map(|_| input.parse()).transpose()?;
-        input.parse::<Token![;]>()?;
-        table.parse_rows(input)?;
-        Ok(FlagsTable { table, default })
-    }
-}
-
 /// The name of a flag's free constant: its C name without `CL_`.
-fn free_name(row: &Row<Builder>) -> Result<Ident> {
-    let c_name = row.c_name.to_string();
-    let mut name: Ident = (c_name.strip_prefix("CL_").and_then(|rest| syn::parse_str(rest).ok()))
-        .ok_or_else(|| {
-        Error::new(row.c_name.span(), "expected a C name that starts with `CL_`")
-    })?;
-    name.set_span(row.c_name.span());
-    Ok(name)
+fn free_name(row: &Row) -> Result<Ident> {
+    match row.c_text.strip_prefix("CL_") {
+        Some(rest) if rest.starts_with(char::is_alphabetic) => {
+            Ok(Ident::new(rest, row.c_name.span()))
+        }
+        _ => Err(Error::new(row.c_name.span(), "expected a C name that starts with `CL_`")),
+    }
 }
 
-pub fn generate(FlagsTable { table, default }: FlagsTable) -> Result<TokenStream> {
+pub(super) fn expand(file: &mut File, mut table: Table, input: ParseStream) -> Result<()> {
+    let mut default = quote!(empty());
+    if input.parse::<Option<Token![=]>>()?.is_some() {
+        let flag: Ident = input.parse()?;
+        default = quote!(#flag);
+    }
+    file.rows(&mut table, input)?;
     let Table { name, repr, rows, attrs } = &table;
-    let (docs, module) = (&attrs.docs, module_of(name));
-    let free_names = rows.iter().map(free_name).collect::<Result<Vec<_>>>()?;
-    let common = table.common(&[], &free_names.iter().chain([name]).collect::<Vec<_>>());
-    let default = default.map_or_else(|| quote!(empty()), |flag| quote!(#flag));
 
-    let flags = rows.iter().map(|row| {
-        let (docs, flag) = (row.docs(), &row.name);
-        quote_spanned!(row.span()=> #docs const #flag = #module::#flag as #repr;)
-    });
-    let free_constants = rows.iter().zip(&free_names).map(|(row, free_name)| {
-        let (docs, flag) = (row.searchable_docs(), &row.name);
-        quote!(#docs #[allow(non_upper_case_globals)] pub const #free_name: #name = #name::#flag;)
-    });
-    let builders = rows.iter().filter_map(|row| {
-        let (method, flag) = (row.tail.0.as_ref()?, &row.name);
-        let doc = format!(" Adds [`{flag}`](Self::{flag}).");
-        Some(quote! {
-            #[doc = #doc]
-            #[must_use]
-            pub const fn #method(self) -> Self { self.union(Self::#flag) }
-        })
-    });
+    let (mut flags, mut builders) = (TokenStream::new(), TokenStream::new());
+    for row in rows {
+        row.refuse(row.answer.is_some(), "a flag has no type")?;
+        let (docs, flag, value) = (row.docs(), &row.name, row.value());
+        flags.extend(quote_spanned!(flag.span()=> #docs const #flag = #value as #repr;));
+        let (docs, free_name) = (row.searchable_docs(), free_name(row)?);
+        file.items.extend(quote! {
+            #docs
+            #[allow(non_upper_case_globals)]
+            pub const #free_name: #name = #name::#flag;
+        });
+        file.flags.push(free_name);
+        if let Some(method) = &row.method {
+            let doc = format!(" Adds [`{flag}`](Self::{flag}).");
+            builders.extend(quote! {
+                #[doc = #doc]
+                #[must_use]
+                #[inline]
+                pub const fn #method(self) -> Self { self.union(Self::#flag) }
+            });
+        }
+    }
 
-    Ok(quote! {
-        #common
-        #(#free_constants)*
+    let (docs, text) = (&attrs.docs, name.to_string());
+    file.flags.push(name.clone());
+    file.items.extend(quote! {
+        #[doc = #docs]
+        #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[repr(transparent)]
+        pub struct #name(#repr);
 
+        // Were it to define the struct too, it would write everything twice.
         ::bitflags::bitflags! {
-            #(#docs)*
-            #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-            #[repr(transparent)]
-            pub struct #name: #repr { #(#flags)* }
+            #[allow(clippy::unnecessary_cast)]
+            impl #name: #repr { #flags }
         }
 
         impl #name {
             /// No flags.
+            #[inline]
             pub const fn new() -> Self { Self::empty() }
 
             /// The name in C, if this is exactly one known constant.
-            pub fn c_name(self) -> Option<&'static str> {
-                Self::TABLE.find(self.bits() as i64).map(|row| row.c_name)
-            }
+            #[inline]
+            pub fn c_name(self) -> Option<&'static str> { Self::TABLE.c_name(self.0 as i64) }
 
-            #(#builders)*
+            #builders
         }
 
         impl Default for #name {
+            #[inline]
             fn default() -> Self { Self::#default }
         }
 
+        impl ::std::fmt::Debug for #name {
+            #[inline]
+            fn fmt(&self, f: &mut ::std::fmt::Formatter<'_>) -> ::std::fmt::Result {
+                crate::tables::debug_flags(#text, self, f)
+            }
+        }
+
         impl ::std::fmt::Display for #name {
+            #[inline]
             fn fmt(&self, f: &mut ::std::fmt::Formatter<'_>) -> ::std::fmt::Result {
                 crate::tables::show_flags(self, f)
             }
         }
 
-        impl crate::info::Decode for #name {
-            fn decode(reply: &crate::info::Reply<'_>) -> crate::info::Decoded<Self> {
-                Ok(Self::from_bits_retain(reply.bits()? as #repr))
-            }
+        impl crate::tables::Encoded for #name {
+            const ENCODING: crate::tables::Encoding = crate::tables::Encoding::Bits;
 
-            fn show(value: &Self, f: &mut ::std::fmt::Formatter<'_>) -> ::std::fmt::Result {
-                crate::tables::show_flags(value, f)
-            }
+            #[inline]
+            fn from_value(value: i64) -> Option<Self> { Some(Self(value as #repr)) }
         }
-    })
+    });
+    Ok(())
 }

@@ -1,102 +1,151 @@
-//! The macros that turn rows into `ocl-core`'s constants, enums, bit fields and getters.
+//! Turns the tables of one file into `ocl-core`'s constants, enums, bit fields and getters.
 //!
-//! Generated code names its support through `crate::`, so these macros serve that crate only.
+//! Generated code names its support through `crate::`, so it serves that crate only. There is a lot
+//! of it, and every user's build pays for it. So a function's body is short, and is `#[inline]`,
+//! which leaves generating its machine code to the programs that call it.
 
-pub mod enumeration;
-pub mod extension;
-pub mod flags;
-pub mod index;
-pub mod info;
+mod enumeration;
+mod extension;
+mod flags;
+mod info;
 mod row;
 
-use heck::ToSnakeCase;
-use proc_macro2::TokenStream;
-use quote::{format_ident, quote, quote_spanned};
+use proc_macro2::{Group, Literal, TokenStream, TokenTree};
+use quote::{format_ident, quote};
 use row::{Attributes, Gate, Row};
-use syn::parse::{Parse, ParseStream};
-use syn::{Ident, LitStr, Result, Token, braced};
+use syn::parse::{ParseStream, Parser};
+use syn::{Error, Ident, Result, Token};
 
-/// What every kind of table has. `T` is the part of a row that is particular to the kind.
-struct Table<T> {
+/// Takes `"cl_name"; items` from an extension's file, and `[added rows] tables` from any other.
+pub fn expand(input: TokenStream) -> Result<TokenStream> {
+    let mut tokens = input.clone().into_iter();
+    let Some(TokenTree::Group(added)) = tokens.next() else {
+        return extension::expand.parse2(input);
+    };
+    let mut file = File::default();
+    // Each file is given the rows for all files, so they are parsed only once they are wanted.
+    let mut added = added.stream().into_iter();
+    while let (
+        Some(TokenTree::Ident(table)),
+        Some(TokenTree::Literal(extension)),
+        Some(TokenTree::Group(rows)),
+    ) = (added.next(), added.next(), added.next())
+    {
+        file.added.push((table, extension, rows));
+    }
+    let tables = |input: ParseStream| {
+        while !input.is_empty() {
+            file.table(input.parse()?, input)?;
+        }
+        Ok(file.finish())
+    };
+    tables.parse2(tokens.collect())
+}
+
+/// What the tables of a file have yielded so far.
+#[derive(Default)]
+struct File {
+    /// The rows that extensions add: to which table, from which extension.
+    added: Vec<(Ident, Literal, Group)>,
+    items: TokenStream,
+    tables: Vec<Ident>,
+    /// The C constants that cl-sys lacks.
+    constants: TokenStream,
+    enums: Vec<Ident>,
+    flags: Vec<Ident>,
+}
+
+struct Table {
     attrs: Attributes,
     name: Ident,
     /// The C type of the constants.
     repr: Ident,
-    rows: Vec<Row<T>>,
+    rows: Vec<Row>,
 }
 
-impl<T: Parse> Table<T> {
-    /// Parses `pub KEYWORD Name: repr`, where `repr` is optional.
-    fn parse_header<Keyword: Parse>(input: ParseStream, default_repr: &str) -> Result<Self> {
-        let attrs = input.parse()?;
+impl File {
+    /// Takes `pub enum Name: repr` or `pub struct Name: repr`, and the rest of that table.
+    fn table(&mut self, attrs: Attributes, input: ParseStream) -> Result<()> {
+        attrs.require_docs(input)?;
         input.parse::<Token![pub]>()?;
-        input.parse::<Keyword>()?;
+        let is_flags = input.parse::<Option<Token![struct]>>()?.is_some();
+        if !is_flags {
+            input.parse::<Token![enum]>()?;
+        }
         let name = input.parse()?;
         let repr = match input.parse::<Option<Token![:]>>()? {
             Some(_) => input.parse()?,
-            None => format_ident!("{default_repr}"),
+            None => format_ident!("{}", if is_flags { "u64" } else { "u32" }),
         };
-        Ok(Table { attrs, name, repr, rows: Vec::new() })
+        let table = Table { attrs, name, repr, rows: Vec::new() };
+        if is_flags {
+            flags::expand(self, table, input)
+        } else if input.peek(Token![->]) {
+            info::expand(self, table, input)
+        } else {
+            enumeration::expand(self, table, input)
+        }
     }
 
-    /// Parses the table's own rows, and the `"extension" { rows }` groups appended to them.
-    fn parse_rows(&mut self, input: ParseStream) -> Result<()> {
-        while !input.is_empty() {
-            if input.peek(LitStr) {
-                let gate = Gate::extension(input.parse()?);
-                let group;
-                braced!(group in input);
-                while !group.is_empty() {
-                    self.push(group.parse()?, Some(&gate))?;
-                }
-            } else {
-                self.push(input.parse()?, self.attrs.gate.clone().as_ref())?;
+    /// Takes the table's `{ rows }`, appends those of extensions, and describes them all.
+    fn rows(&mut self, table: &mut Table, input: ParseStream) -> Result<()> {
+        table.push_rows(&input.parse()?, table.attrs.gate.clone())?;
+        for (name, extension, rows) in &self.added {
+            if *name == table.name {
+                let extension = syn::parse2(quote!(#extension))?;
+                table.push_rows(rows, Some(Gate::extension(&extension)))?;
             }
         }
-        Ok(())
-    }
-
-    fn push(&mut self, mut row: Row<T>, default_gate: Option<&Gate>) -> Result<()> {
-        if let Some(earlier) = self.rows.iter().find(|earlier| earlier.c_name == row.c_name) {
-            let problem = format!("`{}` already has a row, `{}`", row.c_name, earlier.name);
-            return Err(syn::Error::new(row.c_name.span(), problem));
+        let Table { name, repr, rows, .. } = table;
+        let mut descriptions = TokenStream::new();
+        for row in rows {
+            self.constants.extend(row.constants(repr));
+            descriptions.extend(row.description());
         }
-        row.attrs.gate = row.attrs.gate.or_else(|| default_gate.cloned());
-        row.attrs.unregistered |= self.attrs.unregistered;
-        self.rows.push(row);
-        Ok(())
-    }
-}
-
-impl<T> Table<T> {
-    /// The table's module, which holds each row's value and what `table_index!` gathers, and
-    /// the description of the table that the library and its audit read.
-    fn common(&self, enums: &[&Ident], flags: &[&Ident]) -> TokenStream {
-        let Table { name, repr, rows, .. } = self;
-        let (module, text) = (module_of(name), name.to_string());
-        let constants = rows.iter().map(|row| row.constants(repr));
-        // `i64` holds every C type here, so that no conversion from a number truncates.
-        let values = rows.iter().map(|Row { name, c_name, .. }| {
-            quote_spanned!(c_name.span()=> pub const #name: i64 = crate::ffi::#c_name as i64;)
-        });
-        let descriptions = rows.iter().map(|row| row.description(&module));
-        quote! {
-            #[allow(non_upper_case_globals, unused_imports, clippy::unnecessary_cast)]
-            pub(crate) mod #module {
-                #(#values)*
-                pub mod constants { #(#constants)* }
-                pub mod enums { #(pub use super::super::#enums;)* }
-                pub mod flags { #(pub use super::super::#flags;)* }
-            }
-
+        let text = name.to_string();
+        self.items.extend(quote! {
+            #[allow(clippy::unnecessary_cast)]
             impl #name {
                 pub(crate) const TABLE: crate::tables::Table =
-                    crate::tables::Table { name: #text, rows: &[#(#descriptions),*] };
+                    crate::tables::Table { name: #text, rows: &[#descriptions] };
+            }
+        });
+        self.tables.push(name.clone());
+        Ok(())
+    }
+
+    /// The items, and a module `contents` that sorts them by kind for the index.
+    fn finish(self) -> TokenStream {
+        let File { items, tables, constants, enums, flags, .. } = self;
+        quote! {
+            #items
+
+            #[allow(non_upper_case_globals, unused_imports, clippy::unnecessary_cast)]
+            pub(super) mod contents {
+                pub const TABLES: &[crate::tables::Table] = &[#(super::#tables::TABLE),*];
+                pub mod constants { #constants }
+                pub mod enums { pub use super::super::{#(#enums),*}; }
+                pub mod flags { pub use super::super::{#(#flags),*}; }
             }
         }
     }
 }
 
-fn module_of(table: &Ident) -> Ident {
-    format_ident!("{}_table", table.to_string().to_snake_case(), span = table.span())
+impl Table {
+    fn push_rows(&mut self, group: &Group, default_gate: Option<Gate>) -> Result<()> {
+        let rows = |input: ParseStream| {
+            while !input.is_empty() {
+                let mut row: Row = input.parse()?;
+                if let Some(earlier) = self.rows.iter().find(|other| other.c_text == row.c_text) {
+                    let problem = format!("`{}` already has a row, `{}`", row.c_name, earlier.name);
+                    return Err(Error::new(row.c_name.span(), problem));
+                }
+                row.attrs.gate = row.attrs.gate.or_else(|| default_gate.clone());
+                row.attrs.unregistered |= self.attrs.unregistered;
+                self.rows.push(row);
+            }
+            Ok(())
+        };
+        rows.parse2(group.stream())
+    }
 }

@@ -1,50 +1,53 @@
-//! The part of a row that all tables share: `attributes Name = C_NAME(number) | ALIAS`.
+//! A row: `attributes Name = C_NAME(number) | ALIAS => method: Type as Decoder;`.
 
-use proc_macro2::{Span, TokenStream};
+use crate::type_tokens::type_tokens;
+use proc_macro2::{Group, TokenStream};
 use quote::{quote, quote_spanned};
 use syn::parse::{Parse, ParseStream};
-use syn::{Attribute, Error, Expr, Ident, Lit, LitChar, LitStr, Result, Token};
-use syn::{parenthesized, punctuated::Punctuated, token};
+use syn::{Error, Ident, Lit, LitChar, LitStr, Path, Result, Token};
+use syn::{bracketed, parenthesized, token};
 
 /// A version or extensions, any one of which provides a row.
 #[derive(Clone, Default)]
 pub struct Gate {
     version: Option<(u16, u16)>,
-    extensions: Vec<LitStr>,
+    extensions: Vec<String>,
 }
 
 impl Gate {
-    pub fn extension(name: LitStr) -> Gate {
-        Gate { version: None, extensions: vec![name] }
+    pub fn extension(name: &LitStr) -> Gate {
+        Gate { version: None, extensions: vec![name.value()] }
     }
 
     fn doc(&self) -> String {
-        let version = self.version.map(|(major, minor)| format!("OpenCL {major}.{minor}"));
-        let extensions = self.extensions.iter().map(|name| format!("`{}`", name.value()));
-        format!(
-            " Needs {}.",
-            version.into_iter().chain(extensions).collect::<Vec<_>>().join(" or ")
-        )
+        let mut needs = Vec::new();
+        if let Some((major, minor)) = self.version {
+            needs.push(format!("OpenCL {major}.{minor}"));
+        }
+        for name in &self.extensions {
+            needs.push(format!("`{name}`"));
+        }
+        format!(" Needs {}.", needs.join(" or "))
     }
 
     fn needs(&self) -> TokenStream {
-        let (major, minor): (Vec<_>, Vec<_>) = self.version.into_iter().unzip();
+        let version = self
+            .version
+            .map(|(major, minor)| quote!(crate::tables::Need::Version(#major, #minor),));
         let extensions = &self.extensions;
-        quote! {
-            #(crate::support::Need::Version(#major, #minor),)*
-            #(crate::support::Need::Extension(#extensions),)*
-        }
+        quote!(#version #(crate::tables::Need::Extension(#extensions),)*)
     }
 }
 
 impl Parse for Gate {
     fn parse(input: ParseStream) -> Result<Self> {
         let mut gate = Gate::default();
-        for need in Punctuated::<Lit, Token![|]>::parse_separated_nonempty(input)? {
+        loop {
+            let need: Lit = input.parse()?;
             match (version_of(&need), need) {
                 (Some(version), _) if gate.version.is_none() => gate.version = Some(version),
                 (_, Lit::Str(name)) if name.value().starts_with("cl_") => {
-                    gate.extensions.push(name)
+                    gate.extensions.push(name.value())
                 }
                 (_, other) => {
                     let problem =
@@ -52,8 +55,10 @@ impl Parse for Gate {
                     return Err(Error::new(other.span(), problem));
                 }
             }
+            if input.parse::<Option<Token![|]>>()?.is_none() {
+                return Ok(gate);
+            }
         }
-        Ok(gate)
     }
 }
 
@@ -66,7 +71,8 @@ fn version_of(literal: &Lit) -> Option<(u16, u16)> {
 /// The attributes of a row or of a whole table.
 #[derive(Default)]
 pub struct Attributes {
-    pub docs: Vec<Attribute>,
+    /// All lines in one text, since `bitflags!` takes a step for each attribute.
+    pub docs: String,
     pub gate: Option<Gate>,
     /// The gate is documented but not checked.
     pub unchecked: bool,
@@ -74,125 +80,175 @@ pub struct Attributes {
     pub unregistered: bool,
     /// A getter for the items of a text reply, and their separator.
     pub list: Option<(Ident, LitChar)>,
+    /// What derives an enum's conversions from and to numbers.
+    pub derive: Option<Path>,
+}
+
+impl Attributes {
+    pub fn require_docs(&self, input: ParseStream) -> Result<()> {
+        if self.docs.is_empty() {
+            return Err(input.error("describe this in a doc comment"));
+        }
+        Ok(())
+    }
+
+    fn parse_one(&mut self, input: ParseStream) -> Result<()> {
+        let name: Ident = input.parse()?;
+        let arguments;
+        match name.to_string().as_str() {
+            "doc" => {
+                input.parse::<Token![=]>()?;
+                self.docs += &input.parse::<LitStr>()?.value();
+                self.docs += "\n";
+            }
+            "requires" => {
+                parenthesized!(arguments in input);
+                self.gate = Some(arguments.parse()?);
+            }
+            "unchecked" => self.unchecked = true,
+            "unregistered" => self.unregistered = true,
+            "list" => {
+                parenthesized!(arguments in input);
+                let getter = arguments.parse()?;
+                arguments.parse::<Token![,]>()?;
+                self.list = Some((getter, arguments.parse()?));
+            }
+            "derive" => {
+                parenthesized!(arguments in input);
+                self.derive = Some(arguments.parse()?);
+            }
+            _ => {
+                let problem =
+                    "expected `requires`, `unchecked`, `unregistered`, `list` or `derive`";
+                return Err(Error::new(name.span(), problem));
+            }
+        }
+        Ok(())
+    }
 }
 
 impl Parse for Attributes {
     fn parse(input: ParseStream) -> Result<Self> {
         let mut attrs = Attributes::default();
-        for attr in input.call(Attribute::parse_outer)? {
-            let name = attr.path().require_ident()?;
-            match name.to_string().as_str() {
-                "doc" => attrs.docs.push(attr),
-                "requires" => attrs.gate = Some(attr.parse_args()?),
-                "unchecked" => attrs.unchecked = true,
-                "unregistered" => attrs.unregistered = true,
-                "list" => attrs.list = Some(attr.parse_args_with(parse_list)?),
-                _ => {
-                    let problem = "expected `requires`, `unchecked`, `unregistered` or `list`";
-                    return Err(Error::new(name.span(), problem));
-                }
-            }
-        }
-        if attrs.docs.is_empty() {
-            return Err(input.error("describe this in a doc comment"));
+        while input.parse::<Option<Token![#]>>()?.is_some() {
+            let attribute;
+            bracketed!(attribute in input);
+            attrs.parse_one(&attribute)?;
         }
         Ok(attrs)
     }
 }
 
-fn parse_list(input: ParseStream) -> Result<(Ident, LitChar)> {
-    let getter = input.parse()?;
-    input.parse::<Token![,]>()?;
-    Ok((getter, input.parse()?))
-}
-
-pub struct Row<T> {
+pub struct Row {
     pub attrs: Attributes,
     pub name: Ident,
     pub c_name: Ident,
+    pub c_text: String,
     /// Given only where cl-sys lacks the constant.
-    number: Option<Expr>,
+    number: Option<TokenStream>,
     /// Further C names that cl-sys lacks.
     aliases: Vec<Ident>,
-    pub tail: T,
+    /// A query's getter, or a flag's builder method.
+    pub method: Option<Ident>,
+    /// The type of a query's answer, and the type that decodes it.
+    pub answer: Option<(TokenStream, TokenStream)>,
 }
 
-impl<T: Parse> Parse for Row<T> {
+impl Parse for Row {
     fn parse(input: ParseStream) -> Result<Self> {
-        let attrs = input.parse()?;
+        let attrs: Attributes = input.parse()?;
+        attrs.require_docs(input)?;
         let name: Ident = input.parse()?;
-        let renamed = input.peek(Token![=]) && !input.peek(Token![=>]);
-        let c_name = if renamed {
-            input.parse::<Token![=]>().and_then(|_| input.parse())?
-        } else {
-            name.clone()
-        };
-        let mut number = None;
-        if input.peek(token::Paren) {
-            let inner;
-            parenthesized!(inner in input);
-            number = Some(inner.parse()?);
+        let mut c_name = name.clone();
+        if !input.peek(Token![=>]) && input.parse::<Option<Token![=]>>()?.is_some() {
+            c_name = input.parse()?;
         }
-        let mut aliases = Vec::new();
+        let (mut number, mut aliases, mut method, mut answer) = (None, Vec::new(), None, None);
+        if input.peek(token::Paren) {
+            number = Some(input.parse::<Group>()?.stream());
+        }
         while input.parse::<Option<Token![|]>>()?.is_some() {
             aliases.push(input.parse()?);
         }
-        let tail = input.parse()?;
+        if input.parse::<Option<Token![=>]>>()?.is_some() {
+            method = Some(input.parse()?);
+        }
+        if input.parse::<Option<Token![:]>>()?.is_some() {
+            let ty = type_tokens(input)?;
+            let named = input.parse::<Option<Token![as]>>()?.is_some();
+            let decoder = if named { type_tokens(input)? } else { ty.clone() };
+            answer = Some((ty, decoder));
+        }
         if input.parse::<Token![;]>().is_err() {
             return Err(Error::new(name.span(), "expected this row to end with `;`"));
         }
-        Ok(Row { attrs, name, c_name, number, aliases, tail })
+        let c_text = c_name.to_string();
+        Ok(Row { attrs, name, c_name, c_text, number, aliases, method, answer })
     }
 }
 
-impl<T> Row<T> {
-    pub fn span(&self) -> Span {
-        self.name.span()
-    }
-
+impl Row {
     /// The row's own words, then its C name and gate.
     pub fn docs(&self) -> TokenStream {
-        let docs = &self.attrs.docs;
         let gate = self.attrs.gate.as_ref().map(Gate::doc).unwrap_or_default();
-        let origin = format!(" `{}`.{gate}", self.c_name);
-        quote!(#(#docs)* #[doc = ""] #[doc = #origin])
+        let text = format!("{}\n `{}`.{gate}", self.attrs.docs, self.c_text);
+        quote!(#[doc = #text])
     }
 
     /// Docs that a search for the C name finds.
     pub fn searchable_docs(&self) -> TokenStream {
-        let docs = self.docs();
-        let names = std::iter::once(&self.c_name).chain(&self.aliases);
-        let aliases = names.filter(|c_name| **c_name != self.name).map(Ident::to_string);
-        quote!(#docs #(#[doc(alias = #aliases)])*)
+        let mut docs = self.docs();
+        for c_name in std::iter::once(&self.c_name).chain(&self.aliases) {
+            if *c_name != self.name {
+                let alias = c_name.to_string();
+                docs.extend(quote!(#[doc(alias = #alias)]));
+            }
+        }
+        docs
+    }
+
+    /// The path of the row's constant.
+    pub fn value(&self) -> TokenStream {
+        let c_name = &self.c_name;
+        match self.number {
+            Some(_) => quote_spanned!(c_name.span()=> crate::tables::constants::#c_name),
+            None => quote_spanned!(c_name.span()=> crate::sys::#c_name),
+        }
     }
 
     /// The constants that the row adds to `ffi`.
     pub fn constants(&self, repr: &Ident) -> TokenStream {
-        let Row { c_name, aliases, attrs: Attributes { docs, .. }, .. } = self;
-        let own =
-            self.number.iter().map(|number| quote!(#(#docs)* pub const #c_name: #repr = #number;));
-        let same = format!(" Another name for `{c_name}`.");
-        quote! {
-            #(#own)*
-            #(#[doc = #same] pub const #aliases: #repr = crate::ffi::#c_name as #repr;)*
+        let Row { c_name, attrs: Attributes { docs, .. }, .. } = self;
+        let mut constants = TokenStream::new();
+        if let Some(number) = &self.number {
+            constants.extend(quote!(#[doc = #docs] pub const #c_name: #repr = #number;));
         }
+        for alias in &self.aliases {
+            let (same, value) = (format!(" Another name for `{c_name}`."), self.value());
+            constants.extend(quote!(#[doc = #same] pub const #alias: #repr = #value as #repr;));
+        }
+        constants
     }
 
-    /// The row as a `crate::tables::Row`.
-    pub fn description(&self, module: &Ident) -> TokenStream {
-        let Row { name, attrs: Attributes { gate, unchecked, unregistered, .. }, .. } = self;
-        let c_name = self.c_name.to_string();
+    /// The row as an element of `[crate::tables::Row]`. `i64` holds every C type here.
+    pub fn description(&self) -> TokenStream {
+        let Row { c_text, attrs: Attributes { gate, unchecked, unregistered, .. }, .. } = self;
         let aliases = self.aliases.iter().map(Ident::to_string);
-        let needs = gate.as_ref().map(Gate::needs);
-        quote_spanned! {self.span()=>
+        let (value, needs) = (self.value(), gate.as_ref().map(Gate::needs));
+        quote! {
             crate::tables::Row {
-                c_name: #c_name,
+                c_name: #c_text,
                 aliases: &[#(#aliases),*],
-                value: #module::#name,
+                value: #value as i64,
                 needs: &[#needs],
                 unchecked: #unchecked,
                 unregistered: #unregistered,
-            }
+            },
         }
+    }
+
+    /// Refuses what only another kind of table takes.
+    pub fn refuse(&self, found: bool, problem: &str) -> Result<()> {
+        if found { Err(Error::new(self.name.span(), problem)) } else { Ok(()) }
     }
 }

@@ -1,6 +1,6 @@
 //! The types that the algorithms work on.
 
-use ocl_core::prm::Scalar;
+use ocl_core::__private::Scalar;
 use ocl_core::{ArgVal, OclScl};
 
 /// What an [`Expr`](super::Expr) can yield: a [`Number`], or `bool`.

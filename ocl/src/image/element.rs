@@ -1,6 +1,6 @@
 //! Which host types can hold an image's pixels.
 
-use ocl_core::prm::Scalar;
+use ocl_core::__private::Scalar;
 use ocl_core::{ImageChannelDataType, ImageChannelOrder, ImageFormat};
 
 use crate::error::ensure;

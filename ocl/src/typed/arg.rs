@@ -29,14 +29,15 @@ pub enum Object {}
 /// A type that a parameter can have in [`kernels!`](crate::kernels).
 ///
 /// `Class` is always inferred. It keeps the impl for values apart from the others.
-#[doc(hidden)]
 #[diagnostic::on_unimplemented(
     message = "`{Self}` can't be a kernel's argument",
     note = "use an `OclPrm` value, `&Buffer<T>`, `Local<T>`, `&Image<T>`, `&Sampler`, `&SvmVec<T>` or `&Pipe<T>`"
 )]
 pub trait KernelArg<Class> {
+    /// A parameter of this type, to compare with the kernel's.
     fn declared(name: &'static str) -> DeclaredParam;
 
+    /// Sets the kernel's argument.
     fn set(self, kernel: &Kernel, index: u32) -> Result<()>;
 }
 

@@ -2,8 +2,9 @@
 
 use std::fmt::Write;
 
-use ocl_core::prm::layout::{Layout, Shape};
-use ocl_core::prm::{OclPrm, Scalar};
+use ocl_core::__private::Scalar;
+use ocl_core::__private::{Layout, Shape};
+use ocl_core::prm::OclPrm;
 
 /// The pragmas and typedefs that `T` needs, each once, inner structs first.
 pub(crate) fn declarations<T: OclPrm>() -> Vec<String> {

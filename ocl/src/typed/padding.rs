@@ -44,7 +44,7 @@ pub const fn refuse_padding(name: &str, field: &str, gap_bytes: usize) {
     if gap_bytes > 32 {
         message.text(", as arrays of at most 32 elements");
     }
-    match str::from_utf8(message.bytes.split_at(message.len).0) {
+    match std::str::from_utf8(message.bytes.split_at(message.len).0) {
         Ok(text) => panic!("{}", text),
         Err(_) => panic!("the struct has padding"),
     }

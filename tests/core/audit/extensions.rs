@@ -139,7 +139,7 @@ const TYPED: &str = "
 fn no_constant_of_a_typed_extension_is_missing() {
     let registry = registry!();
     let mut ours: BTreeSet<_> = rows().flat_map(names).collect();
-    for &(name, value) in NUMBERS {
+    for &(name, value) in NUMBERS.iter().copied().flatten() {
         assert_eq!(registry.0[name].number, Some(value), "{name}");
         ours.insert(name);
     }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use ocl::core::__private::table_index::{Row, TABLES};
+use ocl::core::__private::table_index::{Row, tables};
 use ocl::core::ffi;
 use roxmltree::{Document, Node};
 
@@ -106,7 +106,7 @@ macro_rules! registry {
 mod extensions;
 
 fn rows() -> impl Iterator<Item = &'static Row> {
-    TABLES.iter().flat_map(|table| table.rows)
+    tables().flat_map(|table| table.rows)
 }
 
 fn names(row: &Row) -> impl Iterator<Item = &'static str> {

@@ -1,28 +1,30 @@
-use ocl_macros::{enum_table, extension_rows, info_table};
-
-enum_table! {
-    /// Docs.
-    pub enum Misspelt;
-    /// Docs.
-    One = CL_WON; //~ cannot find value `CL_WON`
+mod file {
+    ocl_macros::__private! {
+        []
+        /// Docs.
+        pub enum Misspelt {
+            /// Docs.
+            One = CL_WON; //~ cannot find value `CL_WON`
+        }
+        /// Docs.
+        pub enum SameValue { //~ discriminant value `1` assigned more than once
+            /// Docs.
+            One = CL_ONE;
+            /// Docs.
+            Uno = CL_UNO;
+        }
+        /// Docs.
+        pub enum Undecodable -> UndecodableResult {
+            /// Docs.
+            One = CL_ONE: u32;
+            /// Docs.
+            Two = CL_TWO: char; //~ `char: Decode` is not satisfied
+        }
+    }
 }
-enum_table! {
-    /// Docs.
-    pub enum SameValue; //~ discriminant value `1` assigned more than once
-    /// Docs.
-    One = CL_ONE;
-    /// Docs.
-    Uno = CL_UNO;
-}
-info_table! {
-    /// Docs.
-    pub enum Undecodable -> UndecodableResult;
-    /// Docs.
-    One = CL_ONE: u32;
-    /// Docs.
-    Two = CL_TWO: char; //~ `char: Decode` is not satisfied
-}
-extension_rows! {
-    "cl_khr_icd";
-    NoSuchTable {} //~ NoSuchTable
+mod khr_icd {
+    ocl_macros::__private! {
+        "cl_khr_icd";
+        impl NoSuchTable {} //~ NoSuchTable
+    }
 }

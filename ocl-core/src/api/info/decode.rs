@@ -6,7 +6,8 @@ use crate::error::Error;
 use crate::sys;
 use crate::tables::constants::CL_NAME_VERSION_MAX_NAME_SIZE;
 use crate::tables::{CommandExecutionStatus, DevicePartitionProperty, DotProductAcceleration};
-use num_traits::{AsPrimitive, FromPrimitive};
+use crate::tables::{Encoded, Encoding};
+use num_traits::AsPrimitive;
 use std::ffi::{CStr, c_void};
 use std::fmt::{self, Debug, Display, Formatter};
 use std::ptr;
@@ -21,12 +22,6 @@ pub(crate) trait Decode<T: Debug = Self> {
     }
 }
 
-/// An enum from `enum_table!`.
-pub(crate) trait Enumeration: FromPrimitive + Debug {
-    /// Its C type.
-    type Raw: Plain + AsPrimitive<i64>;
-}
-
 /// The items of a list in text.
 pub(crate) fn split(list: &str, separator: char) -> Vec<String> {
     list.split(separator).map(str::trim).filter(|item| !item.is_empty()).map(String::from).collect()
@@ -36,8 +31,8 @@ fn show_list<T: Display>(items: impl IntoIterator<Item = T>, f: &mut Formatter<'
     f.pad(&items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", "))
 }
 
-fn variant<E: Enumeration>(value: i64) -> Decoded<E> {
-    E::from_i64(value).ok_or_else(|| Undecoded::Unknown(vec![value]))
+fn variant<E: Encoded>(value: i64) -> Decoded<E> {
+    E::from_value(value).ok_or_else(|| Undecoded::Unknown(vec![value]))
 }
 
 macro_rules! numbers {
@@ -90,21 +85,55 @@ impl Decode for String {
     }
 }
 
-impl<E: Enumeration> Decode for E {
+impl<E: Encoded> Decode for E {
     fn decode(reply: &Reply<'_>) -> Decoded<Self> {
-        variant(reply.value::<E::Raw>()?.as_())
+        variant(number(reply, E::ENCODING)?)
+    }
+
+    fn show(value: &Self, f: &mut Formatter<'_>) -> fmt::Result {
+        Display::fmt(value, f)
     }
 }
 
+fn number(reply: &Reply<'_>, encoding: Encoding) -> Result<i64, Error> {
+    Ok(match encoding {
+        Encoding::I32 => reply.value::<i32>()?.into(),
+        Encoding::U32 => reply.value::<u32>()?.into(),
+        Encoding::U64 => reply.value::<u64>()? as i64,
+        Encoding::ISIZE => reply.value::<isize>()? as i64,
+        Encoding::Bits => reply.bits()? as i64,
+    })
+}
+
 /// A list in which 0 stands for no item.
-impl<E: Enumeration> Decode for Vec<E> {
+impl<E: Encoded> Decode for Vec<E> {
     fn decode(reply: &Reply<'_>) -> Decoded<Self> {
-        let mut values: Vec<i64> =
-            reply.list::<E::Raw>()?.into_iter().map(|raw| raw.as_()).collect();
-        values
-            .retain(|&value| value != 0 && (!reply.skips_unknown || E::from_i64(value).is_some()));
-        let variants: Option<_> = values.iter().map(|&value| E::from_i64(value)).collect();
-        variants.ok_or(Undecoded::Unknown(values))
+        let (values, mut variants) = (nonzero_numbers(reply, E::ENCODING)?, Vec::new());
+        for &value in &values {
+            match E::from_value(value) {
+                Some(variant) => variants.push(variant),
+                None if reply.skips_unknown => {}
+                None => return Err(Undecoded::Unknown(values)),
+            }
+        }
+        Ok(variants)
+    }
+}
+
+#[inline]
+fn nonzero_numbers(reply: &Reply<'_>, encoding: Encoding) -> Result<Vec<i64>, Error> {
+    fn widen<T: Plain + AsPrimitive<i64>>(reply: &Reply<'_>) -> Result<Vec<i64>, Error> {
+        let mut values = Vec::new();
+        for raw in reply.list::<T>()? {
+            values.extend(Some(raw.as_()).filter(|&value| value != 0));
+        }
+        Ok(values)
+    }
+    match encoding {
+        Encoding::I32 => widen::<i32>(reply),
+        Encoding::U32 => widen::<u32>(reply),
+        Encoding::U64 | Encoding::Bits => widen::<u64>(reply),
+        Encoding::ISIZE => widen::<isize>(reply),
     }
 }
 

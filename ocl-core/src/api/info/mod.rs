@@ -15,12 +15,9 @@ mod queue;
 mod results;
 mod sampler;
 
-pub use self::{
-    context::*, device::*, event::*, gl::*, image::*, kernel::*, mem::*, platform::*, program::*,
-    queue::*, sampler::*,
-};
-pub(crate) use decode::{Decode, Enumeration, split};
+pub(crate) use decode::{Decode, split};
 pub(crate) use handles::StillHeld;
+pub use index::enums::*;
 
 use crate::api::Kernel;
 use crate::driver::{Call, DeviceId, Gate, OpenclVersion, PlatformId, Reply, Request, bind};
@@ -30,6 +27,12 @@ use crate::handle::{
     Program, Sampler, context_of, device_of, event_of, platform_of,
 };
 use crate::tables::*;
+
+pub(crate) mod index {
+    crate::tables::gather!(
+        context, device, event, gl, image, kernel, mem, platform, program, queue, sampler
+    );
+}
 
 /// Defines `ask` for queries that need only their object, which is also what their gates ask.
 macro_rules! plain_queries {

@@ -1,29 +1,28 @@
 //! What can be asked about command queues.
 
 use crate::driver::DeviceId;
-use crate::ext::rows::info_table;
 use crate::handle::{CommandQueue, Context};
 use crate::tables::*;
 
-info_table! {
+define_tables! {
     /// Properties of a command queue.
-    pub enum CommandQueueInfo -> CommandQueueInfoResult for CommandQueue;
-
-    /// The context that it belongs to.
-    Context = CL_QUEUE_CONTEXT => context: Context;
-    /// The device that runs its commands.
-    Device = CL_QUEUE_DEVICE => device: DeviceId;
-    /// The driver's count of references, for debugging.
-    ReferenceCount = CL_QUEUE_REFERENCE_COUNT => reference_count: u32;
-    /// How it runs commands.
-    Properties = CL_QUEUE_PROPERTIES => properties: CommandQueueProperties;
-    /// The size of an on-device queue. An error for a host queue.
-    #[requires(2.0)]
-    Size = CL_QUEUE_SIZE => size_bytes: u32;
-    /// The default on-device queue of its device.
-    #[requires(2.1)]
-    DeviceDefault = CL_QUEUE_DEVICE_DEFAULT => device_default: Option<CommandQueue>;
-    /// The keys and values that it was created with, and their closing 0.
-    #[requires(3.0)]
-    PropertiesArray = CL_QUEUE_PROPERTIES_ARRAY(0x1098) => properties_array: Vec<u64>;
+    pub enum CommandQueueInfo -> CommandQueueInfoResult for CommandQueue {
+        /// The context that it belongs to.
+        Context = CL_QUEUE_CONTEXT => context: Context;
+        /// The device that runs its commands.
+        Device = CL_QUEUE_DEVICE => device: DeviceId;
+        /// The driver's count of references, for debugging.
+        ReferenceCount = CL_QUEUE_REFERENCE_COUNT => reference_count: u32;
+        /// How it runs commands.
+        Properties = CL_QUEUE_PROPERTIES => properties: CommandQueueProperties;
+        /// The size of an on-device queue. An error for a host queue.
+        #[requires(2.0)]
+        Size = CL_QUEUE_SIZE => size_bytes: u32;
+        /// The default on-device queue of its device.
+        #[requires(2.1)]
+        DeviceDefault = CL_QUEUE_DEVICE_DEFAULT => device_default: Option<CommandQueue>;
+        /// The keys and values that it was created with, and their closing 0.
+        #[requires(3.0)]
+        PropertiesArray = CL_QUEUE_PROPERTIES_ARRAY(0x1098) => properties_array: Vec<u64>;
+    }
 }

@@ -6,13 +6,12 @@ mod commands;
 pub use allocation::{Usm, usm_alloc};
 pub use commands::*;
 
-use crate::api::extension_functions;
 use crate::sys::*;
 
-ocl_macros::extension_rows! {
+super::extension! {
     "cl_intel_unified_shared_memory";
 
-    DeviceInfo {
+    impl DeviceInfo {
         /// What it can do with host allocations.
         HostMemCapabilitiesIntel = CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL(0x4190)
             => usm_host_capabilities: crate::ext::intel_unified_shared_memory::UsmCapabilities;
@@ -29,7 +28,8 @@ ocl_macros::extension_rows! {
         SharedSystemMemCapabilitiesIntel = CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL(0x4194)
             => usm_system_capabilities: crate::ext::intel_unified_shared_memory::UsmCapabilities;
     }
-    KernelExecInfo {
+
+    impl KernelExecInfo {
         /// Whether the kernel may follow pointers into any host allocation.
         IndirectHostAccessIntel = CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL(0x4200);
         /// Whether the kernel may follow pointers into any device allocation.
@@ -39,7 +39,8 @@ ocl_macros::extension_rows! {
         /// The allocations that the kernel follows pointers into.
         UsmPtrsIntel = CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL(0x4203);
     }
-    CommandType {
+
+    impl CommandType {
         /// Fills unified shared memory.
         MemfillIntel = CL_COMMAND_MEMFILL_INTEL(0x4204);
         /// Copies unified shared memory.
@@ -49,37 +50,48 @@ ocl_macros::extension_rows! {
         /// Advises the driver on the use of unified shared memory.
         MemadviseIntel = CL_COMMAND_MEMADVISE_INTEL(0x4207);
     }
-}
 
-ocl_macros::enum_table! {
     /// Where an allocation lives.
-    #[requires("cl_intel_unified_shared_memory")]
-    pub enum UsmType;
+    pub enum UsmType {
+        /// On the host, where devices reach it too.
+        Host = CL_MEM_TYPE_HOST_INTEL(0x4197);
+        /// On one device, out of the host's reach.
+        Device = CL_MEM_TYPE_DEVICE_INTEL(0x4198);
+        /// With whichever of the host and the device uses it.
+        Shared = CL_MEM_TYPE_SHARED_INTEL(0x4199);
+    }
 
-    /// On the host, where devices reach it too.
-    Host = CL_MEM_TYPE_HOST_INTEL(0x4197);
-    /// On one device, out of the host's reach.
-    Device = CL_MEM_TYPE_DEVICE_INTEL(0x4198);
-    /// With whichever of the host and the device uses it.
-    Shared = CL_MEM_TYPE_SHARED_INTEL(0x4199);
-}
-
-ocl_macros::flags_table! {
     /// What a device can do with one type of allocation.
-    #[requires("cl_intel_unified_shared_memory")]
-    pub struct UsmCapabilities;
+    pub struct UsmCapabilities {
+        /// Read and write it.
+        ACCESS = CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL(1 << 0);
+        /// Use atomics on it.
+        ATOMIC_ACCESS = CL_UNIFIED_SHARED_MEMORY_ATOMIC_ACCESS_INTEL(1 << 1);
+        /// Use it while the host or another device does.
+        CONCURRENT_ACCESS = CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ACCESS_INTEL(1 << 2);
+        /// Use atomics on it while the host or another device does.
+        CONCURRENT_ATOMIC_ACCESS = CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ATOMIC_ACCESS_INTEL(1 << 3);
+    }
 
-    /// Read and write it.
-    ACCESS = CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL(1 << 0);
-    /// Use atomics on it.
-    ATOMIC_ACCESS = CL_UNIFIED_SHARED_MEMORY_ATOMIC_ACCESS_INTEL(1 << 1);
-    /// Use it while the host or another device does.
-    CONCURRENT_ACCESS = CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ACCESS_INTEL(1 << 2);
-    /// Use atomics on it while the host or another device does.
-    CONCURRENT_ATOMIC_ACCESS = CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ATOMIC_ACCESS_INTEL(1 << 3);
-}
+    /// The key of the flags of unified shared memory, and the query for them.
+    const CL_MEM_ALLOC_FLAGS_INTEL: u32 = 0x4195;
+    /// Unified shared memory that the host writes but seldom reads.
+    const CL_MEM_ALLOC_WRITE_COMBINED_INTEL: u64 = 1 << 0;
+    /// Shared memory that starts on the device.
+    const CL_MEM_ALLOC_INITIAL_PLACEMENT_DEVICE_INTEL: u64 = 1 << 1;
+    /// Shared memory that starts on the host.
+    const CL_MEM_ALLOC_INITIAL_PLACEMENT_HOST_INTEL: u64 = 1 << 2;
+    /// The query for the type of the allocation that a pointer is in.
+    const CL_MEM_ALLOC_TYPE_INTEL: u32 = 0x419A;
+    /// The query for that allocation's start.
+    const CL_MEM_ALLOC_BASE_PTR_INTEL: u32 = 0x419B;
+    /// The query for that allocation's size.
+    const CL_MEM_ALLOC_SIZE_INTEL: u32 = 0x419C;
+    /// The query for that allocation's device.
+    const CL_MEM_ALLOC_DEVICE_INTEL: u32 = 0x419D;
+    /// The type of a pointer that is in no allocation.
+    const CL_MEM_TYPE_UNKNOWN_INTEL: u32 = 0x4196;
 
-extension_functions! {
     ["cl_intel_unified_shared_memory"] {
         fn clHostMemAllocINTEL(
             context: cl_context, properties: *const cl_ulong, size: usize, alignment: cl_uint;

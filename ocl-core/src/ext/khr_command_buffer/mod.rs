@@ -11,13 +11,12 @@ mod replay;
 pub use recorder::{CommandRecorder, SyncPoint};
 pub use replay::{CommandBuffer, enqueue_command_buffer, get_command_buffer_info};
 
-use crate::api::extension_functions;
 use crate::sys::*;
 
-ocl_macros::extension_rows! {
+super::extension! {
     "cl_khr_command_buffer";
 
-    DeviceInfo {
+    impl DeviceInfo {
         /// What its command buffers can do.
         CommandBufferCapabilitiesKhr = CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR(0x12A9)
             => command_buffer_capabilities: crate::ext::khr_command_buffer::CommandBufferCapabilities;
@@ -30,11 +29,13 @@ ocl_macros::extension_rows! {
             = CL_DEVICE_COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR(0x129A)
             => command_buffer_supported_queue_properties: crate::tables::CommandQueueProperties;
     }
-    CommandType {
+
+    impl CommandType {
         /// Replays a command buffer.
         CommandBufferKhr = CL_COMMAND_COMMAND_BUFFER_KHR(0x12A8);
     }
-    Status {
+
+    impl Status {
         /// The command buffer is not valid.
         CL_INVALID_COMMAND_BUFFER_KHR(-1138);
         /// A list of sync points is not valid.
@@ -42,56 +43,52 @@ ocl_macros::extension_rows! {
         /// The queue's properties don't suit a command buffer.
         CL_INCOMPATIBLE_COMMAND_QUEUE_KHR(-1140);
     }
-}
 
-ocl_macros::flags_table! {
     /// What a device's command buffers can do.
-    #[requires("cl_khr_command_buffer")]
-    pub struct CommandBufferCapabilities;
+    pub struct CommandBufferCapabilities {
+        /// Hold kernels that call `printf`.
+        KERNEL_PRINTF = CL_COMMAND_BUFFER_CAPABILITY_KERNEL_PRINTF_KHR(1 << 0);
+        /// Hold kernels that enqueue kernels.
+        DEVICE_SIDE_ENQUEUE = CL_COMMAND_BUFFER_CAPABILITY_DEVICE_SIDE_ENQUEUE_KHR(1 << 1);
+        /// Be pending more than once. Before revision 0.9.8 this was part of
+        /// `cl_khr_command_buffer`.
+        #[requires("cl_khr_command_buffer_mutable_dispatch")]
+        SIMULTANEOUS_USE = CL_COMMAND_BUFFER_CAPABILITY_SIMULTANEOUS_USE_KHR(1 << 2);
+    }
 
-    /// Hold kernels that call `printf`.
-    KERNEL_PRINTF = CL_COMMAND_BUFFER_CAPABILITY_KERNEL_PRINTF_KHR(1 << 0);
-    /// Hold kernels that enqueue kernels.
-    DEVICE_SIDE_ENQUEUE = CL_COMMAND_BUFFER_CAPABILITY_DEVICE_SIDE_ENQUEUE_KHR(1 << 1);
-    /// Be pending more than once. Before revision 0.9.8 this was part of `cl_khr_command_buffer`.
-    #[requires("cl_khr_command_buffer_mutable_dispatch")]
-    SIMULTANEOUS_USE = CL_COMMAND_BUFFER_CAPABILITY_SIMULTANEOUS_USE_KHR(1 << 2);
-}
-
-ocl_macros::enum_table! {
     /// The state of a command buffer.
-    #[requires("cl_khr_command_buffer")]
-    pub enum CommandBufferState;
+    pub enum CommandBufferState {
+        /// Commands can be added.
+        Recording = CL_COMMAND_BUFFER_STATE_RECORDING_KHR(0);
+        /// It can be replayed.
+        Executable = CL_COMMAND_BUFFER_STATE_EXECUTABLE_KHR(1);
+        /// A replay hasn't ended. Only before revision 0.9.8.
+        #[unregistered]
+        Pending = CL_COMMAND_BUFFER_STATE_PENDING_KHR(2);
+    }
 
-    /// Commands can be added.
-    Recording = CL_COMMAND_BUFFER_STATE_RECORDING_KHR(0);
-    /// It can be replayed.
-    Executable = CL_COMMAND_BUFFER_STATE_EXECUTABLE_KHR(1);
-    /// A replay hasn't ended. Only before revision 0.9.8.
-    #[unregistered]
-    Pending = CL_COMMAND_BUFFER_STATE_PENDING_KHR(2);
-}
-
-ocl_macros::info_table! {
     /// Properties of a command buffer.
-    #[requires("cl_khr_command_buffer")]
-    pub enum CommandBufferInfo -> CommandBufferInfoResult for CommandBuffer;
+    pub enum CommandBufferInfo -> CommandBufferInfoResult for CommandBuffer {
+        /// Its queue; this crate makes command buffers of one.
+        Queues = CL_COMMAND_BUFFER_QUEUES_KHR(0x1294): crate::handle::CommandQueue;
+        /// How many queues it has.
+        NumQueues = CL_COMMAND_BUFFER_NUM_QUEUES_KHR(0x1295): u32;
+        /// The driver's count of references, for debugging.
+        ReferenceCount = CL_COMMAND_BUFFER_REFERENCE_COUNT_KHR(0x1296) => reference_count: u32;
+        /// Its state.
+        State = CL_COMMAND_BUFFER_STATE_KHR(0x1297) => state: CommandBufferState;
+        /// The keys and values that it was created with, and their closing 0.
+        PropertiesArray = CL_COMMAND_BUFFER_PROPERTIES_ARRAY_KHR(0x1298)
+            => properties_array: Vec<u64>;
+        /// The context that it belongs to. From revision 0.9.2.
+        Context = CL_COMMAND_BUFFER_CONTEXT_KHR(0x1299) => context: crate::handle::Context;
+    }
 
-    /// Its queue; this crate makes command buffers of one.
-    Queues = CL_COMMAND_BUFFER_QUEUES_KHR(0x1294): crate::handle::CommandQueue;
-    /// How many queues it has.
-    NumQueues = CL_COMMAND_BUFFER_NUM_QUEUES_KHR(0x1295): u32;
-    /// The driver's count of references, for debugging.
-    ReferenceCount = CL_COMMAND_BUFFER_REFERENCE_COUNT_KHR(0x1296) => reference_count: u32;
-    /// Its state.
-    State = CL_COMMAND_BUFFER_STATE_KHR(0x1297) => state: CommandBufferState;
-    /// The keys and values that it was created with, and their closing 0.
-    PropertiesArray = CL_COMMAND_BUFFER_PROPERTIES_ARRAY_KHR(0x1298) => properties_array: Vec<u64>;
-    /// The context that it belongs to. From revision 0.9.2.
-    Context = CL_COMMAND_BUFFER_CONTEXT_KHR(0x1299) => context: crate::handle::Context;
-}
+    /// The key of a command buffer's flags.
+    const CL_COMMAND_BUFFER_FLAGS_KHR: u64 = 0x1293;
+    /// A command buffer may be enqueued while it is pending.
+    const CL_COMMAND_BUFFER_SIMULTANEOUS_USE_KHR: u64 = 1 << 0;
 
-extension_functions! {
     ["cl_khr_command_buffer"] {
         fn clCreateCommandBufferKHR(
             num_queues: cl_uint, queues: *const cl_command_queue, properties: *const cl_ulong;

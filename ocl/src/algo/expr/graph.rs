@@ -8,8 +8,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::{cmp, fmt, mem};
 
+use ocl_core::__private::Scalar;
 use ocl_core::Mem;
-use ocl_core::prm::Scalar;
 
 use super::Operand;
 use crate::Queue;

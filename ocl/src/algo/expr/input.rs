@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use ocl_core::prm::Scalar;
+use ocl_core::__private::Scalar;
 
 use super::graph::{Node, Step};
 use super::{Graph, Operand};

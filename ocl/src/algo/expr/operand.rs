@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use ocl_core::prm::Scalar;
+use ocl_core::__private::Scalar;
 use ocl_core::{Mem, MemFlags};
 
 use crate::algo::Number;

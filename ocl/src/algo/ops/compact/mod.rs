@@ -1,7 +1,7 @@
 //! Keeping the elements that satisfy a predicate.
 
+use ocl_core::__private::Scalar;
 use ocl_core::Mem;
-use ocl_core::prm::Scalar;
 
 use super::parts::{Combine, GROUP_SCAN_CL, TILE_CL, TILE_SCAN_CL, TOTAL_CL};
 use super::reduce::{self, Chunks};

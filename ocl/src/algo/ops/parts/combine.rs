@@ -1,6 +1,6 @@
 //! The operations that reductions and scans combine elements with.
 
-use ocl_core::prm::Scalar;
+use ocl_core::__private::Scalar;
 
 use crate::algo::element::{family, wide};
 use crate::algo::exec::Source;

@@ -1,6 +1,6 @@
 //! Random numbers that depend only on a seed and their index.
 
-use ocl_core::prm::Scalar;
+use ocl_core::__private::Scalar;
 
 use crate::algo::element::{Value, unsigned};
 use crate::algo::exec::{Arg, Launcher, Path, Source, Template};

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
+use ocl_core::__private::Scalar;
 use ocl_core::Mem;
-use ocl_core::prm::Scalar;
 
 use crate::Result;
 use crate::algo::exec::{Arg, Launcher, Path, Program, Source, Template, Variant};

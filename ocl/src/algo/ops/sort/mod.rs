@@ -2,7 +2,7 @@
 
 mod radix;
 
-use ocl_core::prm::Scalar;
+use ocl_core::__private::Scalar;
 
 use crate::algo::Number;
 use crate::algo::exec::Launcher;

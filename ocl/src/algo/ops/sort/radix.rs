@@ -1,7 +1,7 @@
 //! A stable radix sort, which makes a pass over the keys for each of their bytes.
 
+use ocl_core::__private::Scalar;
 use ocl_core::Mem;
-use ocl_core::prm::Scalar;
 
 use crate::Result;
 use crate::algo::element::unsigned;

@@ -1,0 +1,29 @@
+//! What the code from `kernels!` and `#[derive(OclPrm)]` calls. Any release may change it, which is
+//! why the crates pin each other's exact version.
+
+use ocl_core::__private::{DeclaredParam, check_declaration};
+pub use ocl_core::__private::{Layout, Shape};
+
+pub use crate::typed::arg::KernelArg;
+pub use crate::typed::padding::refuse_padding;
+use crate::{Kernel, Program, Queue, Result};
+
+/// A struct with `#[derive(OclPrm)]`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` needs `#[derive(ocl::OclPrm)]` to be declared in OpenCL C"
+)]
+pub trait Derived {}
+
+/// Creates a kernel, and fails unless its parameters are the declared ones.
+#[inline]
+pub fn create_declared(
+    program: &Program,
+    queue: &Queue,
+    name: &str,
+    declared: &[DeclaredParam],
+) -> Result<Kernel> {
+    let mut kernel = Kernel::try_from(ocl_core::create_kernel(program, name)?)?;
+    check_declaration(&kernel, declared)?;
+    kernel.set_default_queue(queue.clone());
+    Ok(kernel)
+}
