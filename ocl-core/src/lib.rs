@@ -60,7 +60,7 @@ mod runtime;
 pub mod __private;
 pub mod ffi;
 
-pub use self::error::{Error, Result};
+pub use self::error::{Error, ProgramBuildError, Result};
 #[doc(no_inline)]
 pub use self::ext::{
     khr_d3d11_sharing::{
