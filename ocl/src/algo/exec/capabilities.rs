@@ -1,7 +1,7 @@
 //! What the algorithms need to know of a device, and the checks of an input against that.
 
-use ocl_core::__private::quirks;
 use ocl_core::__private::Scalar;
+use ocl_core::__private::quirks;
 use ocl_core::{DeviceFpConfig, DeviceId};
 
 use super::Variant;

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use ocl_core::__private::{Scratch, lock};
 use ocl_core::__private::Scalar;
+use ocl_core::__private::{Scratch, lock};
 use ocl_core::{ArgVal, CommandQueue, CommandQueueProperties, Context, Mem};
 
 use super::capabilities::Capabilities;
