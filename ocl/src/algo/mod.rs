@@ -2,11 +2,10 @@
 //! `unsafe`.
 //!
 //! ```
-//! use ocl::{Buffer, Context, Queue, algo};
+//! use ocl::{Buffer, Queue, algo};
 //!
 //! # fn main() -> ocl::Result<()> {
-//! let context = Context::builder().build()?;
-//! let queue = Queue::new(&context, context.devices()[0], None)?;
+//! let queue = Queue::builder().build()?;
 //! let x = Buffer::from_slice(&queue, &[3.0f32, -1.0, 2.0])?;
 //!
 //! // Operators build an expression, which runs as one kernel.
@@ -19,16 +18,28 @@
 //! # }
 //! ```
 //!
-//! Work goes to the default queue of the output buffer, or else of the leftmost input that has one.
-//! It runs after all that is on that queue and before all that comes later, even if the queue is
-//! out of order. Other queues aren't waited for. Only a call that returns a number, and
-//! [`compact`], block.
+//! A call enqueues its work on the default queue of the output buffer, or else of the leftmost
+//! input that has one. The work runs after all that is on that queue and before all that comes
+//! later, even if the queue is out of order. Other queues aren't waited for. Only a call that
+//! returns a number, and [`compact`], block.
 //!
-//! The first use of an algorithm with a type or a shape of expression builds a program, which the
-//! context keeps, as it does scratch memory: see [`release_scratch`].
+//! The first use of an algorithm with a type or a shape of expression compiles a program. For each
+//! device, the context keeps the 256 programs that were used last, and some working memory: see
+//! [`release_scratch`]. With `OCL_CACHE_DIR` set, programs are kept on disk too.
 //!
 //! CPUs, GPUs and NVIDIA GPUs each have their own kernels. Setting `OCL_ALGO_PATH` to `cpu` or
 //! `gpu` picks one of the two portable sets on any device that can run it.
+//!
+//! # Errors
+//! Any algorithm fails if:
+//!
+//! - its buffers differ in length or context, or none has a default queue;
+//! - it must read a `WRITE_ONLY` buffer, or write a `READ_ONLY` one;
+//! - the device lacks the type: `f64` needs `cl_khr_fp64`, and on the embedded profile any 64-bit
+//!   type needs `cles_khr_int64`;
+//! - an expression has over 65,536 operators, or more buffers and scalars than a kernel of the
+//!   device can take, which is at least 123, or 27 on the embedded profile;
+//! - the driver runs out of memory.
 
 // Each part imports only those that come before it in this list:
 // - `element` has the types of the elements.

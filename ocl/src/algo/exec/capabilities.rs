@@ -9,7 +9,7 @@ use crate::Result;
 use crate::algo::expr::Input;
 use crate::error::ensure;
 
-/// The most operators in an expression. Drivers take minutes to compile more, or crash.
+/// The most operators in an expression. A compiler's time can grow much faster than their number.
 const MAX_OPERATORS: usize = 65_536;
 /// The most parameters that a kernel has besides its expression's buffers and scalars.
 const OWN_PARAMETERS: usize = 5;

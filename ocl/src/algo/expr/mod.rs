@@ -32,11 +32,10 @@ use crate::Buffer;
 /// and a sum are rounded separately, as in Rust.
 ///
 /// ```
-/// use ocl::{Buffer, Context, Queue, algo};
+/// use ocl::{Buffer, Queue, algo};
 ///
 /// # fn main() -> ocl::Result<()> {
-/// # let context = Context::builder().build()?;
-/// # let queue = Queue::new(&context, context.devices()[0], None)?;
+/// # let queue = Queue::builder().build()?;
 /// let x = Buffer::from_slice(&queue, &[-8.0f32, 1.5, 40.0])?;
 /// let leaky = algo::expr(&x).lt(0.0).select(0.25 * &x, &x);
 /// assert_eq!(leaky.min(6.0).cast::<i32>().eval()?.to_vec()?, [-2, 1, 6]);

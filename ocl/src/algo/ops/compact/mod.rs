@@ -38,17 +38,19 @@ static GPU: Template = Template {
 /// It blocks until they are counted. The input may have up to `u32::MAX` elements.
 ///
 /// ```
-/// use ocl::{Buffer, Context, Queue, algo};
+/// use ocl::{Buffer, Queue, algo};
 ///
 /// # fn main() -> ocl::Result<()> {
-/// # let context = Context::builder().build()?;
-/// # let queue = Queue::new(&context, context.devices()[0], None)?;
+/// # let queue = Queue::builder().build()?;
 /// let x = Buffer::from_slice(&queue, &[5, -2, 7, 0])?;
 /// let places = algo::compact(algo::index::<u32>(), algo::expr(&x).gt(0))?;
 /// assert_eq!(places.unwrap().to_vec()?, [0, 2]);
 /// # Ok(())
 /// # }
 /// ```
+///
+/// # Errors
+/// If the input is longer than that or has no buffer, and as [any algorithm](crate::algo#errors).
 pub fn compact<'a, T: Number>(
     values: impl Into<Expr<'a, T>>,
     keep: impl Into<Expr<'a, bool>>,
@@ -69,7 +71,8 @@ pub fn compact<'a, T: Number>(
 
 /// Writes the result of [`compact`] to the start of `out`, and returns its length. It blocks.
 ///
-/// `out` must not overlap the inputs. If it is too short, it is filled and the result is an error.
+/// # Errors
+/// If `out` overlaps an input or is too short, and as [`compact`]. One that is too short is filled.
 pub fn compact_into<'a, T: Number>(
     values: impl Into<Expr<'a, T>>,
     keep: impl Into<Expr<'a, bool>>,

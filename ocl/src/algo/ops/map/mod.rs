@@ -19,11 +19,36 @@ static GPU: Template = Template {
 
 impl<T: Number> Expr<'_, T> {
     /// Computes the expression into a new buffer. All its buffers must have one length.
+    ///
+    /// ```
+    /// # use ocl::{Buffer, Queue, algo};
+    /// # let queue = Queue::builder().build()?;
+    /// let x = Buffer::from_slice(&queue, &[1, 2, 3])?;
+    /// assert_eq!((&x * &x + 1).eval()?.to_vec()?, [2, 5, 10]);
+    /// # Ok::<(), ocl::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the expression has no buffer, which would give the length, and as
+    /// [any algorithm](crate::algo#errors).
     pub fn eval(self) -> Result<Buffer<T>> {
         element_wise("algo::Expr::eval", self.graph, map)
     }
 
     /// Computes the expression into `out`, which may be one of its own buffers.
+    ///
+    /// ```
+    /// # use ocl::{Buffer, Queue, algo};
+    /// # let queue = Queue::builder().build()?;
+    /// let x = Buffer::from_slice(&queue, &[1, 2, 3])?;
+    /// (&x * &x + 1).eval_into(&x)?;
+    /// assert_eq!(x.to_vec()?, [2, 5, 10]);
+    /// # Ok::<(), ocl::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If `out` has another length or only partly overlaps an input, and as
+    /// [any algorithm](crate::algo#errors).
     pub fn eval_into(self, out: &Buffer<T>) -> Result<()> {
         element_wise_into("algo::Expr::eval_into", self.graph, out.into(), map)
     }

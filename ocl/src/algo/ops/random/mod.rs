@@ -18,16 +18,18 @@ static PHILOX: Template =
 /// every device, and a longer buffer starts as a shorter one does.
 ///
 /// ```
-/// use ocl::{Context, Queue, algo};
+/// use ocl::{Queue, algo};
 ///
 /// # fn main() -> ocl::Result<()> {
-/// # let context = Context::builder().build()?;
-/// # let queue = Queue::new(&context, context.devices()[0], None)?;
+/// # let queue = Queue::builder().build()?;
 /// let words = algo::uniform::<u32>(&queue, 2, 0)?;
 /// assert_eq!(words.to_vec()?, [0x6627e8d5, 0xe169c58d]);
 /// # Ok(())
 /// # }
 /// ```
+///
+/// # Errors
+/// If `len` is 0, and as [any algorithm](crate::algo#errors).
 pub fn uniform<T: Number>(queue: &Queue, len: usize, seed: u64) -> Result<Buffer<T>> {
     create("algo::uniform", queue, len, uniform_draw::<T>(), seed)
 }

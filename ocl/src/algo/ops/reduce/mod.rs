@@ -26,34 +26,54 @@ static GPU: Template = Template {
 
 /// The sum of a buffer or an expression. Integers wrap: [`cast`](Expr::cast) them for a wider sum.
 ///
-/// Floats are added in a tree, whose shape depends only on the length and the device.
+/// It blocks. At any length, an `f32` sum is off by at most 1e-5 times the sum of the absolute
+/// values. It is the same on every run, but not on every device.
 ///
 /// ```
-/// use ocl::{Buffer, Context, Queue, algo};
+/// use ocl::{Buffer, Queue, algo};
 ///
 /// # fn main() -> ocl::Result<()> {
-/// # let context = Context::builder().build()?;
-/// # let queue = Queue::new(&context, context.devices()[0], None)?;
+/// # let queue = Queue::builder().build()?;
 /// let bytes = Buffer::from_slice(&queue, &[200u8, 100])?;
 /// assert_eq!(algo::sum(algo::expr(&bytes).cast::<u64>())?, 300);
 /// # Ok(())
 /// # }
 /// ```
+///
+/// # Errors
+/// If there is no buffer to give the length, and as [any algorithm](crate::algo#errors).
 pub fn sum<'a, T: Number>(values: impl Into<Expr<'a, T>>) -> Result<T> {
     to_host("algo::sum", Combine::Add, values.into().graph)
 }
 
 /// The least value. NaN is ignored, unless there is nothing else.
+///
+/// # Errors
+/// As [`sum`].
 pub fn min<'a, T: Number>(values: impl Into<Expr<'a, T>>) -> Result<T> {
     to_host("algo::min", Combine::Min, values.into().graph)
 }
 
 /// The greatest value. NaN is ignored, unless there is nothing else.
+///
+/// # Errors
+/// As [`sum`].
 pub fn max<'a, T: Number>(values: impl Into<Expr<'a, T>>) -> Result<T> {
     to_host("algo::max", Combine::Max, values.into().graph)
 }
 
 /// The [`sum`] of `a * b`.
+///
+/// ```
+/// # use ocl::{Buffer, Queue, algo};
+/// # let queue = Queue::builder().build()?;
+/// let x = Buffer::from_slice(&queue, &[3.0f32, 4.0])?;
+/// assert_eq!(algo::dot(&x, &x)?.sqrt(), 5.0);
+/// # Ok::<(), ocl::Error>(())
+/// ```
+///
+/// # Errors
+/// As [`sum`].
 pub fn dot<'a, T: Number>(a: impl Into<Expr<'a, T>>, b: impl Into<Expr<'a, T>>) -> Result<T> {
     to_host("algo::dot", Combine::Add, (expr(a) * b).graph)
 }

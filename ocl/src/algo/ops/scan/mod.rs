@@ -56,20 +56,24 @@ const STRIDE: usize = 4;
 
 /// The running sums of a buffer or an expression, each including its own element.
 ///
-/// Integers wrap. Floats are not added strictly from the left, but in the same order on every run.
+/// Integers wrap. Each sum of floats is as accurate as a [`sum`](crate::algo::sum), and the same on
+/// every run. On a CPU the sums of non-negative floats never fall; on a GPU they may, by a rounding
+/// error.
 ///
 /// ```
-/// use ocl::{Buffer, Context, Queue, algo};
+/// use ocl::{Buffer, Queue, algo};
 ///
 /// # fn main() -> ocl::Result<()> {
-/// # let context = Context::builder().build()?;
-/// # let queue = Queue::new(&context, context.devices()[0], None)?;
+/// # let queue = Queue::builder().build()?;
 /// let counts = Buffer::from_slice(&queue, &[3u32, 1, 4])?;
 /// assert_eq!(algo::inclusive_scan(&counts)?.to_vec()?, [3, 4, 8]);
 /// assert_eq!(algo::exclusive_scan(&counts)?.to_vec()?, [0, 3, 4]);
 /// # Ok(())
 /// # }
 /// ```
+///
+/// # Errors
+/// If there is no buffer to give the length, and as [any algorithm](crate::algo#errors).
 pub fn inclusive_scan<'a, T: Number>(values: impl Into<Expr<'a, T>>) -> Result<Buffer<T>> {
     element_wise("algo::inclusive_scan", values.into().graph, inclusive)
 }

@@ -11,6 +11,18 @@ use crate::{Buffer, Result};
 
 /// Sorts a buffer of up to `u32::MAX` elements in ascending order, floats as by
 /// [`total_cmp`](f32::total_cmp).
+///
+/// ```
+/// # use ocl::{Buffer, Queue, algo};
+/// # let queue = Queue::builder().build()?;
+/// let x = Buffer::from_slice(&queue, &[2.5f32, -1.0, 0.0])?;
+/// algo::sort(&x)?;
+/// assert_eq!(x.to_vec()?, [-1.0, 0.0, 2.5]);
+/// # Ok::<(), ocl::Error>(())
+/// ```
+///
+/// # Errors
+/// If the buffer is longer than that, and as [any algorithm](crate::algo#errors).
 pub fn sort<K: Number>(keys: &Buffer<K>) -> Result<()> {
     run("algo::sort", &[keys.into()], &[keys.into()])
 }
@@ -23,11 +35,10 @@ pub fn sort_into<K: Number>(keys: &Buffer<K>, out: &Buffer<K>) -> Result<()> {
 /// Sorts `keys` as [`sort`] does, and moves each value with its key. Equal keys keep their order.
 ///
 /// ```
-/// use ocl::{Buffer, Context, Queue, algo};
+/// use ocl::{Buffer, Queue, algo};
 ///
 /// # fn main() -> ocl::Result<()> {
-/// # let context = Context::builder().build()?;
-/// # let queue = Queue::new(&context, context.devices()[0], None)?;
+/// # let queue = Queue::builder().build()?;
 /// let keys = Buffer::from_slice(&queue, &[0.5f32, -1.0, 0.5, 0.0])?;
 /// let order = Buffer::from_slice(&queue, &[0u32, 1, 2, 3])?;
 /// algo::sort_by_key(&keys, &order)?;
@@ -35,6 +46,9 @@ pub fn sort_into<K: Number>(keys: &Buffer<K>, out: &Buffer<K>) -> Result<()> {
 /// # Ok(())
 /// # }
 /// ```
+///
+/// # Errors
+/// If the two buffers overlap, and as [`sort`].
 pub fn sort_by_key<K: Number, V: Number>(keys: &Buffer<K>, values: &Buffer<V>) -> Result<()> {
     let both = [keys.into(), values.into()];
     run("algo::sort_by_key", &both, &both)
