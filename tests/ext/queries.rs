@@ -157,7 +157,7 @@ fn a_suggested_local_size_divides_the_global_one() -> Result<()> {
     let kernel = step_kernel(&queue, 600)?;
     kernel.set_arg(0, Buffer::from_slice(&queue, &[0; 600])?)?;
     let local = core::get_kernel_suggested_local_work_size(&queue, &kernel, 1, None, &[600, 1, 1])?;
-    assert!(600usize.is_multiple_of(local[0]), "{local:?}");
+    assert!(600 % local[0] == 0, "{local:?}");
     Ok(())
 }
 

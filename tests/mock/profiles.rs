@@ -155,11 +155,25 @@ fn futures(queue: &Queue) -> Result<()> {
     })
 }
 
-/// Each works, or is refused by name before it reaches the driver.
+/// Each works, or is refused by name.
 fn optional_features(queue: &Queue) -> Result<()> {
     match SvmVec::from_slice(queue, &[1, 2]) {
         Ok(shared) => assert_eq!(shared.to_vec()?, [1, 2]),
         refused => assert_err(refused, &["SVM"]),
+    }
+    let (context, device) = (queue.context(), queue.device());
+    let from_il = Program::builder().il(SOURCE.as_bytes()).build(&context);
+    match from_il {
+        Ok(program) => launch(queue, &program, 64)?.wait()?,
+        refused => assert_err(refused, &["SPIR-V"]),
+    }
+    match core::create_pipe::<_, i32>(&context, MemFlags::READ_WRITE, 8) {
+        Ok(pipe) => assert_eq!(pipe.pipe_max_packets()?, 8),
+        refused => assert_err(refused, &["pipes"]),
+    }
+    match Queue::builder().context(&context).device(device).out_of_order().build() {
+        Ok(unordered) => unordered.enqueue_marker(None::<()>)?.wait()?,
+        refused => assert_err(refused, &["OUT_OF_ORDER"]),
     }
     Ok(())
 }

@@ -38,6 +38,10 @@ newtype!(CommandBuffer, core::CommandBuffer);
 
 impl CommandBuffer {
     /// Starts recording commands that will replay on `queue`.
+    ///
+    /// # Errors
+    /// If the device lacks the extension, doesn't tell its revision, or can't record for a queue with
+    /// these properties.
     pub fn record(queue: &Queue) -> Result<CommandRecorder> {
         Ok(CommandRecorder(core::CommandRecorder::new(queue)?))
     }
@@ -121,6 +125,9 @@ impl CommandRecorder {
     }
 
     /// Records copying all of `src` to the start of `dst`.
+    ///
+    /// # Errors
+    /// If `dst` is shorter than `src`, or they overlap.
     pub fn copy<T: OclPrm>(&mut self, src: &Buffer<T>, dst: &Buffer<T>) -> Result<SyncPoint> {
         Ok(self.0.copy_buffer::<T>(src, dst, 0, 0, src.len())?)
     }

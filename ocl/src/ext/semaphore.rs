@@ -34,12 +34,18 @@ wraps!(Semaphore, core: core::Semaphore);
 
 impl Semaphore {
     /// An unsignalled semaphore for the queue's device, with the queue as its default.
+    ///
+    /// # Errors
+    /// If the device lacks `cl_khr_semaphore`.
     pub fn new(queue: &Queue) -> Result<Semaphore> {
         let (context, device) = queue.context_and_device()?;
         Ok(Semaphore { core: core::create_semaphore(context, device)?, queue: queue.clone() })
     }
 
     /// As [`new`](Self::new), and it can be exported as a handle of this type.
+    ///
+    /// # Errors
+    /// If the device lacks the extension for that type.
     pub fn exportable(queue: &Queue, kind: ExternalSemaphoreType) -> Result<Semaphore> {
         let (context, device) = queue.context_and_device()?;
         let core = external::create_exportable_semaphore(context, device, kind)?;
@@ -47,6 +53,9 @@ impl Semaphore {
     }
 
     /// Imports a binary semaphore that Vulkan or another API exported.
+    ///
+    /// # Errors
+    /// If the device lacks the extension for the handle's type, or the driver refuses the handle.
     pub fn import(queue: &Queue, handle: ExternalSemaphore) -> Result<Semaphore> {
         let (context, device) = queue.context_and_device()?;
         let core = external::import_semaphore(context, device, handle)?;
@@ -90,6 +99,9 @@ impl<'c> SemaphoreCmd<'c> {
     ordered!('c);
 
     /// Enqueues the command, without waiting for it.
+    ///
+    /// # Errors
+    /// If it is out of turn, or its queue is of another context or device than the semaphore.
     pub fn enq(self) -> Result<()> {
         self.order.enq(|at| self.semaphore.run(self.signals, at))
     }

@@ -217,9 +217,9 @@ handovers! {
     gl_acquire = core::enqueue_acquire_gl_objects;
     /// Hands the object back to OpenGL, which may use it once the command has ended.
     gl_release = core::enqueue_release_gl_objects;
-    /// Takes the object over from Direct3D 11.
+    /// Takes the object over from Direct3D 11, after the calls that were made to that.
     d3d11_acquire = core::enqueue_acquire_d3d11_objects, functions;
-    /// Hands the object back to Direct3D 11.
+    /// Hands the object back to Direct3D 11, whose later calls wait for it.
     d3d11_release = core::enqueue_release_d3d11_objects, functions;
     /// Takes the object over from EGL, whose users must have finished with it.
     egl_acquire = egl::enqueue_acquire_egl_objects;

@@ -37,6 +37,10 @@ pub struct UsmVec<T: OclPrm> {
 
 impl<T: OclPrm> UsmVec<T> {
     /// `len` default values, for the queue's device.
+    ///
+    /// # Errors
+    /// If the device lacks the extension or this type of allocation, or `len` is 0 or over the
+    /// device's limit.
     pub fn new(queue: &Queue, kind: UsmType, len: usize) -> Result<UsmVec<T>> {
         let mut vec = UsmVec::unset(queue, kind, len)?;
         vec.fill(T::default())?;
@@ -44,6 +48,9 @@ impl<T: OclPrm> UsmVec<T> {
     }
 
     /// A copy of `data`, for the queue's device.
+    ///
+    /// # Errors
+    /// As for [`new`](Self::new).
     pub fn from_slice(queue: &Queue, kind: UsmType, data: &[T]) -> Result<UsmVec<T>> {
         let mut vec = UsmVec::unset(queue, kind, data.len())?;
         vec.write(0, data)?;
@@ -81,6 +88,9 @@ impl<T: OclPrm> UsmVec<T> {
     }
 
     /// The elements of a host or shared allocation, once its queue has finished.
+    ///
+    /// # Errors
+    /// If it is a device allocation.
     pub fn as_slice(&self) -> Result<&[T]> {
         ensure!(
             self.is_reachable(),
@@ -107,6 +117,9 @@ impl<T: OclPrm> UsmVec<T> {
     }
 
     /// Fills `data` from element `offset` on.
+    ///
+    /// # Errors
+    /// If the range doesn't fit.
     pub fn read(&self, offset: usize, data: &mut [T]) -> Result<()> {
         let src = self.usm.ptr_for(&self.queue, offset, data.len())?;
         // Others may hold slices, and not every device may read the memory while the host does.
@@ -119,6 +132,9 @@ impl<T: OclPrm> UsmVec<T> {
     }
 
     /// Copies `data` to element `offset` on.
+    ///
+    /// # Errors
+    /// If the range doesn't fit.
     pub fn write(&mut self, offset: usize, data: &[T]) -> Result<()> {
         let dst = self.usm.ptr_for(&self.queue, offset, data.len())?;
         // SAFETY: both sides have that many elements, and `self` is borrowed exclusively.
@@ -126,6 +142,9 @@ impl<T: OclPrm> UsmVec<T> {
     }
 
     /// Copies all of `src`, which is of the same context, to element `offset` on.
+    ///
+    /// # Errors
+    /// If the range doesn't fit, or `src` is of another context or out of this device's reach.
     pub fn copy_from(&mut self, offset: usize, src: &UsmVec<T>) -> Result<()> {
         let dst = self.usm.ptr_for(&self.queue, offset, src.len())?;
         let from = src.usm.ptr_for(&self.queue, 0, src.len())?;
