@@ -106,10 +106,10 @@ fn a_view_has_the_access_of_its_buffer() -> Result<()> {
 }
 
 #[test]
-fn the_default_format_works_or_the_error_names_one_that_does() {
-    if let refused @ Err(_) = Image::<i8>::builder().queue(queue()).dims((2, 2)).build() {
-        assert_err(refused, &["Rgba SnormInt8", "set a format", "Rgba UnormInt8"]);
-    }
+fn without_the_default_format_the_error_names_one_that_works() {
+    let built = Image::<i8>::builder().queue(queue()).dims((2, 2)).build();
+    need!(built.is_err(), "a driver without RGBA SnormInt8");
+    assert_err(built, &["Rgba SnormInt8", "set a format", "Rgba UnormInt8"]);
 }
 
 #[test]
