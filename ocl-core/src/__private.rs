@@ -12,10 +12,16 @@ pub use crate::sys::locks::lock;
 
 use crate::driver::{DeviceId, Gate};
 use crate::error::Result;
+use crate::handle::Event;
 
 /// The quirks of the device's driver.
 pub fn quirks(device: DeviceId) -> Result<Quirks> {
     device.quirks()
+}
+
+/// Waits, and says whether the driver confirms that the command has ended, well or badly.
+pub fn has_ended(event: &Event) -> bool {
+    event.has_ended()
 }
 
 /// The items of all tables by kind, for `ocl`'s re-exports and for the audit.

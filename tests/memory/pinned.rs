@@ -76,3 +76,42 @@ fn pinning_does_not_wait_for_the_queue() -> Result<()> {
     gate.set_complete()?;
     queue.finish()
 }
+
+#[test]
+fn pinning_and_unpinning_do_not_wait_for_a_running_kernel() -> Result<()> {
+    need!(crate::is_concurrent(), "a concurrent driver");
+    // llvmpipe cuts long loops short.
+    need!(!crate::common::platform_is("rusticl"), "a driver that runs long kernels");
+    let source = "kernel void churn(global uint* out, uint rounds) {
+        uint x = get_global_id(0);
+        for (uint i = 0; i < rounds; i++) x = x * x + i;
+        out[get_global_id(0)] = x;
+    }";
+    let units = crate::common::device_id().max_compute_units()? as usize;
+    let pq = ocl::ProQue::builder().src(source).dims(units).build()?;
+    let out = pq.create_buffer::<u32>()?;
+    let kernel = pq.kernel_builder("churn").arg(&out).arg(0u32).local_work_size(1).build()?;
+    let launch = |rounds: u32| {
+        kernel.set_arg(1, rounds)?;
+        // SAFETY: each work-item writes its own element.
+        unsafe { kernel.enq_async() }
+    };
+    let finished = out.write_owned(PinnedVec::new(pq.queue(), units)?).enq()?;
+    launch(1)?.wait()?;
+
+    // Only a run that is too short can fail by chance, so longer ones get their turn.
+    for rounds in (26..32).map(|power| 1u32 << power) {
+        let running = launch(rounds)?;
+        std::thread::sleep(std::time::Duration::from_millis(20));
+        drop(PinnedVec::<u8>::new(pq.queue(), 1 << 20)?);
+        let overtook = !running.is_complete()?;
+        running.wait()?;
+        if overtook {
+            let running = launch(rounds.saturating_mul(2))?;
+            drop(finished);
+            assert!(!running.is_complete()?, "dropping a finished transfer waited");
+            return running.wait();
+        }
+    }
+    panic!("it waited for the kernel every time");
+}

@@ -184,7 +184,7 @@ fn a_wait_list_that_reaches_into_unflushed_queues_makes_progress() {
             for queue in &queues {
                 event = Some(marker(queue, event.as_ref())?);
             }
-            assert_eq!(mock.pending(), 3);
+            assert_eq!(mock.pending(), 1, "only a queue that is waited on is flushed");
             wait(&rig, event.unwrap())?;
             assert_eq!(mock.pending(), 0);
         }
@@ -226,6 +226,34 @@ fn many_pending_events_cost_calls_in_proportion() {
         };
         let (few, many) = (cost(1_000), cost(10_000));
         assert!(many < 30 * few, "{few} calls for 1,000 events, {many} for 10,000");
+        Ok(())
+    });
+}
+
+#[test]
+fn polling_and_plain_waits_get_a_strict_driver_going() {
+    for machine in crate::profiles::all() {
+        machine.run(|_| {
+            let rig = Rig::new()?;
+            let polled = marker(&rig.queue, None)?;
+            assert!(eventually(|| polled.is_complete().unwrap()));
+            let (other, first) = (rig.another_queue()?, marker(&rig.queue, None)?);
+            marker(&other, Some(&first))?.wait_for()?;
+            assert!(first.is_complete()?);
+            Ok(())
+        });
+    }
+}
+
+/// NVIDIA's wait succeeds.
+#[test]
+fn a_wait_is_not_believed_over_a_failed_status() {
+    run(|mock| {
+        let rig = Rig::new()?;
+        let event = marker(&rig.queue, None)?;
+        let status = mock_driver::Reply::Bytes((-5i32).to_ne_bytes().into());
+        mock.reply("clGetEventInfo", ocl::ffi::CL_EVENT_COMMAND_EXECUTION_STATUS, status);
+        assert_eq!(event.wait_for().unwrap_err().api_code(), Some(-5));
         Ok(())
     });
 }

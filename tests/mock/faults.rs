@@ -97,7 +97,7 @@ fn basics(_: Mock) -> Result<Rig> {
 }
 
 /// What later versions add.
-fn additions(_: Mock) -> Result<core::Svm<i32>> {
+fn additions(_: Mock) -> Result<(core::Svm<i32>, Rig)> {
     let device = core::default_device()?;
     let kind = core::DeviceType::GPU;
     let context = core::create_context_from_type::<()>(None, kind, None, None)?;
@@ -130,7 +130,7 @@ fn additions(_: Mock) -> Result<core::Svm<i32>> {
     // SAFETY: the call blocks, and both places outlive it.
     unsafe { core::enqueue_svm_memcpy(queue, true, &mut last, source, 1, NONE, NONE) }?;
     assert_eq!(last, 9);
-    Ok(svm)
+    Ok((svm, rig))
 }
 
 #[test]

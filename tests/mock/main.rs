@@ -11,6 +11,7 @@ mod builders;
 mod closures;
 mod discovery;
 mod driver;
+mod error_kinds;
 mod ext;
 mod faults;
 mod harness;

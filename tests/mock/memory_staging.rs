@@ -168,6 +168,29 @@ fn no_command_gets_between_the_chunks() {
     });
 }
 
+/// The other thread may be the driver's own, so it can't wait for the device for good.
+#[test]
+fn a_command_that_has_waited_too_long_comes_after_the_whole_transfer() {
+    forced().run(|mock| {
+        let buffer = buffer(8 * LEN)?.1;
+        let (data, mut seen) = (vec![1; 8 * LEN], vec![0; 8 * LEN]);
+        buffer.write(&data).enq()?;
+        mock.hold();
+        thread::scope(|scope| {
+            let reader = scope.spawn(|| buffer.read(&mut seen).enq());
+            assert!(eventually(|| mock.pending() == 1), "the marker");
+            mock.step(1);
+            assert!(eventually(|| mock.pending() > 0), "a chunk");
+            let filled = buffer.cmd().fill(2, None).enq();
+            mock.resume();
+            filled.and(reader.join().unwrap())
+        })?;
+        assert!(seen == data);
+        assert!(buffer.to_vec()? == vec![2; 8 * LEN]);
+        Ok(())
+    });
+}
+
 /// The other thread must not be held up, since it is the one that opens the gate.
 #[test]
 fn a_command_that_comes_while_it_waits_leaves_it_whole() {

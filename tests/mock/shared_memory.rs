@@ -52,3 +52,34 @@ fn a_copy_starts_while_another_thread_waits_for_its_source() {
         Ok(())
     });
 }
+
+#[test]
+fn memory_keeps_no_queue_alive_but_outlasts_their_commands() {
+    crate::harness::run(|mock| {
+        use ocl::{Event, Queue, memory::Pool, svm::SvmVec};
+        let queue = Queue::builder().build()?;
+        let another = || Queue::builder().context(&queue.context()).build();
+        let pool = Pool::new(&queue)?;
+        let (pooled, mut shared) = (pool.buffer::<i32>(4)?, SvmVec::<i32>::new(&queue, 4)?);
+        let mut use_on = |queue: Queue, gate: &Event| {
+            pooled.cmd().fill(1, None).queue(&queue).ewait(gate).enq()?;
+            shared.fill(1).queue(&queue).ewait(gate).enq()
+        };
+        let objects = || mock.unreleased().values().sum::<usize>();
+        use_on(another()?, &Event::empty())?;
+        let few = objects();
+        (0..100).try_for_each(|_| use_on(another()?, &Event::empty()))?;
+        assert!(objects() <= few, "{few} objects grew to {:?}", mock.unreleased());
+
+        let gate = Event::user(&queue)?;
+        use_on(another()?, &gate)?;
+        drop((pooled, shared));
+        let _fresh = pool.buffer::<i32>(4)?;
+        assert_eq!((pool.stats().hits, mock.count("clSVMFree")), (0, 0));
+        gate.set_complete()?;
+        assert!(crate::harness::eventually(|| mock.count("clSVMFree") == 1));
+        pool.buffer::<i32>(4)?;
+        assert_eq!(pool.stats().hits, 1);
+        Ok(())
+    });
+}

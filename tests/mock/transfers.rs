@@ -174,6 +174,34 @@ fn storage_stays_while_the_driver_cannot_tell_how_a_transfer_is_doing() {
     }
 }
 
+#[test]
+fn storage_leaks_if_the_driver_can_neither_wait_nor_tell() {
+    run(|mock| {
+        let (queue, buffer) = buffer(0)?;
+        mock.hold();
+        let [dropped, awaited, waited] = [(); 3].map(|()| buffer.read_owned(storage(0)).enq());
+        mock.fail("clGetEventInfo", cl::OUT_OF_HOST_MEMORY);
+        mock.fail("clWaitForEvents", cl::OUT_OF_HOST_MEMORY);
+        drop(dropped?);
+        assert!(block_on(awaited?).unwrap_err().into_storage().is_empty());
+        assert!(waited?.wait().unwrap_err().into_storage().is_empty());
+
+        // A scope can't leak, so it waits for the whole queue.
+        let mut borrowed = [1];
+        thread::scope(|threads| {
+            threads.spawn(|| {
+                eventually(|| mock.pending() == 4);
+                linger();
+                mock.resume();
+            });
+            queue.scope(|scope| scope.read(&buffer, &mut borrowed).enq()).unwrap_err();
+            assert_eq!((mock.pending(), borrowed), (0, [0]));
+        });
+        assert_eq!(live_storage(), 3);
+        Ok(())
+    });
+}
+
 /// Runs a scope whose body ends as `end` does, and lets its transfers run only some time later.
 fn scope_ending(mock: Mock, end: fn() -> Result<()>) -> Result<thread::Result<Result<()>>> {
     let (queue, buffer) = buffer(0)?;

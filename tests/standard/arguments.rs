@@ -93,6 +93,24 @@ fn working_programs_get_no_false_alarm() -> Result<()> {
 }
 
 #[test]
+fn unsigned_words_feed_narrower_unsigned_pointers() -> Result<()> {
+    let source =
+        "kernel void parts(global uint* words, global ushort2* pairs, global uchar* bytes) {
+        words[1] = pairs[0].y + bytes[2];
+    }";
+    let pq = pro_que(source, 1);
+    let wide = Buffer::from_slice(&pq, &[7u64])?;
+    let narrower = Buffer::from_slice(&pq, &[0x0102_0304u32])?;
+    let kernel = pq.kernel_builder("parts").arg(&wide).arg(&narrower).arg(&narrower).build()?;
+    // SAFETY: it stays within the first element of each buffer.
+    unsafe { kernel.enq() }?;
+    assert_eq!(wide.to_vec()?, [(0x0102 + 0x02) << 32 | 7]);
+    assert_err(kernel.set_arg(0, pq.create_buffer::<u16>()?), &["global uint* words", "u16"]);
+    assert_err(kernel.set_arg(0, pq.create_buffer::<f64>()?), &["global uint* words", "f64"]);
+    Ok(())
+}
+
+#[test]
 fn a_missing_argument_or_kernel_is_named() {
     let pq = pro_que(SOURCE, 1);
     assert_err(typed(&pq).build(), &["`typed`", "`float3 v` is missing"]);

@@ -11,6 +11,8 @@ mod buffers;
 mod cache;
 mod children;
 mod compatibility;
+mod exit;
+mod flushing;
 mod images;
 mod launches;
 mod misuse;
@@ -20,6 +22,8 @@ mod sharing;
 mod sources;
 mod startup;
 mod transfers;
+mod two_contexts;
+mod wakers;
 
 use ocl::{ProQue, Queue};
 

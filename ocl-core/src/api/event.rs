@@ -7,8 +7,8 @@ use std::time::Duration;
 use crate::driver::{cl, create};
 use crate::error::{Detail, Error, Result, ensure};
 use crate::handle::{
-    ClContextPtr, ClEventPtrRef, ClWaitListPtr, Event, SEVERAL_PLATFORMS, context_of, event_of,
-    wait_for_all,
+    ClContextPtr, ClEventPtrRef, ClWaitListPtr, Event, SEVERAL_PLATFORMS, UNSET_USER_EVENTS,
+    context_of, event_of, wait_for_all,
 };
 use crate::reactor::{callback, watch};
 use crate::sys::{self, cl_event, cl_int};
@@ -72,10 +72,11 @@ impl Event {
 #[doc(alias = "clCreateUserEvent")]
 pub fn create_user_event<C: ClContextPtr>(context: C) -> Result<Event> {
     let context = context_of(context)?;
-    // SAFETY: the context is live, and the new reference is handed over.
-    unsafe {
-        Ok(Event::from_raw_create_ptr(create!(clCreateUserEvent(context.as_ptr()) if context)?))
-    }
+    // SAFETY: the context is live.
+    let event = unsafe { create!(clCreateUserEvent(context.as_ptr()) if context) }?;
+    UNSET_USER_EVENTS.fetch_add(1, Ordering::Relaxed);
+    // SAFETY: the new reference is handed over.
+    Ok(unsafe { Event::from_raw_create_ptr(event) })
 }
 
 /// Completes a user event. No other status is valid.
@@ -109,6 +110,9 @@ fn set_status(event: &Event, status: cl_int) -> Result<()> {
     // SAFETY: the event is a live user event.
     unsafe { cl!(clSetUserEventStatus(event.as_ptr(), status)) }
         .detail(|| "a user event can be set only once".to_owned())?;
+    // Other code may have created the event.
+    let _ =
+        UNSET_USER_EVENTS.fetch_update(Ordering::Relaxed, Ordering::Relaxed, |n| n.checked_sub(1));
     // This is sooner than a poll, and surer than a callback.
     watch::signal(event.as_ptr());
     Ok(())
@@ -132,6 +136,8 @@ pub unsafe fn set_event_callback<'e, E: ClEventPtrRef<'e>>(
     let Some(receiver) = callback_receiver else {
         return Err(Error::invalid(CALL, "there is no callback"));
     };
+    // The program may just sleep until it is called.
+    event.polled_status()?;
     // The user's function is `extern "C"` and the driver's is `extern "system"`, hence the relay.
     let (address, data) = (event.checked_ptr()?.expose_provenance(), user_data.expose_provenance());
     let relay = callback::Registration::once(move |status| {

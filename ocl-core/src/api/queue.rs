@@ -92,6 +92,10 @@ pub fn create_command_queue_with_properties<C: ClContextPtr, D: ClDeviceIdPtr>(
         CommandQueue::from_raw_create_ptr(ptr.detail(|| format!("a queue with {flags:?}"))?)
     };
     queue.introduce(place);
+    #[cfg(target_os = "linux")]
+    if queue.quirks()?.crashes_if_busy_at_exit {
+        crate::reactor::last_commands::wait_at_exit(&queue);
+    }
     Ok(queue)
 }
 

@@ -24,6 +24,13 @@ pub struct Quirks {
     pub miscompiles_barriers: bool,
     /// NVIDIA's own compiler takes inline PTX. Other drivers for the same hardware don't.
     pub compiles_ptx: bool,
+    /// Oclgrind's `clFlush` runs the commands, and so never returns while one waits on a user event.
+    pub blocks_in_flush: bool,
+    /// PoCL and rusticl compile and run kernels on threads that use LLVM, whose static objects are
+    /// destroyed when the process exits.
+    pub crashes_if_busy_at_exit: bool,
+    /// PoCL 3.1 aborts on a launch that needs more local memory than there is.
+    pub aborts_on_local_overflow: bool,
 }
 
 impl Quirks {
@@ -46,6 +53,9 @@ impl Quirks {
             aborts_on_wider_grids: is_old_pocl,
             miscompiles_barriers: pocl_major >= Some(7),
             compiles_ptx: is_nvidia,
+            blocks_in_flush: name == "Oclgrind",
+            crashes_if_busy_at_exit: is_pocl || name == "rusticl",
+            aborts_on_local_overflow: is_pocl,
         }
     }
 }

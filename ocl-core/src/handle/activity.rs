@@ -1,18 +1,21 @@
 //! Counts a queue's commands, to tell without the driver when it is idle or has one user.
 
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::SeqCst};
-use std::thread;
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
+use std::{mem, thread};
 
-use super::Event;
+use super::{BareQueue, Event};
+use crate::sys::lock;
 
 /// The bit of `entered` that is set while one thread has the queue to itself.
 const CLAIMED: u64 = 1 << 63;
 
-/// How long a command waits for a claim. It has a limit, since the thread may be the driver's own,
-/// in a callback, and the claimant may need it.
+/// How long a command waits for a claim before it has the claimant make way. It can't wait for good:
+/// its thread may be the driver's own, in a callback, and the claimant may need that thread.
 const PATIENCE: Duration = Duration::from_secs(5);
+
+type MakeWay<'c> = &'c (dyn Fn() + Sync);
 
 #[derive(Default)]
 pub(crate) struct Activity {
@@ -22,26 +25,32 @@ pub(crate) struct Activity {
     left: AtomicU64,
     /// How many of those enqueued a command that is known to have ended.
     finished: AtomicU64,
+    /// While there is a claim, enqueues all that the claimant has left to do.
+    make_way: Mutex<Option<MakeWay<'static>>>,
     /// Whether some memory must outlive the queue's commands, also those that C code enqueued.
     is_tracked: AtomicBool,
-    ending: OnceLock<Ending>,
+    /// Set when the last handle has gone: to `None` if nobody waits for the commands.
+    tail: OnceLock<Option<Arc<Tail>>>,
 }
 
-/// When the commands of a queue that has no handle left will have ended.
-pub(crate) enum Ending {
-    /// They have, or nobody asked.
-    Done,
-    /// When this marker completes.
-    After(Event),
-    /// The driver refused a marker.
-    Unknown,
+/// What is left of a queue that has no handle any more.
+pub(crate) struct Tail {
+    /// It follows all commands. The driver may have refused it.
+    pub marker: Option<Event>,
+    pub queue: BareQueue,
+}
+
+impl Tail {
+    pub fn is_complete(&self) -> bool {
+        matches!(self.marker.as_ref().and_then(Event::outcome), Some(Ok(())))
+    }
 }
 
 /// An enqueue call in progress.
 pub(crate) struct Entry<'t>(&'t Activity);
 
 /// While it lives, other threads' enqueue calls wait.
-pub(crate) struct Claim<'t>(&'t Activity);
+struct Claim<'t>(&'t Activity);
 
 impl Activity {
     #[inline]
@@ -55,9 +64,12 @@ impl Activity {
     #[cold]
     fn wait_for_claimant(&self) {
         let start = Instant::now();
-        while self.entered.load(SeqCst) & CLAIMED != 0 && start.elapsed() < PATIENCE {
+        while lock(&self.make_way).is_some() && start.elapsed() < PATIENCE {
             thread::sleep(Duration::from_micros(50));
         }
+        // The lock keeps the claim from ending meanwhile.
+        let mut make_way = lock(&self.make_way);
+        make_way.take().inspect(|make_way| make_way());
     }
 
     /// Runs `finish`, which succeeds only if every command enqueued before it has ended.
@@ -81,25 +93,36 @@ impl Activity {
         self.is_tracked.load(SeqCst)
     }
 
-    pub fn close(&self, ending: Ending) {
-        self.ending.get_or_init(|| ending);
+    pub fn close(&self, tail: Option<Arc<Tail>>) {
+        self.tail.get_or_init(|| tail);
     }
 
     /// `None` while the queue has a handle, and for a moment longer.
-    pub fn ending(&self) -> Option<&Ending> {
-        self.ending.get()
+    pub fn closed(&self) -> Option<Option<&Arc<Tail>>> {
+        self.tail.get().map(Option::as_ref)
     }
 
     /// Runs `drain`, which enqueues one command and says whether the queue ran empty up to it. If so,
-    /// and no other thread enqueued meanwhile, claims the queue.
-    pub fn claim_after(&self, drain: impl FnOnce() -> bool) -> Option<Claim<'_>> {
+    /// and no other thread enqueued meanwhile, runs `work`, and no other thread's command gets in
+    /// before that has returned or `make_way` has.
+    pub fn alone_after<R>(
+        &self,
+        drain: impl FnOnce() -> bool,
+        make_way: MakeWay<'_>,
+        work: impl FnOnce() -> R,
+    ) -> Option<R> {
         let before = self.left.load(SeqCst);
-        let alone = self.entered.load(SeqCst) == before
-            && drain()
-            && (self.entered)
-                .compare_exchange(before + 1, (before + 1) | CLAIMED, SeqCst, SeqCst)
-                .is_ok();
-        alone.then(|| Claim(self))
+        if self.entered.load(SeqCst) != before || !drain() {
+            return None;
+        }
+        let mut place = lock(&self.make_way);
+        self.entered.compare_exchange(before + 1, (before + 1) | CLAIMED, SeqCst, SeqCst).ok()?;
+        let _claim = Claim(self);
+        // SAFETY: the claim takes the closure back, on return or unwinding, under the lock that its
+        // caller holds.
+        *place = Some(unsafe { mem::transmute::<MakeWay<'_>, MakeWay<'static>>(make_way) });
+        drop(place);
+        Some(work())
     }
 }
 
@@ -112,6 +135,7 @@ impl Drop for Entry<'_> {
 
 impl Drop for Claim<'_> {
     fn drop(&mut self) {
+        *lock(&self.0.make_way) = None;
         self.0.entered.fetch_and(!CLAIMED, SeqCst);
     }
 }

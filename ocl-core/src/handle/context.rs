@@ -1,7 +1,7 @@
 //! The handle of a context.
 
 use std::any::Any;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, Weak};
 
 use super::{
@@ -58,9 +58,18 @@ impl Drop for Reference {
     }
 }
 
-/// Whether contexts were made on more than one platform. Until then no event can be foreign, and
-/// wait lists need no check.
+/// Whether contexts were made on more than one platform, so that a list of events can span drivers.
 pub(crate) static SEVERAL_PLATFORMS: AtomicBool = AtomicBool::new(false);
+
+/// How many contexts and queues this process has had.
+static CONTEXTS_AND_QUEUES: AtomicUsize = AtomicUsize::new(0);
+
+/// Whether an event can be of another queue or context than a command that waits on it. Until then,
+/// wait lists need no look.
+#[inline]
+pub(crate) fn events_may_be_foreign() -> bool {
+    CONTEXTS_AND_QUEUES.load(Ordering::Relaxed) > 2
+}
 
 impl ContextFacts {
     #[inline]
@@ -83,6 +92,7 @@ impl ContextFacts {
             (max_alloc_bytes, max_local_bytes) =
                 (alloc.max(max_alloc_bytes), local.max(max_local_bytes));
         }
+        CONTEXTS_AND_QUEUES.fetch_add(1, Ordering::Relaxed);
         static FIRST_PLATFORM: OnceLock<PlatformId> = OnceLock::new();
         let platform = devices[0].platform_id()?;
         if *FIRST_PLATFORM.get_or_init(|| platform) != platform {
@@ -168,6 +178,7 @@ impl Context {
 
     pub(crate) fn add_queue(&self, queue: &CommandQueue) {
         let mut queues = lock(&self.0.state.queues);
+        CONTEXTS_AND_QUEUES.fetch_add(1, Ordering::Relaxed);
         queues.retain(|queue| queue.strong_count() > 0);
         queues.push(Arc::downgrade(&queue.0));
     }

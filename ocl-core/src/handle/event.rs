@@ -1,14 +1,13 @@
 //! Events: the state of a command, or a signal from the host.
 
 use std::mem::{self, ManuallyDrop};
-use std::time::Duration;
-use std::{ptr, slice, thread};
+use std::ptr;
 
 use super::waiters;
-use super::{ClEventPtrRef, ClNullEventPtr, ClWaitListPtr, CommandQueue, Context, Object};
-use crate::driver::{Abilities, Gate, Plain, cl, counted};
+use super::{ClEventPtrRef, ClNullEventPtr, ClWaitListPtr};
+use crate::driver::{Abilities, Gate, cl, counted};
 use crate::error::{Error, Result, ensure};
-use crate::sys::{self, cl_event, cl_int, cl_uint};
+use crate::sys::{self, cl_event, cl_uint};
 
 /// An event, or an empty place for one. Clones share it.
 ///
@@ -96,17 +95,6 @@ impl Event {
         !self.is_null()
     }
 
-    /// Whether the command has completed. A command that failed is an error.
-    pub fn is_complete(&self) -> Result<bool> {
-        Ok(self.outcome().transpose()?.is_some())
-    }
-
-    /// Blocks until the command has ended. A command that failed is an error.
-    pub fn wait_for(&self) -> Result<()> {
-        self.checked_ptr()?;
-        wait_for_all(slice::from_ref(self))
-    }
-
     #[inline]
     pub(crate) fn checked_ptr(&self) -> Result<cl_event> {
         ensure!(self.is_valid(), "Event", "it is empty: no command has been enqueued with it");
@@ -119,70 +107,6 @@ impl Event {
         unsafe { Event::from_raw_copied_ptr(self.checked_ptr()?) }
     }
 
-    /// The execution status as a number: positive until the command ends, negative if it failed.
-    pub(crate) fn status_code(&self) -> Result<cl_int> {
-        // A driver that writes nothing leaves a status that is neither pending nor complete.
-        self.word(sys::CL_EVENT_COMMAND_EXECUTION_STATUS, sys::CL_INVALID_EVENT)
-    }
-
-    /// A number or an address as the driver gives it, over `blank`.
-    fn word<T: Plain>(&self, name: sys::cl_event_info, mut blank: T) -> Result<T> {
-        let (event, value) = (self.checked_ptr()?, (&raw mut blank).cast());
-        // SAFETY: `value` has room for the size given, and any bytes are a `T`.
-        unsafe { cl!(clGetEventInfo(event, name, size_of::<T>(), value, ptr::null_mut())) }?;
-        Ok(blank)
-    }
-
-    /// How the command ended, or `None` if it hasn't. Never blocks.
-    pub(crate) fn outcome(&self) -> Option<Result<()>> {
-        match self.status_code() {
-            Ok(1..) => None,
-            // Some drivers report a failed command as complete. Only a wait tells the truth, and
-            // only a wait makes the command's writes visible.
-            Ok(0) => Some(self.wait_for()),
-            Ok(code) => Some(Err(Error::command_failed(code))),
-            Err(error) => Some(Err(error)),
-        }
-    }
-
-    /// As [`wait_for`](Self::wait_for), but after an error too, the driver has let go of the
-    /// command's host memory.
-    pub(crate) fn settle(&self) -> Result<()> {
-        let outcome = self.wait_for();
-        let failed = Some(sys::CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
-        if outcome.as_ref().is_err_and(|error| error.api_code() != failed) {
-            // The wait itself failed. If the status can't be had either, the device is lost.
-            while matches!(self.status_code(), Ok(1..)) {
-                thread::sleep(Duration::from_millis(1));
-            }
-        }
-        outcome
-    }
-
-    /// The event's context, if it still has a handle; if not, neither has any of its queues. This
-    /// retains nothing, which Intel refuses for a context that the program has released.
-    pub(crate) fn live_context(&self) -> Result<Option<Context>> {
-        match self.word(sys::CL_EVENT_CONTEXT, ptr::null_mut()) {
-            // OpenCL 1.0 can only tell it through the queue.
-            Err(error) if error.api_code() == Some(sys::CL_INVALID_VALUE) => {
-                let queue = Object::live(self.word(sys::CL_EVENT_COMMAND_QUEUE, ptr::null_mut())?);
-                queue.map(|queue| Ok(CommandQueue(queue).place()?.context.clone())).transpose()
-            }
-            context => Ok(Object::live(context?).map(Context)),
-        }
-    }
-
-    /// Blocks until the command has ended, with the result that awaiting would give. Unlike
-    /// [`wait_for`](Self::wait_for), it first flushes the queues that the command may depend on.
-    pub fn wait(&self) -> Result<()> {
-        let flushed = self.flush_dependencies();
-        self.settle().and(flushed)
-    }
-
-    pub(crate) fn flush_dependencies(&self) -> Result<()> {
-        self.live_context()?.map_or(Ok(()), |context| context.flush_queues())
-    }
-
     /// Moves the event to the place for a new one.
     #[inline]
     pub fn store_in(self, place: &mut (impl ClNullEventPtr + ?Sized)) {
@@ -191,14 +115,6 @@ impl Event {
             *slot = self.into_raw();
         }
     }
-}
-
-pub(crate) fn wait_for_all(events: &[Event]) -> Result<()> {
-    with_handles(events, |count, list| match count {
-        0 => Ok(()),
-        // SAFETY: the events are live.
-        _ => unsafe { cl!(clWaitForEvents(count, list)) },
-    })
 }
 
 /// Calls `with` on the count and address of the events that aren't empty.

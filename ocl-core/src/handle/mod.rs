@@ -2,6 +2,7 @@
 
 mod activity;
 mod attachments;
+mod bare_queue;
 mod context;
 mod event;
 mod image_layout;
@@ -9,6 +10,7 @@ pub(crate) mod mapped_ranges;
 mod mem;
 mod membership;
 mod program;
+mod progress;
 mod queue;
 mod queue_set;
 mod refcount;
@@ -17,6 +19,7 @@ mod traits;
 pub(crate) mod waiters;
 
 pub(crate) use self::{
-    activity::*, attachments::*, image_layout::*, membership::*, queue_set::*, refcount::*,
+    activity::*, attachments::*, bare_queue::*, image_layout::*, membership::*, progress::*,
+    queue_set::*, refcount::*,
 };
 pub use self::{context::*, event::*, mem::*, program::*, queue::*, sampler::*, traits::*};

@@ -1,9 +1,13 @@
 //! The handle of a command queue.
 
 use std::ptr;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
 
-use super::{Activity, Attachment, ClContextPtr, Context, Ending, Event, counted_handle};
+use super::{
+    Activity, Attachment, BareQueue, ClContextPtr, Context, Event, Tail, UNSET_USER_EVENTS,
+    counted_handle,
+};
 use crate::driver::{Abilities, DeviceId, Gate, PropertyList, ask, cl, since};
 use crate::error::{Result, ensure};
 use crate::sys::{self, cl_context, remember};
@@ -14,7 +18,7 @@ counted_handle! {
     pub struct CommandQueue(cl_command_queue, QueueState);
     retain_command_queue = clRetainCommandQueue;
     release_command_queue = clReleaseCommandQueue;
-    finally close;
+    finally leave_tail;
 }
 
 #[derive(Default)]
@@ -26,20 +30,23 @@ pub(crate) struct QueueState {
 }
 
 impl QueueState {
-    /// The queue's commands run on without a handle. This leaves an event for whoever must outlast them.
+    /// The queue's commands run on without a handle. This leaves their end to whoever must outlast them.
     ///
     /// # Safety
-    /// `queue` is the live queue that this is the state of.
-    unsafe fn close(&self, queue: sys::cl_command_queue) {
-        let activity = &self.activity;
+    /// This is the state of `queue`, to which the caller hands over a reference.
+    unsafe fn leave_tail(&self, queue: sys::cl_command_queue) {
+        // SAFETY: the caller's contract.
+        let (queue, activity) = (unsafe { BareQueue::adopt(queue) }, &self.activity);
         let is_wanted =
             activity.is_tracked() || self.exit_guard.get().is_some() && !activity.is_idle();
-        let ending = match self.place.get().filter(|place| is_wanted && !place.on_device) {
-            // SAFETY: the caller's contract.
-            Some(place) => unsafe { place.marker(queue) }.map_or(Ending::Unknown, Ending::After),
-            None => Ending::Done,
-        };
-        activity.close(ending);
+        let tail = self.place.get().filter(|place| is_wanted && !place.on_device).map(|place| {
+            // SAFETY: it is a live host queue.
+            let marker = unsafe { place.marker(queue.as_ptr()) };
+            // Releasing the queue would have flushed it.
+            let marker = marker.and_then(|marker| queue.flush().map(|()| marker)).ok();
+            Arc::new(Tail { marker, queue })
+        });
+        activity.close(tail);
     }
 }
 
@@ -137,6 +144,14 @@ impl CommandQueue {
     pub(crate) fn flush(&self) -> Result<()> {
         // SAFETY: the queue is live.
         unsafe { cl!(clFlush(self.host_ptr("clFlush")?)) }
+    }
+
+    /// Flushes on behalf of someone who waits for a command of this queue, and must not be blocked.
+    pub(crate) fn nudge(&self) -> Result<()> {
+        if self.quirks()?.blocks_in_flush && UNSET_USER_EVENTS.load(Relaxed) > 0 {
+            return Ok(());
+        }
+        self.flush()
     }
 
     pub(crate) fn finish(&self) -> Result<()> {

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicPtr, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, Weak};
 use std::{mem, ptr, thread};
 
-use super::{Activity, CommandQueue, Ending, Event, Object, QueueState};
+use super::{Activity, CommandQueue, Object, QueueState, Tail};
 use crate::sys::lock;
 
 /// The queues that may hold a command that uses some memory. It keeps none of them alive: a queue
@@ -25,10 +25,8 @@ struct Member {
 pub(crate) enum Pending {
     /// Whatever is in this queue now.
     Queue(CommandQueue),
-    /// The last command of a queue that has no handle left.
-    Marker(Event),
-    /// Nothing tells when its commands end, so the memory must never be used again.
-    Unknown,
+    /// The last commands of a queue that has no handle left.
+    Tail(Arc<Tail>),
 }
 
 impl QueueSet {
@@ -59,11 +57,7 @@ impl QueueSet {
 
 impl Member {
     fn is_spent(&self) -> bool {
-        match self.activity.ending() {
-            Some(Ending::Done) => true,
-            Some(Ending::After(marker)) => matches!(marker.outcome(), Some(Ok(()))),
-            Some(Ending::Unknown) | None => false,
-        }
+        self.activity.closed().is_some_and(|tail| tail.is_none_or(|tail| tail.is_complete()))
     }
 
     fn pending(&self) -> Option<Pending> {
@@ -71,14 +65,12 @@ impl Member {
             return Some(Pending::Queue(CommandQueue(queue)));
         }
         loop {
-            match self.activity.ending() {
+            match self.activity.closed() {
+                Some(tail) => {
+                    return tail.filter(|tail| !tail.is_complete()).cloned().map(Pending::Tail);
+                }
                 // Another thread is closing the queue right now.
                 None => thread::yield_now(),
-                Some(_) if self.is_spent() => return None,
-                Some(Ending::After(marker)) => {
-                    return Some(marker.try_clone().map_or(Pending::Unknown, Pending::Marker));
-                }
-                Some(_) => return Some(Pending::Unknown),
             }
         }
     }

@@ -23,11 +23,15 @@ pub(crate) trait Kind: Default + Send + Sync + 'static {
     /// # Safety
     /// The caller owns a reference to `ptr`, an object of this kind.
     unsafe fn release(ptr: *mut c_void) -> Result<()>;
-    /// Runs when the last handle has gone, while the driver's object is still there.
+
+    /// Disposes of the handles' reference when the last of them has gone.
     ///
     /// # Safety
-    /// `ptr` is the live object that this is the state of.
-    unsafe fn closing(&self, _ptr: *mut c_void) {}
+    /// As for [`release`](Kind::release), and this is the state of `ptr`.
+    unsafe fn close(&self, ptr: *mut c_void) {
+        // SAFETY: the caller's contract.
+        let _ = unsafe { Self::release(ptr) };
+    }
 }
 
 pub(crate) struct Object<S: Kind> {
@@ -45,6 +49,12 @@ impl<S: Kind> Object<S> {
     /// The object at this address, if it has a handle. The pointer may dangle.
     pub fn live(ptr: *mut c_void) -> Option<Arc<Object<S>>> {
         lock(S::registry()).get(&ptr.addr()).and_then(Weak::upgrade)
+    }
+
+    /// Every object of this kind that has a handle.
+    #[cfg(target_os = "linux")]
+    pub fn all() -> Vec<Arc<Object<S>>> {
+        lock(S::registry()).values().filter_map(Weak::upgrade).collect()
     }
 
     /// # Safety
@@ -82,10 +92,7 @@ impl<S: Kind> Drop for Object<S> {
         }
         drop(registry);
         // SAFETY: this object owns one reference.
-        unsafe {
-            self.state.closing(self.ptr);
-            let _ = S::release(self.ptr);
-        }
+        unsafe { self.state.close(self.ptr) };
     }
 }
 
@@ -163,7 +170,7 @@ macro_rules! counted_handle {
                 unsafe { $crate::driver::cl!($release(ptr)) }
             }
 
-            $(unsafe fn closing(&self, ptr: $crate::sys::$raw) {
+            $(unsafe fn close(&self, ptr: $crate::sys::$raw) {
                 // SAFETY: the caller's contract.
                 unsafe { self.$closing(ptr) }
             })?

@@ -6,8 +6,9 @@
 //! Drivers hold their own locks while they call back. So no driver call is made, and no waker or
 //! closure is run or dropped, while a shard is locked.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::mem::{self, ManuallyDrop};
+use std::ptr;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 use std::task::Waker;
@@ -30,7 +31,7 @@ impl Drop for Watched {
 
 pub(crate) struct Entry {
     pub event: Arc<Watched>,
-    pub wakers: Vec<Waker>,
+    pub sleepers: Sleepers,
     /// Each with the status at which it is due.
     pub closures: Vec<(cl_int, Closure)>,
 }
@@ -73,20 +74,54 @@ impl Shard {
     }
 }
 
-pub(crate) fn wake(wakers: Vec<Waker>) {
-    wakers.into_iter().for_each(|waker| contain(|| waker.wake()));
+/// The tasks that await one event.
+#[derive(Default)]
+pub(crate) struct Sleepers {
+    wakers: Vec<Waker>,
+    /// What identifies each waker, so that a task that is polled again is listed once.
+    known: HashSet<(usize, usize)>,
+    /// How many handles of the event were dropped since the list was last empty.
+    drops: usize,
 }
 
-/// An [`Event`] has no room to note which task awaits it. So when any handle is dropped, all tasks
-/// that await the event are woken and forgotten, and those that still care come back.
+impl Sleepers {
+    pub fn is_empty(&self) -> bool {
+        self.wakers.is_empty()
+    }
+
+    /// Lists the task, or gives back a waker that is listed already.
+    pub fn add(&mut self, waker: Waker) -> Option<Waker> {
+        if !self.known.insert((waker.data().addr(), ptr::from_ref(waker.vtable()).addr())) {
+            return Some(waker);
+        }
+        self.wakers.push(waker);
+        None
+    }
+
+    pub fn wake(self) {
+        for waker in self.wakers {
+            contain(|| waker.wake());
+        }
+    }
+}
+
+/// A dropped handle may be a cancelled task's, but an [`Event`] has no room to note which. So once half
+/// of the tasks may be gone, all are woken and forgotten, and those that still care come back. That
+/// is two polls for each cancellation at most.
 #[inline]
 pub(crate) fn handle_dropped(event: cl_event) {
-    fn forget_sleepers(shard: &Shard, key: usize) {
-        let take = |entry: &mut Entry| (mem::take(&mut entry.wakers), entry.closures.is_empty());
-        wake(shard.edit(key, take).unwrap_or_default());
+    fn count_drop(shard: &Shard, key: usize) {
+        let forgotten = shard.edit(key, |entry| {
+            entry.sleepers.drops += 1;
+            match entry.sleepers.drops * 2 >= entry.sleepers.wakers.len() {
+                true => (mem::take(&mut entry.sleepers), entry.closures.is_empty()),
+                false => (Sleepers::default(), false),
+            }
+        });
+        forgotten.unwrap_or_default().wake();
     }
     let shard = Shard::of(event.addr());
     if !shard.is_empty() {
-        forget_sleepers(shard, event.addr());
+        count_drop(shard, event.addr());
     }
 }

@@ -1,14 +1,13 @@
-//! The one background thread: it runs users' closures, and polls for callbacks that never come.
+//! The helper thread: it runs users' closures, and polls for callbacks that never come.
 
-use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Mutex, OnceLock};
-use std::thread;
 use std::time::{Duration, Instant};
 
+use super::exit::{stop_threads_at_exit, unless_exiting};
 use super::watch;
 use crate::error::Result;
-use crate::sys::{self, contain, lock, remember};
+use crate::sys::{lock, remember};
 
 /// The time between two sweeps over all pending events, when callbacks are expected.
 const USUAL_REST: Duration = Duration::from_millis(20);
@@ -50,8 +49,7 @@ pub(crate) fn start() -> Result<&'static Helper> {
     remember(&HELPER, || {
         let (sender, tasks) = mpsc::channel();
         super::thread::spawn("ocl-helper", move || serve(&tasks))?;
-        // SAFETY: the function neither unwinds nor exits.
-        unsafe { sys::libc::atexit(stop) };
+        stop_threads_at_exit();
         Ok(Helper(sender))
     })
 }
@@ -78,28 +76,5 @@ fn serve(tasks: &Receiver<Task>) {
             Some(Task::Run(closure)) => unless_exiting(closure),
             None => {}
         }
-    }
-}
-
-static BUSY: AtomicBool = AtomicBool::new(false);
-static EXITING: AtomicBool = AtomicBool::new(false);
-
-fn unless_exiting(work: impl FnOnce()) {
-    BUSY.store(true, SeqCst);
-    while EXITING.load(SeqCst) {
-        BUSY.store(false, SeqCst);
-        thread::park();
-    }
-    contain(work);
-    BUSY.store(false, SeqCst);
-}
-
-/// Keeps the thread out of drivers that are being torn down. They were loaded before this was
-/// registered, so their exit handlers run after it.
-extern "C" fn stop() {
-    EXITING.store(true, SeqCst);
-    let start = Instant::now();
-    while BUSY.load(SeqCst) && start.elapsed() < LONGEST_REST {
-        thread::sleep(Duration::from_micros(100));
     }
 }

@@ -1,7 +1,7 @@
 //! Delays freeing memory that the driver doesn't count references to.
 
 use super::watch;
-use crate::handle::{CommandQueue, Pending, QueueSet};
+use crate::handle::{Pending, QueueSet};
 
 type Free = Box<dyn FnOnce() + Send>;
 
@@ -12,28 +12,25 @@ pub(crate) fn when_idle(used_by: &QueueSet, free: impl FnOnce() + Send + 'static
 }
 
 fn drain(mut rest: Vec<Pending>, free: Free) {
-    let (marker, queue) = match rest.pop() {
-        None => return free(),
-        Some(Pending::Unknown) => return,
-        Some(Pending::Marker(marker)) => (marker, None),
-        Some(Pending::Queue(queue)) => {
-            match queue.marker().and_then(|marker| queue.flush().map(|()| marker)) {
-                Ok(marker) => (marker, Some(queue)),
-                Err(_) => return finish_and_drain(&queue, rest, free),
-            }
-        }
+    let Some(pending) = rest.pop() else { return free() };
+    let marker = match &pending {
+        Pending::Queue(queue) => queue.marker().ok().filter(|_| queue.flush().is_ok()),
+        Pending::Tail(tail) => tail.marker.as_ref().and_then(|marker| marker.try_clone().ok()),
     };
-    let _ = watch::after(marker, move |_, outcome| match (outcome, queue) {
-        (Ok(()), _) => drain(rest, free),
+    let Some(marker) = marker else { return finish_and_drain(&pending, rest, free) };
+    let _ = watch::after(marker, move |_, outcome| {
         // A marker fails as soon as one command before it does, while others may still run.
-        (Err(_), Some(queue)) => finish_and_drain(&queue, rest, free),
-        (Err(_), None) => {}
+        if outcome.is_err() { finish_and_drain(&pending, rest, free) } else { drain(rest, free) }
     });
 }
 
-/// An on-device queue can't be finished, but took no command of the host.
-fn finish_and_drain(queue: &CommandQueue, rest: Vec<Pending>, free: Free) {
-    if queue.finish().is_ok() || matches!(queue.is_on_device(), Ok(true)) {
+fn finish_and_drain(pending: &Pending, rest: Vec<Pending>, free: Free) {
+    let is_empty = match pending {
+        // An on-device queue can't be finished, but took no command of the host.
+        Pending::Queue(queue) => queue.finish().is_ok() || matches!(queue.is_on_device(), Ok(true)),
+        Pending::Tail(tail) => tail.queue.finish().is_ok(),
+    };
+    if is_empty {
         drain(rest, free);
     }
 }

@@ -6,15 +6,20 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::task::Waker;
 
+use super::Worker;
 use super::helper::{self, Helper};
 use crate::driver::{Gate, cl, since};
 use crate::error::Result;
 use crate::handle::Event;
-use crate::handle::waiters::{Closure, Entry, SHARDS, Shard, WATCHED, Watched, wake};
+use crate::handle::waiters::{Closure, Entry, SHARDS, Shard, Sleepers, WATCHED, Watched};
 use crate::sys::{self, cl_event, cl_int, contain, lock};
 use crate::tables::Need;
 
 const COMPLETE: cl_int = sys::CL_COMPLETE as cl_int;
+
+/// Wakes tasks on behalf of drivers' callbacks. Waking can run any code, even drop the task, and an
+/// OpenCL call within a callback can deadlock. Nor may a task wait behind the helper's closures.
+static WAKER: Worker = Worker::new("ocl-waker");
 
 /// Adds to the event's entry, and returns the table's reference and whether the entry is new.
 fn enter(helper: &Helper, event: Event, add: impl FnOnce(&mut Entry)) -> (Arc<Watched>, bool) {
@@ -22,7 +27,8 @@ fn enter(helper: &Helper, event: Event, add: impl FnOnce(&mut Entry)) -> (Arc<Wa
     let (shard, ours) = (Shard::of(key), Arc::new(Watched(ManuallyDrop::new(event))));
     let mut entries = lock(&shard.entries);
     let new = !entries.contains_key(&key);
-    let fresh = || Entry { event: ours.clone(), wakers: Vec::new(), closures: Vec::new() };
+    let fresh =
+        || Entry { event: ours.clone(), sleepers: Sleepers::default(), closures: Vec::new() };
     add(entries.entry(key).or_insert_with(fresh));
     if new {
         shard.len.fetch_add(1, Ordering::Relaxed);
@@ -60,28 +66,28 @@ extern "system" fn reached(_: cl_event, _: cl_int, key: *mut c_void) {
 pub(crate) fn signal(event: cl_event) {
     let key = event.addr();
     let take =
-        |entry: &mut Entry| ((mem::take(&mut entry.wakers), !entry.closures.is_empty()), false);
-    let Some((wakers, has_closures)) = Shard::of(key).edit(key, take) else { return };
+        |entry: &mut Entry| ((mem::take(&mut entry.sleepers), !entry.closures.is_empty()), false);
+    let Some((sleepers, has_closures)) = Shard::of(key).edit(key, take) else { return };
     if let Some(Ok(helper)) = has_closures.then(helper::start) {
         helper.check(key);
     }
-    wake(wakers);
+    if !sleepers.is_empty() {
+        WAKER.run(move || sleepers.wake());
+    }
 }
 
 pub(crate) fn has_sleepers(event: &Event) -> bool {
     let key = event.as_ptr().addr();
     let shard = Shard::of(key);
-    !shard.is_empty() && shard.edit(key, |entry| (!entry.wakers.is_empty(), false)) == Some(true)
+    !shard.is_empty() && shard.edit(key, |entry| (!entry.sleepers.is_empty(), false)) == Some(true)
 }
 
 /// Wakes the task when the event ends. The caller must then check the event once more.
 pub(crate) fn wake_at_end(event: &Event, waker: &Waker) -> Result<()> {
-    let (helper, mut waker) = (helper::start()?, Some(waker.clone()));
-    let (_, new) = enter(helper, event.try_clone()?, |entry| {
-        let known = |waker: &mut Waker| entry.wakers.iter().any(|known| known.will_wake(waker));
-        let unknown = waker.take_if(|waker| !known(waker));
-        entry.wakers.extend(unknown);
-    });
+    WAKER.start()?;
+    let (helper, waker, mut spare) = (helper::start()?, waker.clone(), None);
+    let (_, new) = enter(helper, event.try_clone()?, |entry| spare = entry.sleepers.add(waker));
+    drop(spare);
     if new { arm(helper, event, COMPLETE) } else { Ok(()) }
 }
 
@@ -123,12 +129,12 @@ pub(super) fn check(key: usize) {
     let due = shard.edit(key, |entry| {
         let closures: Vec<_>;
         (closures, entry.closures) = entry.closures.drain(..).partition(|(at, _)| status <= *at);
-        let wakers = if ended { mem::take(&mut entry.wakers) } else { Vec::new() };
-        let spent = !closures.is_empty() && entry.closures.is_empty() && entry.wakers.is_empty();
-        ((wakers, closures), ended || spent)
+        let sleepers = if ended { mem::take(&mut entry.sleepers) } else { Sleepers::default() };
+        let spent = !closures.is_empty() && entry.closures.is_empty() && entry.sleepers.is_empty();
+        ((sleepers, closures), ended || spent)
     });
-    let (wakers, closures) = due.unwrap_or_default();
-    wake(wakers);
+    let (sleepers, closures) = due.unwrap_or_default();
+    sleepers.wake();
     for (_, closure) in closures {
         let outcome =
             if ended { event.outcome().unwrap_or_else(|| event.settle()) } else { Ok(()) };

@@ -4,8 +4,10 @@ use std::cell::RefCell;
 use std::marker::PhantomData;
 use std::panic::{self, AssertUnwindSafe};
 
+use ocl_core::CommandQueue;
+
 use super::{Host, TransferCmd, Transferable};
-use crate::{Event, EventList, OclPrm, Queue, Result};
+use crate::{Event, OclPrm, Queue, Result};
 
 /// Starts transfers that borrow slices and don't block; see [`Queue::scope`].
 ///
@@ -31,16 +33,36 @@ use crate::{Event, EventList, OclPrm, Queue, Result};
 #[derive(Debug)]
 pub struct Scope<'scope, 'env: 'scope> {
     queue: &'env Queue,
-    running: RefCell<EventList>,
+    running: RefCell<Running>,
     /// Invariant in both, so that neither can shrink to let a shorter borrow in.
     lifetimes: PhantomData<(&'scope mut &'scope (), &'env mut &'env ())>,
+}
+
+/// The event and the queue of each transfer of a scope.
+#[derive(Debug, Default)]
+struct Running(Vec<(Event, CommandQueue)>);
+
+impl Running {
+    /// Waits for every one, also after an error.
+    fn wait(self) -> Result<()> {
+        let mut first = Ok(());
+        for (event, queue) in self.0 {
+            let outcome = event.wait();
+            if outcome.is_err() && !ocl_core::__private::has_ended(&event) {
+                // A borrowed slice can't be leaked. If this fails as well, the device is lost.
+                let _ = ocl_core::finish(&queue);
+            }
+            first = first.and(outcome);
+        }
+        first
+    }
 }
 
 /// The slice of a transfer that borrows it.
 #[derive(Debug)]
 pub struct Borrowed<'scope, T> {
     host: Host<'scope, T>,
-    running: &'scope RefCell<EventList>,
+    running: &'scope RefCell<Running>,
 }
 
 impl Queue {
@@ -72,7 +94,6 @@ impl Queue {
     ) -> Result<R> {
         let scope = Scope { queue: self, running: RefCell::default(), lifetimes: PhantomData };
         let result = panic::catch_unwind(AssertUnwindSafe(|| body(&scope)));
-        // This waits for every one, also after an error.
         let ended = scope.running.take().wait();
         let value = result.unwrap_or_else(|payload| panic::resume_unwind(payload))?;
         ended.map(|()| value)
@@ -116,10 +137,11 @@ impl<T: OclPrm, M: Transferable<T>> TransferCmd<'_, T, M, Borrowed<'_, T>> {
     /// access.
     pub fn enq(self) -> Result<Event> {
         let TransferCmd { target, order, part, host: Borrowed { host, running } } = self;
+        let queue = order.queue()?.clone();
         // SAFETY: the slice is borrowed until the scope ends, which waits for the event.
         let ((), event) = order.submit(|at| unsafe { target.transfer(at, &part, host) })?;
         let copy = event.try_clone();
-        running.borrow_mut().push(event);
+        running.borrow_mut().0.push((event, queue));
         let copy = copy?;
         order.started(&copy)?;
         Ok(copy.into())

@@ -12,7 +12,6 @@ mod order;
 mod svm;
 
 use std::ptr;
-use std::sync::atomic::Ordering;
 
 pub use buffer::*;
 pub use image::*;
@@ -22,10 +21,9 @@ pub use native::*;
 pub use order::*;
 pub use svm::*;
 
-use crate::driver::Gate;
 use crate::error::{Error, Result};
 use crate::handle::{
-    ClNullEventPtr, ClWaitListPtr, CommandQueue, Event, InContext, Mem, SEVERAL_PLATFORMS,
+    ClNullEventPtr, ClWaitListPtr, CommandQueue, Event, InContext, Mem, events_may_be_foreign,
     with_handles,
 };
 use crate::sys::{cl_command_queue, cl_event, cl_mem, cl_uint};
@@ -79,7 +77,7 @@ impl<'q, Ewl: ClWaitListPtr, En: ClNullEventPtr> Command<'q, Ewl, En> {
         let waits = self.wait_list.as_ref().map_or(&[][..], Ewl::events);
         // A blocking call "succeeds" without doing anything if an event that it waits on fails.
         let verify = self.block && !waits.is_empty();
-        if !waits.is_empty() && (verify || SEVERAL_PLATFORMS.load(Ordering::Relaxed)) {
+        if !waits.is_empty() && (verify || events_may_be_foreign()) {
             vet(self.call, self.queue, waits, self.block)?;
         }
         let mut created = ptr::null_mut();
@@ -128,15 +126,15 @@ impl<'q, Ewl: ClWaitListPtr, En: ClNullEventPtr> Command<'q, Ewl, En> {
     }
 }
 
-/// Refuses events of another platform. Before a blocking call, also refuses events that have failed,
-/// on which PoCL would hang, and gets the pending ones going.
+/// Refuses events of another context, and gets those of other queues going. Before a blocking call,
+/// also refuses events that have failed, on which PoCL would hang.
 fn vet(call: &'static str, queue: &CommandQueue, waits: &[Event], block: bool) -> Result<()> {
     let mut pending = false;
     for event in waits.iter().filter(|event| event.is_valid()) {
-        if SEVERAL_PLATFORMS.load(Ordering::Relaxed) {
-            queue.ensure_same_platform(call, event)?;
+        if events_may_be_foreign() {
+            event.prepare_for(call, queue)?;
         }
-        pending |= block && !event.is_complete()?;
+        pending |= block && event.outcome().transpose()?.is_none();
     }
     if pending { queue.place()?.context.flush_queues() } else { Ok(()) }
 }

@@ -123,6 +123,9 @@ impl EventInfo {
     pub(crate) fn ask(self, event: &Event) -> Result<impl Call> {
         let handle = event.checked_ptr()?;
         self.row().require(event)?;
+        if self == EventInfo::CommandExecutionStatus {
+            event.polled_status()?;
+        }
         Ok(bind!(clGetEventInfo(handle)))
     }
 }
@@ -131,7 +134,9 @@ impl ProfilingInfo {
     pub(crate) fn ask(self, event: &Event) -> Result<impl Call> {
         let handle = event.checked_ptr()?;
         self.row().require(event)?;
-        Ok(bind!(clGetEventProfilingInfo(handle)))
+        let call = bind!(clGetEventProfilingInfo(handle));
+        // Asking until the times are there is a way of polling too.
+        Ok(move |request: Request<'_>| call(request).inspect_err(|_| drop(event.polled_status())))
     }
 }
 

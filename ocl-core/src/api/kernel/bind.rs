@@ -54,8 +54,9 @@ impl Slot {
 ///
 /// It is checked against the parameter: by kind always, and by type where both types are built in.
 /// Integers of one width pass for each other, memory of a scalar for its vectors, and memory of
-/// bytes for anything. Where the driver doesn't describe the parameter, an argument that it might
-/// follow as a handle reaches it only with the launch.
+/// bytes for anything. Memory of unsigned integers passes for narrower unsigned ones.
+/// Where the driver doesn't describe the parameter, an argument that it might follow as a handle
+/// reaches it only with the launch.
 #[inline(always)]
 #[doc(alias = "clSetKernelArg")]
 pub fn set_kernel_arg(kernel: &Kernel, index: u32, arg_val: ArgVal<'_>) -> Result<()> {

@@ -216,11 +216,18 @@ pub(super) fn same_value(given: PrmType, wanted: PrmType) -> bool {
     same_scalar(given.scalar, wanted.scalar) && stored(given.lanes) == stored(wanted.lanes)
 }
 
-/// Memory of a scalar and of its vectors is interchangeable, and bytes can be anything.
+/// Memory of a scalar and of its vectors is interchangeable, bytes can be anything, and unsigned words
+/// can be taken apart into narrower ones.
 #[inline]
 pub(super) fn may_feed(given: Option<PrmType>, wanted: Option<PrmType>) -> bool {
     given.zip(wanted).is_none_or(|(given, wanted)| {
-        given.scalar.size_bytes() == 1 || same_scalar(given.scalar, wanted.scalar)
+        use Scalar::{Uchar, Uint, Ulong, Ushort};
+        given.scalar.size_bytes() == 1
+            || same_scalar(given.scalar, wanted.scalar)
+            || matches!(
+                (given.scalar, wanted.scalar),
+                (Ulong, Uint) | (Ulong | Uint, Ushort) | (Ulong | Uint | Ushort, Uchar)
+            )
     })
 }
 

@@ -15,7 +15,12 @@ use crate::reactor::watch;
 use crate::runtime::memory::PinnedVec;
 
 pub(crate) mod sealed {
-    pub trait Sealed {}
+    pub trait Sealed {
+        /// What a failed transfer hands back in place of storage that it had to leak.
+        fn empty_stand_in() -> Self
+        where
+            Self: Sized;
+    }
 }
 
 /// Host memory that a [`Transfer`] can own: `Vec<T>`, `Box<[T]>`, `Arc<[T]>` and [`PinnedVec`].
@@ -26,10 +31,22 @@ pub trait Storage<T>: sealed::Sealed + Deref<Target = [T]> + Send + 'static {}
 /// [`Storage`] that the device can write to.
 pub trait StorageMut<T>: Storage<T> + DerefMut {}
 
-impl<T> sealed::Sealed for Vec<T> {}
-impl<T> sealed::Sealed for Box<[T]> {}
-impl<T> sealed::Sealed for Arc<[T]> {}
-impl<T: OclPrm> sealed::Sealed for PinnedVec<T> {}
+macro_rules! sealed {
+    ($($storage:ty $(: $bound:ident)? = $empty:expr;)*) => {$(
+        impl<T $(: $bound)?> sealed::Sealed for $storage {
+            fn empty_stand_in() -> Self {
+                $empty
+            }
+        }
+    )*};
+}
+sealed! {
+    Vec<T> = Vec::new();
+    Box<[T]> = Box::default();
+    Arc<[T]> = Arc::default();
+    PinnedVec<T>: OclPrm = PinnedVec::empty();
+}
+
 impl<T: OclPrm> Storage<T> for Vec<T> {}
 impl<T: OclPrm> Storage<T> for Box<[T]> {}
 impl<T: OclPrm> Storage<T> for Arc<[T]> {}
@@ -45,6 +62,7 @@ pub struct Transfer<S: Send + 'static> {
     /// Boxed so that moving the transfer doesn't assert unique access to memory that the driver is
     /// using, as moving a `Box<[T]>` would. `None` once handed back.
     storage: Option<Box<S>>,
+    stand_in: fn() -> S,
 }
 
 impl<S: Send + 'static> Transfer<S> {
@@ -70,7 +88,7 @@ impl<S: Send + 'static> Transfer<S> {
             Ok(event) => {
                 // Waiting flushes again, and reports an error that lasts.
                 let _ = flush(queue);
-                Ok(Transfer { event, storage: Some(storage) })
+                Ok(Transfer { event, storage: Some(storage), stand_in: S::empty_stand_in })
             }
             Err(error) => Err(TransferError::new(error, *storage)),
         }
@@ -88,18 +106,15 @@ impl<S: Send + 'static> Transfer<S> {
     }
 
     fn hand_back(&mut self, outcome: Result<()>) -> Result<S, TransferError<S>> {
-        let storage = *self.storage.take().expect("a transfer was used after it had resolved");
+        let storage = self.storage.take().expect("a transfer was used after it had resolved");
         match outcome {
-            Ok(()) => Ok(storage),
-            Err(error) => Err(TransferError::new(error, storage)),
+            Ok(()) => Ok(*storage),
+            Err(error) if self.event.has_ended() => Err(TransferError::new(error, *storage)),
+            Err(error) => {
+                mem::forget(storage);
+                Err(TransferError::new(error, (self.stand_in)()))
+            }
         }
-    }
-}
-
-/// An error may be that of a query, not of the command, which is then still running.
-fn make_sure_it_ended(event: &Event, outcome: &Result<()>) {
-    if outcome.is_err() {
-        let _ = event.settle();
     }
 }
 
@@ -108,7 +123,6 @@ impl<S: Send + 'static> Future for Transfer<S> {
 
     fn poll(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Self::Output> {
         let outcome = ready!(self.event.poll_end(cx));
-        make_sure_it_ended(&self.event, &outcome);
         Poll::Ready(self.hand_back(outcome))
     }
 }
@@ -123,8 +137,9 @@ impl<S: Send + 'static> Drop for Transfer<S> {
         // If the closure is dropped unrun, the storage must leak.
         let storage = ManuallyDrop::new(storage);
         let _ = watch::after(mem::take(&mut self.event), move |event, outcome| {
-            make_sure_it_ended(event, &outcome);
-            drop(ManuallyDrop::into_inner(storage));
+            if outcome.is_ok() || event.has_ended() {
+                drop(ManuallyDrop::into_inner(storage));
+            }
         });
     }
 }
@@ -153,6 +168,9 @@ impl<S> TransferError<S> {
     }
 
     /// The storage. After a failed read its contents are unspecified.
+    ///
+    /// If the driver could not tell whether the command had ended, the storage was leaked, and this
+    /// is an empty one.
     pub fn into_storage(self) -> S {
         self.storage
     }

@@ -1,50 +1,45 @@
 //! Page-locked host memory. OpenCL offers it as the mapping of an `ALLOC_HOST_PTR` buffer.
 
+use std::alloc::{self, Layout};
 use std::ffi::c_void;
 use std::ptr::{null, null_mut};
 use std::sync::{Arc, OnceLock};
 
-use crate::api::{create_buffer, create_command_queue};
-use crate::driver::{cl, create};
-use crate::error::Result;
+use super::is_discrete;
+use crate::api::{allocation_bytes, create_buffer, create_command_queue};
+use crate::driver::create;
+use crate::error::{Error, Result};
 use crate::handle::mapped_ranges::Mapped;
-use crate::handle::{Context, Mem};
+use crate::handle::{BareQueue, Context, Mem};
 use crate::prm::OclPrm;
-use crate::sys::{self, cl_command_queue, remember};
+use crate::sys::{self, remember};
 use crate::tables::{MapFlags, MemFlags};
+
+const PAGE_BYTES: usize = 4096;
 
 /// A context's queue for mapping and unmapping, which so never wait for the user's commands.
 #[derive(Default)]
 struct Mapper(OnceLock<BareQueue>);
 
-/// A queue that, unlike a handle, doesn't keep the context's [locals](Context::local) alive.
-struct BareQueue(cl_command_queue);
-
-// SAFETY: calls on queues are thread-safe.
-unsafe impl Send for BareQueue {}
-// SAFETY: as above.
-unsafe impl Sync for BareQueue {}
-
-impl BareQueue {
-    fn new(context: &Context) -> Result<BareQueue> {
-        let devices = context.devices()?;
-        let none = || crate::error::Error::reply("CL_CONTEXT_DEVICES", "the context has no device");
-        let queue = create_command_queue(context, *devices.first().ok_or_else(none)?, None)?;
-        // SAFETY: the queue is live, and `drop` releases the new reference.
-        unsafe { cl!(clRetainCommandQueue(queue.as_ptr())) }?;
-        Ok(BareQueue(queue.as_ptr()))
-    }
-}
-
-impl Drop for BareQueue {
-    fn drop(&mut self) {
-        // SAFETY: this value owns one reference.
-        unsafe { sys::clReleaseCommandQueue(self.0) };
-    }
+fn own_queue(context: &Context) -> Result<BareQueue> {
+    let devices = context.devices()?;
+    let none = || Error::reply("CL_CONTEXT_DEVICES", "the context has no device");
+    BareQueue::of(&create_command_queue(context, *devices.first().ok_or_else(none)?, None)?)
 }
 
 /// Uninitialised memory that stays in place until this is dropped. It holds no [`Context`].
-pub(super) struct Pages {
+pub(super) enum Pages {
+    Pinned(Pinned),
+    /// Devices that share the host's memory gain nothing by pinning, and a map command would wait
+    /// behind their running kernels.
+    Plain {
+        start: *mut u8,
+        layout: Layout,
+        _listed: Mapped,
+    },
+}
+
+pub(super) struct Pinned {
     start: *mut c_void,
     /// Never handed out, so that no command can reach the memory through it.
     mem: Mem,
@@ -60,10 +55,50 @@ unsafe impl Sync for Pages {}
 impl Pages {
     /// Room for `len` elements, not necessarily aligned.
     pub fn new<T: OclPrm>(context: &Context, len: usize) -> Result<Pages> {
+        const CALL: &str = "PinnedVec";
+        for device in context.devices()? {
+            if is_discrete(device)? {
+                return Pinned::new::<T>(context, len).map(Pages::Pinned);
+            }
+        }
+        let size_bytes = allocation_bytes::<T>(CALL, context.facts()?, len)?;
+        let layout = Layout::from_size_align(size_bytes, align_of::<T>().max(PAGE_BYTES))
+            .map_err(|error| Error::invalid(CALL, error))?;
+        // SAFETY: the size is not 0.
+        let start = unsafe { alloc::alloc(layout) };
+        if start.is_null() {
+            return Err(Error::api(CALL, sys::CL_OUT_OF_HOST_MEMORY));
+        }
+        Ok(Pages::Plain { start, layout, _listed: Mapped::new(start.cast(), size_bytes) })
+    }
+
+    pub fn is_pinned(&self) -> bool {
+        matches!(self, Pages::Pinned(_))
+    }
+
+    pub fn as_ptr<T>(&self) -> *mut T {
+        match self {
+            Pages::Pinned(pinned) => pinned.start.cast(),
+            Pages::Plain { start, .. } => start.cast(),
+        }
+    }
+}
+
+impl Drop for Pages {
+    fn drop(&mut self) {
+        if let Pages::Plain { start, layout, .. } = *self {
+            // SAFETY: it was allocated with this layout, and nothing uses it any more.
+            unsafe { alloc::dealloc(start, layout) };
+        }
+    }
+}
+
+impl Pinned {
+    fn new<T: OclPrm>(context: &Context, len: usize) -> Result<Pinned> {
         // SAFETY: there is no host data.
         let mem = unsafe { create_buffer::<_, T>(context, MemFlags::ALLOC_HOST_PTR, len, None) }?;
         let (mapper, size) = (context.local::<Mapper>(), len * size_of::<T>());
-        let queue = remember(&mapper.0, || BareQueue::new(context))?.0;
+        let queue = remember(&mapper.0, || own_queue(context))?.as_ptr();
         let access = (MapFlags::READ | MapFlags::WRITE).bits();
         // SAFETY: the range is the whole of a live buffer.
         let start = unsafe {
@@ -79,17 +114,13 @@ impl Pages {
                 null_mut(),
             ))
         }?;
-        Ok(Pages { start, mem, mapper, _listed: Mapped::new(start, size) })
-    }
-
-    pub fn as_ptr<T>(&self) -> *mut T {
-        self.start.cast()
+        Ok(Pinned { start, mem, mapper, _listed: Mapped::new(start, size) })
     }
 }
 
-impl Drop for Pages {
+impl Drop for Pinned {
     fn drop(&mut self) {
-        let Some(&BareQueue(queue)) = self.mapper.0.get() else { return };
+        let Some(queue) = self.mapper.0.get().map(BareQueue::as_ptr) else { return };
         // SAFETY: the pointer is this buffer's mapping, which nothing uses any more.
         unsafe {
             sys::clEnqueueUnmapMemObject(

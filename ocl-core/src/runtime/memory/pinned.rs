@@ -9,13 +9,15 @@ use super::pages::Pages;
 use crate::error::{Error, Result};
 use crate::handle::{ClContextPtr, context_of};
 use crate::prm::OclPrm;
+use crate::reactor::Worker;
 
 /// An array of fixed length in page-locked host memory, which a discrete GPU reads and writes at the
 /// full speed of its bus.
 ///
 /// It derefs to a slice, so it goes wherever one does, and owned transfers take it too. Pinning is
 /// slow, and the system can't swap the memory out: make a few, and reuse them. It may outlive its
-/// context, but is fast only with that context's queues.
+/// context, but is fast only with that context's queues. A CPU or an integrated GPU has no bus to
+/// cross, so there it is ordinary memory.
 ///
 /// ```
 /// use ocl_core::memory::PinnedVec;
@@ -30,8 +32,21 @@ use crate::prm::OclPrm;
 pub struct PinnedVec<T: OclPrm> {
     start: NonNull<T>,
     len: usize,
-    /// `None` if it is empty.
-    _pages: Option<Pages>,
+    _pages: Unhurried,
+}
+
+/// Unpinning can wait for every kernel on the device, so it is left to this thread.
+static UNPINNER: Worker = Worker::new("ocl-unpin");
+
+/// Pages, unless the vector is empty, whose drop doesn't block.
+struct Unhurried(Option<Pages>);
+
+impl Drop for Unhurried {
+    fn drop(&mut self) {
+        if let Some(pages) = self.0.take_if(|pages| pages.is_pinned() && UNPINNER.start().is_ok()) {
+            UNPINNER.run(move || drop(pages));
+        }
+    }
 }
 
 // SAFETY: it owns its elements, as a `Box<[T]>` does, and they are `Send`.
@@ -43,6 +58,10 @@ impl<T: OclPrm> PinnedVec<T> {
     /// `len` default values, pinned for a context, or for that of a queue.
     pub fn new<C: ClContextPtr>(context: C, len: usize) -> Result<PinnedVec<T>> {
         PinnedVec::from_fn(context, len, |_| T::default())
+    }
+
+    pub(crate) fn empty() -> PinnedVec<T> {
+        PinnedVec { start: NonNull::dangling(), len: 0, _pages: Unhurried(None) }
     }
 
     /// A copy of `data`.
@@ -58,7 +77,7 @@ impl<T: OclPrm> PinnedVec<T> {
     ) -> Result<PinnedVec<T>> {
         let context = context_of(context)?;
         if len == 0 {
-            return Ok(PinnedVec { start: NonNull::dangling(), len, _pages: None });
+            return Ok(PinnedVec::empty());
         }
         let pages = Pages::new::<T>(&context, len)?;
         let start = NonNull::new(pages.as_ptr::<T>()).filter(|start| start.is_aligned());
@@ -71,7 +90,7 @@ impl<T: OclPrm> PinnedVec<T> {
         for (index, place) in places.iter_mut().enumerate() {
             place.write(element(index));
         }
-        Ok(PinnedVec { start, len, _pages: Some(pages) })
+        Ok(PinnedVec { start, len, _pages: Unhurried(Some(pages)) })
     }
 }
 

@@ -11,7 +11,7 @@ use super::Recycler;
 use super::block::{Block, Marker};
 use crate::driver::cl;
 use crate::error::Result;
-use crate::handle::{CommandQueue, Mem, MemState, Pending, Usage};
+use crate::handle::{CommandQueue, Event, Mem, MemState, Pending, Usage};
 
 /// The loan of a block, which ends when no handle can reach its memory.
 struct Lease {
@@ -60,8 +60,10 @@ impl Drop for Lease {
                     Ok(marker) => marker,
                     Err(_) => return,
                 },
-                Pending::Marker(event) => Marker::of_closed_queue(event),
-                Pending::Unknown => return,
+                Pending::Tail(tail) => match tail.marker.as_ref().map(Event::try_clone) {
+                    Some(Ok(event)) => Marker::of_closed_queue(event),
+                    _ => return,
+                },
             });
         }
         owner.put(block);

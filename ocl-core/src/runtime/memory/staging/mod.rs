@@ -189,16 +189,15 @@ fn stage<T>(
         let marker = Command::new(call, queue, wait_list, Some(&mut turn)).blocking(true).marker();
         marker.and_then(|()| turn.wait_for()).is_ok()
     };
-    // The claim keeps other threads' commands from getting between the chunks, where they would see
-    // half a transfer.
-    let Some(_claim) = queue.activity().claim_after(wait_for_turn) else { return Ok(false) };
-    let mut lanes = match stager.lanes.try_lock() {
-        Ok(lanes) => lanes,
-        Err(TryLockError::Poisoned(lanes)) => lanes.into_inner(),
-        Err(TryLockError::WouldBlock) => return Ok(false),
+    let pipeline = Pipeline::new(context, queue, mem, start, host);
+    let run = || match stager.lanes.try_lock() {
+        Ok(mut lanes) => pipeline.run(&mut lanes, count),
+        Err(TryLockError::Poisoned(lanes)) => pipeline.run(&mut lanes.into_inner(), count),
+        Err(TryLockError::WouldBlock) => {}
     };
-    let pipeline = Pipeline { context, queue, mem, start };
-    let Some(event) = pipeline.run(host, &mut lanes, count)? else { return Ok(false) };
+    // Another thread's command between the chunks would see half a transfer.
+    queue.activity().alone_after(wait_for_turn, &|| pipeline.make_way(), run);
+    let Some(event) = pipeline.end()? else { return Ok(false) };
     stager.staged.fetch_add(size_bytes as u64, Relaxed);
     if let Some(place) = new_event {
         *place = event;

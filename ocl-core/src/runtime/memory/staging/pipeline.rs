@@ -4,15 +4,14 @@
 use std::ffi::c_void;
 use std::mem;
 use std::ptr::{self, null};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, RwLock};
 
 use super::workers::Workers;
-use crate::api::flush;
 use crate::driver::cl;
 use crate::error::Result;
 use crate::handle::{CommandQueue, Context, Event};
 use crate::runtime::memory::pages::Pages;
-use crate::sys::{self, cl_mem, lock};
+use crate::sys::{CL_FALSE, cl_mem, lock};
 
 /// Smaller chunks pay more for their commands, and two larger ones fall out of a core's cache.
 const CHUNK_BYTES: usize = 1 << 20;
@@ -49,111 +48,200 @@ impl<'a> Host<'a> {
         }
     }
 
-    fn chunks(self) -> Vec<Host<'a>> {
+    /// The first chunk, and the rest if there is any.
+    fn split(self) -> (Host<'a>, Option<Host<'a>>) {
         match self {
-            Host::Into(bytes) => bytes.chunks_mut(CHUNK_BYTES).map(Host::Into).collect(),
-            Host::From(bytes) => bytes.chunks(CHUNK_BYTES).map(Host::From).collect(),
+            _ if self.bytes().len() <= CHUNK_BYTES => (self, None),
+            Host::Into(bytes) => {
+                let (chunk, rest) = bytes.split_at_mut(CHUNK_BYTES);
+                (Host::Into(chunk), Some(Host::Into(rest)))
+            }
+            Host::From(bytes) => {
+                (Host::From(&bytes[..CHUNK_BYTES]), Some(Host::From(&bytes[CHUNK_BYTES..])))
+            }
         }
     }
 }
 
-/// The device's side of a transfer: a buffer that the slice fits in from byte `start` on.
+/// One transfer. Its queue is claimed, so it calls the driver itself.
 pub(super) struct Pipeline<'a> {
-    pub context: &'a Context,
-    pub queue: &'a CommandQueue,
-    pub mem: cl_mem,
-    pub start: usize,
+    context: &'a Context,
+    queue: &'a CommandQueue,
+    mem: cl_mem,
+    /// The part of the slice that no lane has taken, and its offset in the buffer.
+    rest: Mutex<Option<(usize, Host<'a>)>>,
+    /// Shared by the lanes that have taken a chunk and not yet enqueued it.
+    launching: RwLock<()>,
+    /// The command that moves the rest directly, after [`make_way`](Self::make_way).
+    direct: Mutex<Event>,
+    /// The first error, or else the event of a chunk that has completed.
+    outcome: Mutex<Result<Option<Event>>>,
 }
 
 // SAFETY: calls on buffers are thread-safe.
 unsafe impl Sync for Pipeline<'_> {}
 
-impl Pipeline<'_> {
-    /// Moves the slice through `count` lanes, and returns the completed event of one of its chunks,
-    /// or `None` if no lane could be pinned. No command is left running, even after an error.
-    pub fn run(&self, host: Host<'_>, lanes: &mut Lanes, count: usize) -> Result<Option<Event>> {
-        let chunks = Mutex::new(host.chunks().into_iter().enumerate());
-        let (free, outcome) = (Mutex::new(lanes.pages.iter_mut()), Mutex::new(Ok(None)));
+impl<'a> Pipeline<'a> {
+    /// The slice must fit in the buffer from byte `start` on.
+    pub fn new(
+        context: &'a Context,
+        queue: &'a CommandQueue,
+        mem: cl_mem,
+        start: usize,
+        host: Host<'a>,
+    ) -> Self {
+        Pipeline {
+            context,
+            queue,
+            mem,
+            rest: Mutex::new(Some((start, host))),
+            launching: RwLock::new(()),
+            direct: Mutex::default(),
+            outcome: Mutex::new(Ok(None)),
+        }
+    }
+
+    /// Moves the slice through `count` lanes, unless none can be pinned.
+    pub fn run(&self, lanes: &mut Lanes, count: usize) {
+        let free = Mutex::new(lanes.pages.iter_mut());
         lanes.workers.run(count - 1, &|| {
             let Some(lane) = lock(&free).next() else { return };
-            if lane.is_none() && lock(&chunks).len() > 0 {
+            if lane.is_none() && lock(&self.rest).is_some() {
                 *lane = Pages::new::<u8>(self.context, LANE_BYTES).ok();
             }
-            let Some(lane) = lane else { return };
-            let its = self.drive(lane, || lock(&chunks).next());
-            if its.is_err() {
-                lock(&chunks).by_ref().for_each(drop);
-            }
-            let mut outcome = lock(&outcome);
-            if outcome.is_ok() && !matches!(its, Ok(None)) {
-                *outcome = its;
+            if let Some(lane) = lane {
+                self.record(self.drive(lane));
             }
         });
-        outcome.into_inner().unwrap_or_else(PoisonError::into_inner)
+        // After an error, a chunk's own event may not have told whether it still runs.
+        if lock(&self.outcome).is_err() && self.queue.finish().is_err() {
+            mem::forget(mem::take(&mut lanes.pages));
+        }
+    }
+
+    /// Gets the whole transfer into the queue without waiting for the device, so that another
+    /// thread's command can follow it.
+    pub fn make_way(&self) {
+        let _no_chunk_on_its_way = self.launching.write();
+        let Some((offset, rest)) = lock(&self.rest).take() else { return };
+        let (size, is_read) = (rest.bytes().len(), matches!(rest, Host::Into(_)));
+        let start = match rest {
+            Host::Into(bytes) => bytes.as_mut_ptr(),
+            Host::From(bytes) => bytes.as_ptr().cast_mut(),
+        };
+        // SAFETY: the pipeline borrows the slice, and waits for the command before it goes.
+        let enqueued = unsafe { self.enqueue(is_read, offset, size, start) };
+        self.record(enqueued.map(|event| *lock(&self.direct) = event).map(|()| None));
+    }
+
+    /// The completed event of one of the transfer's commands, or `None` if nothing was moved.
+    pub fn end(self) -> Result<Option<Event>> {
+        self.record(self.land_direct());
+        mem::replace(&mut lock(&self.outcome), Ok(None))
+    }
+
+    fn land_direct(&self) -> Result<Option<Event>> {
+        let event = mem::take(&mut *lock(&self.direct));
+        if event.is_null() {
+            return Ok(None);
+        }
+        event.settle().inspect_err(|_| drop(self.queue.finish()))?;
+        Ok(Some(event))
+    }
+
+    fn record(&self, part: Result<Option<Event>>) {
+        if part.is_err() {
+            *lock(&self.rest) = None;
+        }
+        let mut outcome = lock(&self.outcome);
+        if outcome.is_ok() && !matches!(part, Ok(None)) {
+            *outcome = part;
+        }
     }
 
     /// Moves chunks through one lane until there are no more.
-    fn drive<'h>(
-        &self,
-        lane: &mut Pages,
-        mut next: impl FnMut() -> Option<(usize, Host<'h>)>,
-    ) -> Result<Option<Event>> {
+    fn drive(&self, lane: &mut Pages) -> Result<Option<Event>> {
         let half = |index| Half {
             start: lane.as_ptr::<u8>().wrapping_add(index * CHUNK_BYTES),
             running: Event::null(),
             destination: None,
         };
         let (mut older, mut newer) = (half(0), half(1));
-        while let Some((index, chunk)) = next() {
-            older.land()?;
-            self.launch(&mut older, self.start + index * CHUNK_BYTES, chunk)?;
+        while self.launch(&mut older)? {
+            self.queue.flush()?;
             mem::swap(&mut older, &mut newer);
+            older.land()?;
         }
-        older.land()?;
         newer.land()
     }
 
-    /// Starts a chunk on a half that has landed. It calls the driver itself, since the queue is
-    /// claimed.
-    fn launch<'h>(&self, half: &mut Half<'h>, offset: usize, chunk: Host<'h>) -> Result<()> {
-        let (queue, mem, size) = (self.queue.as_ptr(), self.mem, chunk.bytes().len());
-        let (pinned, mut event) = (half.start.cast::<c_void>(), ptr::null_mut());
-        // SAFETY: a chunk fits in the half, and lies within the buffer. Nothing else uses the half
-        // until the command has ended. The event's reference is handed over.
+    /// Starts the next chunk, if there is one, on a half that has landed.
+    fn launch(&self, half: &mut Half<'a>) -> Result<bool> {
+        let _on_its_way = self.launching.read();
+        let (offset, chunk) = {
+            let mut rest = lock(&self.rest);
+            let Some((offset, host)) = rest.take() else { return Ok(false) };
+            let (chunk, later) = host.split();
+            *rest = later.map(|later| (offset + CHUNK_BYTES, later));
+            (offset, chunk)
+        };
+        let size = chunk.bytes().len();
+        // SAFETY: a chunk fits in the half, which nothing else uses until the command has ended.
         unsafe {
             match chunk {
-                Host::From(source) => {
-                    half.start.copy_from_nonoverlapping(source.as_ptr(), size);
-                    cl!(clEnqueueWriteBuffer(
-                        queue,
-                        mem,
-                        sys::CL_FALSE,
-                        offset,
-                        size,
-                        pinned,
-                        0,
-                        null(),
-                        &mut event
-                    ))?;
-                }
-                Host::Into(destination) => {
-                    cl!(clEnqueueReadBuffer(
-                        queue,
-                        mem,
-                        sys::CL_FALSE,
-                        offset,
-                        size,
-                        pinned,
-                        0,
-                        null(),
-                        &mut event
-                    ))?;
-                    half.destination = Some(destination);
-                }
+                Host::From(source) => half.start.copy_from_nonoverlapping(source.as_ptr(), size),
+                Host::Into(destination) => half.destination = Some(destination),
             }
-            half.running = Event::from_raw_create_ptr(event);
+            half.running = self.enqueue(half.destination.is_some(), offset, size, half.start)?;
         }
-        flush(self.queue)
+        Ok(true)
+    }
+
+    /// # Safety
+    /// The range lies within the buffer, and `host` has `size` bytes until the command has ended.
+    unsafe fn enqueue(
+        &self,
+        is_read: bool,
+        offset: usize,
+        size: usize,
+        host: *mut u8,
+    ) -> Result<Event> {
+        let (queue, mem, host, mut event) =
+            (self.queue.as_ptr(), self.mem, host.cast::<c_void>(), ptr::null_mut());
+        // SAFETY: the caller's contract. The event's reference is handed over.
+        unsafe {
+            match is_read {
+                true => cl!(clEnqueueReadBuffer(
+                    queue,
+                    mem,
+                    CL_FALSE,
+                    offset,
+                    size,
+                    host,
+                    0,
+                    null(),
+                    &mut event
+                )),
+                false => cl!(clEnqueueWriteBuffer(
+                    queue,
+                    mem,
+                    CL_FALSE,
+                    offset,
+                    size,
+                    host,
+                    0,
+                    null(),
+                    &mut event
+                )),
+            }?;
+            Ok(Event::from_raw_create_ptr(event))
+        }
+    }
+}
+
+impl Drop for Pipeline<'_> {
+    fn drop(&mut self) {
+        let _ = self.land_direct();
     }
 }
 
