@@ -17,9 +17,10 @@ pub fn digest<T: Sample>(buffer: &Buffer<T>) -> u64 {
 }
 
 fn philox(mut x: [u32; 4], mut key: [u32; 2]) -> [u32; 4] {
+    let wide = |a: u32, b: u64| ((u64::from(a) * b) as u32, ((u64::from(a) * b) >> 32) as u32);
     for _ in 0..10 {
-        let (lo0, hi0) = x[0].carrying_mul(0xd251_1f53, 0);
-        let (lo1, hi1) = x[2].carrying_mul(0xcd9e_8d57, 0);
+        let (lo0, hi0) = wide(x[0], 0xd251_1f53);
+        let (lo1, hi1) = wide(x[2], 0xcd9e_8d57);
         x = [hi1 ^ x[1] ^ key[0], lo1, hi0 ^ x[3] ^ key[1], lo0];
         key = [key[0].wrapping_add(0x9e37_79b9), key[1].wrapping_add(0xbb67_ae85)];
     }

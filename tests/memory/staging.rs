@@ -53,7 +53,7 @@ fn any_range_arrives_and_nothing_else_changes() -> Result<()> {
 fn elements_may_straddle_chunks() -> Result<()> {
     need!(is_concurrent(), "a concurrent driver");
     let (queue, _) = staged(crate::queue(), 1)?;
-    let data = words(3, LEN + 5).as_chunks::<3>().0.to_vec();
+    let data = Vec::from_iter(words(3, LEN + 5).chunks_exact(3).map(|c| [c[0], c[1], c[2]]));
     let buffer = Buffer::from_slice(&queue, &data)?;
     assert!(contents(&buffer)? == data && buffer.to_vec()? == data);
     assert_eq!(staged_bytes(&queue)?, 2 * size_of_val(&data[..]) as u64);

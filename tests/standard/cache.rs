@@ -160,7 +160,9 @@ fn damaged_and_foreign_entries_are_replaced() -> Result<()> {
     let mut damaged = vec![fs::read(&files(&other)[0])?, vec![], good[..good.len() / 2].to_vec()];
     let mut random = fastrand::Rng::with_seed(7);
     for _ in 0..3 {
-        damaged.push_mut(good.clone())[random.usize(..good.len())] ^= 1 << random.u8(..8);
+        let mut flipped = good.clone();
+        flipped[random.usize(..good.len())] ^= 1 << random.u8(..8);
+        damaged.push(flipped);
     }
     for bytes in damaged {
         fs::write(path, bytes)?;

@@ -49,6 +49,6 @@ fn a_value_must_fill_its_parameter() -> Result<()> {
 
 #[test]
 fn an_empty_include_directory_is_the_current_one() -> Result<()> {
-    assert_eq!(Program::builder().include_dir("").get_compiler_options()?, c"-I.");
+    assert_eq!(Program::builder().include_dir("").get_compiler_options()?.as_c_str(), c"-I.");
     Ok(())
 }

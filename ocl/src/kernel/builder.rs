@@ -206,8 +206,7 @@ impl<'b> KernelBuilder<'b> {
             let missing = kernel.params()?.and_then(|params| params.get(given));
             let missing =
                 missing.map_or(String::new(), |p| format!("; `{p} {}` is missing", p.name));
-            let problem =
-                format_args!("it has {wanted} parameters, but got {given} arguments{missing}");
+            let problem = format!("it has {wanted} parameters, but got {given} arguments{missing}");
             return Err(Error::invalid(kernel.label(), problem));
         }
         for (i, (name, _)) in self.names.iter().enumerate() {

@@ -131,7 +131,7 @@ struct Clock {
 impl Timeline {
     fn add(&mut self, record: &Record, noted: Duration) -> Result<()> {
         let Record { name, size_bytes, event, .. } = record;
-        let what = format_args!("the profile of `{name}`");
+        let what = &format!("the profile of `{name}`");
         ensure!(event.command_type()? != CommandType::User, what, "a user event has no times");
         let queue = event.queue_core().map_err(|error| {
             Error::invalid(what, format_args!("its queue must outlive the report ({error})"))

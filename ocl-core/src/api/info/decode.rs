@@ -150,6 +150,7 @@ impl Decode for OpenclVersion {
 /// A `cl_name_version`.
 #[derive(Clone, Copy)]
 #[repr(C)]
+#[allow(dead_code, reason = "it is made from bytes, which Rust 1.85 doesn't see")]
 struct RawNameVersion {
     version: u32,
     name: [u8; CL_NAME_VERSION_MAX_NAME_SIZE],
