@@ -6,6 +6,14 @@ pub mod child;
 use std::io::Write;
 use std::{env, fmt, fs};
 
+/// Part of what the error for a missing driver advises on this system.
+pub const DRIVER_TO_INSTALL: &str = match std::env::consts::OS.as_bytes() {
+    b"windows" => "graphics driver",
+    b"macos" => "brew install pocl",
+    b"android" => "uses-native-library",
+    _ => "pocl-opencl-icd",
+};
+
 /// The device under test: the default one, so `OCL_DEVICE` picks it.
 pub fn device_id() -> ocl::core::DeviceId {
     ocl::core::default_device().unwrap()

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use mock_driver::{Device, Platform, cl};
 use ocl::core;
 
-use crate::common::assert_err;
+use crate::common::{DRIVER_TO_INSTALL, assert_err};
 use crate::harness::Machine;
 
 /// Checks that the error comes at once, and again for a second try.
@@ -39,9 +39,9 @@ fn a_library_that_is_not_opencl_is_an_error() {
 
 #[test]
 fn having_no_platform_or_device_says_what_to_install() {
-    assert_no_opencl(Machine::new([]), &["no platform", "pocl-opencl-icd"]);
+    assert_no_opencl(Machine::new([]), &["no platform", DRIVER_TO_INSTALL]);
     let empty = Machine::new([Platform::new("Clover", [])]);
-    assert_no_opencl(empty, &["no OpenCL platform has a device", "pocl-opencl-icd"]);
+    assert_no_opencl(empty, &["no OpenCL platform has a device", DRIVER_TO_INSTALL]);
 }
 
 /// Devices in the order opposite to their rank, after a platform that has none.

@@ -41,7 +41,7 @@ fn a_loader_without_drivers_says_what_to_install() {
     let start = Instant::now();
     crate::common::assert_err(
         ProQue::builder().src("").build(),
-        &["no platform", "pocl-opencl-icd"],
+        &["no platform", crate::common::DRIVER_TO_INSTALL],
     );
     assert!(Platform::list().is_empty());
     assert!(start.elapsed() < Duration::from_secs(2));

@@ -10,5 +10,16 @@ mod harness;
 
 #[cfg(unix)]
 mod linking;
+mod loading;
+mod paths;
 mod self_test;
 mod sizes;
+
+use std::env::{self, consts};
+use std::path::PathBuf;
+
+/// A dynamic library from `fixtures/`. Cargo builds those as examples.
+fn fixture(name: &str) -> PathBuf {
+    let file = format!("{}{name}{}", consts::DLL_PREFIX, consts::DLL_SUFFIX);
+    env::current_exe().unwrap().parent().unwrap().with_file_name("examples").join(file)
+}

@@ -129,7 +129,9 @@ fn a_worker_that_sees_other_drivers_tests_nothing() {
 
 #[test]
 fn having_no_device_is_a_fault() {
-    for (platforms, advice) in [(vec![], "Install"), (vec![Platform::new("Empty", [])], "docs/")] {
+    for (platforms, advice) in
+        [(vec![], crate::common::DRIVER_TO_INSTALL), (vec![Platform::new("Empty", [])], "docs/")]
+    {
         let check = |status, report: &str| assert!(status == 1 && report.contains(advice));
         self_test(platforms, &[], |_, _| (), check);
     }

@@ -29,6 +29,7 @@ pub(crate) struct Registration(usize);
 impl Registration {
     fn new(closure: Closure) -> Registration {
         static NEXT: AtomicUsize = AtomicUsize::new(1);
+        sys::pin_this_module();
         let key = NEXT.fetch_add(1, Ordering::Relaxed);
         lock(&CLOSURES).insert(key, closure);
         Registration(key)

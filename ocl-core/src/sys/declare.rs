@@ -18,11 +18,14 @@ macro_rules! functions {
 
         impl Functions {
             /// # Safety
-            /// `library` is an OpenCL library, and is never closed.
-            pub(super) unsafe fn resolve(library: &libloading::Library) -> Functions {
-                // SAFETY: each symbol has the signature that the specification gives it.
+            /// `library` is an OpenCL library.
+            #[allow(clippy::missing_transmute_annotations, reason = "the field has the type")]
+            pub(super) unsafe fn resolve(library: &super::loader::Symbols) -> Functions {
+                let address = |name| library.address(name).unwrap_or(std::ptr::null_mut());
+                // SAFETY: each symbol has the signature that the specification gives it, and a
+                // null pointer is `None`.
                 unsafe {
-                    Functions { $($($name: library.get(stringify!($name).as_bytes()).ok().map(|f| *f),)*)* }
+                    Functions { $($($name: std::mem::transmute(address(stringify!($name))),)*)* }
                 }
             }
         }

@@ -5,6 +5,8 @@ mod declare;
 pub(crate) mod functions;
 mod loader;
 pub(crate) mod locks;
+mod pin;
+mod system;
 mod unwind;
 
 pub use cl_sys::*;
@@ -42,8 +44,10 @@ pub use functions::{
     clSetProgramSpecializationConstant, clSetUserEventStatus, clUnloadCompiler,
     clUnloadPlatformCompiler, clWaitForEvents,
 };
-pub(crate) use loader::{INSTALL_A_DRIVER, library, symbol};
+pub(crate) use loader::{library, symbol};
 pub(crate) use locks::{lock, remember};
+pub(crate) use pin::pin_this_module;
+pub(crate) use system::INSTALL_A_DRIVER;
 pub(crate) use unwind::contain;
 
 /// A bit field of 64 bits; `cl-sys` declares 32.
