@@ -1,0 +1,52 @@
+# What the steps for other systems share. Each of them sources this file.
+
+minimum_rust=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
+clippy_targets=(x86_64-pc-windows-msvc aarch64-apple-darwin aarch64-linux-android armv7-linux-androideabi)
+
+# use_minimum_rust: makes the oldest supported Rust the default for the rest of the step.
+#
+# All steps for other systems use it, and one target folder. So the macros and build scripts are
+# compiled once, and the minimum is checked on every system.
+use_minimum_rust() {
+  local target parts=(rust rust-src)
+  for target in "${clippy_targets[@]}" aarch64-unknown-linux-gnu; do parts+=("rust-std-$target"); done
+  toolchain=$(conda_prefix "rust-$minimum_rust" "${parts[@]/%/=$minimum_rust.0}")
+  export PATH=$toolchain/bin:$PATH CARGO_TARGET_DIR=$CARGO_TARGET_DIR/rust-$minimum_rust
+  export CARGO_PROFILE_DEV_DEBUG=false
+}
+
+# build_std TARGET: compiles the standard library into the toolchain, for a target that conda-forge
+# has none for.
+build_std() {
+  local lib=$toolchain/lib/rustlib/$1/lib crate=$scratch/empty object
+  [ ! -d "$lib" ] || return 0
+  cargo init --quiet --lib --vcs none "$crate"
+  RUSTC_BOOTSTRAP=1 cargo build --quiet --manifest-path "$crate/Cargo.toml" --target-dir "$crate/target" \
+    -Zbuild-std=std,test --target "$1"
+  mkdir -p "$lib"
+  cp "$crate/target/$1"/debug/deps/*.rlib "$lib"
+  [[ $1 = *-windows-gnu ]] || return 0
+  for object in rsbegin rsend; do
+    RUSTC_BOOTSTRAP=1 rustc --target "$1" --emit obj -o "$lib/$object.o" \
+      "$toolchain/lib/rustlib/src/rust/library/rtstartup/$object.rs"
+  done
+}
+
+# unpacked NAME ARCHITECTURE PACKAGE...: unpacks Debian packages into a folder of their own, once, and
+# prints where it is. Nothing is installed, so no driver is registered. Their dependencies come too,
+# except those that this machine has.
+unpacked() {
+  local root=$cache/$1 apt=$scratch/apt-$1 architecture=$2 options package
+  shift 2
+  if [ ! -d "$root" ]; then
+    mkdir -p "$apt"/{lists,archives}/partial "$apt/root" "$cache"
+    options=(-qq -o Dir::Cache="$apt" -o Dir::State::Lists="$apt/lists" -o Debug::NoLocking=1
+      -o APT::Architecture="$architecture" -o APT::Architectures="$architecture" -o APT::Sandbox::User=root)
+    [ "$architecture" = "$(dpkg --print-architecture)" ] || options+=(-o Dir::State::status=/dev/null)
+    apt-get "${options[@]}" update >&2
+    apt-get "${options[@]}" install --download-only --reinstall --no-install-recommends "$@" >&2
+    for package in "$apt"/archives/*.deb; do dpkg-deb --extract "$package" "$apt/root"; done
+    mv "$apt/root" "$root"
+  fi
+  echo "$root"
+}
