@@ -2,6 +2,7 @@
 //! it, which is why the crates pin each other's exact version.
 
 pub use crate::api::kernel::declared::{ArgKind, DeclaredParam, check_declaration};
+pub use crate::api::program::queries::{build_options, set_build_log, set_build_options};
 pub use crate::driver::quirks::Quirks;
 pub use crate::error::input::{ensure, invalid_input};
 pub use crate::prm::layout::{Layout, Shape};

@@ -13,7 +13,7 @@ pub(crate) mod kernel;
 mod mem;
 mod pipe;
 mod platform;
-mod program;
+pub(crate) mod program;
 pub(crate) mod promoted;
 mod queue;
 mod sampler;

@@ -17,6 +17,23 @@ pub struct Quirks {
     pub records_no_buffer_images: bool,
     /// PoCL 3.1 splits build options at every space, even between quotes.
     pub splits_quoted_options: bool,
+    /// The messages of NVIDIA and Oclgrind ignore `#line`, and give all the source this file name.
+    pub name_for_whole_source: Option<&'static str>,
+    /// Oclgrind's messages put this before the name of a header in memory.
+    pub header_prefix: Option<&'static str>,
+    /// Oclgrind's findings quote the line of the whole source that has the number of the file's.
+    pub shows_source_lines: bool,
+    /// PoCL reports the last build's status for every device. Its linker takes the code of each
+    /// input by the device's place in that build, and aborts if it is another device's.
+    pub knows_only_the_last_build: bool,
+    /// PoCL 3.1 aborts when a kernel's name is too long for a file. 7.1 is known not to.
+    pub aborts_on_long_kernel_names: bool,
+    /// PoCL 3.1 aborts when a program of binaries is built again. 7.1 is known not to.
+    pub builds_binaries_once: bool,
+    /// Intel's CPU driver crashes when asked about the kernels of a binary that wasn't built yet.
+    pub crashes_on_unbuilt_binaries: bool,
+    /// NVIDIA's assembler rejects the argument info of a kernel without parameters, with these words.
+    pub arg_info_failure: Option<&'static str>,
     /// PoCL before 7 can abort when a kernel starts on a wider grid than ever before while it runs on
     /// another queue.
     pub aborts_on_wider_grids: bool,
@@ -42,6 +59,7 @@ impl Quirks {
         let is_pocl = after_name.is_some() || name.contains("Portable Computing");
         let is_old_pocl = pocl_major.is_some_and(|major| major < 7);
         let is_nvidia = name == "NVIDIA CUDA";
+        let is_oclgrind = name == "Oclgrind";
         Quirks {
             finishes_early: name == "rusticl",
             spins_for_callbacks: is_nvidia,
@@ -50,6 +68,16 @@ impl Quirks {
             crashes_on_sub_buffer_boxes: is_old_pocl,
             records_no_buffer_images: is_pocl,
             splits_quoted_options: is_pocl,
+            name_for_whole_source: is_nvidia
+                .then_some("<kernel>")
+                .or(is_oclgrind.then_some("input.cl")),
+            header_prefix: is_oclgrind.then_some("/remapped/"),
+            shows_source_lines: is_oclgrind,
+            knows_only_the_last_build: is_pocl,
+            aborts_on_long_kernel_names: is_old_pocl,
+            builds_binaries_once: is_old_pocl,
+            crashes_on_unbuilt_binaries: name == "Intel(R) OpenCL",
+            arg_info_failure: is_nvidia.then_some("Ptx assembly aborted"),
             aborts_on_wider_grids: is_old_pocl,
             miscompiles_barriers: pocl_major >= Some(7),
             compiles_ptx: is_nvidia,

@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Display};
 
+use super::message::{BuildMessage, messages};
 use crate::sys::{self, cl_int};
 
 /// A program that didn't compile or link, with what the compiler said.
@@ -24,6 +25,12 @@ impl ProgramBuildError {
     /// `#line` directives on every driver.
     pub fn log(&self) -> &str {
         &self.log
+    }
+
+    /// The errors, warnings and notes that name a line of source, in order. What has no line, such
+    /// as a linker's error, is only in the [log](Self::log).
+    pub fn messages(&self) -> Vec<BuildMessage> {
+        messages(&self.log)
     }
 
     /// The whole log, as the compiler wrote it.

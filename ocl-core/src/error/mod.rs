@@ -3,6 +3,7 @@
 mod build;
 pub(crate) mod input;
 mod kind;
+mod message;
 mod status;
 
 use std::ffi::{IntoStringError, NulError};
@@ -17,6 +18,7 @@ pub use build::ProgramBuildError;
 pub(crate) use input::ensure;
 use input::invalid_input;
 pub use kind::ErrorKind;
+pub use message::{BuildMessage, Severity};
 pub use status::ApiError;
 pub(crate) use status::{Detail, check, check_created};
 

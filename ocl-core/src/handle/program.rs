@@ -1,8 +1,11 @@
 //! The handle of a program.
 
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::thread::{self, ThreadId};
 
 use super::{Attachments, Context, ContextFacts, belongs_to_context, counted_handle};
+use crate::driver::DeviceId;
 use crate::error::Result;
 use crate::sys::{cl_program, lock};
 
@@ -17,24 +20,90 @@ belongs_to_context!(Program: clGetProgramInfo, CL_PROGRAM_CONTEXT);
 #[derive(Default)]
 pub(crate) struct ProgramState {
     facts: OnceLock<Arc<ContextFacts>>,
-    building: Mutex<()>,
+    pub origin: Origin,
+    /// The thread that has the program [locked](Program::lock).
+    user: Mutex<Option<ThreadId>>,
+    unlocked: Condvar,
+    pub is_building: AtomicBool,
+    last_build: Mutex<LastBuild>,
+    /// Each kernel holds a clone.
+    pub kernels: Arc<()>,
     pub attachments: Attachments,
 }
 
+/// What a program was made from.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Origin {
+    /// Other code made it.
+    #[default]
+    Unknown,
+    Source,
+    Binary,
+    Il,
+    BuiltIn,
+    Link,
+}
+
+/// What drivers forget or misreport about a program's last build, compilation or link.
+#[derive(Default)]
+pub(crate) struct LastBuild {
+    /// Empty if there was none.
+    pub devices: Vec<DeviceId>,
+    /// Whether it made an object or a library, which has no kernels yet.
+    pub is_partial: bool,
+    pub options: String,
+    /// These stand in for the driver's.
+    pub logs: Vec<(DeviceId, String)>,
+}
+
+/// Unlocks a program when dropped, unless the thread had it locked already.
+pub(crate) struct ProgramLock<'p>(Option<&'p ProgramState>);
+
+impl Drop for ProgramLock<'_> {
+    fn drop(&mut self) {
+        if let Some(state) = self.0 {
+            *lock(&state.user) = None;
+            state.unlocked.notify_one();
+        }
+    }
+}
+
 impl Program {
-    /// Keeps builds out. Reading binaries needs this: the driver writes them with no size to check,
-    /// so they must not grow after their sizes were read.
-    pub(crate) fn lock(&self) -> MutexGuard<'_, ()> {
-        lock(&self.0.state.building)
+    /// Keeps other threads out. A build frees what the last one made, and drivers don't protect the
+    /// calls that read it. The same thread may lock again, so it can query the program meanwhile.
+    pub(crate) fn lock(&self) -> ProgramLock<'_> {
+        let (state, me) = (&self.0.state, Some(thread::current().id()));
+        let mut user = lock(&state.user);
+        if *user == me {
+            return ProgramLock(None);
+        }
+        while user.is_some() {
+            user = state.unlocked.wait(user).unwrap_or_else(PoisonError::into_inner);
+        }
+        *user = me;
+        ProgramLock(Some(state))
+    }
+
+    /// Locks in the order of addresses, so that two threads never wait for each other.
+    pub(crate) fn lock_all<'p>(programs: &[&'p Program]) -> Vec<ProgramLock<'p>> {
+        let mut programs = programs.to_vec();
+        programs.sort_unstable_by_key(|program| program.as_ptr());
+        programs.into_iter().map(Program::lock).collect()
+    }
+
+    pub(crate) fn last_build(&self) -> MutexGuard<'_, LastBuild> {
+        lock(&self.0.state.last_build)
     }
 
     /// # Safety
     /// `create` returns a new reference to a program of `context`.
     pub(crate) unsafe fn create(
         context: &Context,
+        origin: Origin,
         create: impl FnOnce() -> Result<cl_program>,
     ) -> Result<Program> {
-        let state = ProgramState { facts: context.facts()?.clone().into(), ..Default::default() };
+        let facts = context.facts()?.clone().into();
+        let state = ProgramState { facts, origin, ..Default::default() };
         // SAFETY: the caller's contract.
         create().map(|ptr| unsafe { Program::adopt(ptr, state) })
     }

@@ -20,7 +20,8 @@ pub(crate) use handles::StillHeld;
 pub use index::enums::*;
 
 use crate::api::Kernel;
-use crate::driver::{Call, DeviceId, Gate, OpenclVersion, PlatformId, Reply, Request, bind};
+use crate::api::program::queries::{ask_build, ask_program};
+use crate::driver::{Call, DeviceId, Gate, OpenclVersion, PlatformId, Reply, bind};
 use crate::error::{Result, ensure};
 use crate::handle::{
     ClContextPtr, ClDeviceIdPtr, ClEventPtrRef, ClPlatformIdPtr, CommandQueue, Context, Event, Mem,
@@ -84,13 +85,7 @@ impl PipeInfo {
 impl ProgramInfo {
     pub(crate) fn ask(self, program: &Program) -> Result<impl Call> {
         self.row().require(program)?;
-        // A build between asking for the sizes and for the binaries would overrun their room.
-        let no_builds = (self == ProgramInfo::Binaries).then(|| program.lock());
-        let call = bind!(clGetProgramInfo(program.as_ptr()));
-        Ok(move |request: Request<'_>| {
-            let _held = &no_builds;
-            call(request)
-        })
+        ask_program(self, program, bind!(clGetProgramInfo(program.as_ptr())))
     }
 }
 
@@ -99,7 +94,8 @@ impl ProgramBuildInfo {
         let device = device_of(device)?;
         program.ensure_same_platform("clGetProgramBuildInfo", &device)?;
         self.row().require(&device)?;
-        Ok(bind!(clGetProgramBuildInfo(program.as_ptr(), device.as_ptr())))
+        let call = bind!(clGetProgramBuildInfo(program.as_ptr(), device.as_ptr()));
+        ask_build(self, program, device, call)
     }
 }
 

@@ -53,6 +53,8 @@ pub struct Kernel {
 #[derive(Clone)]
 struct Signature {
     program: Program,
+    /// Keeps the program from being built again.
+    _counted: Arc<()>,
     params: Option<Box<[KernelParam]>>,
     slots: Box<[Slot]>,
 }
@@ -171,7 +173,12 @@ impl Kernel {
         };
         let slot = |index| Slot::new(params.as_ref().map(|params| &params[index]));
         let slots = (0..count as usize).map(slot).collect();
-        Ok(self.signature.get_or_init(|| Signature { program, params, slots }))
+        Ok(self.signature.get_or_init(|| Signature {
+            _counted: program.0.state.kernels.clone(),
+            program,
+            params,
+            slots,
+        }))
     }
 
     /// "kernel `blur`"
@@ -218,7 +225,7 @@ manual_counting!(retain_kernel = clRetainKernel, release_kernel = clReleaseKerne
 #[doc(alias = "clCreateKernel")]
 pub fn create_kernel<S: AsRef<str>>(program: &Program, name: S) -> Result<Kernel> {
     let name = name.as_ref();
-    let c_name = CString::new(name)?;
+    let (c_name, _locked) = (CString::new(name)?, program.lock_executable("clCreateKernel")?);
     // SAFETY: the name ends in NUL, and the new reference is handed over.
     let kernel = unsafe {
         let ptr = create!(clCreateKernel(program.as_ptr(), c_name.as_ptr()));
@@ -245,6 +252,7 @@ fn no_kernel(program: &Program, name: &str) -> String {
 /// Creates every kernel of a built program.
 #[doc(alias = "clCreateKernelsInProgram")]
 pub fn create_kernels_in_program(program: &Program) -> Result<Vec<Kernel>> {
+    let _locked = program.lock_executable("clCreateKernelsInProgram")?;
     // SAFETY: `list` passes room for `capacity` handles.
     let handles = list(ptr::null_mut(), |capacity, kernels, count| unsafe {
         cl!(clCreateKernelsInProgram(program.as_ptr(), capacity, kernels, count))

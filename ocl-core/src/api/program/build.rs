@@ -1,16 +1,25 @@
 //! Compiling and linking programs.
 #![allow(clippy::too_many_arguments)]
 
-use crate::driver::{DeviceId, Gate, OpenclVersion, cl, counted, entry, since};
-use crate::error::{Detail, Error, ProgramBuildError, Result, check, check_created, ensure};
-use crate::handle::{ClContextPtr, ClDeviceIdPtr, InContext, Program, context_of, devices_of};
-use crate::reactor::thread;
-use crate::sys;
-use crate::tables::ProgramBuildStatus;
 use std::ffi::{CString, c_char, c_void};
 use std::ptr;
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
-use super::{create_program_with_source, devices_for};
+use super::checks::{build_devices, devices_for, link_devices, refusal};
+use super::create_program_with_source;
+use crate::driver::{DeviceId, Gate, OpenclVersion, cl, counted, entry, since};
+use crate::error::{Detail, Error, ProgramBuildError, Result, check, check_created, ensure};
+use crate::handle::{
+    ClContextPtr, ClDeviceIdPtr, InContext, LastBuild, Origin, Program, context_of, devices_of,
+};
+use crate::reactor::thread;
+use crate::sys;
+
+const COMPILE: &str = "clCompileProgram";
+
+/// PoCL puts a header's name after a directory's, in a buffer of 1,024 bytes that it doesn't check.
+const MAX_HEADER_NAME_BYTES: usize = 512;
 
 /// A C function that receives a program and `user_data` when a build has ended.
 pub type BuildProgramCallbackFn = extern "C" fn(*mut c_void, *mut c_void);
@@ -29,31 +38,57 @@ fn notify(
     }
 }
 
+fn has_option(options: &CString, option: &str) -> bool {
+    options.to_string_lossy().split_whitespace().any(|word| word == option)
+}
+
+fn record(program: &Program, devices: &[DeviceId], options: &CString, is_partial: bool) {
+    let options = options.to_string_lossy().into_owned();
+    *program.last_build() =
+        LastBuild { devices: devices.to_vec(), is_partial, options, logs: Vec::new() };
+}
+
 /// Runs the compiler through `compile(options)`, asking it for the argument info that
 /// [`set_kernel_arg`](crate::set_kernel_arg) checks against.
 fn run_compiler(
+    call: &'static str,
     program: &Program,
     devices: &[DeviceId],
     options: &CString,
-    compile: impl Fn(*const c_char) -> Result<()>,
+    compile: &dyn Fn(*const c_char) -> Result<()>,
 ) -> Result<()> {
     const FLAG: &str = "-cl-kernel-arg-info";
+    let (state, _locked) = (&program.0.state, program.lock());
+    if state.origin == Origin::Link {
+        return refusal(call, sys::CL_INVALID_OPERATION, "a linked program can't be built again");
+    }
+    let is_again = !program.last_build().devices.is_empty();
+    if is_again && state.origin == Origin::Binary && program.quirks()?.builds_binaries_once {
+        return refusal(call, sys::CL_INVALID_OPERATION, "this driver builds a binary only once");
+    }
+    if Arc::strong_count(&state.kernels) > 1 {
+        let why = "a program can't be built while it has kernels";
+        return refusal(call, sys::CL_INVALID_OPERATION, why);
+    }
     let attempt = |all_options: &CString| {
-        let alone = program.lock();
+        state.is_building.store(true, Ordering::Relaxed);
         let compiled = compile(all_options.as_ptr());
-        drop(alone);
+        state.is_building.store(false, Ordering::Relaxed);
+        // With this status, the driver has left the program as it was.
+        if compiled.as_ref().err().and_then(Error::api_code) != Some(sys::CL_INVALID_OPERATION) {
+            record(program, devices, all_options, call == COMPILE);
+        }
         with_logs(compiled, program, devices, options)
     };
-    let has_flag = options.to_string_lossy().split_whitespace().any(|option| option == FLAG);
-    if has_flag || !program.meets(&[since!(clGetKernelArgInfo)])? {
+    if has_option(options, FLAG) || !program.meets(&[since!(clGetKernelArgInfo)])? {
         return attempt(options);
     }
+    let failure = program.quirks()?.arg_info_failure;
     // It goes first, where an unfinished option of the user's can't take it as its value.
     match attempt(&CString::new(
         [FLAG.as_bytes(), b" ", options.as_bytes()].concat().trim_ascii_end(),
     )?) {
-        // For a kernel without parameters, NVIDIA emits info that its own assembler rejects.
-        Err(Error::ProgramBuild(error)) if error.log().contains("Ptx assembly aborted") => {
+        Err(Error::ProgramBuild(error)) if failure.is_some_and(|it| error.log().contains(it)) => {
             attempt(options)
         }
         outcome => outcome,
@@ -73,9 +108,10 @@ fn with_logs(
             | sys::CL_COMPILE_PROGRAM_FAILURE
             | sys::CL_LINK_PROGRAM_FAILURE),
         ) => Err(ProgramBuildError::new(code, program, devices).into()),
-        Some(sys::CL_INVALID_OPERATION) => {
-            result.detail(|| "a program can't be built while it has kernels".to_owned())
-        }
+        Some(sys::CL_INVALID_OPERATION) => result.detail(|| {
+            "the program is of a kind that can't take this step, or its kernels are in use"
+                .to_owned()
+        }),
         _ => result.detail(|| format!("options {options:?}")),
     }
 }
@@ -84,6 +120,10 @@ fn with_logs(
 ///
 /// `-cl-kernel-arg-info` is added to the options from OpenCL 1.2 on. `pfn_notify` is called before
 /// this returns.
+///
+/// # Errors
+/// [`Error::ProgramBuild`] has the compiler's log. A program can't be built if it has kernels or
+/// came from linking, nor for a device that isn't its own.
 #[doc(alias = "clBuildProgram")]
 pub fn build_program<D: ClDeviceIdPtr>(
     program: &Program,
@@ -92,10 +132,11 @@ pub fn build_program<D: ClDeviceIdPtr>(
     pfn_notify: Option<BuildProgramCallbackFn>,
     user_data: Option<Box<UserDataPh>>,
 ) -> Result<()> {
-    let devices = devices_for("clBuildProgram", program, devices.unwrap_or_default())?;
+    const CALL: &str = "clBuildProgram";
+    let devices = build_devices(CALL, program, devices.unwrap_or_default())?;
     let (count, list) = counted(&devices);
     // SAFETY: the options end in NUL; `DeviceId` is a transparent handle.
-    let built = run_compiler(program, &devices, options, |options| unsafe {
+    let built = run_compiler(CALL, program, &devices, options, &|options| unsafe {
         cl!(clBuildProgram(program.as_ptr(), count, list.cast(), options, None, ptr::null_mut()))
     });
     notify(program, pfn_notify, user_data);
@@ -115,7 +156,7 @@ pub fn create_build_program<C: ClContextPtr, D: ClDeviceIdPtr>(
 }
 
 /// Compiles a program for [`link_program`]. Its source can include each of `input_headers` by the
-/// name at the same index. Otherwise as [`build_program`].
+/// name at the same index, which has at most 512 bytes. Otherwise as [`build_program`].
 #[doc(alias = "clCompileProgram")]
 pub fn compile_program<D: ClDeviceIdPtr>(
     program: &Program,
@@ -127,49 +168,39 @@ pub fn compile_program<D: ClDeviceIdPtr>(
     user_data: Option<Box<UserDataPh>>,
     _device_versions: Option<&[OpenclVersion]>,
 ) -> Result<()> {
-    const CALL: &str = "clCompileProgram";
-    let devices = devices_for(CALL, program, devices.unwrap_or_default())?;
+    const CALL: &str = COMPILE;
+    let devices = build_devices(CALL, program, devices.unwrap_or_default())?;
     let (headers, names) = (input_headers.len(), header_include_names.len());
     ensure!(headers == names, CALL, "{headers} headers need one name each, not {names}");
-    for header in input_headers {
+    for (header, name) in input_headers.iter().zip(header_include_names) {
+        program.ensure_same_context(CALL, *header)?;
         ensure!(!header.source()?.is_empty(), CALL, "a header must be a program with source");
+        let len = name.as_bytes().len();
+        ensure!(
+            len <= MAX_HEADER_NAME_BYTES,
+            CALL,
+            "a header's name has {len} bytes, over the limit of {MAX_HEADER_NAME_BYTES}"
+        );
     }
-    let headers = programs_for(CALL, program, input_headers)?;
+    let locked = Program::lock_all(&[input_headers, &[program]].concat());
+    let headers: Vec<_> = input_headers.iter().map(|header| header.as_ptr()).collect();
     let names: Vec<_> = header_include_names.iter().map(|name| name.as_ptr()).collect();
     let (count, list) = counted(&devices);
     // SAFETY: there is a name for each header, and all text ends in NUL.
-    let compiled = run_compiler(program, &devices, options, |options| unsafe {
+    let compiled = run_compiler(CALL, program, &devices, options, &|options| unsafe {
         cl!(clCompileProgram(
             program.as_ptr(), count, list.cast(), options,
             counted(&headers).0, counted(&headers).1, counted(&names).1, None, ptr::null_mut(),
         ) if program)
     });
+    drop(locked);
     notify(program, pfn_notify, user_data);
     compiled
 }
 
-fn programs_for(
-    call: &'static str,
-    owner: &impl InContext,
-    programs: &[&Program],
-) -> Result<Vec<sys::cl_program>> {
-    let handle =
-        |program: &&Program| owner.ensure_same_context(call, *program).map(|()| program.as_ptr());
-    programs.iter().map(handle).collect()
-}
-
-/// Whether the program is source that has not been compiled for any device.
-fn is_bare_source(program: &Program) -> Result<bool> {
-    for device in program.devices()? {
-        if program.build_status(device)? == ProgramBuildStatus::Success {
-            return Ok(false);
-        }
-    }
-    Ok(program.source().is_ok_and(|source| !source.is_empty()))
-}
-
 /// Links compiled programs and libraries into an executable or, with `-create-library`, a library.
-/// Otherwise as [`build_program`].
+/// An input that is given twice is used once. Devices that the first input wasn't compiled for are
+/// left out. Otherwise as [`build_program`].
 #[doc(alias = "clLinkProgram")]
 pub fn link_program<D: ClDeviceIdPtr, C: ClContextPtr>(
     context: C,
@@ -182,13 +213,17 @@ pub fn link_program<D: ClDeviceIdPtr, C: ClContextPtr>(
 ) -> Result<Program> {
     const CALL: &str = "clLinkProgram";
     let context = context_of(context)?;
-    let devices = devices_for(CALL, &context, devices.unwrap_or_default())?;
-    let inputs = programs_for(CALL, &context, input_programs)?;
-    ensure!(!inputs.is_empty(), CALL, "there is nothing to link");
+    let chosen = devices_for(CALL, &context, &context.devices()?, devices.unwrap_or_default())?;
+    input_programs.iter().try_for_each(|input| context.ensure_same_context(CALL, *input))?;
+    ensure!(!input_programs.is_empty(), CALL, "there is nothing to link");
     let (link, mut status) = (entry!(context => clLinkProgram)?, sys::CL_SUCCESS);
-    for (index, input) in input_programs.iter().enumerate() {
-        // Oclgrind crashes on one.
-        ensure!(!is_bare_source(input)?, CALL, "program {index} has not been compiled");
+    let locked = Program::lock_all(input_programs);
+    let (devices, mut inputs) = (link_devices(CALL, input_programs, &chosen)?, Vec::new());
+    for input in input_programs {
+        // Rusticl would lock it twice, and hang.
+        if !inputs.contains(&input.as_ptr()) {
+            inputs.push(input.as_ptr());
+        }
     }
     let ((count, list), (input_count, input_list)) = (counted(&devices), counted(&inputs));
     // PoCL keeps the parts' argument info only if there are no options at all.
@@ -196,7 +231,7 @@ pub fn link_program<D: ClDeviceIdPtr, C: ClContextPtr>(
     // SAFETY: the handles are live and the options end in NUL. Some drivers return a program from a
     // link that failed, for its log.
     let program = unsafe {
-        Program::create(&context, || {
+        Program::create(&context, Origin::Link, || {
             let ptr = link(
                 context.as_ptr(),
                 count,
@@ -211,7 +246,12 @@ pub fn link_program<D: ClDeviceIdPtr, C: ClContextPtr>(
             if ptr.is_null() { check_created(CALL, status, ptr) } else { Ok(ptr) }
         })
     };
-    let program = program.detail(|| format!("options {options:?} (the driver gave no log)"))?;
+    drop(locked);
+    if program.is_err() && status == sys::CL_LINK_PROGRAM_FAILURE {
+        return Err(ProgramBuildError::without_log(&devices).into());
+    }
+    let program = program.detail(|| format!("options {options:?}"))?;
+    record(&program, &devices, options, has_option(options, "-create-library"));
     notify(&program, pfn_notify, user_data);
     with_logs(check(CALL, status), &program, &devices, options).map(|()| program)
 }

@@ -1,30 +1,57 @@
-//! Applies a source's `#line` directives to the log of a compiler that ignores them, as NVIDIA's
-//! does. It calls the whole source `<kernel>`.
+//! Applies a source's `#line` directives to the log of a compiler whose messages ignore them.
 
-const WHOLE_SOURCE: &str = "<kernel>:";
-
-pub(super) fn apply_directives(log: &str, source: &str) -> String {
-    let located = |piece: &str| {
-        let (line, rest) = piece.split_once(':')?;
-        let (file, line) = locate(source, line.parse().ok()?)?;
-        Some(format!("{file}:{line}:{rest}"))
-    };
-    let mut pieces = log.split(WHOLE_SOURCE);
-    let head = pieces.next().unwrap_or_default().to_owned();
-    pieces.fold(head, |text, piece| {
-        text + &located(piece).unwrap_or_else(|| format!("{WHOLE_SOURCE}{piece}"))
-    })
+/// A `#line` directive: the line after it is `first` of `file`.
+struct Directive {
+    own_line: usize,
+    first: usize,
+    file: String,
 }
 
-/// The file and line that the last directive before `line` gives it.
-fn locate(source: &str, line: usize) -> Option<(String, usize)> {
-    let directive = |(text, own_line): (&str, usize)| {
-        let (number, name) = text.strip_prefix("#line ")?.split_once(' ')?;
-        let name = name.strip_prefix('"')?.strip_suffix('"')?;
-        let name: Vec<_> = name.split("\\\\").map(|part| part.replace('\\', "")).collect();
-        Some((name.join("\\"), number.parse::<usize>().ok()?.checked_add(line - own_line - 1)?))
+/// `whole_source` is what the log calls the source.
+pub(super) fn apply_directives(log: &str, source: &str, whole_source: &str) -> String {
+    let directives = directives(source, whole_source);
+    let located = |after_name: &str| {
+        let (line, rest) = after_name.strip_prefix(':')?.split_once(':')?;
+        let line = line.parse::<usize>().ok()?;
+        let last = directives[..directives.partition_point(|it| it.own_line < line)].last()?;
+        let line = last.first.checked_add(line - last.own_line - 1)?;
+        Some(format!("{}:{line}:{rest}", last.file))
     };
-    source.lines().zip(1..line).filter_map(directive).last()
+    let mut pieces = log.split(whole_source);
+    let mut text = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        // Otherwise it is the end of some header's path.
+        let starts_word = text.is_empty() || text.ends_with(['\n', ' ']);
+        match located(piece).filter(|_| starts_word) {
+            Some(located) => text += &located,
+            None => text.extend([whole_source, piece]),
+        }
+    }
+    text
+}
+
+fn directives(source: &str, whole_source: &str) -> Vec<Directive> {
+    let mut directives: Vec<Directive> = Vec::new();
+    // To the compiler, a lone carriage return ends a line too.
+    for (own_line, text) in (1..).zip(source.replace("\r\n", "\n").split(['\n', '\r'])) {
+        let Some(operands) = text.trim().strip_prefix("#line ") else { continue };
+        let (first, name) = operands.split_once(' ').unwrap_or((operands, ""));
+        let Ok(first) = first.parse() else { continue };
+        let file = match name.strip_prefix('"').and_then(|name| name.rsplit_once('"')) {
+            Some((name, _)) => unescaped(name),
+            None => directives.last().map_or(whole_source, |last| &last.file).to_owned(),
+        };
+        directives.push(Directive { own_line, first, file });
+    }
+    directives
+}
+
+fn unescaped(name: &str) -> String {
+    let (mut chars, mut plain) = (name.chars(), String::new());
+    while let Some(c) = chars.next() {
+        plain.push(if c == '\\' { chars.next().unwrap_or(c) } else { c });
+    }
+    plain
 }
 
 #[cfg(test)]
@@ -33,9 +60,12 @@ mod tests {
 
     #[test]
     fn lines_count_from_the_last_directive() {
-        let source = "first\n#line 1 \"a.cl\"\none\r\n#line 7 \"c:\\\\\\\"b\\\".cl\"\nseven\neight";
-        let log = "<kernel>:1:1: x\n<kernel>:3:2: y\nfrom <kernel>:6:\n<kernel>:odd";
-        let expected = "<kernel>:1:1: x\na.cl:1:2: y\nfrom c:\\\"b\".cl:8:\n<kernel>:odd";
-        assert_eq!(apply_directives(log, source), expected);
+        let source =
+            "first\n#line 1 \"a.cl\"\rone\r\n#line 7 \"c:\\\\\\\"b\\\".cl\"\n7\n8\n#line 20\n20";
+        let log = "<kernel>:1:1: x\n<kernel>:3:2: y\nfrom <kernel>:6:\n<kernel>:odd\n<kernel>:8:";
+        let expected =
+            "<kernel>:1:1: x\na.cl:1:2: y\nfrom c:\\\"b\".cl:8:\n<kernel>:odd\nc:\\\"b\".cl:20:";
+        assert_eq!(apply_directives(log, source, "<kernel>"), expected);
+        assert_eq!(apply_directives("k/input.cl:3:", source, "input.cl"), "k/input.cl:3:");
     }
 }

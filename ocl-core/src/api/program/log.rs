@@ -1,46 +1,68 @@
 //! Collecting the logs of a failed build.
 
 use super::lines;
-use crate::api::ProgramBuildInfo;
-use crate::driver::{DeviceId, Gate, Reply};
+use crate::driver::{DeviceId, Gate, ask};
 use crate::error::{ProgramBuildError, Result};
 use crate::handle::{ClDeviceIdPtr, Program, device_of};
 use crate::sys::{self, cl_int};
 use crate::tables::ProgramBuildStatus;
 
 impl ProgramBuildError {
-    /// No `devices` means all of the program's.
     #[cold]
     pub(super) fn new(code: cl_int, program: &Program, devices: &[DeviceId]) -> ProgramBuildError {
-        let mut devices = match devices {
-            [] => program.devices().unwrap_or_default(),
-            devices => devices.to_vec(),
-        };
+        let mut devices = devices.to_vec();
         devices.retain(|&device| {
             !matches!(program.build_status(device), Ok(ProgramBuildStatus::Success))
         });
         let mut logs: Vec<_> =
             devices.iter().filter_map(|&device| raw_log(program, device).ok()).collect();
         logs.dedup();
-        let names: Vec<_> =
-            devices.iter().map(|device| device.name().unwrap_or_default()).collect();
         let raw_log = logs.join(&b'\n');
-        let log = lines::apply_directives(
-            &String::from_utf8_lossy(&raw_log),
-            &program.source().unwrap_or_default(),
-        );
+        let log = readable(program, &raw_log);
         ProgramBuildError {
             code,
-            devices: names.join("`, `").into(),
+            devices: names(&devices),
             raw_log: raw_log.into(),
+            log: log.into(),
+        }
+    }
+
+    /// For a link that left no program to ask for a log.
+    #[cold]
+    pub(super) fn without_log(devices: &[DeviceId]) -> ProgramBuildError {
+        let log = "the driver gave no log; look for a function that is defined twice or not at all";
+        ProgramBuildError {
+            code: sys::CL_LINK_PROGRAM_FAILURE,
+            devices: names(devices),
+            raw_log: Box::default(),
             log: log.into(),
         }
     }
 }
 
-fn raw_log(program: &Program, device: DeviceId) -> Result<Vec<u8>> {
-    let query = ProgramBuildInfo::BuildLog;
-    let mut log = Reply::new(query.row(), &query.ask(program, device)?).list::<u8>()?;
+fn names(devices: &[DeviceId]) -> Box<str> {
+    let names: Vec<_> = devices.iter().map(|device| device.name().unwrap_or_default()).collect();
+    names.join("`, `").into()
+}
+
+/// The log as text, with the files and lines that the source's `#line` directives give.
+pub(super) fn readable(program: &Program, raw_log: &[u8]) -> String {
+    let mut log = String::from_utf8_lossy(raw_log).into_owned();
+    let quirks = program.quirks().unwrap_or_default();
+    if let Some(name) = quirks.name_for_whole_source {
+        log = lines::apply_directives(&log, &program.source().unwrap_or_default(), name);
+    }
+    if let Some(prefix) = quirks.header_prefix {
+        log = log.replace(prefix, "");
+    }
+    log
+}
+
+/// The program is locked, and the device is one of its own.
+pub(super) fn raw_log(program: &Program, device: DeviceId) -> Result<Vec<u8>> {
+    let mut log =
+        ask!(clGetProgramBuildInfo(program.as_ptr(), device.as_ptr()), CL_PROGRAM_BUILD_LOG)
+            .list::<u8>()?;
     if log.last() == Some(&0) {
         log.pop();
     }
@@ -52,10 +74,9 @@ pub fn program_build_err<D: ClDeviceIdPtr>(
     program: &Program,
     device_ids: &[D],
 ) -> Result<(), ProgramBuildError> {
-    let failed = |device: &DeviceId| {
-        program.ensure_same_platform("program_build_err", device).is_ok()
-            && matches!(program.build_status(*device), Ok(ProgramBuildStatus::Error))
-    };
+    let _locked = program.lock();
+    let failed =
+        |device: &DeviceId| matches!(program.build_status(*device), Ok(ProgramBuildStatus::Error));
     let devices: Vec<_> =
         device_ids.iter().filter_map(|&d| device_of(d).ok()).filter(failed).collect();
     match devices[..] {

@@ -1,8 +1,10 @@
 //! Creating programs.
 
 mod build;
+mod checks;
 mod lines;
 mod log;
+pub(crate) mod queries;
 
 use std::collections::BTreeMap;
 use std::ffi::CString;
@@ -12,11 +14,12 @@ use std::sync::Mutex;
 pub use build::*;
 pub use log::program_build_err;
 
+use self::checks::devices_for;
 use crate::api::promoted::clCreateProgramWithILKHR;
 use crate::api::{Kernel, KernelParam};
-use crate::driver::{DeviceId, Gate, cl, counted, create};
+use crate::driver::{Gate, cl, counted, create};
 use crate::error::{Detail, Result, ensure};
-use crate::handle::{ClContextPtr, ClDeviceIdPtr, Program, context_of, devices_of};
+use crate::handle::{ClContextPtr, ClDeviceIdPtr, Origin, Program, context_of};
 use crate::length;
 use crate::prm::OclPrm;
 use crate::reactor::callback;
@@ -48,17 +51,6 @@ impl Program {
     }
 }
 
-/// The devices' handles, if they are of the owner's platform.
-fn devices_for(
-    call: &'static str,
-    owner: &impl Gate,
-    devices: &[impl ClDeviceIdPtr],
-) -> Result<Vec<DeviceId>> {
-    let devices = devices_of(devices)?;
-    devices.iter().try_for_each(|device| owner.ensure_same_platform(call, device))?;
-    Ok(devices)
-}
-
 /// Creates a program of the strings, joined as they are.
 #[doc(alias = "clCreateProgramWithSource")]
 pub fn create_program_with_source<C: ClContextPtr>(
@@ -71,7 +63,7 @@ pub fn create_program_with_source<C: ClContextPtr>(
     let (count, list) = counted(&strings);
     // SAFETY: without lengths, the driver reads each string up to its NUL.
     unsafe {
-        Program::create(&context, || {
+        Program::create(&context, Origin::Source, || {
             create!(clCreateProgramWithSource(context.as_ptr(), count, list, ptr::null()))
         })
     }
@@ -88,7 +80,7 @@ pub fn create_program_with_binary<C: ClContextPtr, D: ClDeviceIdPtr>(
 ) -> Result<Program> {
     const CALL: &str = "clCreateProgramWithBinary";
     let context = context_of(context)?;
-    let devices = devices_for(CALL, &context, devices)?;
+    let devices = devices_for(CALL, &context, &context.devices()?, devices)?;
     let (wanted, given) = (devices.len(), binaries.len());
     ensure!(
         wanted == given && given > 0,
@@ -100,7 +92,7 @@ pub fn create_program_with_binary<C: ClContextPtr, D: ClDeviceIdPtr>(
     let (count, list) = counted(&devices);
     // SAFETY: there is a size and a binary for each device; `DeviceId` is a transparent handle.
     unsafe {
-        Program::create(&context, || {
+        Program::create(&context, Origin::Binary, || {
             create!(clCreateProgramWithBinary(
                 context.as_ptr(),
                 count,
@@ -124,7 +116,7 @@ pub fn create_program_with_il<C: ClContextPtr>(context: C, il: &[u8]) -> Result<
     let (raw_context, start) = (context.as_ptr(), il.as_ptr().cast());
     // SAFETY: the length is the slice's.
     unsafe {
-        Program::create(&context, || {
+        Program::create(&context, Origin::Il, || {
             if context.meets(&[CORE])? {
                 return create!(clCreateProgramWithIL(raw_context, start, il.len()));
             }
@@ -143,7 +135,7 @@ pub fn create_program_with_built_in_kernels<C: ClContextPtr, D: ClDeviceIdPtr>(
 ) -> Result<Program> {
     const CALL: &str = "clCreateProgramWithBuiltInKernels";
     let context = context_of(context)?;
-    let devices = devices_for(CALL, &context, devices)?;
+    let devices = devices_for(CALL, &context, &context.devices()?, devices)?;
     ensure!(!devices.is_empty() && !kernel_names.is_empty(), CALL, "it needs a device and a name");
     let mut known = Vec::new();
     for device in &devices {
@@ -160,7 +152,7 @@ pub fn create_program_with_built_in_kernels<C: ClContextPtr, D: ClDeviceIdPtr>(
     let (names, (count, list)) = (CString::new(kernel_names.join(";"))?, counted(&devices));
     // SAFETY: the names end in NUL; `DeviceId` is a transparent handle.
     unsafe {
-        Program::create(&context, || {
+        Program::create(&context, Origin::BuiltIn, || {
             create!(clCreateProgramWithBuiltInKernels(
                 context.as_ptr(),
                 count,

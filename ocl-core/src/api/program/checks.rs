@@ -1,0 +1,151 @@
+//! Keeps from drivers the programs and devices that they crash on instead of refusing.
+
+use crate::driver::{DeviceId, Gate};
+use crate::error::{Detail, Error, Result, ensure};
+use crate::handle::{ClDeviceIdPtr, Origin, Program, ProgramLock, devices_of};
+use crate::sys::{self, cl_int};
+use crate::tables::{Need, ProgramBuildStatus};
+
+/// The error that the specification asks of the driver.
+#[cold]
+pub(super) fn refusal<T>(call: &'static str, code: cl_int, why: &str) -> Result<T> {
+    Err(Error::api(call, code)).detail(|| why.to_owned())
+}
+
+/// The device that this one was divided from, or else itself. PoCL takes the two for the same.
+fn whole(mut device: DeviceId) -> Result<DeviceId> {
+    while device.meets(&[Need::Version(1, 2)])? {
+        let Some(parent) = device.parent_device()? else { break };
+        device = parent;
+    }
+    Ok(device)
+}
+
+fn position(devices: &[DeviceId], device: DeviceId) -> Result<Option<usize>> {
+    if let Some(index) = devices.iter().position(|&one| one == device) {
+        return Ok(Some(index));
+    }
+    for (index, &one) in devices.iter().enumerate() {
+        if whole(one)? == whole(device)? {
+            return Ok(Some(index));
+        }
+    }
+    Ok(None)
+}
+
+/// The devices' handles, if they are among the owner's, which are `own`.
+pub(super) fn devices_for(
+    call: &'static str,
+    owner: &impl Gate,
+    own: &[DeviceId],
+    devices: &[impl ClDeviceIdPtr],
+) -> Result<Vec<DeviceId>> {
+    let devices = devices_of(devices)?;
+    for device in &devices {
+        owner.ensure_same_platform(call, device)?;
+        if position(own, *device)?.is_none() {
+            let why = format!("`{}` is not a device of the context or program", device.name()?);
+            return refusal(call, sys::CL_INVALID_DEVICE, &why);
+        }
+    }
+    Ok(devices)
+}
+
+/// The devices to build for: the `chosen` or else all, once each and in the program's order.
+pub(super) fn build_devices(
+    call: &'static str,
+    program: &Program,
+    chosen: &[impl ClDeviceIdPtr],
+) -> Result<Vec<DeviceId>> {
+    let own = program.devices()?;
+    let chosen = devices_for(call, program, &own, chosen)?;
+    if chosen.is_empty() { Ok(own) } else { in_order_of(&own, &chosen) }
+}
+
+/// Those of the `devices` that `order` has, once each.
+fn in_order_of(order: &[DeviceId], devices: &[DeviceId]) -> Result<Vec<DeviceId>> {
+    let mut ordered = Vec::new();
+    for index in 0..order.len() {
+        for &device in devices {
+            if position(order, device)? == Some(index) && !ordered.contains(&device) {
+                ordered.push(device);
+            }
+        }
+    }
+    Ok(ordered)
+}
+
+impl Program {
+    /// Locks the program for a call about its kernels. Intel's driver looks for those of a program
+    /// that has none yet, and crashes.
+    pub(crate) fn lock_executable(&self, call: &'static str) -> Result<ProgramLock<'_>> {
+        let locked = self.lock();
+        let is_unbuilt_binary =
+            self.0.state.origin == Origin::Binary && self.last_build().devices.is_empty();
+        if self.last_build().is_partial
+            || (is_unbuilt_binary && self.quirks()?.crashes_on_unbuilt_binaries)
+        {
+            let why = "the program has no kernels until it is built or linked";
+            return refusal(call, sys::CL_INVALID_PROGRAM_EXECUTABLE, why);
+        }
+        Ok(locked)
+    }
+}
+
+/// The devices that a locked program has code for.
+fn compiled_devices(program: &Program) -> Result<Vec<DeviceId>> {
+    let mut devices = program.last_build().devices.clone();
+    if devices.is_empty() || !program.quirks()?.knows_only_the_last_build {
+        devices = program.devices()?;
+    }
+    let came_compiled = match program.0.state.origin {
+        Origin::Binary => true,
+        Origin::Unknown => program.source()?.is_empty(),
+        _ => false,
+    };
+    let mut compiled = Vec::new();
+    for device in devices {
+        match program.build_status(device)? {
+            ProgramBuildStatus::Success => compiled.push(device),
+            ProgramBuildStatus::None if came_compiled => compiled.push(device),
+            _ => {}
+        }
+    }
+    Ok(compiled)
+}
+
+/// The devices to link the locked `inputs` for: those of the `chosen`, or else all, that the first
+/// has code for.
+pub(super) fn link_devices(
+    call: &'static str,
+    inputs: &[&Program],
+    chosen: &[DeviceId],
+) -> Result<Vec<DeviceId>> {
+    let mut devices = Vec::new();
+    for (index, input) in inputs.iter().enumerate() {
+        let compiled = compiled_devices(input)?;
+        if index == 0 {
+            devices =
+                if chosen.is_empty() { compiled.clone() } else { in_order_of(&compiled, chosen)? };
+        }
+        ensure!(!compiled.is_empty(), call, "program {index} has not been compiled");
+        let mut last = None;
+        for &device in &devices {
+            let next = last.map_or(0, |last| last + 1);
+            last = position(&compiled, device)?;
+            ensure!(
+                last.is_some(),
+                call,
+                "program {index} is not compiled for `{}`",
+                device.name()?
+            );
+            ensure!(
+                last <= Some(next) || !input.quirks()?.knows_only_the_last_build,
+                call,
+                "on this driver, program {index} must be compiled for just the link's devices"
+            );
+        }
+    }
+    ensure!(!devices.is_empty(), call, "program 0 is not compiled for any of the devices");
+    Ok(devices)
+}

@@ -1,0 +1,106 @@
+//! Answers about programs that the driver would get wrong, or crash on.
+
+use std::sync::atomic::Ordering;
+
+use super::checks::devices_for;
+use super::log::{raw_log, readable};
+use crate::api::{ProgramBuildInfo, ProgramInfo};
+use crate::driver::{Call, DeviceId, Gate, Request};
+use crate::error::{Result, ensure};
+use crate::handle::Program;
+use crate::sys;
+
+/// A file's name has at most 255 bytes, and PoCL adds `.so`.
+const MAX_STORED_KERNEL_NAME_BYTES: usize = 252;
+
+/// Wraps the driver's `call`, so that no build changes the answer while it is read. The driver
+/// writes binaries with no size to check, so they must not grow after their sizes were read.
+pub(crate) fn ask_program(
+    query: ProgramInfo,
+    program: &Program,
+    call: impl Call,
+) -> Result<impl Call> {
+    use ProgramInfo::*;
+    let locked = match query {
+        ReferenceCount | Context | NumDevices | Devices | Source | Il => None,
+        Binaries | BinarySizes => Some(program.lock()),
+        _ => Some(program.lock_executable("clGetProgramInfo")?),
+    };
+    if matches!(query, Binaries | BinarySizes) && program.quirks()?.aborts_on_long_kernel_names {
+        let names = program.kernel_names().unwrap_or_default();
+        ensure!(
+            names.split(';').all(|name| name.len() <= MAX_STORED_KERNEL_NAME_BYTES),
+            query.c_name(),
+            "this driver has no binary for a kernel whose name is over \
+             {MAX_STORED_KERNEL_NAME_BYTES} bytes"
+        );
+    }
+    Ok(move |request: Request<'_>| {
+        let _held = &locked;
+        call(request)
+    })
+}
+
+/// Wraps the driver's `call` likewise, and answers in its place where the library knows better.
+pub(crate) fn ask_build(
+    query: ProgramBuildInfo,
+    program: &Program,
+    device: DeviceId,
+    call: impl Call,
+) -> Result<impl Call> {
+    devices_for("clGetProgramBuildInfo", program, &program.devices()?, &[device])?;
+    let is_in_progress = query == ProgramBuildInfo::BuildStatus
+        && program.0.state.is_building.load(Ordering::Relaxed);
+    let locked = (!is_in_progress).then(|| program.lock());
+    let known = match is_in_progress {
+        true => Some(sys::CL_BUILD_IN_PROGRESS.to_ne_bytes().to_vec()),
+        false => known_text(query, program, device)?.map(|text| (text + "\0").into_bytes()),
+    };
+    Ok(move |request: Request<'_>| {
+        let _held = &locked;
+        let Some(known) = &known else { return call(request) };
+        *request.size_ret = known.len();
+        if request.size >= known.len() {
+            // SAFETY: a request's value is writable for its size.
+            unsafe { known.as_ptr().copy_to_nonoverlapping(request.value.cast(), known.len()) };
+        }
+        Ok(())
+    })
+}
+
+fn known_text(
+    query: ProgramBuildInfo,
+    program: &Program,
+    device: DeviceId,
+) -> Result<Option<String>> {
+    let last = program.last_build();
+    let log = last.logs.iter().find(|(its, _)| *its == device).map(|(_, log)| log.clone());
+    // PoCL reports its own translation of them.
+    let options = last.devices.contains(&device).then(|| last.options.clone());
+    drop(last);
+    Ok(match query {
+        ProgramBuildInfo::BuildOptions => options,
+        ProgramBuildInfo::BuildLog
+            if log.is_none() && program.quirks()?.name_for_whole_source.is_some() =>
+        {
+            Some(readable(program, &raw_log(program, device)?))
+        }
+        ProgramBuildInfo::BuildLog => log,
+        _ => None,
+    })
+}
+
+/// The options of the program's last build, compilation or link; empty if there was none.
+pub fn build_options(program: &Program) -> String {
+    program.last_build().options.clone()
+}
+
+/// Makes the program report these options until its next build.
+pub fn set_build_options(program: &Program, options: String) {
+    program.last_build().options = options;
+}
+
+/// Makes the program report this log until its next build.
+pub fn set_build_log(program: &Program, device: DeviceId, log: String) {
+    program.last_build().logs.insert(0, (device, log));
+}
