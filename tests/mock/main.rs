@@ -20,6 +20,7 @@ mod images;
 mod memory_pool;
 mod memory_staging;
 mod profiles;
+mod programs;
 mod rare_calls;
 mod replies;
 mod rig;

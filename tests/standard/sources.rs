@@ -1,11 +1,13 @@
 //! Source files, defines and include directories, as users have them.
 
 use std::fs;
+use std::path::PathBuf;
 
 use ocl::builders::{BuildOpt, ProgramBuilder};
+use ocl::enums::CacheOutcome;
 use ocl::{Context, ProQue, Program, Result};
 
-use crate::common::assert_err;
+use crate::common::{assert_err, child, device_id, platform_is};
 
 /// The bytes that the kernel `run` writes.
 fn run(builder: &ProgramBuilder<'_>, len: usize) -> Result<Vec<u8>> {
@@ -96,5 +98,105 @@ fn defines_reach_the_kernel_as_written() -> Result<()> {
         );
     assert_eq!(run(&builder, 18)?, b"a 'b' \"c\" -DLEAK\x0b\x0a");
     assert_err(run(builder.define("A -DB", 1), 18), &["not the name of a macro"]);
+    Ok(())
+}
+
+fn put(root: &tempfile::TempDir, name: &str, text: &str) -> Result<PathBuf> {
+    let path = root.path().join(name);
+    fs::create_dir_all(path.parent().unwrap())?;
+    fs::write(&path, text)?;
+    Ok(path)
+}
+
+#[test]
+fn each_file_includes_from_beside_itself_first() -> Result<()> {
+    let (root, mut builder) = (tempfile::tempdir()?, Program::builder());
+    put(&root, "elsewhere/step.h", "#define STEP 100")?;
+    let odd = if cfg!(windows) { "c's" } else { "c \"?*" };
+    for (dir, name, step) in [("a", "A", 1), ("b é", "B", 2)] {
+        put(&root, &format!("{dir}/step.h"), "#include \"sub/more.h\"")?;
+        put(&root, &format!("{dir}/sub/more.h"), &format!("#define STEP {step}"))?;
+        let text = format!("# inc\\\r\nlude \"step.h\"\nconstant int {name} = STEP;\n#undef STEP");
+        builder.src_file(put(&root, &format!("{dir}/main.cl"), &text)?);
+    }
+    put(&root, &format!("{odd}/odd.h"), "#define ODD 4")?;
+    builder.src_file(put(&root, &format!("{odd}/main.cl"), "#include \"odd.h\"")?);
+    put(&root, "d/named.h", "#define NAMED 5")?;
+    put(&root, "d/step.h", "#error angle brackets don't look here first")?;
+    builder.src_file(put(&root, "d/main.cl", "#include <step.h>\n#include NAME")?);
+    builder.define("NAME", "\"named.h\"").include_dir(root.path().join("elsewhere")).src(
+        "kernel void run(global uchar* out) {
+            out[0] = A; out[1] = B; out[2] = ODD; out[3] = NAMED; out[4] = STEP;
+        }",
+    );
+    assert_eq!(run(&builder, 5)?, [1, 2, 4, 5, 100]);
+    Ok(())
+}
+
+#[test]
+fn an_edited_header_is_seen_with_or_without_the_cache() -> Result<()> {
+    let root = tempfile::tempdir()?;
+    let main = "#include \"step.h\"\nkernel void run(global uchar* out) { *out = STEP; }";
+    let mut builder = Program::builder();
+    builder.src_file(put(&root, "k/main.cl", main)?);
+    for (step, cache) in
+        [(1, "".into()), (2, "".into()), (3, root.path().join("c")), (4, root.path().join("c"))]
+    {
+        put(&root, "k/step.h", &format!("#define STEP {step}"))?;
+        assert_eq!(run(builder.cache_dir(cache), 1)?, [step]);
+    }
+    assert_eq!(builder.build(&Context::builder().build()?)?.cache_outcome(), CacheOutcome::Hit);
+    assert_eq!(run(builder.header("step.h", "#define STEP 5"), 1)?, [5]);
+    Ok(())
+}
+
+#[test]
+fn includes_nest_deeply_and_a_cycle_is_an_error() -> Result<()> {
+    let (root, mut builder) = (tempfile::tempdir()?, Program::builder());
+    for depth in 0..150 {
+        put(&root, &format!("{depth}.h"), &format!("#include \"{}.h\"", depth + 1))?;
+    }
+    builder.src_file(root.path().join("0.h")).cache_dir(root.path().join("cache"));
+    put(&root, "150.h", "kernel void run(global uchar* out) { *out = 7; }")?;
+    assert_eq!(run(&builder, 1)?, [7]);
+    put(&root, "150.h", "#include \"0.h\"")?;
+    assert_err(run(&builder, 1), &["nested too deeply"]);
+    Ok(())
+}
+
+#[test]
+fn options_have_the_spaces_that_the_specification_shows() -> Result<()> {
+    let root = tempfile::tempdir()?;
+    put(&root, "m.h", "#define M 2")?;
+    let mut builder = Program::builder();
+    builder.define("N", 4).include_dir(&root);
+    let options = builder.get_compiler_options()?;
+    assert!(options.to_bytes().starts_with(b"-D N=4 -I "), "{options:?}");
+    builder.src("#include <m.h>\nkernel void run(global uchar* out) { *out = N + M; }");
+    assert_eq!(run(&builder, 1)?, [6]);
+    Ok(())
+}
+
+#[test]
+fn a_simulators_finding_quotes_the_users_line() -> Result<()> {
+    need!(platform_is("oclgrind"), "Oclgrind");
+    let root = tempfile::tempdir()?;
+    if child::is_child() {
+        child::report(device_id());
+        let text =
+            "\nkernel void run(global uchar* out) {\r\n    out[0] = 1;\n    out[PAST] = 2;\n}";
+        let mut builder = Program::builder();
+        builder.define("PAST", "(4 + 5)").src_file(put(&root, "first.cl", "// one\r\n// two")?);
+        return run(builder.src_file(put(&root, "main.cl", text)?), 1).map(drop);
+    }
+    let mut command = child::test("sources::a_simulators_finding_quotes_the_users_line");
+    child::run(command.env("OCLGRIND_LOG", root.path().join("log")));
+    let log = fs::read_to_string(root.path().join("log"))?;
+    let place = log.split_once("At line 4 ").map_or("", |(_, place)| place);
+    let lines: Vec<_> = place.lines().map(str::trim).collect();
+    assert!(
+        matches!(lines[..], [file, "out[PAST] = 2;", ..] if file.ends_with("main.cl:")),
+        "{log}"
+    );
     Ok(())
 }

@@ -7,10 +7,12 @@ use std::sync::Arc;
 
 use ocl_core as core;
 
-use super::cache::CacheSettings;
-use super::job::Job;
+use super::cache::{CacheSettings, uncached_source};
+use super::literal::literal;
 use super::options::{BuildOpt, Options};
-use super::source;
+use super::recipe::{Header, Recipe};
+use super::source::Source;
+use super::steps::steps;
 use crate::device::DeviceSpecifier;
 use crate::error::ensure;
 use crate::typed::{OclStruct, declarations};
@@ -19,6 +21,19 @@ use crate::{Context, Device, OclPrm, Program, Result};
 const NAME: &str = "ProgramBuilder";
 
 /// Builds a [`Program`] from one of source, binaries, SPIR-V or built-in kernels.
+///
+/// The driver compiles OpenCL C while your program runs, for the devices of a [`Context`].
+///
+/// ```
+/// let context = ocl::Context::builder().build()?;
+/// let program = ocl::Program::builder()
+///     .define("FACTOR", 2.5f32)
+///     .cmplr_opt("-cl-fast-relaxed-math")
+///     .src("kernel void scale(global float* data) { data[get_global_id(0)] *= FACTOR; }")
+///     .build(&context)?;
+/// assert_eq!(program.kernel_name_list()?, ["scale"]);
+/// # Ok::<(), ocl::Error>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 #[must_use = "a builder does nothing until `build` is called"]
 pub struct ProgramBuilder<'b> {
@@ -57,9 +72,21 @@ impl<'b> ProgramBuilder<'b> {
         self
     }
 
-    /// Defines a macro. Its value reaches the kernel as written, whatever is in it.
+    /// Defines a macro, replacing any earlier definition.
+    ///
+    /// A number keeps its value and its kind: an `f32` is a `float` and an `f64` a `double`, even if
+    /// it is whole, infinite or NaN. An integer that fits an `int` is plain digits, so that it suits
+    /// `#if` and `##`; a larger one is a `uint`, `long` or `ulong`. Text reaches the kernel as
+    /// written, and may have several lines.
+    ///
+    /// ```
+    /// let mut builder = ocl::Program::builder();
+    /// builder.define("N", 3).define("STEP", 2.0f32).define("N", 4usize).define("T", "uint");
+    /// assert_eq!(builder.get_compiler_options()?, c"-D STEP=2.0f -D N=4 -D T=uint");
+    /// # Ok::<(), ocl::Error>(())
+    /// ```
     pub fn define(&mut self, name: impl Into<String>, value: impl fmt::Display) -> &mut Self {
-        self.bo(BuildOpt::CmplrDefine { ident: name.into(), val: value.to_string() })
+        self.bo(BuildOpt::CmplrDefine { ident: name.into(), val: literal(&value) })
     }
 
     /// Defines a macro as a number.
@@ -67,8 +94,11 @@ impl<'b> ProgramBuilder<'b> {
         self.define(name, val)
     }
 
-    /// Adds options that reach the compiler as they are. Drivers disagree on quoting, so prefer
+    /// Adds raw options, such as `-cl-std=CL2.0`. Drivers disagree on quoting, so prefer
     /// [`define`](Self::define) and [`include_dir`](Self::include_dir) to `-D` and `-I`.
+    ///
+    /// `-D` and `-U` act in order with `define`, on every driver. The other options reach the
+    /// compiler as they are.
     pub fn cmplr_opt<S: Into<String>>(&mut self, co: S) -> &mut Self {
         self.bo(BuildOpt::CmplrOther(co.into()))
     }
@@ -79,6 +109,21 @@ impl<'b> ProgramBuilder<'b> {
     }
 
     /// Adds a source file, which is read by `build`. Files come before strings.
+    ///
+    /// As in C, an `#include "name"` in the file looks beside the file first.
+    ///
+    /// ```
+    /// # let dir = tempfile::tempdir()?;
+    /// # let dir = dir.path();
+    /// std::fs::write(dir.join("step.h"), "#define STEP 3")?;
+    /// let source = "#include \"step.h\"\nkernel void advance(global int* n) { *n += STEP; }";
+    /// std::fs::write(dir.join("main.cl"), source)?;
+    ///
+    /// let context = ocl::Context::builder().build()?;
+    /// let program = ocl::Program::builder().source_file(dir.join("main.cl")).build(&context)?;
+    /// assert_eq!(program.kernel_name_list()?, ["advance"]);
+    /// # Ok::<(), ocl::Error>(())
+    /// ```
     pub fn source_file<P: Into<PathBuf>>(&mut self, file_path: P) -> &mut Self {
         self.files.push(file_path.into());
         self
@@ -110,6 +155,19 @@ impl<'b> ProgramBuilder<'b> {
     }
 
     /// Adds a header that the source can `#include` by `name`. It needs OpenCL 1.2.
+    ///
+    /// The name is a relative path without `..`, of at most 512 bytes. Of two headers with one
+    /// name, the first is used.
+    ///
+    /// ```
+    /// let context = ocl::Context::builder().build()?;
+    /// let program = ocl::Program::builder()
+    ///     .header("maths/square.h", "int square(int x) { return x * x; }")
+    ///     .src("#include \"maths/square.h\"\nkernel void run(global int* n) { *n = square(*n); }")
+    ///     .build(&context)?;
+    /// assert_eq!(program.kernel_name_list()?, ["run"]);
+    /// # Ok::<(), ocl::Error>(())
+    /// ```
     pub fn header(&mut self, name: impl Into<String>, src: impl Into<String>) -> &mut Self {
         self.headers.push((name.into(), src.into()));
         self
@@ -185,40 +243,60 @@ impl<'b> ProgramBuilder<'b> {
     }
 
     /// The compiler's options. A define whose value is not a plain word is in the source instead.
+    ///
+    /// # Errors
+    /// If an option has a NUL byte or lacks its value.
     pub fn get_compiler_options(&self) -> Result<CString> {
-        Ok(Options::new(&self.options, || Ok(true))?.text)
+        Ok(Options::new(&steps(&self.options)?, &[], true)?.text)
     }
 
     /// The source as the compiler gets it. This reads the files.
+    ///
+    /// # Errors
+    /// If a file can't be read, text has a NUL byte, or a define is malformed.
     pub fn get_src_strings(&self) -> Result<Vec<CString>> {
-        source::assemble(&self.options, &self.files)
+        Ok(Source::new(&steps(&self.options)?, &self.files, &self.headers)?.parts)
     }
 
-    /// Compiles and links the program. [`Error::build_log`](crate::Error::build_log) has what the
-    /// compiler said about a failure, and so does the error's text.
+    /// Compiles and links the program.
+    ///
+    /// # Errors
+    /// - The source doesn't compile or link. The error's text has what the compiler said, and
+    ///   [`Error::build_log`](crate::Error::build_log) has it by file and line.
+    /// - A file can't be read, or has NUL bytes as UTF-16 does.
+    /// - A define's name is no identifier, or its value leaves a comment open, breaks a line inside
+    ///   quotes or ends in a backslash.
+    /// - A header's name is unusable, the driver refuses an option, or a device isn't the context's.
+    /// - There isn't exactly one of source, binaries, IL and built-in kernels.
+    ///
+    /// ```
+    /// let context = ocl::Context::builder().build()?;
+    /// let built = ocl::Program::builder().src("kernel void run() {\n oops = 1;\n}").build(&context);
+    /// let messages = built.unwrap_err().build_log().unwrap().messages();
+    /// assert_eq!((messages[0].file.as_str(), messages[0].line), ("<source>", 2));
+    /// # Ok::<(), ocl::Error>(())
+    /// ```
     pub fn build(&self, context: &Context) -> Result<Program> {
-        let job = self.job(context)?;
-        self.cache.get_or_build(&job, |source| job.build(self.create(&job, source)?))
+        let recipe = self.recipe(context)?;
+        self.cache.get_or_build(&recipe, |source| recipe.build(self.create(&recipe, source)?))
     }
 
-    /// Compiles the program, for [`Program::link`].
+    /// Compiles the program, for [`Program::link`]. It needs OpenCL 1.2.
+    ///
+    /// # Errors
+    /// As for [`build`](Self::build), except that functions need not be defined yet.
     pub fn compile(&self, context: &Context) -> Result<Program> {
-        let job = self.job(context)?;
-        job.compile(self.create(&job, &job.source)?)
+        let recipe = self.recipe(context)?;
+        recipe.compile(self.create(&recipe, &uncached_source(&recipe)?)?)
     }
 
-    fn job<'j>(&'j self, context: &'j Context) -> Result<Job<'j>> {
+    fn recipe<'r>(&'r self, context: &'r Context) -> Result<Recipe<'r>> {
         let devices = match &self.devices {
             Some(DeviceSpecifier::All) | None => {
                 Device::list_from_core(context.as_core().devices()?)
             }
             Some(spec) => spec.resolve(context.platform()?)?,
         };
-        // PoCL 3 takes no quoting at all.
-        let understands_quotes =
-            || Ok(!context.device_at(0)?.platform()?.name()?.contains("Portable Computing"));
-        let options = Options::new(&self.options, understands_quotes)?;
-
         let is_source = |option: &BuildOpt| {
             matches!(option, BuildOpt::IncludeRaw(_) | BuildOpt::IncludeRawEof(_))
         };
@@ -241,23 +319,32 @@ impl<'b> ProgramBuilder<'b> {
             "specialization constants need IL"
         );
 
-        Ok(Job {
+        let steps = steps(&self.options)?;
+        let quirks = core::__private::quirks(*context.device_at(0)?.as_core())?;
+        let mut source = Source::default();
+        if has_source {
+            source = Source::new(&steps, &self.files, &self.headers)?;
+        }
+        if quirks.shows_source_lines {
+            source.align_last_part()?;
+        }
+        Ok(Recipe {
             context,
             devices,
-            source: if has_source { self.get_src_strings()? } else { Vec::new() },
-            headers: &self.headers,
-            build_opts: &self.options,
-            options,
+            options: Options::new(&steps, &source.spare_dirs, !quirks.splits_quoted_options)?,
+            source,
+            headers: Header::list(&self.headers, quirks.name_for_whole_source.is_none())?,
+            steps,
             is_built_in: !self.built_in_kernels.is_empty(),
         })
     }
 
-    fn create(&self, job: &Job<'_>, source: &[CString]) -> Result<core::Program> {
-        let Job { context, devices, .. } = job;
+    fn create(&self, recipe: &Recipe<'_>, source: &[CString]) -> Result<core::Program> {
+        let Recipe { context, devices, .. } = recipe;
         let program = match (self.binaries, self.il) {
             (Some(binaries), _) => core::create_program_with_binary(*context, devices, binaries),
             (_, Some(il)) => core::create_program_with_il(*context, il),
-            _ if job.is_built_in => {
+            _ if recipe.is_built_in => {
                 let names: Vec<_> = self.built_in_kernels.iter().map(String::as_str).collect();
                 core::create_program_with_built_in_kernels(*context, devices, &names)
             }

@@ -2,9 +2,14 @@
 
 mod builder;
 mod cache;
-mod job;
+mod includes;
+mod link;
+mod literal;
+mod macros;
 mod options;
+mod recipe;
 mod source;
+mod steps;
 
 use std::ffi::CString;
 
@@ -73,22 +78,16 @@ impl Program {
 
     /// Links [compiled](ProgramBuilder::compile) programs and libraries, for the devices that they
     /// were compiled for. With the option `-create-library`, the result is a library.
+    ///
+    /// Options that all the parts were compiled with, such as `-cl-denorms-are-zero`, act as in a
+    /// program that is built in one step. The program's log starts with the parts' logs.
+    ///
+    /// # Errors
+    /// If a part isn't compiled, belongs to another context or lacks a device that another has, or
+    /// if a function is defined twice or not at all.
     pub fn link(context: &Context, parts: &[&Program], options: &str) -> Result<Program> {
         let parts: Vec<_> = parts.iter().map(|part| &part.core).collect();
-        let mut devices = context.as_core().devices()?;
-        if let Some(first) = parts.first() {
-            devices.retain(|&device| first.binary_type(device).is_ok_and(|kind| !kind.is_empty()));
-        }
-        let options = CString::new(options)?;
-        Ok(Program::from(core::link_program(
-            context,
-            Some(&devices),
-            &options,
-            &parts,
-            None,
-            None,
-            None,
-        )?))
+        link::link(context, &parts, options).map(Program::from)
     }
 
     /// Whether the program came from the [cache](ProgramBuilder::cache_dir), and if not, why.

@@ -1,11 +1,10 @@
 //! Compiler options.
-//!
-//! OpenCL has no rule for quoting them, and drivers crash on quotes that they don't expect. So only
-//! plain words go there: other defines go into the source.
 
 use std::ffi::CString;
 use std::fs::File;
 
+use super::macros::{fits_in_option, is_plain};
+use super::steps::Step;
 use crate::{Error, Result};
 
 /// An option or a piece of source for a [`ProgramBuilder`](super::ProgramBuilder).
@@ -24,7 +23,7 @@ pub enum BuildOpt {
         /// The directory.
         path: String,
     },
-    /// Options that reach the compiler as they are.
+    /// Raw options, as for [`cmplr_opt`](super::ProgramBuilder::cmplr_opt).
     CmplrOther(String),
     /// A macro, defined before the source.
     IncludeDefine {
@@ -42,27 +41,13 @@ pub enum BuildOpt {
 impl BuildOpt {
     /// A [`CmplrDefine`](Self::CmplrDefine) of a number.
     pub fn cmplr_def<S: Into<String>>(ident: S, val: i32) -> BuildOpt {
-        BuildOpt::CmplrDefine { ident: ident.into(), val: val.to_string() }
+        BuildOpt::CmplrDefine { ident: ident.into(), val: super::literal::literal(&val) }
     }
 
     /// An [`IncludeDefine`](Self::IncludeDefine).
     pub fn include_def<S: Into<String>>(ident: S, val: String) -> BuildOpt {
         BuildOpt::IncludeDefine { ident: ident.into(), val }
     }
-}
-
-fn is_plain(text: &str, also: &str) -> bool {
-    !text.is_empty()
-        && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_' || also.contains(c))
-}
-
-pub(super) fn is_identifier(text: &str) -> bool {
-    is_plain(text, "") && !text.starts_with(|c: char| c.is_ascii_digit())
-}
-
-/// Whether a define can be an option on every driver.
-pub(super) fn fits_in_option(ident: &str, val: &str) -> bool {
-    is_identifier(ident) && is_plain(val.strip_prefix('-').unwrap_or(val), ".")
 }
 
 /// The options of one build.
@@ -73,36 +58,46 @@ pub(super) struct Options {
 }
 
 impl Options {
-    /// `understands_quotes` is asked only if a directory needs them.
-    pub fn new(
-        options: &[BuildOpt],
-        understands_quotes: impl Fn() -> Result<bool>,
-    ) -> Result<Options> {
+    /// `spare_dirs` are searched last, if the driver can be told their names.
+    pub fn new(steps: &[Step<'_>], spare_dirs: &[String], can_quote: bool) -> Result<Options> {
         let (mut words, mut held) = (Vec::new(), Vec::new());
-        for option in options {
-            match option {
-                BuildOpt::CmplrDefine { ident, val } if fits_in_option(ident, val) => {
-                    words.push(format!("-D{ident}={val}"));
+        for step in steps {
+            match step {
+                Step::Define { ident, val } if fits_in_option(ident, val) => {
+                    words.push(format!("-D {ident}={val}"));
                 }
-                // The parent of a bare file name.
-                BuildOpt::CmplrInclDir { path } if path.is_empty() => words.push("-I.".to_owned()),
-                BuildOpt::CmplrInclDir { path } if is_plain(path, "/.-+:") => {
-                    words.push(format!("-I{path}"))
-                }
-                BuildOpt::CmplrInclDir { path } => {
-                    let quotable = !path.contains(|c: char| c == '"' || c.is_control())
-                        && (cfg!(windows) || !path.contains('\\'));
-                    words.push(match quotable && understands_quotes()? {
-                        true => format!("-I \"{}\"", path.replace('\\', "/")),
-                        false => format!("-I{}", plain_alias(path, &mut held)?),
-                    });
-                }
-                BuildOpt::CmplrOther(text) => words.push(text.clone()),
+                Step::Directory(path) => words.push(include_option(path, can_quote, &mut held)?),
+                Step::RawDefine { text, .. } | Step::Raw(text) => words.push(text.clone()),
                 _ => {}
             }
         }
+        words.extend(spare_dirs.iter().flat_map(|dir| include_option(dir, can_quote, &mut held)));
         Ok(Options { text: CString::new(words.join(" "))?, _held: held })
     }
+}
+
+fn include_option(dir: &str, can_quote: bool, held: &mut Vec<File>) -> Result<String> {
+    let path = if cfg!(windows) { with_slashes(dir) } else { dir.to_owned() };
+    let is_quotable = !path.contains(|c: char| matches!(c, '"' | '\\') || c.is_control());
+    Ok(match path {
+        // The parent of a bare file name.
+        _ if path.is_empty() => "-I.".to_owned(),
+        _ if path.starts_with('-') => return include_option(&format!("./{path}"), can_quote, held),
+        _ if is_plain(&path, "/.-+:~") => format!("-I {path}"),
+        _ if is_quotable && can_quote => format!("-I \"{path}\""),
+        _ if is_quotable && !path.contains(' ') => format!("-I {path}"),
+        _ => format!("-I {}", plain_alias(dir, held)?),
+    })
+}
+
+/// A Windows path without backslashes, which some drivers take for escapes.
+pub(super) fn with_slashes(path: &str) -> String {
+    // `canonicalize` adds these prefixes, and behind them a slash is no separator.
+    match path.strip_prefix(r"\\?\UNC\") {
+        Some(share) => format!("//{share}"),
+        None => path.strip_prefix(r"\\?\").unwrap_or(path).to_owned(),
+    }
+    .replace('\\', "/")
 }
 
 /// Another name for a directory, valid while `held` is, that needs no quotes.
@@ -111,7 +106,9 @@ fn plain_alias(path: &str, held: &mut Vec<File>) -> Result<String> {
     use std::os::fd::AsRawFd;
     let directory = File::open(path)
         .map_err(|error| Error::invalid(format_args!("include directory `{path}`"), error))?;
-    Ok(format!("/proc/self/fd/{}", held.push_mut(directory).as_raw_fd()))
+    let alias = format!("/proc/self/fd/{}", directory.as_raw_fd());
+    held.push(directory);
+    Ok(alias)
 }
 
 #[cfg(not(target_os = "linux"))]
@@ -120,4 +117,16 @@ fn plain_alias(path: &str, _: &mut Vec<File>) -> Result<String> {
         format_args!("include directory `{path}`"),
         "this driver's options can't express that name",
     ))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn windows_paths_lose_their_backslashes() {
+        assert_eq!(with_slashes(r"C:\My Kernels\"), "C:/My Kernels/");
+        assert_eq!(with_slashes(r"\\?\C:\k"), "C:/k");
+        assert_eq!([r"\\?\UNC\host\k", r"\\host\k"].map(with_slashes), ["//host/k"; 2]);
+    }
 }

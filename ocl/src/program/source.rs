@@ -3,55 +3,140 @@
 //! Each part starts with a `#line` directive, so that the compiler's messages name the user's own
 //! file and line.
 
+use std::collections::{HashMap, HashSet};
 use std::ffi::CString;
-use std::fs;
-use std::path::PathBuf;
+use std::path::{self, Path, PathBuf};
+use std::{fs, io};
 
-use super::options::{BuildOpt, fits_in_option, is_identifier};
-use crate::error::ensure;
+use super::includes::Includes;
+use super::macros::{directives, fits_in_option, name_of};
+use super::options::with_slashes;
+use super::steps::Step;
 use crate::{Error, Result};
 
-/// The defines and leading strings, then the files, then the other strings.
-pub(super) fn assemble(options: &[BuildOpt], files: &[PathBuf]) -> Result<Vec<CString>> {
-    let (mut parts, mut strings) = (Vec::new(), Vec::new());
-    // As options would, these come before everything else.
-    for option in options {
-        if let BuildOpt::CmplrDefine { ident, val } = option
-            && !fits_in_option(ident, val)
-        {
-            parts.push(define(ident, val)?);
+#[derive(Default)]
+pub(super) struct Source {
+    pub parts: Vec<CString>,
+    /// The directories of files whose includes couldn't all be [pointed](Self::add_file) there.
+    pub spare_dirs: Vec<String>,
+}
+
+impl Source {
+    /// The defines and leading strings, then the files, then the other strings.
+    pub fn new(
+        steps: &[Step<'_>],
+        files: &[PathBuf],
+        headers: &[(String, String)],
+    ) -> Result<Source> {
+        let define =
+            |ident, val| part(&format!("<define {}>", name_of(ident)), &directives(ident, val)?);
+        let (mut source, mut leading, mut strings) = (Source::default(), Vec::new(), Vec::new());
+        for step in steps {
+            match *step {
+                // As options would, these two come before everything else.
+                Step::Define { ident, val } if !fits_in_option(ident, val) => {
+                    source.parts.push(define(ident, val)?);
+                }
+                Step::Undefine(name) => {
+                    source.parts.push(part("<options>", format!("#undef {name}").as_bytes())?);
+                }
+                Step::SourceDefine { ident, val } => leading.push(define(ident, val)?),
+                Step::Prelude(text) => leading.push(part("<prelude>", text.as_bytes())?),
+                Step::Source(text) => strings.push(text),
+                _ => {}
+            }
         }
-    }
-    for option in options {
-        match option {
-            BuildOpt::IncludeDefine { ident, val } => parts.push(define(ident, val)?),
-            BuildOpt::IncludeRaw(text) => parts.push(part("<prelude>", text.as_bytes())?),
-            BuildOpt::IncludeRawEof(text) => strings.push(text),
-            _ => {}
+        source.parts.append(&mut leading);
+        let headers = headers.iter().map(|(name, _)| name.as_str()).collect();
+        let mut seen = HashMap::new();
+        for (index, path) in files.iter().enumerate() {
+            if *seen.entry(path.clone()).or_insert(index) == index {
+                source.add_file(path, &headers)?;
+            }
         }
-    }
-    for (i, path) in files.iter().enumerate() {
-        if !files[..i].contains(path) {
-            let name = path.to_string_lossy();
-            let unreadable = |error: std::io::Error| {
-                std::io::Error::new(error.kind(), format!("source file `{name}`: {error}"))
+        for (number, text) in (1..).zip(&strings) {
+            let name = if strings.len() == 1 {
+                "<source>".to_owned()
+            } else {
+                format!("<source {number}>")
             };
-            parts.push(part(&name, &fs::read(path).map_err(unreadable)?)?);
+            source.parts.push(part(&name, text.as_bytes())?);
         }
+        Ok(source)
     }
-    for (number, text) in (1..).zip(&strings) {
-        let name =
-            if strings.len() == 1 { "<source>".to_owned() } else { format!("<source {number}>") };
-        parts.push(part(&name, text.as_bytes())?);
+
+    /// The driver gets text, and can't know what lies beside the file. So an `#include "name"` of
+    /// such a file gets its full path; `-I` would mix up the neighbours of different files.
+    fn add_file(&mut self, path: &Path, headers: &HashSet<&str>) -> Result<()> {
+        let name = path.to_string_lossy();
+        let unreadable = |error: io::Error| {
+            io::Error::new(error.kind(), format!("source file `{name}`: {error}"))
+        };
+        let text = fs::read(path).map_err(unreadable)?;
+        let mut dir = path::absolute(path).map_err(unreadable)?;
+        dir.pop();
+        let (includes, prefix) = (Includes::of(&text), include_prefix(&dir));
+        let (mut pointed, mut copied, mut needs_dir) = (Vec::new(), 0, includes.are_incomplete);
+        for include in &includes.named {
+            let is_beside = Path::new(&include.name).is_relative()
+                && !headers.contains(include.name.as_str())
+                && dir.join(&include.name).is_file();
+            match (include.beside_at.filter(|&at| is_beside && at > copied), &prefix) {
+                (Some(at), Some(prefix)) => {
+                    pointed.extend_from_slice(&text[copied..at]);
+                    pointed.extend_from_slice(prefix);
+                    copied = at;
+                }
+                (at, _) => needs_dir |= at.is_some(),
+            }
+        }
+        pointed.extend_from_slice(&text[copied..]);
+        self.parts.push(part(&name, &pointed)?);
+        self.spare_dirs.extend(needs_dir.then(|| dir.to_string_lossy().into_owned()));
+        Ok(())
     }
-    Ok(parts)
+
+    /// Lays the source out for a driver that shows line `n` of a file by cutting the whole source at
+    /// its line feeds. To the compiler a carriage return ends a line as well, so with those between
+    /// all earlier lines, the last part's lines are where that driver looks for them.
+    pub fn align_last_part(&mut self) -> Result<()> {
+        let Some(last) = self.parts.last() else { return Ok(()) };
+        let mut lines = last.as_bytes().splitn(2, |&byte| byte == b'\n');
+        let own_text = lines.nth(1).unwrap_or_default();
+        let all: Vec<_> = self.parts.iter().flat_map(|part| part.as_bytes()).copied().collect();
+        let earlier = all[..all.len() - own_text.len()].split(|&byte| byte == b'\n');
+        let earlier: Vec<_> =
+            earlier.map(|line| line.strip_suffix(b"\r").unwrap_or(line)).collect();
+        // Without it, an empty first line would turn the last return into a CRLF.
+        let gap = if own_text.starts_with(b"\n") { " " } else { "" };
+        self.parts =
+            vec![CString::new([&earlier.join(&b'\r'), gap.as_bytes(), own_text].concat())?];
+        Ok(())
+    }
+}
+
+/// The directory as the start of a quoted file name, unless C can't spell it: there are no escapes.
+fn include_prefix(dir: &Path) -> Option<Vec<u8>> {
+    let mut prefix = match cfg!(windows) {
+        true => with_slashes(dir.to_str()?).into_bytes(),
+        false => dir.as_os_str().as_encoded_bytes().to_vec(),
+    };
+    prefix.push(b'/');
+    // The directive may be inside a comment, which `*/` would end.
+    let is_odd = prefix.iter().any(|byte| b"\"\\?\r\n".contains(byte))
+        || prefix.windows(2).any(|pair| pair == b"*/");
+    (!is_odd).then_some(prefix)
+}
+
+/// Text that the compiler's messages call `name`.
+pub(super) fn part(name: &str, text: &[u8]) -> Result<CString> {
+    part_after(&format!("#line 1 \"{}\"\n", escaped(name)), name, text)
 }
 
 /// The bytes go to the compiler as they are, so a comment may be in any 8-bit encoding.
-pub(super) fn part(name: &str, text: &[u8]) -> Result<CString> {
+pub(super) fn part_after(directive: &str, name: &str, text: &[u8]) -> Result<CString> {
     // The compiler skips a byte order mark only at the very start.
     let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
-    let directive = format!("#line 1 \"{}\"\n", escaped(name));
     // The second newline ends a last line that has a backslash.
     CString::new([directive.as_bytes(), text, b"\n\n"].concat()).map_err(|_| {
         let problem = "it has NUL bytes, as UTF-16 text does; save it as UTF-8";
@@ -62,26 +147,5 @@ pub(super) fn part(name: &str, text: &[u8]) -> Result<CString> {
 /// The inside of a C string literal. `?` could start a trigraph.
 fn escaped(name: &str) -> String {
     let name = name.replace(char::is_control, "\u{fffd}");
-    name.replace('\\', "\\\\").replace('"', "\\\"").replace("??", "?\\?")
-}
-
-fn define(ident: &str, val: &str) -> Result<CString> {
-    let (name, parameters) = ident.trim().split_once('(').unwrap_or((ident.trim(), ")"));
-    let is_parameter = |word: &str| word.is_empty() || word == "..." || is_identifier(word);
-    let parameters = parameters.strip_suffix(')').map(|list| list.split(',').map(str::trim));
-    ensure!(
-        is_identifier(name) && parameters.is_some_and(|mut list| list.all(is_parameter)),
-        "a define",
-        "{ident:?} is not the name of a macro"
-    );
-    // Every line is continued, so that the whole value stays inside the macro.
-    let lines: Vec<_> = val.lines().flat_map(|line| line.split('\r')).collect();
-    let mut text = format!("#define {} ", ident.trim());
-    for (i, line) in lines.iter().enumerate() {
-        text += line;
-        if i + 1 < lines.len() {
-            text += if line.ends_with('\\') { "\n" } else { " \\\n" };
-        }
-    }
-    part(&format!("<define {name}>"), text.as_bytes())
+    name.replace('\\', "\\\\").replace('"', "\\\"").replace('?', "\\?")
 }

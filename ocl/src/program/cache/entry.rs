@@ -4,29 +4,36 @@ use num_traits::FromPrimitive;
 use ocl_core::{self as core, KernelArgTypeQualifier, KernelParam};
 
 use crate::Program;
-use crate::program::job::Job;
+use crate::program::recipe::Recipe;
 
 #[derive(Debug, PartialEq)]
 pub(super) struct Entry {
-    /// One for each of the job's devices.
+    /// One for each of the recipe's devices.
     binaries: Vec<Vec<u8>>,
     /// Intel's driver doesn't describe the parameters of a binary's kernels.
     kernels: Vec<(String, Vec<KernelParam>)>,
+    /// What the compiler said for each device.
+    logs: Vec<String>,
 }
 
 impl Entry {
-    pub fn of(program: &Program, job: &Job<'_>) -> Option<Entry> {
+    pub fn of(program: &Program, recipe: &Recipe<'_>) -> Option<Entry> {
         let all = program.binaries().ok()?;
         // PoCL 3 leaves out the devices that weren't built for, so only a lone binary can be placed.
-        let devices = match job.devices[..] {
+        let devices = match recipe.devices[..] {
             [device] if all.len() == 1 => vec![*device.as_core()],
             _ => program.devices().ok().filter(|devices| devices.len() == all.len())?,
         };
-        let binaries = job.devices.iter().map(|device| {
+        let binaries = recipe.devices.iter().map(|device| {
             let index = devices.iter().position(|id| id == device.as_core())?;
             all.get(index).filter(|binary| !binary.is_empty()).cloned()
         });
-        let mut entry = Entry { binaries: binaries.collect::<Option<_>>()?, kernels: Vec::new() };
+        let logs = recipe.devices.iter().map(|&device| program.build_log(device).ok());
+        let mut entry = Entry {
+            binaries: binaries.collect::<Option<_>>()?,
+            kernels: Vec::new(),
+            logs: logs.collect::<Option<_>>()?,
+        };
         for kernel in core::create_kernels_in_program(program).ok()? {
             if let Some(params) = kernel.params().ok()? {
                 entry.kernels.push((kernel.function_name().ok()?, params.to_vec()));
@@ -35,13 +42,17 @@ impl Entry {
         Some(entry)
     }
 
-    pub fn load(&self, job: &Job<'_>) -> Option<Program> {
+    pub fn load(&self, recipe: &Recipe<'_>) -> Option<Program> {
         let binaries: Vec<_> = self.binaries.iter().map(Vec::as_slice).collect();
         let program =
-            Program::with_binary(job.context, &job.devices, &binaries, &job.options.text).ok()?;
+            Program::with_binary(recipe.context, &recipe.devices, &binaries, &recipe.options.text)
+                .ok()?;
         for (name, params) in &self.kernels {
             // SAFETY: the driver reported them for the build that made these binaries.
             unsafe { program.assume_kernel_params(name, params) };
+        }
+        for (device, log) in recipe.devices.iter().zip(&self.logs) {
+            core::__private::set_build_log(&program, *device.as_core(), log.clone());
         }
         Some(program)
     }
@@ -59,6 +70,7 @@ impl Entry {
                 out.number(param.qualifiers.bits());
             });
         });
+        out.list(&self.logs, |out, log| out.bytes(log.as_bytes()));
         out.0
     }
 
@@ -76,6 +88,7 @@ impl Entry {
         Some(Entry {
             binaries: from.list(Reader::bytes)?,
             kernels: from.list(|from| Some((from.text()?, from.list(param)?)))?,
+            logs: from.list(Reader::text)?,
         })
     }
 }
@@ -101,13 +114,19 @@ impl Writer {
 struct Reader<'a>(&'a [u8]);
 
 impl Reader<'_> {
+    fn take(&mut self, len: usize) -> Option<&[u8]> {
+        let (taken, rest) = self.0.split_at_checked(len)?;
+        self.0 = rest;
+        Some(taken)
+    }
+
     fn number(&mut self) -> Option<u64> {
-        self.0.split_off(..8)?.try_into().ok().map(u64::from_le_bytes)
+        self.take(8)?.try_into().ok().map(u64::from_le_bytes)
     }
 
     fn bytes(&mut self) -> Option<Vec<u8>> {
         let len = self.number()?.try_into().ok()?;
-        self.0.split_off(..len).map(<[u8]>::to_vec)
+        self.take(len).map(<[u8]>::to_vec)
     }
 
     fn text(&mut self) -> Option<String> {
@@ -137,6 +156,7 @@ mod tests {
         let entry = Entry {
             binaries: vec![vec![1, 2, 3], vec![0; 9]],
             kernels: vec![("none".to_owned(), vec![]), ("one".to_owned(), vec![param])],
+            logs: vec!["warning".to_owned(), String::new()],
         };
         let bytes = entry.encode();
         assert_eq!(Entry::decode(&bytes), Some(entry));

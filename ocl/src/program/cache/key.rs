@@ -11,10 +11,11 @@ use std::{env, fs};
 
 use siphasher::sip128::{Hasher128, SipHasher13};
 
-use super::includes::{directories_in_options, names_in_source};
+use super::raw_options::directories_in_options;
 use crate::Device;
-use crate::program::BuildOpt;
-use crate::program::job::Job;
+use crate::program::includes::Includes;
+use crate::program::recipe::Recipe;
+use crate::program::steps::Step;
 
 /// Entries of another version may have another layout.
 const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -28,23 +29,28 @@ const OPTION_VARIABLES: [&str; 4] = [
     "POCL_EXTRA_BUILD_FLAGS",
 ];
 
+/// A hash of what the compiler reads: the source, the options and the headers.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Key(pub u128);
+pub(super) struct Inputs {
+    pub hash: u128,
+    /// Whether any header is a file.
+    pub have_files: bool,
+}
 
-impl Key {
-    /// `None` if what the job depends on can't be known.
-    pub fn of(job: &Job<'_>) -> Option<Key> {
-        let devices: Vec<_> = job.devices.iter().map(identity).collect::<Result<_, _>>().ok()?;
+impl Inputs {
+    /// `None` if they can't be known.
+    pub fn of(recipe: &Recipe<'_>) -> Option<Inputs> {
         let added = OPTION_VARIABLES.map(|name| env::var_os(name).unwrap_or_default());
         let mut hasher = SipHasher13::new();
-        (VERSION, devices, &job.source, job.headers, job.build_opts, &added).hash(&mut hasher);
+        (&recipe.source.parts, &recipe.headers, &recipe.steps, &added).hash(&mut hasher);
 
         let (mut dirs, mut words) = (Vec::from(DEFAULT_DIRS.map(PathBuf::from)), Vec::new());
-        for option in job.build_opts {
-            match option {
-                BuildOpt::CmplrInclDir { path } => dirs.push(path.into()),
-                BuildOpt::CmplrOther(text) => words.push(text.as_str()),
-                BuildOpt::CmplrDefine { val, .. } => drop(names_in_source(val.as_bytes())?),
+        dirs.extend(recipe.source.spare_dirs.iter().map(PathBuf::from));
+        for step in &recipe.steps {
+            match step {
+                Step::Directory(path) => dirs.push(path.into()),
+                Step::RawDefine { text, .. } | Step::Raw(text) => words.push(text.as_str()),
+                Step::Define { val, .. } => drop(Includes::of(val.as_bytes()).all_names()?),
                 _ => {}
             }
         }
@@ -54,19 +60,35 @@ impl Key {
         dirs.extend(directories_in_options(&words.join(" "))?);
 
         let mut search = Search { hasher, dirs: &dirs, pending: Vec::new(), seen: HashMap::new() };
-        for part in &job.source {
+        for part in &recipe.source.parts {
             search.scan(part.as_bytes(), &[])?;
         }
-        for (name, text) in job.headers {
+        for header in &recipe.headers {
             // A driver may lay such a header over any of the directories.
-            let parent = Path::new(name).parent()?;
+            let parent = Path::new(&header.name).parent()?;
             let near: Vec<_> = dirs.iter().map(|dir| dir.join(parent)).collect();
-            search.scan(text.as_bytes(), &near)?;
+            search.scan(header.text.as_bytes(), &near)?;
         }
         while let Some(path) = search.pending.pop() {
             search.visit(&path)?;
         }
-        Some(Key(search.hasher.finish128().as_u128()))
+        Some(Inputs {
+            hash: search.hasher.finish128().as_u128(),
+            have_files: !search.seen.is_empty(),
+        })
+    }
+}
+
+/// Names an entry: a hash of the inputs, the devices and their drivers.
+#[derive(Clone, Copy)]
+pub(super) struct Key(pub u128);
+
+impl Key {
+    pub fn of(inputs: Inputs, devices: &[Device]) -> Option<Key> {
+        let devices: Vec<_> = devices.iter().map(identity).collect::<Result<_, _>>().ok()?;
+        let mut hasher = SipHasher13::new();
+        (VERSION, devices, inputs.hash).hash(&mut hasher);
+        Some(Key(hasher.finish128().as_u128()))
     }
 
     /// It covers the key, so that an entry under another's name is no good either.
@@ -100,8 +122,13 @@ struct Search<'s> {
 impl Search<'_> {
     /// Notes the headers that `text` may include, looking also `near` it.
     fn scan(&mut self, text: &[u8], near: &[PathBuf]) -> Option<()> {
-        for name in names_in_source(text)? {
-            self.pending.extend(near.iter().chain(self.dirs).map(|dir| dir.join(&name)));
+        for name in Includes::of(text).all_names()? {
+            match Path::new(&name).is_absolute() {
+                true => self.pending.push(name.into()),
+                false => {
+                    self.pending.extend(near.iter().chain(self.dirs).map(|dir| dir.join(&name)))
+                }
+            }
         }
         Some(())
     }

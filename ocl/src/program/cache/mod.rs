@@ -4,8 +4,8 @@
 //! compiler runs as it would without a cache.
 
 mod entry;
-mod includes;
 mod key;
+mod raw_options;
 mod store;
 
 use std::env;
@@ -13,9 +13,9 @@ use std::ffi::CString;
 use std::path::PathBuf;
 
 use self::entry::Entry;
-use self::key::Key;
+use self::key::{Inputs, Key};
 use self::store::Store;
-use super::job::Job;
+use super::recipe::Recipe;
 use crate::{Program, Result};
 
 const DEFAULT_MAX_BYTES: u64 = 256 << 20;
@@ -26,7 +26,7 @@ const DEFAULT_MAX_BYTES: u64 = 256 << 20;
 pub enum CacheOutcome {
     /// No cache was set, or the program wasn't built from source.
     Off,
-    /// The program was loaded. It has no source text or build log to query.
+    /// The program was loaded. It has the log of the build that stored it, but no source text.
     Hit,
     /// The program was compiled, and stored for next time.
     Stored,
@@ -58,29 +58,43 @@ impl CacheSettings {
 
     pub(super) fn get_or_build(
         &self,
-        job: &Job<'_>,
+        recipe: &Recipe<'_>,
         build: impl FnOnce(&[CString]) -> Result<Program>,
     ) -> Result<Program> {
-        let Some(store) = self.store().filter(|_| !job.source.is_empty()) else {
-            return build(&job.source);
+        let store = self.store().filter(|_| !recipe.source.parts.is_empty());
+        let inputs = Inputs::of(recipe);
+        let Some(store) = store else { return build(&stamped(recipe, inputs)?) };
+        let Some(key) = inputs.and_then(|inputs| Key::of(inputs, &recipe.devices)) else {
+            let program = build(&recipe.source.parts)?;
+            return Ok(Program { cache_outcome: CacheOutcome::Uncacheable, ..program });
         };
-        let Some(key) = Key::of(job) else {
-            return Ok(Program { cache_outcome: CacheOutcome::Uncacheable, ..build(&job.source)? });
-        };
-        if let Some(program) = store.read(key).and_then(|bytes| Entry::decode(&bytes)?.load(job)) {
+        if let Some(program) = store.read(key).and_then(|bytes| Entry::decode(&bytes)?.load(recipe))
+        {
             return Ok(Program { cache_outcome: CacheOutcome::Hit, ..program });
         }
 
-        // Rusticl's own cache overlooks a changed header, and its stale program would be kept here
-        // for good. Source that names the key is new to any driver.
-        let comment = CString::new(format!("// {:032x}\n", key.0))?;
-        let program = build(&[&job.source[..], &[comment]].concat())?;
+        let program = build(&stamped(recipe, inputs)?)?;
         // The compiler read the headers later than the key did.
-        let entry = (Key::of(job) == Some(key)).then(|| Entry::of(&program, job)).flatten();
+        let entry = (Inputs::of(recipe) == inputs).then(|| Entry::of(&program, recipe)).flatten();
         let cache_outcome = match entry.map(|entry| store.write(key, &entry.encode())) {
             Some(Ok(())) => CacheOutcome::Stored,
             _ => CacheOutcome::NotStored,
         };
         Ok(Program { cache_outcome, ..program })
     }
+}
+
+/// The source for a build that the cache has no part in.
+pub(super) fn uncached_source(recipe: &Recipe<'_>) -> Result<Vec<CString>> {
+    stamped(recipe, Inputs::of(recipe))
+}
+
+/// The source, with a comment that changes when a header file does. Rusticl's own cache overlooks
+/// such a change, and would give the old program.
+fn stamped(recipe: &Recipe<'_>, inputs: Option<Inputs>) -> Result<Vec<CString>> {
+    let mut parts = recipe.source.parts.clone();
+    if let Some(inputs) = inputs.filter(|inputs| inputs.have_files) {
+        parts.push(CString::new(format!("// {:032x}\n", inputs.hash))?);
+    }
+    Ok(parts)
 }

@@ -50,7 +50,8 @@ impl Store {
         let written = File::create_new(&unfinished)?.write_all(&bytes);
         if let Err(error) = written.and_then(|()| fs::rename(&unfinished, self.path(key))) {
             let _ = fs::remove_file(&unfinished);
-            return Err(error);
+            // Windows may refuse to replace a file that is open. An intact one is as good as ours.
+            self.read(key).ok_or(error)?;
         }
         self.evict(key);
         Ok(())
