@@ -23,6 +23,8 @@ pages! {
     migrating: "docs/migrating.md",
     performance: "docs/performance.md",
     profiling: "docs/profiling.md",
+    program_cache: "docs/program-cache.md",
+    programs: "docs/programs.md",
     safety: "docs/safety.md",
     typed_kernels: "docs/typed-kernels.md",
 }
