@@ -1,5 +1,6 @@
 //! What the tables generate, and how replies are decoded. No driver is needed.
 
+use num_traits::{FromPrimitive, ToPrimitive};
 use ocl::core::*;
 
 fn device(query: DeviceInfo, bytes: &[u8]) -> Result<DeviceInfoResult> {
@@ -23,6 +24,24 @@ fn a_row_yields_its_variant_name_and_constant() {
 }
 
 #[test]
+fn every_enum_converts_from_and_to_numbers() {
+    macro_rules! check {
+        ($($table:ident)*) => {$(
+            for &variant in $table::ALL {
+                let number = variant as i64;
+                assert_eq!((variant.to_i64(), variant.to_u64()), (Some(number), Some(number as u64)));
+                assert_eq!($table::from_u64(number as u64), Some(variant));
+                assert_eq!($table::try_from(number as i32), Ok(variant));
+                assert_eq!($table::try_from(number + (1 << 32)), Err("Unknown variant"));
+            }
+            assert_eq!($table::try_from(u8::MAX), Err("Unknown variant"));
+        )*};
+    }
+    // The first two have the derive. Some have negative values.
+    check!(Status ImageChannelOrder ProgramBuildStatus ContextProperty CommandType DeviceInfo);
+}
+
+#[test]
 fn flags_have_three_spellings_and_keep_unknown_bits() {
     assert_eq!(
         MemFlags::new().read_only().copy_host_ptr(),
@@ -32,6 +51,8 @@ fn flags_have_three_spellings_and_keep_unknown_bits() {
     assert_eq!(DeviceType::default(), DEVICE_TYPE_ALL);
     assert!(MapFlags::default().is_empty());
     assert_eq!(DeviceType::GPU.c_name(), Some("CL_DEVICE_TYPE_GPU"));
+    assert_eq!(format!("{:?}", MAP_READ | MAP_WRITE), "MapFlags(READ | WRITE)");
+    assert_eq!(format!("{0:?} {0}", MapFlags::new()), "MapFlags(0x0) NONE");
 
     let config = device(DeviceInfo::SingleFpConfig, &(1_u64 << 40 | 3).to_ne_bytes()).unwrap();
     assert_eq!(config.to_string(), "DENORM | INF_NAN | 0x10000000000");

@@ -45,6 +45,33 @@ struct Aligned {
 }
 
 #[test]
+fn a_field_may_have_any_type_and_length() {
+    type Second<A, B> = <(A, B) as Pair>::Second;
+    trait Pair {
+        type Second;
+    }
+    impl<A, B> Pair for (A, B) {
+        type Second = B;
+    }
+    macro_rules! record {
+        ($hint:meta, $ty:ty) => {
+            #[derive(Clone, Copy, Debug, Default, PartialEq, OclPrm)]
+            #[repr($hint)]
+            pub struct Odd {
+                pub(crate) a: [u32; if 1 < 2 { 2 } else { 3 }],
+                /// Docs.
+                b: Second<fn() -> u8, u32>,
+                c: $ty,
+                d: <(u8, Tag) as Pair>::Second,
+            }
+        };
+    }
+    record!(C, <(u8, f32) as Pair>::Second);
+    let fields = "    uint a[2];\n    uint b;\n    float c;\n    Tag d;\n";
+    assert!(Odd::c_declaration().contains(fields), "{}", Odd::c_declaration());
+}
+
+#[test]
 fn a_declaration_has_inner_structs_first() {
     let expected = "\
 typedef struct Tag {
