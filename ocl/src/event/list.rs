@@ -7,9 +7,10 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::task::{self, Poll, ready};
 use std::{fmt, slice, vec};
 
-use futures::stream::{FuturesUnordered, Stream};
+use futures::Stream;
 use ocl_core::{self as core, ClNullEventPtr, ClWaitListPtr, ffi::cl_event};
 
+use super::completions::Completions;
 use super::{ClWaitListPtrEnum, Event, EventArray, as_core_slice, wait_list};
 use crate::{Queue, Result};
 
@@ -117,11 +118,9 @@ impl EventList {
     /// assert!(ended.len() == 2 && ended.iter().all(|(_, outcome)| outcome.is_ok()));
     /// # Ok::<(), ocl::Error>(())
     /// ```
+    #[inline]
     pub fn completions(self) -> impl Stream<Item = (usize, Result<()>)> + Send + Unpin {
-        let events = self.into_iter().enumerate().filter(|(_, event)| !event.is_empty());
-        events
-            .map(|(index, event)| async move { (index, event.await) })
-            .collect::<FuturesUnordered<_>>()
+        Completions::new(self.into_iter())
     }
 
     /// An event that completes after these or, with none, after all earlier commands of `queue`.

@@ -2,6 +2,7 @@
 
 mod args;
 mod array;
+mod completions;
 mod list;
 
 use std::pin::Pin;
