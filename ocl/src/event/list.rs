@@ -87,8 +87,7 @@ impl EventList {
         result
     }
 
-    /// Blocks until all events have ended. Prefer [`wait`](Self::wait), which also gets commands
-    /// going that they depend on in other queues.
+    /// Blocks until all events have ended, with one call of `clWaitForEvents`.
     ///
     /// # Errors
     /// If a command failed, or the driver refuses events of different contexts.

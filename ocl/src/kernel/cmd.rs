@@ -72,6 +72,7 @@ impl<'k> KernelCmd<'k> {
     /// - the local size is 0, is over the
     ///   [limits](crate::builders::KernelBuilder::work_group_limits), doesn't divide the global
     ///   size, or isn't the one that the source requires;
+    /// - the kernel's own local arrays and its local arguments are more than the device's local memory;
     /// - an argument was never set, or one for an image or a sampler is still `None`;
     /// - the driver refuses an argument that couldn't be checked when it was set.
     ///
