@@ -151,3 +151,55 @@ fn a_kernel_keeps_its_buffers_until_they_are_replaced() -> Result<()> {
     notice.recv_timeout(std::time::Duration::from_secs(10)).unwrap();
     Ok(())
 }
+
+#[test]
+fn local_memory_must_fit_as_a_whole() -> Result<()> {
+    let limit = crate::common::device_id().local_mem_size_bytes()? as usize;
+    let (own, half) = (limit / 4, limit / 2);
+    let source = format!(
+        "kernel void share(global uchar* out, local uchar* a, local uchar* b, uint i) {{
+            local uchar own[{own}];
+            own[i] = 1, a[i] = 2, b[i] = 3;
+            barrier(CLK_LOCAL_MEM_FENCE);
+            out[0] = own[i / 2] + a[i / 2] + b[i / 2];
+        }}"
+    );
+    let pq = pro_que(&source, 1);
+    let out = pq.create_buffer::<u8>()?;
+    let mut builder = pq.kernel_builder("share");
+    let kernel =
+        builder.arg(&out).arg_local::<u8>(limit).arg_local::<u8>(limit).arg(0u32).build()?;
+    let launch = |a: usize, b: usize| {
+        kernel.set_arg_local::<u8>(1, a)?;
+        kernel.set_arg_local::<u8>(2, b)?;
+        // SAFETY: it touches the first element of each array.
+        unsafe { kernel.enq() }
+    };
+    let sizes = [limit - 1, limit - 2, limit].map(|size| size.to_string());
+    assert_err(launch(limit - 1, limit - 2), &["`share`", &sizes[0], &sizes[1], &sizes[2]]);
+    launch(half, own / 2)?;
+    assert_eq!(out.to_vec()?, [6]);
+    if kernel.as_core().local_mem_size_bytes(pq.device())? as usize > half + own {
+        assert_err(launch(half, half), &["`share`", "its own arrays"]);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_kernels_own_local_arrays_must_fit() -> Result<()> {
+    need!(crate::common::platform_is("pocl"), "a driver that builds such a kernel");
+    let len = 2 * crate::common::device_id().local_mem_size_bytes()?;
+    let source = format!(
+        "kernel void greedy(global uchar* out, uint i) {{
+            local uchar own[{len}];
+            own[i] = 1;
+            barrier(CLK_LOCAL_MEM_FENCE);
+            out[0] = own[i / 2];
+        }}"
+    );
+    let pq = pro_que(&source, 1);
+    let kernel = pq.kernel_builder("greedy").arg(pq.create_buffer::<u8>()?).arg(0u32).build()?;
+    // SAFETY: it touches the first element of each array.
+    assert_err(unsafe { kernel.enq() }, &["`greedy`", &len.to_string()]);
+    Ok(())
+}

@@ -32,6 +32,9 @@ enum Bound {
     #[default]
     Unset,
     Plain,
+    Local {
+        size_bytes: usize,
+    },
     Mem(Mem),
     Pointer(Arc<dyn DevicePointer>),
     Sampler(Sampler),
@@ -46,6 +49,13 @@ impl Slot {
             plain: Cell::new(None),
             bound: RefCell::default(),
             waiting: RefCell::default(),
+        }
+    }
+
+    pub fn local_bytes(&self) -> Option<u64> {
+        match *self.bound.borrow() {
+            Bound::Local { size_bytes } => Some(size_bytes as u64),
+            _ => None,
         }
     }
 }
@@ -184,6 +194,9 @@ impl Kernel {
                     param(),
                     "local memory must have 1 to {limit} bytes on this device, not {size_bytes}"
                 );
+                if slot.local_bytes() != Some(size_bytes as u64) {
+                    self.local_fits_on.set(None);
+                }
             }
             Value::Sampler(sampler) => self.ensure_same_context(CALL, &**sampler)?,
             Value::Queue(queue) => {
@@ -198,6 +211,7 @@ impl Kernel {
         slot.bound.replace(match &arg.value {
             Value::Sampler(sampler) => Bound::Sampler(Sampler::clone(sampler)),
             Value::Queue(queue) => Bound::Queue(CommandQueue::clone(queue)),
+            &Value::Local { size_bytes } => Bound::Local { size_bytes },
             _ => Bound::Plain,
         });
         Ok(())
@@ -216,6 +230,7 @@ impl Kernel {
     #[inline]
     pub(crate) unsafe fn prepare_launch(&self, queue: &CommandQueue) -> Result<()> {
         self.ensure_same_context("a launch", queue)?;
+        self.check_local_memory(queue)?;
         // SAFETY: the caller's contract.
         if self.needs_care.get() { unsafe { self.prepare_slots(queue) } } else { Ok(()) }
     }
@@ -287,7 +302,7 @@ impl Kernel {
 }
 
 impl Signature {
-    fn param_label(&self, index: u32) -> String {
+    pub(super) fn param_label(&self, index: u32) -> String {
         match self.params.as_ref().and_then(|params| params.get(index as usize)) {
             Some(param) => format!("parameter {index} (`{param} {}`)", param.name),
             None => format!("parameter {index}"),

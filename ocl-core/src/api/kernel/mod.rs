@@ -3,6 +3,7 @@
 mod arg;
 mod bind;
 pub(crate) mod declared;
+mod local_memory;
 mod param;
 mod query;
 
@@ -48,6 +49,8 @@ pub struct Kernel {
     indirect: RefCell<Vec<Arc<dyn DevicePointer>>>,
     /// Whether a launch must look at the arguments: one is waiting, pooled or a pointer.
     needs_care: Cell<bool>,
+    /// The device that the present sizes of local memory were found to fit.
+    local_fits_on: Cell<Option<DeviceId>>,
 }
 
 #[derive(Clone)]
@@ -75,6 +78,7 @@ impl Kernel {
             signature: OnceCell::new(),
             indirect: RefCell::default(),
             needs_care: false.into(),
+            local_fits_on: Cell::new(None),
         }
     }
 
@@ -142,6 +146,7 @@ impl Kernel {
             signature,
             indirect: self.indirect.clone(),
             needs_care: self.needs_care.clone(),
+            local_fits_on: self.local_fits_on.clone(),
         })
     }
 
