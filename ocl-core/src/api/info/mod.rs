@@ -21,7 +21,7 @@ pub use index::enums::*;
 
 use crate::api::Kernel;
 use crate::api::program::queries::{ask_build, ask_program};
-use crate::driver::{Call, DeviceId, Gate, OpenclVersion, PlatformId, Reply, bind};
+use crate::driver::{Call, DeviceId, Gate, OpenclVersion, PlatformId, Reply, Request, bind};
 use crate::error::{Result, ensure};
 use crate::handle::{
     ClContextPtr, ClDeviceIdPtr, ClEventPtrRef, ClPlatformIdPtr, CommandQueue, Context, Event, Mem,
