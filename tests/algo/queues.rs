@@ -5,8 +5,9 @@ use std::thread;
 
 use fastrand::Rng;
 use ocl::algo::{self, expr};
+use ocl::core::Partition;
 use ocl::flags::CommandQueueProperties;
-use ocl::{Buffer, Queue};
+use ocl::{Buffer, Context, Queue};
 
 use crate::support::*;
 
@@ -87,6 +88,17 @@ fn the_leftmost_buffer_with_a_queue_decides() {
     let sum = (&left + doubled).eval().unwrap();
     assert_eq!(sum.default_queue().unwrap().as_core(), other.as_core());
     assert_eq!(sum.to_vec().unwrap(), [5]);
+}
+
+#[test]
+fn each_device_of_a_context_has_its_own_programs() {
+    let parts = queue().device().sub_devices(Partition::Equally(1)).unwrap_or_default();
+    need!(parts.len() > 1, "sub-devices");
+    let context = Context::builder().devices(&parts[..2]).build().unwrap();
+    for device in [parts[1], parts[0]] {
+        let queue = Queue::new(&context, device, None).unwrap();
+        assert_eq!(algo::sum(&Buffer::from_slice(&queue, &[3u32; 9001]).unwrap()).unwrap(), 27_003);
+    }
 }
 
 #[test]

@@ -11,7 +11,7 @@ fn keys(queue: &Queue, len: usize) -> Result<Buffer<u8>> {
     Buffer::builder().queue(queue.clone()).len(len).build()
 }
 
-/// How many blocks a sort allocates. It needs two: for the keys, and for the counts of their digits.
+/// How many blocks a sort allocates. It needs two: for the keys, and for their digits' counts.
 fn allocations(mock: Mock, keys: &Buffer<u8>) -> usize {
     let calls = mock.calls_during(|| algo::sort(keys).unwrap());
     calls.iter().filter(|call| call.name == "clCreateBuffer").count()

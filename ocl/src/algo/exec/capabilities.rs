@@ -25,8 +25,8 @@ pub(super) struct Capabilities {
     pub folds: bool,
     pub compute_units: usize,
     pub max_parameter_bytes: usize,
-    /// The longest input whose indices, rounded up to a chunk, fit the `size_t` of the device and of
-    /// the host.
+    /// The longest input whose indices, rounded up to a chunk, fit the `size_t` of the device and
+    /// of the host.
     pub max_len: u64,
     /// Whether there are 64-bit integers. Devices of the embedded profile may have none.
     pub has_longs: bool,

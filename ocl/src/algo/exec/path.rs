@@ -68,8 +68,8 @@ impl Variant {
                 gpu.ok_or_else(|| {
                     let bytes = MIN_GPU_GROUP * LOCAL_BYTES_PER_ITEM;
                     let problem = format!(
-                        "{PATH_VARIABLE}=gpu needs work-groups of {MIN_GPU_GROUP} and {bytes} bytes \
-                         of local memory, which this device lacks"
+                        "{PATH_VARIABLE}=gpu needs work-groups of {MIN_GPU_GROUP} and {bytes} \
+                         bytes of local memory, which this device lacks"
                     );
                     Error::invalid(call, problem)
                 })

@@ -2,7 +2,8 @@
 //!
 //! Such a buffer is a handle to the block, with a shorter length and a [`Lease`]. Its clones, views
 //! and the kernels that have it as an argument share the lease, and every command tells the lease
-//! its queue. When the lease ends, the block gets a marker in each of those queues that may be busy.
+//! its queue. When the lease ends, the block gets a marker in each of those queues that may be
+//! busy.
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Weak};

@@ -12,8 +12,8 @@ use crate::api::allocation_bytes;
 use crate::error::Result;
 use crate::handle::{CommandQueue, Mem};
 
-/// The blocks that one borrower has taken. If it is dropped before [`Scratch::finish`], they go back
-/// to the driver.
+/// The blocks that one borrower has taken. If it is dropped before [`Scratch::finish`], they go
+/// back to the driver.
 pub struct Scratch<'a> {
     recycler: &'a Recycler,
     queue: &'a CommandQueue,

@@ -1,8 +1,8 @@
 // A scan of floats in two launches of one-item work-groups.
 //
 // A running sum has three parts: the earlier chunks, the earlier runs of this chunk, and the start
-// of this run. Both launches add them up in just the same way. So a run or a chunk starts at exactly
-// the sum that the one before it ended at, and the sums of non-negative values never fall.
+// of this run. Both launches add them up in just the same way. So a run or a chunk starts at
+// exactly the sum that the one before it ended at, and the sums of non-negative values never fall.
 
 #define RUN 32
 #define EACH_RUN \
@@ -27,7 +27,7 @@ KERNEL scan_chunks(global T *out, const uint inclusive, global const T *totals,
                    const Len chunk, PARAMS) {
     if (group_id() * chunk >= len) return;
     Total chunks = EMPTY_TOTAL, runs = EMPTY_TOTAL;
-    for (size_t earlier = 0; earlier < group_id(); earlier++) add_to_total(&chunks, totals[earlier]);
+    for (size_t k = 0; k < group_id(); k++) add_to_total(&chunks, totals[k]);
     EACH_RUN {
         T sum = 0;
         EACH_ELEMENT {
