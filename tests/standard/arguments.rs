@@ -179,9 +179,7 @@ fn local_memory_must_fit_as_a_whole() -> Result<()> {
     assert_err(launch(limit - 1, limit - 2), &["`share`", &sizes[0], &sizes[1], &sizes[2]]);
     launch(half, own / 2)?;
     assert_eq!(out.to_vec()?, [6]);
-    if kernel.as_core().local_mem_size_bytes(pq.device())? as usize > half + own {
-        assert_err(launch(half, half), &["`share`", "its own arrays"]);
-    }
+    assert_err(launch(half, half), &["`share`", "its own arrays"]);
     Ok(())
 }
 

@@ -48,6 +48,8 @@ pub struct Quirks {
     pub crashes_if_busy_at_exit: bool,
     /// PoCL 3.1 aborts on a launch that needs more local memory than there is.
     pub aborts_on_local_overflow: bool,
+    /// rusticl 22.3 reports a kernel's local arrays twice, and its local arguments not at all.
+    pub miscounts_local_memory: bool,
 }
 
 impl Quirks {
@@ -60,8 +62,9 @@ impl Quirks {
         let is_old_pocl = pocl_major.is_some_and(|major| major < 7);
         let is_nvidia = name == "NVIDIA CUDA";
         let is_oclgrind = name == "Oclgrind";
+        let is_rusticl = name == "rusticl";
         Quirks {
-            finishes_early: name == "rusticl",
+            finishes_early: is_rusticl,
             spins_for_callbacks: is_nvidia,
             copies_only_to_first_layer: is_nvidia,
             crashes_on_buffer_images: is_old_pocl,
@@ -81,9 +84,10 @@ impl Quirks {
             aborts_on_wider_grids: is_old_pocl,
             miscompiles_barriers: pocl_major >= Some(7),
             compiles_ptx: is_nvidia,
-            blocks_in_flush: name == "Oclgrind",
-            crashes_if_busy_at_exit: is_pocl || name == "rusticl",
+            blocks_in_flush: is_oclgrind,
+            crashes_if_busy_at_exit: is_pocl || is_rusticl,
             aborts_on_local_overflow: is_pocl,
+            miscounts_local_memory: is_rusticl,
         }
     }
 }

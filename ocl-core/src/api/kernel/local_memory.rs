@@ -25,10 +25,14 @@ impl Kernel {
         let arguments =
             (0..).zip(&signature.slots).filter_map(|(i, slot)| Some((i, slot.local_bytes()?)));
         let given: u64 = arguments.clone().map(|(_, size)| size).sum();
-        if given > 0 || queue.quirks()?.aborts_on_local_overflow {
-            // The reply should count the arguments, but not every driver's does.
+        let quirks = queue.quirks()?;
+        if given > 0 || quirks.aborts_on_local_overflow {
             let reported = self.local_mem_size_bytes(device)?;
-            let own = reported.checked_sub(given).unwrap_or(reported);
+            let own = if quirks.miscounts_local_memory {
+                reported / 2
+            } else {
+                reported.saturating_sub(given)
+            };
             let limit = device.local_mem_size_bytes()?;
             if given + own.saturating_sub(SLACK_BYTES) > limit {
                 let mut problem = format!(
