@@ -88,7 +88,12 @@ fn platforms_and_devices_agree_with_clinfo() {
             let of_platform = PlatformInfo::ALL.iter().filter_map(|&query| {
                 Some((row(query.c_name()), platform_text(get_platform_info(platform, query).ok()?)))
             });
-            let of_device = DeviceInfo::ALL.iter().filter_map(|&query| {
+            // A driver needn't write these unless it says that they are valid.
+            let is_defined = |query: &&DeviceInfo| {
+                !matches!(query.c_name(), "CL_DEVICE_LUID" | "CL_DEVICE_NODE_MASK")
+                    || device.luid_valid().is_ok_and(|is_valid| is_valid)
+            };
+            let of_device = DeviceInfo::ALL.iter().filter(is_defined).filter_map(|&query| {
                 Some((row(query.c_name()), device_text(get_device_info(device, query).ok()?)?))
             });
             // Extensions' own values are compared only by their own tests.
