@@ -6,6 +6,7 @@ use std::time::SystemTime;
 
 use ocl::builders::ProgramBuilder;
 use ocl::core::error::Severity;
+use ocl::core::{self, Partition};
 use ocl::enums::CacheOutcome;
 use ocl::{Buffer, Context, Device, Kernel, Program, Queue, Result};
 use tempfile::tempdir;
@@ -183,7 +184,41 @@ fn each_device_can_be_built_for_alone() -> Result<()> {
     need!(devices.len() > 1, "two devices on one platform");
     let context = Context::builder().devices(&devices[..]).build()?;
     assert_routes_agree(&Sample::new(1), &context, devices[1])?;
-    assert_routes_agree(&Sample::new(2), &context, devices[0])
+    assert_routes_agree(&Sample::new(2), &context, devices[0])?;
+
+    let (sample, dir) = (Sample::new(0), tempdir()?);
+    let program =
+        sample.builder(Plain, dir.path(), "#warning")?.devices(devices[1]).build(&context)?;
+    let elsewhere = sample.observe(&program, &Queue::new(&context, devices[0], None)?);
+    assert_err(elsewhere, &["CL_INVALID_PROGRAM_EXECUTABLE"]);
+    Ok(())
+}
+
+#[test]
+fn a_sub_device_can_be_built_for_alone() -> Result<()> {
+    let parts = core::create_sub_devices(device_id(), Partition::Equally(1)).unwrap_or_default();
+    need!(parts.len() > 1, "sub-devices");
+    let parts = Device::list_from_core(parts[..2].to_vec());
+    assert_routes_agree(
+        &Sample::new(1),
+        &Context::builder().devices(&parts[..]).build()?,
+        parts[1],
+    )?;
+
+    // PoCL takes one sub-device for another, and Intel's driver would crash.
+    let narrow = Context::builder().devices(parts[0]).build()?;
+    let outside = Program::builder().src("").devices(parts[1]).compile(&narrow);
+    assert_eq!(outside.is_ok(), platform_is("pocl"));
+    Ok(())
+}
+
+/// NVIDIA can't describe the parameters of such a program, and needs a second try without.
+#[test]
+fn a_kernel_without_parameters_builds_with_a_header() -> Result<()> {
+    let mut builder = Program::builder();
+    builder.header("name.h", "#define NAME idle").src("#include \"name.h\"\nkernel void NAME() {}");
+    assert_eq!(builder.build(&Context::builder().build()?)?.kernel_name_list()?, ["idle"]);
+    Ok(())
 }
 
 #[test]
@@ -227,6 +262,9 @@ fn a_headers_name_has_a_limit() -> Result<()> {
     assert_eq!(build(longest.clone())?.kernel_name_list()?, ["first"]);
     for name in [longest + "h", "h".repeat(1100), "d/".repeat(50_000) + "h"] {
         assert_err(build(name), &["header's name", "512"]);
+    }
+    for name in ["", "directory/", "/root.h"] {
+        assert_err(build(name.into()), &["header's name"]);
     }
     Ok(())
 }

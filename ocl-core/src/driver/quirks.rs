@@ -32,6 +32,8 @@ pub struct Quirks {
     pub builds_binaries_once: bool,
     /// Intel's CPU driver crashes when asked about the kernels of a binary that wasn't built yet.
     pub crashes_on_unbuilt_binaries: bool,
+    /// PoCL's programs take a sub-device for the device that it was divided from.
+    pub merges_sub_devices: bool,
     /// NVIDIA's assembler rejects the argument info of a kernel without parameters, with these words.
     pub arg_info_failure: Option<&'static str>,
     /// PoCL before 7 can abort when a kernel starts on a wider grid than ever before while it runs on
@@ -80,6 +82,7 @@ impl Quirks {
             aborts_on_long_kernel_names: is_old_pocl,
             builds_binaries_once: is_old_pocl,
             crashes_on_unbuilt_binaries: name == "Intel(R) OpenCL",
+            merges_sub_devices: is_pocl,
             arg_info_failure: is_nvidia.then_some("Ptx assembly aborted"),
             aborts_on_wider_grids: is_old_pocl,
             miscompiles_barriers: pocl_major >= Some(7),

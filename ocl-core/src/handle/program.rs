@@ -52,8 +52,8 @@ pub(crate) struct LastBuild {
     /// Whether it made an object or a library, which has no kernels yet.
     pub is_partial: bool,
     pub options: String,
-    /// These stand in for the driver's.
-    pub logs: Vec<(DeviceId, String)>,
+    /// These stand in for the driver's, each for the device at that index.
+    pub logs: Vec<(usize, String)>,
 }
 
 /// Unlocks a program when dropped, unless the thread had it locked already.

@@ -22,6 +22,8 @@ impl Kernel {
     #[cold]
     fn measure_local_memory(&self, queue: &CommandQueue) -> Result<()> {
         let (device, signature) = (queue.place()?.device, self.signature()?);
+        // The first launch on each device comes here.
+        signature.program.ensure_built_for(device)?;
         let arguments =
             (0..).zip(&signature.slots).filter_map(|(i, slot)| Some((i, slot.local_bytes()?)));
         let given: u64 = arguments.clone().map(|(_, size)| size).sum();

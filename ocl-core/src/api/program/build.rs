@@ -2,6 +2,7 @@
 #![allow(clippy::too_many_arguments)]
 
 use std::ffi::{CString, c_char, c_void};
+use std::path::is_separator;
 use std::ptr;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
@@ -175,6 +176,9 @@ pub fn compile_program<D: ClDeviceIdPtr>(
     for (header, name) in input_headers.iter().zip(header_include_names) {
         program.ensure_same_context(CALL, *header)?;
         ensure!(!header.source()?.is_empty(), CALL, "a header must be a program with source");
+        // Clang crashes on any other.
+        let names_a_file = name.as_bytes().last().is_some_and(|&last| !is_separator(last.into()));
+        ensure!(names_a_file, CALL, "a header's name must be a file's, unlike {name:?}");
         let len = name.as_bytes().len();
         ensure!(
             len <= MAX_HEADER_NAME_BYTES,

@@ -4,7 +4,7 @@ use crate::driver::{DeviceId, Gate};
 use crate::error::{Detail, Error, Result, ensure};
 use crate::handle::{ClDeviceIdPtr, Origin, Program, ProgramLock, devices_of};
 use crate::sys::{self, cl_int};
-use crate::tables::{Need, ProgramBuildStatus};
+use crate::tables::ProgramBuildStatus;
 
 /// The error that the specification asks of the driver.
 #[cold]
@@ -12,18 +12,21 @@ pub(super) fn refusal<T>(call: &'static str, code: cl_int, why: &str) -> Result<
     Err(Error::api(call, code)).detail(|| why.to_owned())
 }
 
-/// The device that this one was divided from, or else itself. PoCL takes the two for the same.
+/// The device that this one was divided from, or else itself.
 fn whole(mut device: DeviceId) -> Result<DeviceId> {
-    while device.meets(&[Need::Version(1, 2)])? {
-        let Some(parent) = device.parent_device()? else { break };
+    while let Some(parent) = device.parent_device()? {
         device = parent;
     }
     Ok(device)
 }
 
-fn position(devices: &[DeviceId], device: DeviceId) -> Result<Option<usize>> {
+/// Where the list has the device, as its driver sees it.
+pub(super) fn position(devices: &[DeviceId], device: DeviceId) -> Result<Option<usize>> {
     if let Some(index) = devices.iter().position(|&one| one == device) {
         return Ok(Some(index));
+    }
+    if !device.quirks()?.merges_sub_devices {
+        return Ok(None);
     }
     for (index, &one) in devices.iter().enumerate() {
         if whole(one)? == whole(device)? {
@@ -89,6 +92,19 @@ impl Program {
             return refusal(call, sys::CL_INVALID_PROGRAM_EXECUTABLE, why);
         }
         Ok(locked)
+    }
+
+    /// Fails if a launch on the device would crash, because the program has no code for it.
+    pub(crate) fn ensure_built_for(&self, device: DeviceId) -> Result<()> {
+        if !self.quirks()?.knows_only_the_last_build {
+            return Ok(());
+        }
+        let last = self.last_build();
+        if !last.devices.is_empty() && position(&last.devices, device)?.is_none() {
+            let why = "the kernel's program is not built for the queue's device";
+            return refusal("a launch", sys::CL_INVALID_PROGRAM_EXECUTABLE, why);
+        }
+        Ok(())
     }
 }
 

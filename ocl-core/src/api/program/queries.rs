@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering;
 
-use super::checks::devices_for;
+use super::checks::{devices_for, position};
 use super::log::{raw_log, readable};
 use crate::api::{ProgramBuildInfo, ProgramInfo};
 use crate::driver::{Call, DeviceId, Gate, Request};
@@ -74,9 +74,10 @@ fn known_text(
     device: DeviceId,
 ) -> Result<Option<String>> {
     let last = program.last_build();
-    let log = last.logs.iter().find(|(its, _)| *its == device).map(|(_, log)| log.clone());
+    let index = position(&last.devices, device)?;
+    let log = last.logs.iter().find(|(its, _)| Some(*its) == index).map(|(_, log)| log.clone());
     // PoCL reports its own translation of them.
-    let options = last.devices.contains(&device).then(|| last.options.clone());
+    let options = index.map(|_| last.options.clone());
     drop(last);
     Ok(match query {
         ProgramBuildInfo::BuildOptions => options,
@@ -102,5 +103,8 @@ pub fn set_build_options(program: &Program, options: String) {
 
 /// Makes the program report this log until its next build.
 pub fn set_build_log(program: &Program, device: DeviceId, log: String) {
-    program.last_build().logs.insert(0, (device, log));
+    let mut last = program.last_build();
+    if let Ok(Some(index)) = position(&last.devices, device) {
+        last.logs.insert(0, (index, log));
+    }
 }

@@ -34,9 +34,15 @@ impl Entry {
             kernels: Vec::new(),
             logs: logs.collect::<Option<_>>()?,
         };
-        for kernel in core::create_kernels_in_program(program).ok()? {
-            if let Some(params) = kernel.params().ok()? {
-                entry.kernels.push((kernel.function_name().ok()?, params.to_vec()));
+        // Intel's driver makes kernels only by name if some device wasn't built for.
+        let names = match program.kernel_name_list() {
+            // Such a driver describes no parameters either.
+            Err(core::Error::Unsupported(_)) => Vec::new(),
+            names => names.ok()?,
+        };
+        for name in names {
+            if let Some(params) = core::create_kernel(program, &name).ok()?.params().ok()? {
+                entry.kernels.push((name, params.to_vec()));
             }
         }
         Some(entry)
