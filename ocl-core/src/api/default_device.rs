@@ -127,7 +127,9 @@ pub fn ranked_devices() -> Result<Vec<DeviceId>> {
     if !all.iter().any(asked_for) {
         return Err(no_match(&all, wanted.is_some()));
     }
-    all.sort_by_key(|candidate| (!asked_for(candidate), candidate.rank));
+    all.sort_unstable_by_key(|candidate| {
+        (!asked_for(candidate), candidate.rank, candidate.position)
+    });
     Ok(all.iter().map(|candidate| candidate.device).collect())
 }
 

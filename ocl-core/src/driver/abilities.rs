@@ -1,12 +1,11 @@
 //! What a platform or device can do.
 
-use std::collections::{BTreeMap, HashSet};
 use std::fmt::{self, Display};
 use std::sync::{Mutex, OnceLock};
 
 use super::{DeviceId, OpenclVersion, PlatformId, Quirks, ask};
 use crate::error::Result;
-use crate::sys::{self, lock, remember};
+use crate::sys::{self, Map, lock, remember};
 use crate::tables::{Capability, Need};
 
 /// The facts about one platform or device, found once and kept for good.
@@ -17,16 +16,19 @@ pub(crate) struct Abilities {
     /// The lower of the platform's version and the device's.
     version: OpenclVersion,
     /// The platform's extensions and the device's.
-    extensions: HashSet<String>,
+    extensions: Vec<String>,
     capabilities: [OnceLock<bool>; Capability::COUNT],
     pub quirks: Quirks,
 }
 
-static KNOWN: Mutex<BTreeMap<(usize, usize), &'static Abilities>> = Mutex::new(BTreeMap::new());
+type Known = Mutex<Map<&'static Abilities>>;
+
+static PLATFORMS: Known = Mutex::new(Map::new());
+static DEVICES: Known = Mutex::new(Map::new());
 
 impl Abilities {
     pub fn of_platform(platform: PlatformId) -> Result<&'static Abilities> {
-        Abilities::find((platform.as_ptr().addr(), 0), || {
+        Abilities::find(&PLATFORMS, platform.as_ptr().addr(), || {
             let id = platform.as_ptr();
             let version = ask!(clGetPlatformInfo(id), CL_PLATFORM_VERSION).text()?;
             let extensions = ask!(clGetPlatformInfo(id), CL_PLATFORM_EXTENSIONS).text()?;
@@ -35,7 +37,7 @@ impl Abilities {
                 platform,
                 device: None,
                 version: OpenclVersion::from_info_str(&version)?,
-                extensions: extensions.split_whitespace().map(Into::into).collect(),
+                extensions: with_words(Vec::new(), &extensions),
                 capabilities: Default::default(),
                 quirks: Quirks::of(&name, &version),
             })
@@ -43,23 +45,23 @@ impl Abilities {
     }
 
     pub fn of_device(device: DeviceId) -> Result<&'static Abilities> {
-        Abilities::find((0, device.as_ptr().addr()), || {
+        Abilities::find(&DEVICES, device.as_ptr().addr(), || {
             let id = device.as_ptr();
             let reply = ask!(clGetDeviceInfo(id), CL_DEVICE_PLATFORM).handle()?;
             // SAFETY: it is the driver's handle of the device's platform.
             let platform = Abilities::of_platform(unsafe { PlatformId::from_raw(reply) })?;
             let mut extensions = platform.extensions.clone();
             // PoCL 7 lists these for its platform, but takes them only on devices that list them.
-            extensions.remove("cl_khr_priority_hints");
-            extensions.remove("cl_khr_throttle_hints");
+            extensions.retain(|name| {
+                !matches!(&**name, "cl_khr_priority_hints" | "cl_khr_throttle_hints")
+            });
             let own = ask!(clGetDeviceInfo(id), CL_DEVICE_EXTENSIONS).text()?;
-            extensions.extend(own.split_whitespace().map(Into::into));
             let version = ask!(clGetDeviceInfo(id), CL_DEVICE_VERSION).text()?;
             Ok(Abilities {
                 platform: platform.platform,
                 device: Some(device),
                 version: Ord::min(platform.version, OpenclVersion::from_info_str(&version)?),
-                extensions,
+                extensions: with_words(extensions, &own),
                 capabilities: Default::default(),
                 quirks: platform.quirks,
             })
@@ -68,18 +70,19 @@ impl Abilities {
 
     /// Forgets a released sub-device, whose address another may get.
     pub fn forget(device: DeviceId) {
-        lock(&KNOWN).remove(&(0, device.as_ptr().addr()));
+        lock(&DEVICES).remove(device.as_ptr().addr());
     }
 
     fn find(
-        key: (usize, usize),
+        known: &Known,
+        key: usize,
         query: impl FnOnce() -> Result<Abilities>,
     ) -> Result<&'static Abilities> {
-        if let Some(known) = lock(&KNOWN).get(&key) {
-            return Ok(known);
+        if let Some(found) = lock(known).get(key) {
+            return Ok(found);
         }
         let found = query()?;
-        Ok(lock(&KNOWN).entry(key).or_insert_with(|| Box::leak(Box::new(found))))
+        Ok(lock(known).get_or_insert_with(key, || Box::leak(Box::new(found))))
     }
 
     #[inline]
@@ -93,7 +96,7 @@ impl Abilities {
     }
 
     pub fn has_extension(&self, name: &str) -> bool {
-        self.extensions.contains(name)
+        self.extensions.iter().any(|listed| listed == name)
     }
 
     fn has_capability(&self, capability: Capability) -> Result<bool> {
@@ -141,6 +144,13 @@ impl Abilities {
             }
         })
     }
+}
+
+fn with_words(mut list: Vec<String>, text: &str) -> Vec<String> {
+    for word in text.split_whitespace() {
+        list.push(word.to_owned());
+    }
+    list
 }
 
 impl Display for Abilities {

@@ -4,15 +4,14 @@
 //! whatever is known about the object. Cloning makes no driver call, and a handle made from a raw
 //! pointer or a query joins the others, so nothing cached beside a handle can go stale.
 
-use std::collections::BTreeMap;
 use std::ffi::c_void;
 use std::ptr;
 use std::sync::{Arc, Mutex, Weak};
 
 use crate::error::{Result, ensure};
-use crate::sys::lock;
+use crate::sys::{Map, lock};
 
-pub(crate) type Registry<S> = Mutex<BTreeMap<usize, Weak<Object<S>>>>;
+pub(crate) type Registry<S> = Mutex<Map<Weak<Object<S>>>>;
 
 /// The state kept beside one kind of driver object.
 pub(crate) trait Kind: Default + Send + Sync + 'static {
@@ -48,13 +47,17 @@ unsafe impl<S: Kind> Sync for Object<S> {}
 impl<S: Kind> Object<S> {
     /// The object at this address, if it has a handle. The pointer may dangle.
     pub fn live(ptr: *mut c_void) -> Option<Arc<Object<S>>> {
-        lock(S::registry()).get(&ptr.addr()).and_then(Weak::upgrade)
+        lock(S::registry()).get(ptr.addr()).and_then(Weak::upgrade)
     }
 
     /// Every object of this kind that has a handle.
     #[cfg(target_os = "linux")]
     pub fn all() -> Vec<Arc<Object<S>>> {
-        lock(S::registry()).values().filter_map(Weak::upgrade).collect()
+        let mut all = Vec::new();
+        for (_, object) in lock(S::registry()).entries() {
+            all.extend(object.upgrade());
+        }
+        all
     }
 
     /// # Safety
@@ -62,7 +65,7 @@ impl<S: Kind> Object<S> {
     pub unsafe fn adopt(ptr: *mut c_void, state: S) -> Arc<Object<S>> {
         let new = Arc::new(Object { ptr, state });
         let mut registry = lock(S::registry());
-        let entry = registry.entry(ptr.addr()).or_default();
+        let entry = registry.get_or_insert_with(ptr.addr(), Weak::new);
         let shared = entry.upgrade().unwrap_or_else(|| {
             *entry = Arc::downgrade(&new);
             new.clone()
@@ -87,8 +90,8 @@ impl<S: Kind> Object<S> {
 impl<S: Kind> Drop for Object<S> {
     fn drop(&mut self) {
         let mut registry = lock(S::registry());
-        if registry.get(&self.ptr.addr()).is_some_and(|entry| ptr::eq(entry.as_ptr(), self)) {
-            registry.remove(&self.ptr.addr());
+        if registry.get(self.ptr.addr()).is_some_and(|entry| ptr::eq(entry.as_ptr(), self)) {
+            registry.remove(self.ptr.addr());
         }
         drop(registry);
         // SAFETY: this object owns one reference.
@@ -156,7 +159,7 @@ macro_rules! counted_handle {
         impl $crate::handle::Kind for $state {
             fn registry() -> &'static $crate::handle::Registry<Self> {
                 static LIVE: $crate::handle::Registry<$state> =
-                    std::sync::Mutex::new(std::collections::BTreeMap::new());
+                    std::sync::Mutex::new($crate::sys::Map::new());
                 &LIVE
             }
 

@@ -6,7 +6,7 @@
 //! Drivers hold their own locks while they call back. So no driver call is made, and no waker or
 //! closure is run or dropped, while a shard is locked.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 use std::mem::{self, ManuallyDrop};
 use std::ptr;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -15,7 +15,7 @@ use std::task::Waker;
 
 use super::Event;
 use crate::error::Result;
-use crate::sys::{self, cl_event, cl_int, contain, lock};
+use crate::sys::{self, Map, cl_event, cl_int, contain, lock};
 
 pub(crate) type Closure = Box<dyn FnOnce(&Event, Result<()>) + Send>;
 
@@ -39,11 +39,11 @@ pub(crate) struct Entry {
 pub(crate) struct Shard {
     /// The length of `entries`, so that dropping an event usually takes no lock.
     pub len: AtomicUsize,
-    pub entries: Mutex<BTreeMap<usize, Entry>>,
+    pub entries: Mutex<Map<Entry>>,
 }
 
 pub(crate) static SHARDS: [Shard; 61] =
-    [const { Shard { len: AtomicUsize::new(0), entries: Mutex::new(BTreeMap::new()) } }; 61];
+    [const { Shard { len: AtomicUsize::new(0), entries: Mutex::new(Map::new()) } }; 61];
 
 /// The number of entries in all shards.
 pub(crate) static WATCHED: AtomicUsize = AtomicUsize::new(0);
@@ -62,11 +62,11 @@ impl Shard {
     /// Changes an entry, and takes it out if `change` says so.
     pub fn edit<R>(&self, key: usize, change: impl FnOnce(&mut Entry) -> (R, bool)) -> Option<R> {
         let mut entries = lock(&self.entries);
-        let (result, remove) = change(entries.get_mut(&key)?);
+        let (result, remove) = change(entries.get_mut(key)?);
         let removed = remove.then(|| {
             self.len.fetch_sub(1, Ordering::Relaxed);
             WATCHED.fetch_sub(1, Ordering::SeqCst);
-            entries.remove(&key)
+            entries.remove(key)
         });
         drop(entries);
         drop(removed);

@@ -3,7 +3,6 @@
 //! The driver gets a key, never a pointer, so a call that comes late or twice finds nothing and
 //! does nothing.
 
-use std::collections::BTreeMap;
 use std::ffi::c_void;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
@@ -11,7 +10,7 @@ use std::{mem, ptr};
 
 use super::helper;
 use crate::error::Result;
-use crate::sys::{self, contain, lock};
+use crate::sys::{self, Map, contain, lock};
 
 enum Closure {
     Once(Box<dyn FnOnce(*mut c_void) + Send>),
@@ -20,7 +19,7 @@ enum Closure {
 
 pub(crate) type Listener = dyn Fn(&str, &[u8]) + Send + Sync;
 
-static CLOSURES: Mutex<BTreeMap<usize, Closure>> = Mutex::new(BTreeMap::new());
+static CLOSURES: Mutex<Map<Closure>> = Mutex::new(Map::new());
 
 /// Owns a closure that the driver may call. Dropping it drops the closure, unless that has run.
 #[derive(Debug)]
@@ -31,7 +30,7 @@ impl Registration {
         static NEXT: AtomicUsize = AtomicUsize::new(1);
         sys::pin_this_module();
         let key = NEXT.fetch_add(1, Ordering::Relaxed);
-        lock(&CLOSURES).insert(key, closure);
+        lock(&CLOSURES).get_or_insert_with(key, || closure);
         Registration(key)
     }
 
@@ -56,7 +55,7 @@ impl Registration {
     /// callback finds it with [`twin_of`].
     pub fn twin(&self, closure: Box<Listener>) -> Registration {
         let key = twin_of(self.key()).addr();
-        lock(&CLOSURES).insert(key, Closure::Repeated(closure.into()));
+        lock(&CLOSURES).get_or_insert_with(key, || Closure::Repeated(closure.into()));
         Registration(key)
     }
 
@@ -73,7 +72,7 @@ pub(crate) fn twin_of(key: *mut c_void) -> *mut c_void {
 
 impl Drop for Registration {
     fn drop(&mut self) {
-        let closure = lock(&CLOSURES).remove(&self.0);
+        let closure = lock(&CLOSURES).remove(self.0);
         contain(|| drop(closure));
     }
 }
@@ -94,7 +93,7 @@ pub(crate) fn on_destruction(
 }
 
 pub(crate) fn run_once(key: *mut c_void, argument: *mut c_void) {
-    let closure = lock(&CLOSURES).remove(&key.addr());
+    let closure = lock(&CLOSURES).remove(key.addr());
     if let Some(Closure::Once(closure)) = closure {
         contain(|| closure(argument));
     }
@@ -102,7 +101,7 @@ pub(crate) fn run_once(key: *mut c_void, argument: *mut c_void) {
 
 /// Passes a copy of a driver's message to a listener.
 pub(crate) fn report(key: *mut c_void, text: &[u8], data: &[u8]) {
-    let listener = match lock(&CLOSURES).get(&key.addr()) {
+    let listener = match lock(&CLOSURES).get(key.addr()) {
         Some(Closure::Repeated(listener)) => listener.clone(),
         _ => return,
     };

@@ -61,7 +61,9 @@ fn serve(tasks: &Receiver<Task>) {
         let rest = wanted.max(cost * 20).min(LONGEST_REST).saturating_sub(swept.elapsed());
         if rest.is_zero() && !watch::is_idle() {
             let start = Instant::now();
-            watch::keys().for_each(|key| unless_exiting(|| watch::check(key)));
+            for key in watch::keys() {
+                unless_exiting(|| watch::check(key));
+            }
             (swept, cost) = (Instant::now(), start.elapsed());
         }
         let task = if watch::is_idle() {

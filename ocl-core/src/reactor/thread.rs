@@ -16,6 +16,8 @@ pub(crate) fn spawn(
     work: impl FnOnce() + Send + 'static,
 ) -> io::Result<JoinHandle<()>> {
     sys::pin_this_module();
+    // Boxed, so that the code that starts a thread is generated once.
+    let work: Box<dyn FnOnce() + Send> = Box::new(work);
     Builder::new().name(name.to_owned()).stack_size(STACK_BYTES).spawn(work)
 }
 

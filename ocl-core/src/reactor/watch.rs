@@ -26,10 +26,10 @@ fn enter(helper: &Helper, event: Event, add: impl FnOnce(&mut Entry)) -> (Arc<Wa
     let key = event.as_ptr().addr();
     let (shard, ours) = (Shard::of(key), Arc::new(Watched(ManuallyDrop::new(event))));
     let mut entries = lock(&shard.entries);
-    let new = !entries.contains_key(&key);
+    let new = entries.get(key).is_none();
     let fresh =
         || Entry { event: ours.clone(), sleepers: Sleepers::default(), closures: Vec::new() };
-    add(entries.entry(key).or_insert_with(fresh));
+    add(entries.get_or_insert_with(key, fresh));
     if new {
         shard.len.fetch_add(1, Ordering::Relaxed);
         if WATCHED.fetch_add(1, Ordering::SeqCst) == 0 {
@@ -114,8 +114,14 @@ pub(super) fn is_idle() -> bool {
     WATCHED.load(Ordering::SeqCst) == 0
 }
 
-pub(super) fn keys() -> impl Iterator<Item = usize> {
-    SHARDS.iter().flat_map(|shard| lock(&shard.entries).keys().copied().collect::<Vec<_>>())
+pub(super) fn keys() -> Vec<usize> {
+    let mut keys = Vec::new();
+    for shard in &SHARDS {
+        for &(key, _) in lock(&shard.entries).entries() {
+            keys.push(key);
+        }
+    }
+    keys
 }
 
 /// Asks the driver about one event, and wakes and runs what is due.

@@ -5,6 +5,7 @@ mod declare;
 pub(crate) mod functions;
 mod loader;
 pub(crate) mod locks;
+mod map;
 mod pin;
 mod system;
 mod unwind;
@@ -46,6 +47,7 @@ pub use functions::{
 };
 pub(crate) use loader::{library, symbol};
 pub(crate) use locks::{lock, remember};
+pub(crate) use map::Map;
 pub(crate) use pin::pin_this_module;
 pub(crate) use system::INSTALL_A_DRIVER;
 pub(crate) use unwind::contain;

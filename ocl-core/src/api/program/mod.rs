@@ -6,7 +6,6 @@ mod lines;
 mod log;
 pub(crate) mod queries;
 
-use std::collections::BTreeMap;
 use std::ffi::CString;
 use std::ptr;
 use std::sync::Mutex;
@@ -26,9 +25,15 @@ use crate::reactor::callback;
 use crate::sys::lock;
 use crate::tables::{Capability, Need};
 
-/// The parameters of a program's kernels by name, where the driver can't be asked.
+/// The parameters of a program's kernels, sorted by name, where the driver can't be asked.
 #[derive(Default)]
-struct AssumedParams(Mutex<BTreeMap<String, Box<[KernelParam]>>>);
+struct AssumedParams(Mutex<Vec<Named>>);
+
+type Named = (String, Box<[KernelParam]>);
+
+fn search(kernels: &[Named], name: &str) -> std::result::Result<usize, usize> {
+    kernels.binary_search_by(|(listed, _)| listed.as_str().cmp(name))
+}
 
 impl Program {
     /// Gives the [parameters](crate::Kernel::params) of kernels called `name` that are created from
@@ -37,8 +42,12 @@ impl Program {
     /// # Safety
     /// They are what the driver reports for the same kernel when it is built from source.
     pub unsafe fn assume_kernel_params(&self, name: &str, params: &[KernelParam]) {
-        lock(&self.0.state.attachments.get::<AssumedParams>().0)
-            .insert(name.to_owned(), params.into());
+        let assumed = self.0.state.attachments.get::<AssumedParams>();
+        let (mut assumed, params) = (lock(&assumed.0), params.into());
+        match search(&assumed, name) {
+            Ok(index) => assumed[index].1 = params,
+            Err(index) => assumed.insert(index, (name.to_owned(), params)),
+        }
     }
 
     pub(crate) fn assumed_params(&self, kernel: &Kernel) -> Result<Option<Box<[KernelParam]>>> {
@@ -47,7 +56,7 @@ impl Program {
         if assumed.is_empty() {
             return Ok(None);
         }
-        Ok(assumed.get(&kernel.function_name()?).cloned())
+        Ok(search(&assumed, &kernel.function_name()?).ok().map(|index| assumed[index].1.clone()))
     }
 }
 

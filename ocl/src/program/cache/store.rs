@@ -66,7 +66,7 @@ impl Store {
         };
         let listing = fs::read_dir(&self.dir).into_iter().flatten().map_while(Result::ok);
         let mut files: Vec<_> = listing.filter_map(describe).collect();
-        files.sort();
+        files.sort_unstable();
         let (mut total, newest) = (files.iter().map(|file| file.1).sum::<u64>(), self.path(newest));
         for (_, len, path) in files {
             if total > self.max_bytes && path != newest {
