@@ -74,6 +74,7 @@ impl Context {
     ///
     /// # Errors
     /// If the driver refuses the query.
+    #[inline]
     pub fn device_versions(&self) -> Result<Vec<OpenclVersion>> {
         Ok(self.0.device_versions()?)
     }
@@ -90,6 +91,7 @@ impl Context {
     ///
     /// # Errors
     /// As for [`Platform::info`].
+    #[inline]
     pub fn platform_info(&self, info_kind: PlatformInfo) -> Result<PlatformInfoResult> {
         self.device_at(0)?.platform()?.info(info_kind)
     }
@@ -107,6 +109,7 @@ impl Context {
     /// # Errors
     /// If the query needs a version or an extension that the platform lacks, or the driver refuses
     /// it.
+    #[inline]
     pub fn info(&self, info_kind: ContextInfo) -> Result<ContextInfoResult> {
         Ok(core::get_context_info(&self.0, info_kind)?)
     }
@@ -126,6 +129,7 @@ unsafe impl ClContextPtr for &Context {
 macro_rules! versions {
     ($($context:ty),*) => {$(
         impl ClVersions for $context {
+            #[inline]
             fn device_versions(&self) -> core::Result<Vec<OpenclVersion>> {
                 self.0.device_versions()
             }
@@ -275,6 +279,7 @@ impl ContextBuilder {
 }
 
 impl fmt::Debug for ContextBuilder {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("ContextBuilder")
             .field("properties", &self.properties)

@@ -90,6 +90,7 @@ macro_rules! memory_object {
 macro_rules! displays_info {
     ($name:ident $(<$t:ident>)?, $method:ident, $queries:expr) => {
         impl$(<$t: $crate::OclPrm>)? std::fmt::Display for $name$(<$t>)? {
+            #[inline]
             fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
                 let mut fields = f.debug_struct(stringify!($name));
                 for &query in $queries {

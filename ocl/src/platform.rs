@@ -31,6 +31,7 @@ displays_info!(Platform, info, PlatformInfo::ALL);
 
 impl Platform {
     /// All platforms, in the loader's order. If there are none, [`first`](Self::first) says why.
+    #[inline]
     pub fn list() -> Vec<Platform> {
         Platform::list_from_core(core::get_platform_ids().unwrap_or_default())
     }
@@ -49,6 +50,7 @@ impl Platform {
     }
 
     /// Wraps core handles.
+    #[inline]
     pub fn list_from_core(platforms: Vec<PlatformId>) -> Vec<Platform> {
         platforms.into_iter().map(Platform).collect()
     }
@@ -58,6 +60,7 @@ impl Platform {
     /// # Errors
     /// If the query needs a version or an extension that the platform lacks, or the driver refuses
     /// it.
+    #[inline]
     pub fn info(&self, info_kind: PlatformInfo) -> Result<PlatformInfoResult> {
         Ok(core::get_platform_info(self.0, info_kind)?)
     }
@@ -120,6 +123,7 @@ impl From<&Platform> for PlatformId {
 }
 
 impl From<Platform> for String {
+    #[inline]
     fn from(platform: Platform) -> String {
         platform.to_string()
     }

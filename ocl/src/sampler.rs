@@ -31,6 +31,7 @@ impl Sampler {
     ///
     /// # Errors
     /// If no device of the context has images, or the driver refuses the combination.
+    #[inline]
     pub fn new(
         context: &Context,
         normalize_coords: bool,
@@ -44,6 +45,7 @@ impl Sampler {
     ///
     /// # Errors
     /// If no device of the context has images.
+    #[inline]
     pub fn with_defaults(context: &Context) -> Result<Sampler> {
         Sampler::new(context, false, AddressingMode::None, FilterMode::Nearest)
     }
@@ -53,6 +55,7 @@ impl Sampler {
     /// # Errors
     /// If the query needs a version or an extension that the platform lacks, or the driver refuses
     /// it.
+    #[inline]
     pub fn info(&self, info_kind: SamplerInfo) -> core::Result<SamplerInfoResult> {
         core::get_sampler_info(&self.0, info_kind)
     }

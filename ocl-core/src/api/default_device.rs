@@ -165,6 +165,7 @@ pub fn default_platform() -> Result<PlatformId> {
 }
 
 /// The index of the [`default_platform`]; failing that `OCL_DEFAULT_PLATFORM_IDX`, or 0.
+#[inline]
 pub fn default_platform_idx() -> usize {
     let position = || {
         let default = default_platform().ok()?;

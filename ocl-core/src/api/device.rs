@@ -44,6 +44,7 @@ pub(crate) fn wrap(devices: impl IntoIterator<Item = cl_device_id>) -> Result<Ve
 }
 
 /// The version of each device.
+#[inline]
 pub fn device_versions(device_ids: &[DeviceId]) -> Result<Vec<OpenclVersion>> {
     device_ids.iter().map(DeviceId::version).collect()
 }

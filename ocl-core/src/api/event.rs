@@ -24,11 +24,13 @@ impl Event {
     }
 
     /// Completes a user event.
+    #[inline]
     pub fn set_complete(&self) -> Result<()> {
         set_user_event_status(self, CommandExecutionStatus::Complete)
     }
 
     /// The time between the command's start and end. Its queue must have profiling enabled.
+    #[inline]
     pub fn duration(&self) -> Result<Duration> {
         let span = || Ok(self.end_ns()?.saturating_sub(self.start_ns()?));
         span().map(Duration::from_nanos).detail(|| {
@@ -57,6 +59,7 @@ impl Event {
     ///
     /// # Safety
     /// As for [`set_event_callback`].
+    #[inline]
     pub unsafe fn set_callback(
         &self,
         callback_receiver: EventCallbackFn,
@@ -103,6 +106,7 @@ pub unsafe fn fail_user_event<'e, E: ClEventPtrRef<'e>>(event: &'e E, code: i32)
     set_status(event_of(event), code)
 }
 
+#[inline]
 fn set_status(event: &Event, status: cl_int) -> Result<()> {
     // This also stands in for the version gate, and not every driver checks it.
     let command = event.command_type()?;
@@ -177,6 +181,7 @@ pub fn wait_for_event<'e, E: ClEventPtrRef<'e>>(event: &'e E) -> Result<()> {
 
 /// Blocks until the first `num_events` of the list have ended. One that failed is an error.
 #[doc(alias = "clWaitForEvents")]
+#[inline]
 pub fn wait_for_events(num_events: u32, event_list: &dyn ClWaitListPtr) -> Result<()> {
     let events = event_list.events();
     let (wanted, has) = (num_events as usize, events.len());

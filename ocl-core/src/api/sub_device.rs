@@ -105,6 +105,7 @@ const DOMAINS: [(DeviceAffinityDomain, u64); 6] = [
 ];
 
 /// Divides a device through `cl_ext_device_fission`, whose list has other numbers.
+#[inline]
 fn divide_by_fission(device: DeviceId, partition: Partition<'_>) -> Result<Vec<cl_device_id>> {
     let (scheme, values): (_, Vec<u64>) = match partition {
         Partition::Equally(units) => (CL_DEVICE_PARTITION_EQUALLY_EXT, vec![units.into()]),

@@ -87,6 +87,7 @@ impl DevicePointer for Allocation {
 }
 
 impl Drop for Allocation {
+    #[inline]
     fn drop(&mut self) {
         let (context, address) = (self.context.clone(), self.ptr.expose_provenance());
         when_idle(&self.used_by, move || {
@@ -134,6 +135,7 @@ pub fn svm_alloc<C: ClContextPtr, T: OclPrm>(
 }
 
 /// Fails unless every device of the context has the SVM capability.
+#[inline]
 pub(crate) fn require_svm(
     context: &Context,
     call: &'static str,

@@ -36,6 +36,7 @@ fn verify(has: OpenclVersion, required: [u16; 2]) -> Result<()> {
 macro_rules! versions {
     ($($handle:ty: $this:ident => $devices:expr;)*) => {$(
         impl ClVersions for $handle {
+            #[inline]
             fn device_versions(&self) -> Result<Vec<OpenclVersion>> {
                 let $this = self;
                 device_versions(&$devices)

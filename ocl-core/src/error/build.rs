@@ -29,6 +29,7 @@ impl ProgramBuildError {
 
     /// The errors, warnings and notes that name a line of source, in order. What has no line, such
     /// as a linker's error, is only in the [log](Self::log).
+    #[inline]
     pub fn messages(&self) -> Vec<BuildMessage> {
         messages(&self.log)
     }

@@ -38,6 +38,7 @@ const LABELS: [(&str, Severity); 4] = [
     ("note:", Severity::Note),
 ];
 
+#[inline]
 pub(super) fn messages(log: &str) -> Vec<BuildMessage> {
     let (mut messages, mut seen) = (Vec::new(), HashSet::new());
     let mut lines = log.lines().peekable();
@@ -62,6 +63,7 @@ fn labelled(text: &str) -> Option<(Severity, &str)> {
     LABELS.iter().find_map(|(label, severity)| Some((*severity, text.strip_prefix(label)?.trim())))
 }
 
+#[inline]
 fn parse(log_line: &str) -> Option<BuildMessage> {
     let first = labelled(log_line);
     let located = first.map_or(log_line, |(_, rest)| rest);
@@ -85,6 +87,7 @@ fn parse(log_line: &str) -> Option<BuildMessage> {
 }
 
 /// The number after a leading colon, and what follows it.
+#[inline]
 fn number(text: &str) -> Option<(u32, &str)> {
     let text = text.strip_prefix(':')?;
     let (digits, rest) = text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());

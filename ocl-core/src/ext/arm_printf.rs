@@ -37,6 +37,7 @@ impl ContextProperties {
 }
 
 /// A listener that passes on the pieces as text.
+#[inline]
 fn decoding(on_output: Arc<dyn Fn(&str) + Send + Sync>) -> Box<Listener> {
     let unread = Mutex::new(Vec::new());
     Box::new(move |_, piece| {

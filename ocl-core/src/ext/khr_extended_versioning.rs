@@ -25,6 +25,7 @@ super::extension! {
 impl DeviceId {
     /// The revision of an extension, if the device lists it. It needs OpenCL 3.0 or
     /// `cl_khr_extended_versioning`.
+    #[inline]
     pub fn extension_version(&self, name: &str) -> Result<Option<OpenclVersion>> {
         let listed = self.extensions_with_version()?.into_iter().find(|item| item.name == name);
         Ok(listed.map(|item| item.version))

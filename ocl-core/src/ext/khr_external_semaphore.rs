@@ -150,6 +150,7 @@ impl Semaphore {
     /// Exports a new file descriptor. There is none for a sync file that is signalled already.
     #[cfg(unix)]
     #[doc(alias = "clGetSemaphoreHandleForTypeKHR")]
+    #[inline]
     pub fn export_fd(&self, kind: ExternalSemaphoreType) -> Result<Option<OwnedFd>> {
         ensure!(kind.is_fd(), "export_fd", "{kind} is not a type of file descriptor");
         let fd = self.export::<c_int>(kind, -1)?;
@@ -159,6 +160,7 @@ impl Semaphore {
 
     /// Exports a handle of Windows. An NT handle is the caller's to close.
     #[doc(alias = "clGetSemaphoreHandleForTypeKHR")]
+    #[inline]
     pub fn export_raw(&self, kind: ExternalSemaphoreType) -> Result<*mut c_void> {
         ensure!(!kind.is_fd(), "export_raw", "{kind} is a file descriptor; use `export_fd`");
         self.export(kind, ptr::null_mut())
@@ -167,6 +169,7 @@ impl Semaphore {
     /// Gives a semaphore that was imported from a sync file the next one to wait for.
     #[cfg(unix)]
     #[doc(alias = "clReImportSemaphoreSyncFdKHR")]
+    #[inline]
     pub fn reimport_sync_fd(&self, fd: OwnedFd) -> Result<()> {
         // SAFETY: the semaphore and the descriptor are live.
         clReImportSemaphoreSyncFdKHR.call(&self.device(), |import| unsafe {

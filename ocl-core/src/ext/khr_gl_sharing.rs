@@ -194,6 +194,7 @@ handovers! {
 
 /// The devices that go with the OpenGL context in `properties`, which must also name a platform.
 #[doc(alias = "clGetGLContextInfoKHR")]
+#[inline]
 pub fn get_gl_context_info_khr(
     properties: &ContextProperties,
     request: GlContextInfo,
@@ -217,6 +218,7 @@ pub fn get_gl_context_info_khr(
 
 /// The kind and the name of the OpenGL object behind a memory object.
 #[doc(alias = "clGetGLObjectInfo")]
+#[inline]
 pub fn get_gl_object_info(mem: &Mem) -> Result<(ClGlObjectType, cl_GLuint)> {
     let (mut kind, mut name) = (0, 0);
     // SAFETY: the object is live, and both pointers are writable.
@@ -241,6 +243,7 @@ impl GlTextureInfo {
 
 /// Asks an image about the OpenGL texture behind it.
 #[doc(alias = "clGetGLTextureInfo")]
+#[inline]
 pub fn get_gl_texture_info(image: &Mem, request: GlTextureInfo) -> Result<GlTextureInfoResult> {
     GlTextureInfoResult::decode(request, &Reply::new(request.row(), &request.ask(image)?))
 }

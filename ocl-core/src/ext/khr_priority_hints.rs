@@ -37,6 +37,7 @@ impl QueueProperties {
 impl CommandQueue {
     /// The priority that it was created with, if any. It needs `cl_khr_priority_hints`.
     #[doc(alias = "CL_QUEUE_PRIORITY_KHR")]
+    #[inline]
     pub fn priority(&self) -> Result<Option<QueuePriority>> {
         self.hint(CL_QUEUE_PRIORITY_KHR, KEY, NEEDS)
     }

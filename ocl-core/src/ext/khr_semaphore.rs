@@ -223,6 +223,7 @@ pub fn create_semaphore<C: ClContextPtr, D: ClDeviceIdPtr>(
 
 /// Asks a semaphore for a property.
 #[doc(alias = "clGetSemaphoreInfoKHR")]
+#[inline]
 pub fn get_semaphore_info(
     semaphore: &Semaphore,
     request: SemaphoreInfo,

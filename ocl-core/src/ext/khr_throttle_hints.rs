@@ -37,6 +37,7 @@ impl QueueProperties {
 impl CommandQueue {
     /// The throttle that it was created with, if any. It needs `cl_khr_throttle_hints`.
     #[doc(alias = "CL_QUEUE_THROTTLE_KHR")]
+    #[inline]
     pub fn throttle(&self) -> Result<Option<QueueThrottle>> {
         self.hint(CL_QUEUE_THROTTLE_KHR, KEY, NEEDS)
     }

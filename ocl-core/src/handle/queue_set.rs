@@ -48,6 +48,7 @@ impl QueueSet {
     }
 
     /// Empties the set, once no handle to the memory is left.
+    #[inline]
     pub fn take(&self) -> Vec<Pending> {
         self.last.store(ptr::null_mut(), Relaxed);
         let members = mem::take(&mut *lock(&self.members));

@@ -130,6 +130,7 @@ macro_rules! counted_handle {
             ///
             /// # Panics
             /// If `ptr` is null or the driver refuses to retain it.
+            #[inline]
             pub unsafe fn from_raw_copied_ptr(ptr: $crate::sys::$raw) -> $name {
                 // SAFETY: the caller's contract.
                 unsafe { $name::retained(ptr) }.unwrap_or_else(|error| panic!("{error}"))
@@ -150,6 +151,7 @@ macro_rules! counted_handle {
 
             /// # Safety
             /// `ptr` is null or a live object of this type.
+            #[inline]
             pub(crate) unsafe fn retained(ptr: $crate::sys::$raw) -> $crate::error::Result<$name> {
                 // SAFETY: the caller's contract.
                 unsafe { $crate::handle::Object::retained(ptr, stringify!($name)) }.map($name)

@@ -43,6 +43,7 @@ mod sealed {
 }
 
 impl Value {
+    #[inline]
     pub(super) fn as_arg(&self) -> ArgVal<'_> {
         match self {
             Value::Char(value) => ArgVal::scalar(value),

@@ -147,6 +147,7 @@ impl Device {
     /// # Errors
     /// If the device can't be divided, as most GPUs can't, or not in this way; or if a part would
     /// be empty.
+    #[inline]
     pub fn sub_devices(&self, partition: Partition<'_>) -> Result<Vec<Device>> {
         Ok(Device::list_from_core(core::create_sub_devices(self.0, partition)?))
     }
@@ -203,6 +204,7 @@ impl Device {
     ///
     /// # Errors
     /// If the driver doesn't know the query.
+    #[inline]
     pub fn info_raw(&self, info_kind: u32) -> Result<Vec<u8>> {
         Ok(core::get_device_info_raw(self.0, info_kind)?)
     }
@@ -236,6 +238,7 @@ impl AsRef<Device> for Device {
 }
 
 impl From<Device> for String {
+    #[inline]
     fn from(device: Device) -> String {
         device.to_string()
     }

@@ -60,6 +60,7 @@ impl ClWaitListPtrEnum<'_> {
     ///
     /// # Errors
     /// As for [`Queue::enqueue_marker`].
+    #[inline]
     pub fn into_marker(self, queue: &Queue) -> Result<Event> {
         queue.enqueue_marker(Some(self))
     }

@@ -31,6 +31,7 @@ struct Woken {
 struct Reporter(usize, Arc<Woken>);
 
 impl Wake for Reporter {
+    #[inline]
     fn wake(self: Arc<Self>) {
         let Reporter(index, woken) = &*self;
         lock(&woken.indices).push_back(*index);

@@ -75,6 +75,7 @@ impl EventList {
     ///
     /// # Errors
     /// If a command has failed. Its event stays in the list.
+    #[inline]
     pub fn clear_completed(&mut self) -> Result<()> {
         let mut result = Ok(());
         self.edit().retain(|event| {
@@ -91,6 +92,7 @@ impl EventList {
     ///
     /// # Errors
     /// If a command failed, or the driver refuses events of different contexts.
+    #[inline]
     pub fn wait_for(&self) -> Result<()> {
         Ok(core::wait_for_events(ClWaitListPtr::count(self), self)?)
     }
@@ -99,6 +101,7 @@ impl EventList {
     ///
     /// # Errors
     /// That of the first command in the list that failed. It waits for the others all the same.
+    #[inline]
     pub fn wait(&self) -> Result<()> {
         self.iter().filter(|event| !event.is_empty()).map(Event::wait).fold(Ok(()), Result::and)
     }
@@ -126,6 +129,7 @@ impl EventList {
     ///
     /// # Errors
     /// As for [`Queue::enqueue_marker`].
+    #[inline]
     pub fn enqueue_marker(&self, queue: &Queue) -> Result<Event> {
         queue.enqueue_marker(Some(self))
     }
@@ -164,6 +168,7 @@ impl Future for EventList {
 }
 
 impl Clone for EventList {
+    #[inline]
     fn clone(&self) -> EventList {
         self.events.clone().into()
     }

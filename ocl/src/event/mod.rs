@@ -111,6 +111,7 @@ impl Event {
     ///
     /// # Safety
     /// None; the signature is that of ocl 0.19.
+    #[inline]
     pub unsafe fn register_event_relay(&self, user_event: Event) -> Result<()> {
         let signal = CompleteOnDrop(user_event.0);
         Ok(self.on_complete(|_| drop(signal))?)
@@ -121,6 +122,7 @@ impl Event {
     /// # Errors
     /// If the event is [empty](Self::empty), the platform is too old for the query, or it asks for
     /// a queue or a context whose last handle is gone.
+    #[inline]
     pub fn info(&self, info_kind: EventInfo) -> Result<EventInfoResult> {
         Ok(core::get_event_info(&self.0, info_kind)?)
     }
@@ -130,6 +132,7 @@ impl Event {
     /// # Errors
     /// Unless this is the event of a completed command on a
     /// [profiling](crate::builders::QueueBuilder::profiling) queue.
+    #[inline]
     pub fn profiling_info(&self, info_kind: ProfilingInfo) -> Result<ProfilingInfoResult> {
         Ok(core::get_event_profiling_info(&self.0, info_kind)?)
     }
@@ -139,6 +142,7 @@ impl Event {
     /// # Errors
     /// If the event is empty or a user event, or the last handle to the queue is gone: an event
     /// doesn't keep its queue alive.
+    #[inline]
     pub fn queue_core(&self) -> Result<CommandQueue> {
         Ok(self.0.command_queue()?)
     }
@@ -169,6 +173,7 @@ fn as_core_slice(events: &[Event]) -> &[core::Event] {
 pub(crate) struct CompleteOnDrop(pub core::Event);
 
 impl Drop for CompleteOnDrop {
+    #[inline]
     fn drop(&mut self) {
         let _ = self.0.set_complete();
     }

@@ -93,6 +93,7 @@ impl Context {
     ///
     /// # Safety
     /// As for [`terminate_context`].
+    #[inline]
     pub unsafe fn terminate(&self) -> Result<()> {
         // SAFETY: the caller's contract.
         Ok(unsafe { terminate_context(self) }?)

@@ -42,6 +42,7 @@ impl CommandBuffer {
     /// # Errors
     /// If the device lacks the extension, doesn't tell its revision, or can't record for a queue with
     /// these properties.
+    #[inline]
     pub fn record(queue: &Queue) -> Result<CommandRecorder> {
         Ok(CommandRecorder(core::CommandRecorder::new(queue)?))
     }
@@ -59,6 +60,7 @@ impl CommandBuffer {
     }
 
     /// Starts a replay, and returns its event to await.
+    #[inline]
     pub fn enq_async(&self) -> Result<Event> {
         self.cmd().enq_async()
     }
@@ -87,6 +89,7 @@ impl<'c> ReplayCmd<'c> {
     }
 
     /// Starts the replay, and returns its event to await.
+    #[inline]
     pub fn enq_async(self) -> Result<Event> {
         self.order.enq_async(|at| self.commands.run(at))
     }
@@ -113,6 +116,7 @@ impl CommandRecorder {
     ///
     /// # Safety
     /// The contract of [`KernelCmd::enq`](crate::builders::KernelCmd::enq) holds for every replay.
+    #[inline]
     pub unsafe fn launch(&mut self, kernel: &Kernel) -> Result<SyncPoint> {
         let (dims, offset, global, local) = kernel.default_sizes()?;
         // SAFETY: the caller's contract.
@@ -133,6 +137,7 @@ impl CommandRecorder {
     }
 
     /// Ends the recording.
+    #[inline]
     pub fn finalize(self) -> Result<CommandBuffer> {
         Ok(CommandBuffer(self.0.finalize()?))
     }

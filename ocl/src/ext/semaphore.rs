@@ -37,6 +37,7 @@ impl Semaphore {
     ///
     /// # Errors
     /// If the device lacks `cl_khr_semaphore`.
+    #[inline]
     pub fn new(queue: &Queue) -> Result<Semaphore> {
         let (context, device) = queue.context_and_device()?;
         Ok(Semaphore { core: core::create_semaphore(context, device)?, queue: queue.clone() })
@@ -46,6 +47,7 @@ impl Semaphore {
     ///
     /// # Errors
     /// If the device lacks the extension for that type.
+    #[inline]
     pub fn exportable(queue: &Queue, kind: ExternalSemaphoreType) -> Result<Semaphore> {
         let (context, device) = queue.context_and_device()?;
         let core = external::create_exportable_semaphore(context, device, kind)?;
@@ -56,6 +58,7 @@ impl Semaphore {
     ///
     /// # Errors
     /// If the device lacks the extension for the handle's type, or the driver refuses the handle.
+    #[inline]
     pub fn import(queue: &Queue, handle: ExternalSemaphore) -> Result<Semaphore> {
         let (context, device) = queue.context_and_device()?;
         let core = external::import_semaphore(context, device, handle)?;
@@ -77,6 +80,7 @@ impl Semaphore {
         SemaphoreCmd { signals: false, ..self.signal() }
     }
 
+    #[inline]
     fn run(&self, signals: bool, At { queue, wait, event }: At<'_>) -> Result<()> {
         let semaphores = slice::from_ref(&self.core);
         Ok(match signals {
@@ -102,11 +106,13 @@ impl<'c> SemaphoreCmd<'c> {
     ///
     /// # Errors
     /// If it is out of turn, or its queue is of another context or device than the semaphore.
+    #[inline]
     pub fn enq(self) -> Result<()> {
         self.order.enq(|at| self.semaphore.run(self.signals, at))
     }
 
     /// Starts the command, and returns its event to await.
+    #[inline]
     pub fn enq_async(self) -> Result<Event> {
         self.order.enq_async(|at| self.semaphore.run(self.signals, at))
     }

@@ -15,6 +15,7 @@ use super::{ExtensionFunctions, ExternalMemory};
 use crate::builders::{BufferCmd, ImageCmd, QueCtx};
 use crate::{Buffer, Image, MemFlags, OclPrm, Result};
 
+#[inline]
 fn functions(context: &core::Context) -> core::Result<ExtensionFunctions> {
     ExtensionFunctions::of_device(context.devices()?.first().ok_or("the context has no device")?)
 }

@@ -33,6 +33,7 @@ macro_rules! colors {
 colors!(Float(f32), Int(i32), Uint(u32));
 
 impl FillColor {
+    #[inline]
     pub(super) fn bits_for(self, image: &Mem) -> Result<[u32; 4]> {
         use ImageChannelDataType::*;
         let format = format_of(image)?;
@@ -51,6 +52,7 @@ impl FillColor {
     }
 }
 
+#[inline]
 fn format_of(image: &Mem) -> Result<ImageFormat> {
     image.image_format()?.map_err(|unknown| Error::invalid("ImageCmd", unknown))
 }

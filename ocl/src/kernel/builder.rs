@@ -134,6 +134,7 @@ impl<'b> KernelBuilder<'b> {
     }
 
     /// Adds a sampler with a name, or a placeholder for one.
+    #[inline]
     pub fn arg_sampler_named(
         &mut self,
         name: &'static str,
@@ -171,6 +172,7 @@ impl<'b> KernelBuilder<'b> {
     /// # Errors
     /// If the program or the name is not set, the program has no such kernel, or it wasn't built
     /// for the queue's device.
+    #[inline]
     pub fn work_group_limits(&self) -> Result<WorkGroupLimits> {
         let kernel = self.create()?;
         let device = match &self.queue {

@@ -72,6 +72,7 @@ impl Kernel {
     ///
     /// # Errors
     /// If the platform is older than OpenCL 2.1. Build a second kernel there.
+    #[inline]
     pub fn try_clone(&self) -> Result<Kernel> {
         let core = self.core.try_clone()?;
         Ok(Kernel { core, queue: self.queue.clone(), work: self.work, names: self.names.clone() })
@@ -94,6 +95,7 @@ impl Kernel {
     }
 
     #[cold]
+    #[inline]
     fn no_such_name(&self, name: &str) -> Error {
         let known: Vec<_> = self.names.iter().map(|(known, _)| known).collect();
         Error::invalid(self.label(), format_args!("it has no argument `{name}`, only {known:?}"))
@@ -154,6 +156,7 @@ impl Kernel {
     ///
     /// # Safety
     /// The argument suits the parameter.
+    #[inline]
     pub unsafe fn set_arg_unchecked(&self, arg_idx: u32, arg_val: ArgVal<'_>) -> Result<()> {
         // SAFETY: the caller's contract.
         Ok(unsafe { core::set_kernel_arg_unchecked(&self.core, arg_idx, arg_val) }?)
@@ -248,6 +251,7 @@ impl Kernel {
     ///
     /// # Errors
     /// If the device is not one of the program's, or is too old for the query.
+    #[inline]
     pub fn wg_info(
         &self,
         device: Device,

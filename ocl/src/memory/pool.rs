@@ -39,6 +39,7 @@ wraps!(Pool, core: core::memory::Pool);
 impl Pool {
     /// A pool whose buffers have `queue` as their default. It keeps up to a quarter of the device's
     /// memory.
+    #[inline]
     pub fn new(queue: &Queue) -> Result<Pool> {
         Ok(Pool { core: core::memory::Pool::new(queue)?, queue: queue.clone() })
     }

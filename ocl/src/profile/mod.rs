@@ -76,6 +76,7 @@ impl Profile {
     /// # Errors
     /// If a command failed, its queue was created without profiling, or an event is a user event.
     /// Also if a command's queue has been dropped, since Intel's driver forgets it at once.
+    #[inline]
     pub fn report(&self) -> Result<Report> {
         let mut timeline = Timeline::default();
         for record in self.records.iter().filter(|record| !record.event.is_empty()) {
@@ -129,6 +130,7 @@ struct Clock {
 }
 
 impl Timeline {
+    #[inline]
     fn add(&mut self, record: &Record, noted: Duration) -> Result<()> {
         let Record { name, size_bytes, event, .. } = record;
         let what = &format!("the profile of `{name}`");
@@ -147,6 +149,7 @@ impl Timeline {
         Ok(())
     }
 
+    #[inline]
     fn add_queue(&mut self, queue: CommandQueue, first: &Record, noted: Duration) -> Result<usize> {
         ensure!(
             queue.properties()?.contains(CommandQueueProperties::PROFILING_ENABLE),

@@ -25,6 +25,7 @@ pub struct Row {
     pub bytes_per_second: Option<f64>,
 }
 
+#[inline]
 pub(super) fn rows(spans: &[Span]) -> Vec<Row> {
     let mut by_name = BTreeMap::<&str, Vec<&Span>>::new();
     for span in spans {
@@ -35,6 +36,7 @@ pub(super) fn rows(spans: &[Span]) -> Vec<Row> {
     rows
 }
 
+#[inline]
 fn row(name: &str, spans: &[&Span]) -> Row {
     let durations = || spans.iter().map(|span| span.duration);
     let transfers = || spans.iter().filter_map(|span| Some((span.size_bytes?, span.duration)));
@@ -58,6 +60,7 @@ impl Report {
 }
 
 impl Display for Report {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let all: Duration = self.rows.iter().map(|row| row.total).sum();
         let width = self.rows.iter().map(|row| row.name.chars().count()).fold(4, usize::max);

@@ -14,6 +14,7 @@ impl Report {
     /// The timeline as JSON, for Perfetto or `chrome://tracing`, with a lane for each queue.
     ///
     /// Viewers can't show overlapping commands in one lane, so an out-of-order queue may get more.
+    #[inline]
     pub fn chrome_trace(&self) -> String {
         let mut events = Vec::new();
         for (pid, name) in (1..).zip(&self.devices) {

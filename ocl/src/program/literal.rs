@@ -11,6 +11,7 @@ pub(super) fn literal<T: Display>(value: &T) -> String {
     of_type(type_name::<T>(), value.to_string())
 }
 
+#[inline]
 fn of_type(rust_type: &str, text: String) -> String {
     // References, and wrappers such as `Box` and `NonZero`, print what is in them.
     let mut layers = rust_type.trim_end_matches('>').split('<').filter_map(|layer| {
@@ -26,6 +27,7 @@ fn of_type(rust_type: &str, text: String) -> String {
     constant.unwrap_or(text)
 }
 
+#[inline]
 fn number(primitive: &str, text: &str) -> Option<String> {
     // `Debug` gives the fewest digits that read back exactly, with a point or an exponent.
     let (digits, suffix) = match primitive {
@@ -59,6 +61,7 @@ fn integer(primitive: &str, value: i128) -> Option<String> {
 }
 
 /// One of the types in [`prm`](crate::prm), which print as a list.
+#[inline]
 fn vector(c_type: &str, text: &str) -> Option<String> {
     let primitive = match c_type.trim_end_matches(|c: char| c.is_ascii_digit()) {
         "float" => "f32",

@@ -55,6 +55,7 @@ impl Program {
     }
 
     /// Builds the strings, joined as they are, for the devices or else all of the context's.
+    #[inline]
     pub fn with_source(
         context: &core::Context,
         src_strings: &[CString],
@@ -96,11 +97,13 @@ impl Program {
     }
 
     /// The answer to a query.
+    #[inline]
     pub fn info(&self, info_kind: ProgramInfo) -> core::Result<ProgramInfoResult> {
         core::get_program_info(&self.core, info_kind)
     }
 
     /// The answer to a query about the build for a device.
+    #[inline]
     pub fn build_info(
         &self,
         device: Device,

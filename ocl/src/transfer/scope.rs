@@ -44,6 +44,7 @@ struct Running(Vec<(Event, CommandQueue)>);
 
 impl Running {
     /// Waits for every one, also after an error.
+    #[inline]
     fn wait(self) -> Result<()> {
         let mut first = Ok(());
         for (event, queue) in self.0 {

@@ -230,6 +230,7 @@ impl ContextProperties {
     ///
     /// # Safety
     /// Every value is valid for its key, as for [`set_foreign_value`](Self::set_foreign_value).
+    #[inline]
     pub unsafe fn from_raw(raw_context_properties: &[isize]) -> Result<ContextProperties> {
         let mut properties = ContextProperties::new();
         for pair in raw_context_properties.chunks(2).take_while(|pair| pair[0] != 0) {
@@ -243,6 +244,7 @@ impl ContextProperties {
     ///
     /// # Safety
     /// As for [`from_raw`](Self::from_raw).
+    #[inline]
     pub unsafe fn extract_property_from_raw(
         property: ContextProperty,
         raw_context_properties: &[isize],
@@ -274,6 +276,7 @@ impl ContextProperties {
     ///
     /// # Safety
     /// The list is a driver's reply.
+    #[inline]
     pub(crate) unsafe fn reported(raw: &[isize]) -> Result<ContextProperties> {
         // SAFETY: a driver reports a valid platform, and the other values are marked below.
         let mut properties = unsafe { ContextProperties::from_raw(raw) }?;

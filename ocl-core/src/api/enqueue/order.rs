@@ -63,6 +63,7 @@ pub fn enqueue_barrier_with_wait_list<En: ClNullEventPtr, Ewl: ClWaitListPtr>(
 
 /// An event that completes after all earlier commands of the queue. Deprecated by OpenCL 1.2.
 #[doc(alias = "clEnqueueMarker")]
+#[inline]
 pub fn enqueue_marker(command_queue: &CommandQueue) -> Result<Event> {
     let mut event = Event::null();
     Command::new("clEnqueueMarker", command_queue, None::<()>, Some(&mut event))

@@ -70,6 +70,7 @@ impl ImageFormat {
     }
 
     /// Reads a list of the C form.
+    #[inline]
     pub fn list_from_raw(list_raw: Vec<cl_image_format>) -> Vec<ImageFormatParseResult> {
         list_raw.into_iter().map(ImageFormat::from_raw).collect()
     }

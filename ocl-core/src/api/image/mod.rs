@@ -164,6 +164,7 @@ pub(crate) unsafe fn create_unmeasured<C: ClContextPtr, T: OclPrm>(
     unsafe { create(&context, properties, flags, format, &desc, host) }
 }
 
+#[inline]
 fn check_shape(context: &Context, format: &ImageFormat, desc: &ImageDescriptor) -> Result<()> {
     let (image_type, extent) = (desc.image_type, desc.extent());
     ensure!(
@@ -187,6 +188,7 @@ fn check_shape(context: &Context, format: &ImageFormat, desc: &ImageDescriptor) 
     Ok(())
 }
 
+#[inline]
 fn check_view(
     context: &Context,
     parent: &Mem,
@@ -220,6 +222,7 @@ fn resolve_pitches(desc: &mut ImageDescriptor, pixel_bytes: usize) -> Result<usi
 }
 
 /// Only an image tells how big the driver takes its pixels to be, so this makes a tiny one.
+#[inline]
 fn driver_pixel_bytes(
     context: &Context,
     flags: MemFlags,
@@ -238,6 +241,7 @@ fn driver_pixel_bytes(
 
 /// # Safety
 /// `host` is what `flags` and `desc` announce.
+#[inline]
 unsafe fn create(
     context: &Context,
     properties: &MemProperties,
@@ -274,6 +278,7 @@ unsafe fn create(
 }
 
 #[cold]
+#[inline]
 fn explain(
     context: &Context,
     flags: MemFlags,

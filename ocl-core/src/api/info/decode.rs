@@ -23,6 +23,7 @@ pub(crate) trait Decode<T: Debug = Self> {
 }
 
 /// The items of a list in text.
+#[inline]
 pub(crate) fn split(list: &str, separator: char) -> Vec<String> {
     list.split(separator).map(str::trim).filter(|item| !item.is_empty()).map(String::from).collect()
 }
@@ -38,12 +39,14 @@ fn variant<E: Encoded>(value: i64) -> Decoded<E> {
 macro_rules! numbers {
     ($($number:ty),*) => {$(
         impl Decode for $number {
+            #[inline]
             fn decode(reply: &Reply<'_>) -> Decoded<Self> {
                 Ok(reply.value()?)
             }
         }
 
         impl Decode for Vec<$number> {
+            #[inline]
             fn decode(reply: &Reply<'_>) -> Decoded<Self> {
                 Ok(reply.list()?)
             }
@@ -188,6 +191,7 @@ impl Decode for DotProductAcceleration {
 }
 
 impl Decode for ImageFormatParseResult {
+    #[inline]
     fn decode(reply: &Reply<'_>) -> Decoded<Self> {
         let [image_channel_order, image_channel_data_type] = reply.value()?;
         Ok(ImageFormat::from_raw(sys::cl_image_format {
@@ -239,6 +243,7 @@ impl Decode<Vec<DevicePartitionProperty>> for PartitionScheme {
 pub(crate) struct Outcome;
 
 impl Decode<CommandExecutionStatus> for Outcome {
+    #[inline]
     fn decode(reply: &Reply<'_>) -> Decoded<CommandExecutionStatus> {
         match reply.value::<i32>()? {
             code @ ..0 => Err(Error::command_failed(code).into()),
@@ -282,6 +287,7 @@ impl Decode<Vec<Vec<u8>>> for Binaries {
         Ok(binaries)
     }
 
+    #[inline]
     fn show(value: &Vec<Vec<u8>>, f: &mut Formatter<'_>) -> fmt::Result {
         show_list(value.iter().map(|binary| format!("{} bytes", binary.len())), f)
     }

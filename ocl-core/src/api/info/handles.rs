@@ -67,6 +67,7 @@ impl Decode for Vec<DeviceId> {
 }
 
 impl Decode for ContextProperties {
+    #[inline]
     fn decode(reply: &Reply<'_>) -> Decoded<Self> {
         let list = reply.trusted()?.list::<isize>()?;
         // SAFETY: the driver returns the list that the context was created with.

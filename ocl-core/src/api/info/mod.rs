@@ -39,6 +39,7 @@ pub(crate) mod index {
 macro_rules! plain_queries {
     ($($query:ty: $function:ident($object:ty);)*) => {$(
         impl $query {
+            #[inline]
             pub(crate) fn ask(self, object: &$object) -> Result<impl Call> {
                 self.row().require(object)?;
                 Ok(bind!($function(object.as_ptr())))
@@ -116,6 +117,7 @@ impl KernelWorkGroupInfo {
 }
 
 impl EventInfo {
+    #[inline]
     pub(crate) fn ask(self, event: &Event) -> Result<impl Call> {
         let handle = event.checked_ptr()?;
         self.row().require(event)?;
@@ -127,6 +129,7 @@ impl EventInfo {
 }
 
 impl ProfilingInfo {
+    #[inline]
     pub(crate) fn ask(self, event: &Event) -> Result<impl Call> {
         let handle = event.checked_ptr()?;
         self.row().require(event)?;
@@ -195,26 +198,31 @@ pub fn get_command_queue_info(
 }
 
 /// Asks a buffer, image or pipe for a property that they all have.
+#[inline]
 pub fn get_mem_object_info(obj: &Mem, request: MemInfo) -> Result<MemInfoResult> {
     MemInfoResult::decode(request, &Reply::new(request.row(), &request.ask(obj)?))
 }
 
 /// Asks an image for a property.
+#[inline]
 pub fn get_image_info(obj: &Mem, request: ImageInfo) -> Result<ImageInfoResult> {
     ImageInfoResult::decode(request, &Reply::new(request.row(), &request.ask(obj)?))
 }
 
 /// Asks a pipe for a property.
+#[inline]
 pub fn get_pipe_info(obj: &Mem, request: PipeInfo) -> Result<PipeInfoResult> {
     PipeInfoResult::decode(request, &Reply::new(request.row(), &request.ask(obj)?))
 }
 
 /// Asks a sampler for a property.
+#[inline]
 pub fn get_sampler_info(obj: &Sampler, request: SamplerInfo) -> Result<SamplerInfoResult> {
     SamplerInfoResult::decode(request, &Reply::new(request.row(), &request.ask(obj)?))
 }
 
 /// Asks a program for a property.
+#[inline]
 pub fn get_program_info(program: &Program, request: ProgramInfo) -> Result<ProgramInfoResult> {
     ProgramInfoResult::decode(request, &Reply::new(request.row(), &request.ask(program)?))
 }

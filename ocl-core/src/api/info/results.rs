@@ -12,6 +12,7 @@ fn not_a(call: &'static str, wanted: &str, result: &dyn Debug) -> Error {
 
 impl PlatformInfoResult {
     /// The version, if that was asked for.
+    #[inline]
     pub fn as_opencl_version(&self) -> Result<OpenclVersion> {
         match self {
             Self::Version(text) => OpenclVersion::from_info_str(text),
@@ -23,6 +24,7 @@ impl PlatformInfoResult {
 
 impl DeviceInfoResult {
     /// The version, if one was asked for.
+    #[inline]
     pub fn as_opencl_version(&self) -> Result<OpenclVersion> {
         match self {
             Self::Version(version) | Self::NumericVersion(version) => Ok(*version),
@@ -32,6 +34,7 @@ impl DeviceInfoResult {
     }
 
     /// Decodes a reply to `MaxWorkItemSizes`, which must hold `max_wi_dims` sizes.
+    #[inline]
     pub fn from_bytes_max_work_item_sizes(
         request: DeviceInfo,
         result: Vec<u8>,

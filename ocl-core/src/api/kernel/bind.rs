@@ -104,6 +104,7 @@ fn check_and_set(kernel: &Kernel, index: u32, arg: ArgVal<'_>) -> Result<()> {
 ///
 /// # Safety
 /// The argument suits the parameter.
+#[inline]
 pub unsafe fn set_kernel_arg_unchecked(
     kernel: &Kernel,
     index: u32,

@@ -68,6 +68,7 @@ impl Display for DeclaredParam {
 }
 
 /// Fails unless the parameters are the declared ones, as far as the driver describes them.
+#[inline]
 pub fn check_declaration(kernel: &Kernel, declared: &[DeclaredParam]) -> Result<()> {
     let (count, given) = (kernel.num_args()? as usize, declared.len());
     ensure!(

@@ -117,6 +117,7 @@ impl Kernel {
 
     /// An independent kernel with the same arguments. It needs OpenCL 2.1.
     #[doc(alias = "clCloneKernel")]
+    #[inline]
     pub fn try_clone(&self) -> Result<Kernel> {
         if !self.can_clone()? {
             self.require("clCloneKernel", &[since!(clCloneKernel)])?;
@@ -133,6 +134,7 @@ impl Kernel {
 
     /// A kernel that keeps today's arguments alive. If the driver can't clone, it shares the C
     /// handle with `self`, and so must only be held.
+    #[inline]
     pub(crate) fn snapshot(&self) -> Result<Kernel> {
         let signature = self.signature()?.clone().into();
         Ok(Kernel {
@@ -300,6 +302,7 @@ pub fn set_kernel_exec_info_svm_ptrs<T: OclPrm>(
 
 /// Says whether a kernel follows pointers into ordinary host memory.
 #[doc(alias = "clSetKernelExecInfo", alias = "CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM")]
+#[inline]
 pub fn set_kernel_exec_info_fine_grain_system(kernel: &Kernel, enable: bool) -> Result<()> {
     const CALL: &str = "clSetKernelExecInfo";
     kernel.require_capability(CALL, Capability::Svm)?;

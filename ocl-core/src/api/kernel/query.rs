@@ -65,6 +65,7 @@ pub fn get_kernel_sub_group_info<D: ClDeviceIdPtr>(
 /// arguments must have reached the driver, which those that are held back do with the first launch.
 /// It needs OpenCL 3.1 or `cl_khr_suggested_local_work_size`.
 #[doc(alias = "clGetKernelSuggestedLocalWorkSize", alias = "clGetKernelSuggestedLocalWorkSizeKHR")]
+#[inline]
 pub fn get_kernel_suggested_local_work_size(
     command_queue: &CommandQueue,
     kernel: &Kernel,

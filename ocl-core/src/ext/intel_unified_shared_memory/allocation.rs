@@ -86,6 +86,7 @@ impl<T: OclPrm> Usm<T> {
 
 /// Whether `user` can reach an allocation that was made for another device. A sub-device reaches
 /// what the whole does.
+#[inline]
 fn crosses(kind: UsmType, owner: DeviceId, user: DeviceId) -> Result<bool> {
     let mut wholes = iter::successors(Some(user), |part| part.parent_device().ok().flatten());
     if wholes.any(|whole| whole == owner) {
@@ -124,6 +125,7 @@ impl DevicePointer for Allocation {
         &self.used_by
     }
 
+    #[inline]
     unsafe fn bind(&self, kernel: &Kernel, index: u32) -> Result<()> {
         // SAFETY: the caller's contract.
         clSetKernelArgMemPointerINTEL
@@ -132,6 +134,7 @@ impl DevicePointer for Allocation {
 }
 
 impl Drop for Allocation {
+    #[inline]
     fn drop(&mut self) {
         let (context, free, address) =
             (self.context.clone(), self.free, self.ptr.expose_provenance());

@@ -39,6 +39,7 @@ impl CommandRecorder {
     /// Makes later commands wait for those named with [`after`](Self::after) or, with none, for all
     /// earlier ones.
     #[doc(alias = "clCommandBarrierWithWaitListKHR")]
+    #[inline]
     pub fn barrier(&mut self) -> Result<SyncPoint> {
         // SAFETY: it takes only the common arguments.
         unsafe { record!(self, (), clCommandBarrierWithWaitListKHR()) }
@@ -50,6 +51,7 @@ impl CommandRecorder {
     /// # Safety
     /// The contract of [`enqueue_kernel`](crate::enqueue_kernel) holds for every replay.
     #[doc(alias = "clCommandNDRangeKernelKHR")]
+    #[inline]
     pub unsafe fn kernel(
         &mut self,
         kernel: &Kernel,
@@ -176,6 +178,7 @@ impl CommandRecorder {
         self.copy_box(src, dst, used)
     }
 
+    #[inline]
     fn copy_box(
         &mut self,
         (src, read): Side,

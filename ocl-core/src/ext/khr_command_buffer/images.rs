@@ -13,6 +13,7 @@ use crate::tables::MemObjectType;
 
 impl CommandRecorder {
     /// The handle and layout of an image that contains the region, and that the driver can record.
+    #[inline]
     fn region(
         &self,
         call: &'static str,
@@ -56,6 +57,7 @@ impl CommandRecorder {
 
     /// Records [`enqueue_copy_image`](crate::enqueue_copy_image).
     #[doc(alias = "clCommandCopyImageKHR")]
+    #[inline]
     pub fn copy_image(
         &mut self,
         src_image: &Mem,

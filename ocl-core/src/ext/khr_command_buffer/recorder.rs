@@ -100,6 +100,7 @@ pub(super) struct Raw {
 impl CommandRecorder {
     /// Starts a recording for a queue.
     #[doc(alias = "clCreateCommandBufferKHR")]
+    #[inline]
     pub fn new(queue: &CommandQueue) -> Result<CommandRecorder> {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         let (function, device) = (&clCreateCommandBufferKHR, queue.place()?.device);
@@ -145,6 +146,7 @@ impl CommandRecorder {
 
     /// Ends the recording.
     #[doc(alias = "clFinalizeCommandBufferKHR")]
+    #[inline]
     pub fn finalize(self) -> Result<CommandBuffer> {
         // SAFETY: the command buffer is live.
         clFinalizeCommandBufferKHR.call(&self.queue, |end| unsafe { end(self.recording.ptr) })?;

@@ -52,6 +52,7 @@ struct Replays {
 }
 
 impl Drop for Replays {
+    #[inline]
     fn drop(&mut self) {
         // If this closure is never run it must leak the recording, which a replay may still use.
         let recording = mem::ManuallyDrop::new(self.recording.clone());
@@ -60,6 +61,7 @@ impl Drop for Replays {
 }
 
 impl CommandBuffer {
+    #[inline]
     pub(super) fn new(
         recording: Recording,
         queue: CommandQueue,
@@ -176,6 +178,7 @@ impl CommandBufferInfo {
 
 /// Asks a command buffer for a property.
 #[doc(alias = "clGetCommandBufferInfoKHR")]
+#[inline]
 pub fn get_command_buffer_info(
     commands: &CommandBuffer,
     request: CommandBufferInfo,

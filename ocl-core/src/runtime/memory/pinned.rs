@@ -42,6 +42,7 @@ static UNPINNER: Worker = Worker::new("ocl-unpin");
 struct Unhurried(Option<Pages>);
 
 impl Drop for Unhurried {
+    #[inline]
     fn drop(&mut self) {
         if let Some(pages) = self.0.take_if(|pages| pages.is_pinned() && UNPINNER.start().is_ok()) {
             UNPINNER.run(move || drop(pages));

@@ -36,6 +36,7 @@ pub(super) struct Capabilities {
 }
 
 impl Capabilities {
+    #[inline]
     pub fn of(call: &str, device: DeviceId) -> Result<Capabilities> {
         let has_longs =
             device.profile()? != "EMBEDDED_PROFILE" || device.has_extension("cles_khr_int64")?;
@@ -68,6 +69,7 @@ impl Capabilities {
     }
 
     /// Fails if the device can't run the expression.
+    #[inline]
     pub fn check_input(&self, call: &str, input: &Input) -> Result<()> {
         input.types().try_for_each(|ty| self.check_type(call, ty))?;
         let count = input.buffers.len() + input.scalars().count();

@@ -33,6 +33,7 @@ impl<'a> Arg<'a> {
     }
 
     /// The arguments for value.cl's `PARAMS`.
+    #[inline]
     pub fn for_input(input: &Input<'a>) -> Vec<Self> {
         let buffers = input.buffers.iter().map(|buffer| Arg::Mem(buffer.mem));
         let scalars = input.scalars().map(Arg::Value);
@@ -79,6 +80,7 @@ impl<'q> Launcher<'q> {
         Ok(Launcher { call, queue, context, state, out_of_order, has_waited: false, scratch })
     }
 
+    #[inline]
     fn check_buffers(&self, outputs: &[Operand], inputs: &[Operand]) -> Result<()> {
         for buffer in outputs.iter().chain(inputs) {
             buffer.check_in(self.call, self.context)?;
@@ -89,6 +91,7 @@ impl<'q> Launcher<'q> {
     }
 
     /// Makes later commands follow these, and gives back the scratch memory.
+    #[inline]
     fn finish(mut self) -> Result<()> {
         let have_ended = self.has_waited;
         if !have_ended {
@@ -115,6 +118,7 @@ impl<'q> Launcher<'q> {
 
     /// The program that `source` describes for the best variant that the driver can run. Whether
     /// it can shows only after a build, so the result's `path` and `group` say how to launch it.
+    #[inline]
     pub fn program(&self, source: &dyn Fn(Variant) -> Source) -> Result<Arc<Program>> {
         let DeviceState { capabilities, programs, .. } = self.state;
         let mut variant = capabilities.variant;
@@ -129,6 +133,7 @@ impl<'q> Launcher<'q> {
     }
 
     /// As [`Launcher::program`], for kernels that read an expression.
+    #[inline]
     pub fn program_reading(
         &self,
         input: &Input,
@@ -144,12 +149,14 @@ impl<'q> Launcher<'q> {
     }
 
     /// Room for `len` elements that is this call's alone, with arbitrary contents.
+    #[inline]
     pub fn scratch(&mut self, ty: Scalar, len: usize) -> Result<Mem> {
         // No device has room for the largest size, so an overflow is an error too.
         Ok(self.scratch.take(self.call, len.saturating_mul(ty.size_bytes()))?)
     }
 
     /// As [`Launcher::scratch`], but `len` 32-bit zeros.
+    #[inline]
     pub fn zeroed(&mut self, len: usize) -> Result<Mem> {
         let mem = self.scratch(Scalar::Uint, len)?;
         let queue = self.next_command()?;
@@ -157,6 +164,7 @@ impl<'q> Launcher<'q> {
         Ok(mem)
     }
 
+    #[inline]
     pub fn copy(&mut self, from: &Mem, to: &Mem, size_bytes: usize) -> Result<()> {
         let (queue, none) = (self.next_command()?, None::<()>);
         Ok(ocl_core::enqueue_copy_buffer::<u8, _, _, _>(
@@ -169,6 +177,7 @@ impl<'q> Launcher<'q> {
     /// # Safety
     /// The arguments suit the parameters. With them the kernel ends, and stays inside its buffers,
     /// whatever the user's buffers hold at any moment.
+    #[inline]
     pub unsafe fn launch(
         &mut self,
         program: &Program,
@@ -215,6 +224,7 @@ impl<'q> Launcher<'q> {
     }
 
     /// The queue, made to run its next command after all the earlier ones.
+    #[inline]
     fn next_command(&mut self) -> Result<&'q CommandQueue> {
         let queue = self.queue.as_core();
         self.has_waited = false;

@@ -42,6 +42,7 @@ pub(in crate::algo) struct Variant {
 
 impl Variant {
     /// The fastest that the device's own limits allow, unless the environment names a path.
+    #[inline]
     pub(super) fn best(call: &str, device: DeviceId) -> Result<Variant> {
         let widest = device.max_work_item_sizes()?.first().copied().unwrap_or(1);
         let group = device.max_work_group_size()?.min(widest).clamp(1, MAX_GROUP);

@@ -26,6 +26,7 @@ pub(in crate::algo) struct Program {
 }
 
 impl Program {
+    #[inline]
     fn build(context: &Context, on: &Capabilities, source: &Source) -> Result<Program> {
         let built = source.build(context.clone().into(), on)?;
         let (mut kernels, mut max_group) = (Vec::new(), usize::MAX);
@@ -52,6 +53,7 @@ type Slot = Arc<Mutex<Option<Arc<Program>>>>;
 pub(super) struct Programs(Mutex<Vec<(Source, Slot)>>);
 
 impl Programs {
+    #[inline]
     pub fn get(
         &self,
         context: &Context,
@@ -66,6 +68,7 @@ impl Programs {
         }
     }
 
+    #[inline]
     fn slot(&self, source: &Source) -> Slot {
         let mut slots = lock(&self.0);
         let (source, slot) = match slots.iter().rposition(|(known, _)| known == source) {

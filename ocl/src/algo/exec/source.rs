@@ -43,6 +43,7 @@ impl Source {
     }
 
     /// Adds the definitions that value.cl needs.
+    #[inline]
     pub(super) fn reading(self, input: &Input) -> Source {
         self.with(input)
     }
@@ -58,6 +59,7 @@ impl Source {
     }
 
     /// Builds it as a user would, so that it goes through the cache on disk.
+    #[inline]
     pub(super) fn build(&self, context: Context, on: &Capabilities) -> Result<crate::Program> {
         let mut text = format!("// {}\n{}", self.template.kernels.join(" "), self.definitions);
         text.extend(self.is_folded(on).then_some("#define FOLDED\n"));

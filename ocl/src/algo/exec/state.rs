@@ -13,6 +13,7 @@ use crate::{Context, Result};
 ///
 /// A sort keeps about as much as it sorted, for the next one; the others keep little. All together
 /// they keep at most a quarter of a device's memory.
+#[inline]
 pub fn release_scratch(context: &Context) {
     let states = lock(&context.as_core().local::<States>().0).clone();
     states.iter().for_each(|state| state.memory.trim(0));
@@ -30,6 +31,7 @@ pub(super) struct DeviceState {
 
 impl DeviceState {
     /// The state of the queue's device. `ask` is called if this is the device's first algorithm.
+    #[inline]
     pub fn of(
         queue: &CommandQueue,
         ask: &dyn Fn(DeviceId) -> Result<Capabilities>,

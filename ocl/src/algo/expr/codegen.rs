@@ -24,6 +24,7 @@ impl Display for Name {
 }
 
 impl Display for Input<'_> {
+    #[inline]
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         write!(f, "#define T {}\n#define BUFFERS(X)", self.ty().c_name())?;
         for (slot, buffer) in self.buffers.iter().enumerate() {
@@ -44,6 +45,7 @@ impl Display for Input<'_> {
 }
 
 impl Input<'_> {
+    #[inline]
     fn name(&self, node: &Node) -> Name {
         match node.as_buffer() {
             Some(buffer) => Name('b', self.slot(&buffer)),
@@ -51,6 +53,7 @@ impl Input<'_> {
         }
     }
 
+    #[inline]
     fn write_step(&self, f: &mut Formatter, node: &Node) -> fmt::Result {
         let (t, u) = (node.ty.c_name(), wide(node.ty));
         let operation = match node.step {

@@ -48,6 +48,7 @@ pub(super) struct Node {
 }
 
 impl Node {
+    #[inline]
     fn new(ty: Scalar, step: Step, operands: [Option<Arc<Node>>; 3]) -> Arc<Node> {
         static NEXT: AtomicU64 = AtomicU64::new(0);
         Arc::new(Node { id: NEXT.fetch_add(1, Ordering::Relaxed), ty, step, operands })
@@ -101,6 +102,7 @@ impl PartialEq for Node {
 impl Eq for Node {}
 
 impl Drop for Node {
+    #[inline]
     fn drop(&mut self) {
         let (mut unused, mut next) = (Vec::new(), Some(mem::take(&mut self.operands)));
         while let Some(operands) = next {
@@ -113,6 +115,7 @@ impl Drop for Node {
 }
 
 impl fmt::Debug for Node {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let operands = Vec::from_iter(self.operands().map(|operand| operand.id));
         write!(f, "{}: {} = {:?} {operands:?}", self.id, self.ty.c_name(), self.step)
@@ -128,11 +131,13 @@ pub(in crate::algo) struct Graph {
 }
 
 impl Graph {
+    #[inline]
     pub fn buffer(Operand { mem, queue, len, ty }: Operand) -> Graph {
         let graph = Graph::leaf(ty, Step::Buffer { mem: mem.clone(), queue: queue.cloned(), len });
         Graph { lead: queue.map(|_| graph.root.clone()), ..graph }
     }
 
+    #[inline]
     pub(super) fn leaf(ty: Scalar, step: Step) -> Graph {
         Graph { root: Node::new(ty, step, Default::default()), lead: None }
     }
@@ -152,6 +157,7 @@ impl Graph {
 }
 
 impl fmt::Debug for Graph {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         Node::in_order([&*self.root]).fmt(f)
     }

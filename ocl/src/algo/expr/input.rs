@@ -32,15 +32,18 @@ fn identity(buffer: &Operand) -> Identity {
 
 impl<'a> Input<'a> {
     /// `len` is used if the expression reads no buffer.
+    #[inline]
     pub fn new(call: &str, graph: &'a Graph, len: Option<usize>) -> Result<Input<'a>> {
         Input::gather(call, None, graph, len)
     }
 
     /// The two expressions of a compaction.
+    #[inline]
     pub fn filtered(call: &str, values: &'a Graph, keep: &'a Graph) -> Result<Input<'a>> {
         Input::gather(call, Some(values), keep, None)
     }
 
+    #[inline]
     fn gather(
         call: &str,
         kept: Option<&'a Graph>,
@@ -85,6 +88,7 @@ impl<'a> Input<'a> {
     }
 
     /// How many operators and methods it applies. A shared part counts once.
+    #[inline]
     pub fn operators(&self) -> usize {
         self.nodes.iter().filter(|node| matches!(node.step, Step::Apply(_))).count()
     }
@@ -96,6 +100,7 @@ impl<'a> Input<'a> {
     }
 
     /// Where one of the expression's buffers is in `buffers`.
+    #[inline]
     pub(super) fn slot(&self, buffer: &Operand) -> usize {
         self.slots[&identity(buffer)]
     }

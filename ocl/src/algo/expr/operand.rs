@@ -31,6 +31,7 @@ impl Operand<'_> {
     }
 
     /// Fails unless kernels of `context` can reach all `len` elements.
+    #[inline]
     pub fn check_in(&self, call: &str, context: &ocl_core::Context) -> Result<()> {
         ensure!(self.mem.context()? == *context, call, "the buffers belong to different contexts");
         // Safe code can swap the handle inside a `Buffer` for an image's, or a shorter one.
@@ -38,12 +39,14 @@ impl Operand<'_> {
         Ok(())
     }
 
+    #[inline]
     pub fn check_readable(&self, call: &str) -> Result<()> {
         let write_only = self.mem.flags()?.contains(MemFlags::WRITE_ONLY);
         ensure!(!write_only, call, "a buffer that it must read is WRITE_ONLY");
         Ok(())
     }
 
+    #[inline]
     pub fn check_writable(&self, call: &str) -> Result<()> {
         let read_only = self.mem.flags()?.contains(MemFlags::READ_ONLY);
         ensure!(!read_only, call, "a buffer that it must write is READ_ONLY");
@@ -56,6 +59,7 @@ impl Operand<'_> {
         Ok(())
     }
 
+    #[inline]
     pub fn check_disjoint(&self, call: &str, other: &Operand) -> Result<()> {
         let ((root, bytes), (other_root, other_bytes)) = (self.place()?, other.place()?);
         ensure!(
@@ -67,6 +71,7 @@ impl Operand<'_> {
     }
 
     /// Fails unless writing element `i` of `self` can change no element of `input` but `i`.
+    #[inline]
     pub fn check_same_or_disjoint(&self, call: &str, input: &Operand) -> Result<()> {
         if self.mem == input.mem && self.ty == input.ty {
             return Ok(());
@@ -75,6 +80,7 @@ impl Operand<'_> {
     }
 
     /// The buffer that owns the memory, and where in it this one lies.
+    #[inline]
     fn place(&self) -> Result<(Mem, Range<usize>)> {
         let root = self.mem.associated_memobject()?.unwrap_or_else(|| self.mem.clone());
         let start = self.mem.offset_bytes()?;

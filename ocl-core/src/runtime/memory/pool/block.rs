@@ -67,6 +67,7 @@ impl Block {
 
     /// Whether no command can use it, but for those on the queue `except`. After an error that
     /// can't be told: a marker fails as soon as one command before it does.
+    #[inline]
     pub fn is_free(&mut self, except: Option<&CommandQueue>) -> Result<bool> {
         let counts = |marker: &Arc<Marker>| !except.is_some_and(|queue| marker.is_on(queue));
         while let Some(at) = self.markers.iter().rposition(counts) {

@@ -23,6 +23,7 @@ struct Lease {
 
 impl Recycler {
     /// A buffer of the block's first `size_bytes`, which is likely to be used on `queue`.
+    #[inline]
     pub(super) fn lease(
         self: &Arc<Recycler>,
         mut block: Block,
@@ -45,6 +46,7 @@ impl Recycler {
 }
 
 impl Drop for Lease {
+    #[inline]
     fn drop(&mut self) {
         let (Some(mut block), Some(owner)) = (self.block.take(), self.owner.upgrade()) else {
             return;

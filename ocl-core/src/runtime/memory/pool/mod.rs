@@ -44,6 +44,7 @@ pub struct Pool {
 impl Pool {
     /// A pool in the queue's context, which keeps up to a quarter of its device's memory. The
     /// buffers work with any queue of the context.
+    #[inline]
     pub fn new(queue: &CommandQueue) -> Result<Pool> {
         let (context, device) = queue.context_and_device()?;
         let own_queue =

@@ -41,6 +41,7 @@ impl Recycler {
         lock(&self.0)
     }
 
+    #[inline]
     pub(super) fn put(&self, block: Block) {
         let (size_bytes, is_free) = (block.size_bytes, block.markers.is_empty());
         let evicted = self.lists().put(size_bytes, block, is_free);
@@ -49,6 +50,7 @@ impl Recycler {
 
     /// The smallest free block among these sizes. If the borrower's commands will run `after` all
     /// those now on a queue, a block that is busy only there counts as free.
+    #[inline]
     pub(super) fn take(
         &self,
         sizes: RangeInclusive<usize>,
@@ -75,6 +77,7 @@ impl Recycler {
     ///
     /// Some drivers allocate only at a buffer's first use. With a `committer`, an otherwise idle
     /// queue, that happens here, and not at a launch that nobody tries again.
+    #[inline]
     pub(super) fn allocate(
         &self,
         queue: &CommandQueue,

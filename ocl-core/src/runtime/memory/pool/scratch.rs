@@ -28,6 +28,7 @@ impl<'a> Scratch<'a> {
     }
 
     /// A buffer of at least `size_bytes`, with arbitrary contents.
+    #[inline]
     pub fn take(&mut self, call: &'static str, size_bytes: usize) -> Result<Mem> {
         let Scratch { recycler, queue, .. } = *self;
         let facts = queue.place()?.context.facts()?;
@@ -51,6 +52,7 @@ impl<'a> Scratch<'a> {
 
     /// Gives the blocks back. They are busy until the queue's commands have ended, unless the
     /// borrower knows that its own `have_ended`.
+    #[inline]
     pub fn finish(self, have_ended: bool) -> Result<()> {
         let is_busy = !have_ended && !self.blocks.is_empty();
         let marker = is_busy.then(|| Marker::enqueue(self.queue)).transpose()?;

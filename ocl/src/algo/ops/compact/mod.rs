@@ -101,6 +101,7 @@ struct Counted<'a> {
 }
 
 impl<'a> Counted<'a> {
+    #[inline]
     fn new(launcher: &mut Launcher, input: &Input<'a>) -> Result<Counted<'a>> {
         launcher.check_len(input.len, u32::MAX.into())?;
         let source = |variant| Chunks::source(variant, &CPU, &GPU, Combine::Add, input);
@@ -110,6 +111,7 @@ impl<'a> Counted<'a> {
         Ok(Counted { chunks, totals, count })
     }
 
+    #[inline]
     fn write(&self, launcher: &mut Launcher, out: Operand) -> Result<()> {
         let Chunks { program, count, args, .. } = &self.chunks;
         let first_args = [Arg::Mem(out.mem), Arg::Len(out.len), Arg::Mem(&self.totals)];

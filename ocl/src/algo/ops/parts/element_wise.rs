@@ -23,6 +23,7 @@ pub(in crate::algo::ops) fn element_wise<T: Number>(
 }
 
 /// Runs the algorithm into `out`, which may be one of the input's buffers.
+#[inline]
 pub(in crate::algo::ops) fn element_wise_into(
     call: &'static str,
     graph: Graph,

@@ -66,6 +66,7 @@ fn create<T: Number>(
 }
 
 /// `draw` is a function of philox.cl.
+#[inline]
 fn fill(call: &'static str, out: Operand, draw: &str, seed: u64) -> Result<()> {
     let per_block = 16 / out.ty.size_bytes();
     let source = |group| {

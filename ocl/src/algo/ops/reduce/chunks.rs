@@ -43,6 +43,7 @@ impl<'a> Chunks<'a> {
     }
 
     /// `program` was built from [`Chunks::source`].
+    #[inline]
     pub fn new(launcher: &Launcher, input: &Input<'a>, program: Arc<Program>) -> Chunks<'a> {
         let (len, units) = (input.len, launcher.compute_units());
         let chunk = if program.path == Path::Cpu {
@@ -59,6 +60,7 @@ impl<'a> Chunks<'a> {
     }
 
     /// Each chunk's total, in scratch memory.
+    #[inline]
     pub fn totals(&self, launcher: &mut Launcher) -> Result<Mem> {
         let totals = launcher.scratch(self.ty, self.count)?;
         self.write_totals(launcher, &totals)?;
@@ -66,6 +68,7 @@ impl<'a> Chunks<'a> {
     }
 
     /// `totals` has room for `self.count` elements.
+    #[inline]
     pub(super) fn write_totals(&self, launcher: &mut Launcher, totals: &Mem) -> Result<()> {
         let args = [&[Arg::Mem(totals)][..], &self.args];
         // SAFETY: it reads below the input's length, and writes one total for each group.
@@ -73,6 +76,7 @@ impl<'a> Chunks<'a> {
     }
 
     /// Combines the result of [`Chunks::totals`] into the first element of `out`.
+    #[inline]
     pub fn combine(&self, launcher: &mut Launcher, totals: &Mem, out: &Mem) -> Result<()> {
         let args = [Arg::Mem(out), Arg::Mem(totals), Arg::uint(self.count)];
         // SAFETY: it reads `count` totals, and no buffer is empty.

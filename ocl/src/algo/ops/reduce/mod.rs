@@ -111,6 +111,7 @@ fn to_host<T: Number>(call: &'static str, combine: Combine, graph: Graph) -> Res
     })
 }
 
+#[inline]
 fn to_buffer(call: &'static str, combine: Combine, graph: Graph, out: Operand) -> Result<()> {
     let input = Input::new(call, &graph, None)?;
     Launcher::run(call, &[out], &input.buffers, |launcher| {
@@ -118,6 +119,7 @@ fn to_buffer(call: &'static str, combine: Combine, graph: Graph, out: Operand) -
     })
 }
 
+#[inline]
 fn reduce(launcher: &mut Launcher, combine: Combine, input: &Input, out: &Mem) -> Result<()> {
     let source = |variant| Chunks::source(variant, &CPU, &GPU, combine, input);
     let chunks = Chunks::new(launcher, input, launcher.program_reading(input, &source)?);

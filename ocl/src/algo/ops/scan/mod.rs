@@ -99,15 +99,18 @@ pub fn exclusive_scan_into<'a, T: Number>(
     element_wise_into("algo::exclusive_scan_into", values.into().graph, out.into(), exclusive)
 }
 
+#[inline]
 fn inclusive(launcher: &mut Launcher, input: &Input, out: Operand) -> Result<()> {
     scan(launcher, input, out, true)
 }
 
+#[inline]
 pub(super) fn exclusive(launcher: &mut Launcher, input: &Input, out: Operand) -> Result<()> {
     scan(launcher, input, out, false)
 }
 
 /// `out` is as long as `input`.
+#[inline]
 fn scan(launcher: &mut Launcher, input: &Input, out: Operand, inclusive: bool) -> Result<()> {
     let program = launcher.program_reading(input, &|variant| {
         // Looking back would add floats in an order that depends on timing, and a 64-bit sum
@@ -131,6 +134,7 @@ fn scan(launcher: &mut Launcher, input: &Input, out: Operand, inclusive: bool) -
     unsafe { launcher.launch(&chunks.program, "scan_chunks", chunks.count, &args) }
 }
 
+#[inline]
 fn in_one_pass(
     launcher: &mut Launcher,
     program: &Program,

@@ -69,6 +69,7 @@ pub fn sort_by_key_into<K: Number, V: Number>(
 }
 
 /// Each slice has the keys, then any values.
+#[inline]
 fn run(call: &'static str, inputs: &[Operand], outputs: &[Operand]) -> Result<()> {
     Launcher::run(call, outputs, inputs, |launcher| {
         let keys = inputs[0];

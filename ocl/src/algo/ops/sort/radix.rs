@@ -29,6 +29,7 @@ static NVIDIA: Template = Template {
 const DIGITS: usize = 256;
 
 /// Each slice has the keys, then any values. All are of one length, which fits a `u32`.
+#[inline]
 pub(super) fn sort(launcher: &mut Launcher, inputs: &[Operand], outputs: &[Operand]) -> Result<()> {
     let spares = inputs.iter().map(|input| launcher.scratch(input.ty, input.len));
     let sort = Sort { inputs, outputs, spares: spares.collect::<Result<_>>()? };
@@ -63,6 +64,7 @@ impl Sort<'_> {
     }
 
     /// Where a pass writes the keys and where it reads them, then the same for any values.
+    #[inline]
     fn route(&self, pass: usize) -> Vec<Arg<'_>> {
         let buffers = self.inputs.iter().zip(self.outputs).zip(&self.spares);
         let pairs = buffers.flat_map(|((input, out), spare)| match pass {
@@ -84,6 +86,7 @@ impl Sort<'_> {
         }
     }
 
+    #[inline]
     fn source(&self, Variant { path, group }: Variant) -> Source {
         let keys = self.inputs[0];
         let start = |template: &'static Template, group| {
@@ -117,6 +120,7 @@ impl Sort<'_> {
     }
 
     /// Each pass counts every chunk's digits, scans the counts, and moves the keys.
+    #[inline]
     fn by_counting(&self, launcher: &mut Launcher, program: &Program) -> Result<()> {
         let (len, groups) = (self.inputs[0].len, self.groups(program));
         let mem = launcher.scratch(Scalar::Uint, groups * DIGITS)?;
@@ -137,6 +141,7 @@ impl Sort<'_> {
     }
 
     /// One launch counts all digits, and each pass is one more.
+    #[inline]
     fn by_looking_back(&self, launcher: &mut Launcher, program: &Program) -> Result<()> {
         let (len, tiles) = (self.inputs[0].len, self.groups(program));
         let tables = launcher.scratch(Scalar::Uint, 2 * tiles * DIGITS)?;
