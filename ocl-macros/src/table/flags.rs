@@ -28,8 +28,8 @@ pub(super) fn expand(file: &mut File, mut table: Table, input: ParseStream) -> R
     let (mut flags, mut builders) = (TokenStream::new(), TokenStream::new());
     for row in rows {
         row.refuse(row.answer.is_some(), "a flag has no type")?;
-        let (docs, flag, value) = (row.docs(), &row.name, row.value());
-        flags.extend(quote_spanned!(flag.span()=> #docs const #flag = #value as #repr;));
+        let (docs, flag, value) = (row.docs(), &row.name, row.value_as(repr));
+        flags.extend(quote_spanned!(flag.span()=> #docs const #flag = #value;));
         let (docs, free_name) = (row.searchable_docs(), free_name(row)?);
         file.items.extend(quote! {
             #docs
@@ -58,7 +58,6 @@ pub(super) fn expand(file: &mut File, mut table: Table, input: ParseStream) -> R
 
         // Were it to define the struct too, it would write everything twice.
         ::bitflags::bitflags! {
-            #[allow(clippy::unnecessary_cast)]
             impl #name: #repr { #flags }
         }
 

@@ -216,6 +216,12 @@ impl Row {
         }
     }
 
+    /// The row's constant in its table's C type, which one from cl-sys may not have.
+    pub fn value_as(&self, repr: &Ident) -> TokenStream {
+        let value = self.value();
+        if self.number.is_some() { value } else { quote!(#value as #repr) }
+    }
+
     /// The constants that the row adds to `ffi`.
     pub fn constants(&self, repr: &Ident) -> TokenStream {
         let Row { c_name, attrs: Attributes { docs, .. }, .. } = self;
@@ -224,8 +230,8 @@ impl Row {
             constants.extend(quote!(#[doc = #docs] pub const #c_name: #repr = #number;));
         }
         for alias in &self.aliases {
-            let (same, value) = (format!(" Another name for `{c_name}`."), self.value());
-            constants.extend(quote!(#[doc = #same] pub const #alias: #repr = #value as #repr;));
+            let (same, value) = (format!(" Another name for `{c_name}`."), self.value_as(repr));
+            constants.extend(quote!(#[doc = #same] pub const #alias: #repr = #value;));
         }
         constants
     }
