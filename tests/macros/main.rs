@@ -1,4 +1,4 @@
-//! The macros: what they generate runs on a device, and what they refuse gets a clear message.
+//! What the macros generate runs on a device. What they refuse is in `tests/refusals`.
 
 #[macro_use]
 #[path = "../common/mod.rs"]
@@ -6,7 +6,6 @@ mod common;
 
 mod derive;
 mod kernels;
-mod refusals;
 
 use ocl::{Context, Device, Queue};
 

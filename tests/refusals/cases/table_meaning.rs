@@ -4,10 +4,10 @@ mod file {
         /// Docs.
         pub enum Misspelt {
             /// Docs.
-            One = CL_WON; //~ cannot find value `CL_WON`
+            One = CL_WON;
         }
         /// Docs.
-        pub enum SameValue { //~ discriminant value `1` assigned more than once
+        pub enum SameValue {
             /// Docs.
             One = CL_ONE;
             /// Docs.
@@ -18,13 +18,17 @@ mod file {
             /// Docs.
             One = CL_ONE: u32;
             /// Docs.
-            Two = CL_TWO: char; //~ `char: Decode` is not satisfied
+            Two = CL_TWO: char;
         }
     }
 }
 mod khr_icd {
     ocl_macros::__private! {
         "cl_khr_icd";
-        impl NoSuchTable {} //~ NoSuchTable
+        impl NoSuchTable {}
     }
 }
+
+include!("../table_support.rs");
+
+fn main() {}

@@ -2,7 +2,7 @@ ocl_macros::__private! {
     []
     /// Docs.
     pub enum Undocumented {
-        One = CL_ONE; //~ describe this in a doc comment
+        One = CL_ONE;
     }
 }
 ocl_macros::__private! {
@@ -12,7 +12,7 @@ ocl_macros::__private! {
         /// Docs.
         One = CL_ONE;
         /// Docs.
-        Two = CL_ONE; //~ `CL_ONE` already has a row, `One`
+        Two = CL_ONE;
     }
 }
 ocl_macros::__private! {
@@ -20,7 +20,7 @@ ocl_macros::__private! {
     /// Docs.
     pub enum Unfinished {
         /// Docs.
-        One = CL_ONE //~ expected this row to end with `;`
+        One = CL_ONE
         /// Docs.
         Two = CL_TWO;
     }
@@ -30,7 +30,7 @@ ocl_macros::__private! {
     /// Docs.
     pub enum BadGate {
         /// Docs.
-        #[requires(3 | "cl_khr_icd")] //~ expected one version or extensions
+        #[requires(3 | "cl_khr_icd")]
         One = CL_ONE;
     }
 }
@@ -39,7 +39,7 @@ ocl_macros::__private! {
     /// Docs.
     pub enum BadAttribute {
         /// Docs.
-        #[require(3.0)] //~ expected `requires`
+        #[require(3.0)]
         One = CL_ONE;
     }
 }
@@ -48,7 +48,7 @@ ocl_macros::__private! {
     /// Docs.
     pub struct NoPrefix {
         /// Docs.
-        ODD = ODD; //~ expected a C name that starts with `CL_`
+        ODD = ODD;
     }
 }
 ocl_macros::__private! {
@@ -56,13 +56,13 @@ ocl_macros::__private! {
     /// Docs.
     pub enum Untyped -> UntypedResult {
         /// Docs.
-        One = CL_ONE => one; //~ expected `=> getter: Type`
+        One = CL_ONE => one;
     }
 }
 ocl_macros::__private! {
     [Extended "cl_khr_icd" {
         /// Docs.
-        Uno = CL_ONE; //~ `CL_ONE` already has a row, `One`
+        Uno = CL_ONE;
     }]
     /// Docs.
     pub enum Extended {
@@ -70,3 +70,5 @@ ocl_macros::__private! {
         One = CL_ONE;
     }
 }
+
+fn main() {}

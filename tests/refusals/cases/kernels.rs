@@ -7,43 +7,45 @@ ocl::kernels! {
 }
 
 pub fn misuse(good: &mut Good, floats: &Buffer<f32>, ints: &Buffer<i32>) -> ocl::Result<()> {
-    good.scale(floats)?; //~ takes 2 arguments but 1 argument was supplied
-    good.scale(floats, 2_i32)?; //~ expected `f32`, found `i32`
-    good.scale(ints, 2.0)?; //~ expected `&Buffer<f32>`, found `&Buffer<i32>`
+    good.scale(floats)?;
+    good.scale(floats, 2_i32)?;
+    good.scale(ints, 2.0)?;
     Ok(())
 }
 
 pub fn launch(good: &mut Good, floats: &Buffer<f32>) -> ocl::Result<()> {
-    good.scale(floats, 2.0)?.enq() //~ is unsafe
+    good.scale(floats, 2.0)?.enq()
 }
 
 ocl::kernels! {
     struct NotAnArgument {
-        fn greet(name: &str); //~ `&str` can't be a kernel's argument
+        fn greet(name: &str);
     }
 }
 
 ocl::kernels! {
     struct Returns {
-        fn sum(data: &Buffer<f32>) -> f32; //~ a kernel returns nothing
+        fn sum(data: &Buffer<f32>) -> f32;
     }
 }
 
 ocl::kernels! {
     struct Twice {
         fn idle();
-        fn idle(); //~ declared twice
+        fn idle();
     }
 }
 
 ocl::kernels! {
     struct Reserved {
-        fn global(); //~ `global` is reserved in OpenCL C
+        fn global();
     }
 }
 
 ocl::kernels! {
     struct Constructor {
-        fn new(); //~ `new` is the constructor
+        fn new();
     }
 }
+
+fn main() {}
