@@ -144,3 +144,23 @@ fn another_device_gets_only_the_memory_that_it_can_reach() -> Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn out_of_order_a_read_waits_for_no_unrelated_command() -> Result<()> {
+    let device = crate::common::device_id();
+    need!(device.has_extension("cl_intel_unified_shared_memory")?, "unified shared memory");
+    let unordered = ocl::flags::QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+    let queue = ocl::Queue::new(
+        &ocl::Context::builder().devices(ocl::Device::from(device)).build()?,
+        device.into(),
+        Some(unordered),
+    )?;
+    let source = UsmVec::from_slice(&queue, UsmType::Host, &[1, 2])?;
+    let mut target = UsmVec::from_slice(&queue, UsmType::Shared, &[0; 3])?;
+    let (buffer, gate) = (ocl::Buffer::from_slice(&queue, &[0])?, ocl::Event::user(&queue)?);
+    buffer.cmd().fill(1, None).ewait(&gate).enq()?;
+    target.copy_from(1, &source)?;
+    assert_eq!(target.to_vec()?, [0, 1, 2]);
+    gate.set_complete()?;
+    queue.finish()
+}

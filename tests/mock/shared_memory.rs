@@ -66,10 +66,13 @@ fn memory_keeps_no_queue_alive_but_outlasts_their_commands() {
             shared.fill(1).queue(&queue).ewait(gate).enq()
         };
         let objects = || mock.unreleased().values().sum::<usize>();
-        use_on(another()?, &Event::empty())?;
         let few = objects();
-        (0..100).try_for_each(|_| use_on(another()?, &Event::empty()))?;
-        assert!(objects() <= few, "{few} objects grew to {:?}", mock.unreleased());
+        let queues = (0..100).map(|_| another()).collect::<Result<Vec<_>, _>>()?;
+        queues.iter().try_for_each(|queue| use_on(queue.clone(), &Event::empty()))?;
+        drop(queues);
+        // The vector remembers its last command.
+        let let_go = crate::harness::eventually(|| objects() <= few + 2);
+        assert!(let_go, "{few} objects grew to {:?}", mock.unreleased());
 
         let gate = Event::user(&queue)?;
         use_on(another()?, &gate)?;

@@ -2,6 +2,7 @@
 #![cfg(target_os = "linux")]
 
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::time::Duration;
 use std::{env, mem, process, thread};
 
@@ -13,10 +14,13 @@ const CASE: &str = "OCL_TEST_EXIT_CASE";
 
 /// The launch that must have ended before other exit handlers run.
 static LAUNCH: OnceLock<Event> = OnceLock::new();
+static IS_BUILDING: AtomicBool = AtomicBool::new(false);
 
 /// Stands for a driver's own handlers, which are registered last and so run first.
 extern "C" fn check_launch() {
-    if LAUNCH.get().is_some_and(|launch| !matches!(launch.is_complete(), Ok(true))) {
+    if IS_BUILDING.load(SeqCst)
+        || LAUNCH.get().is_some_and(|launch| !matches!(launch.is_complete(), Ok(true)))
+    {
         process::abort();
     }
     // Time for a driver's thread to trip over what has been destroyed.
@@ -41,6 +45,13 @@ fn leave(case: &str) -> Result<()> {
         "dropped" => {}
         "leaked" => mem::forget(pq),
         "exit" => process::exit(0),
+        "building" => {
+            let source = [c"kernel void late(global float* b) { *b = sin(*b); }".into()];
+            let program = ocl::core::create_program_with_source(pq.context(), &source)?;
+            IS_BUILDING.store(true, SeqCst);
+            let built = |_| IS_BUILDING.store(false, SeqCst);
+            ocl::core::build_program_with_callback(&program, None::<&[()]>, &c"".into(), built)?;
+        }
         _ => {
             let never = Event::user(pq.queue())?;
             mem::forget((pq.queue().enqueue_marker(Some(&never))?, never));
@@ -54,7 +65,7 @@ fn commands_in_flight_neither_crash_nor_hang_it() -> Result<()> {
     if let Ok(case) = env::var(CASE) {
         return leave(&case);
     }
-    for case in ["dropped", "leaked", "exit", "blocked"] {
+    for case in ["dropped", "leaked", "exit", "building", "blocked"] {
         if case == "blocked" && (platform_is("oclgrind") || platform_is("nvidia")) {
             // These drivers themselves hang when such a queue is released.
             continue;

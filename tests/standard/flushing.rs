@@ -115,3 +115,21 @@ fn a_failed_user_event_is_an_error_from_every_way_of_waiting() -> Result<()> {
     assert!(buffer.read(&mut [0][..]).ewait(&failed).enq().is_err());
     Ok(())
 }
+
+#[test]
+fn a_queue_can_be_dropped_before_its_commands_run() -> Result<()> {
+    let queue = crate::queue();
+    let pooled = ocl::memory::Pool::new(&queue)?.buffer::<i32>(4)?;
+    let properties =
+        queue.device().queue_properties()? & ocl::flags::QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+    for value in 0..50 {
+        let (gate, mut filled) = (Event::user(&queue)?, Event::empty());
+        let other = Queue::new(&queue.context(), queue.device(), Some(properties))?;
+        pooled.cmd().fill(value, None).queue(&other).ewait(&gate).enew(&mut filled).enq()?;
+        drop(other);
+        gate.set_complete()?;
+        filled.wait()?;
+        assert_eq!(pooled.to_vec()?, [value; 4]);
+    }
+    Ok(())
+}

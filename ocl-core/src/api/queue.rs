@@ -6,6 +6,7 @@ use crate::api::promoted::clCreateCommandQueueWithPropertiesKHR;
 use crate::driver::{Gate, PropertyList, cl, create, entry};
 use crate::error::{Detail, Error, Result, ensure};
 use crate::handle::{ClContextPtr, ClDeviceIdPtr, CommandQueue, Place, context_of, device_of};
+use crate::reactor::follow;
 use crate::sys::{self};
 use crate::tables::{Capability, CommandQueueProperties, Need};
 
@@ -92,10 +93,7 @@ pub fn create_command_queue_with_properties<C: ClContextPtr, D: ClDeviceIdPtr>(
         CommandQueue::from_raw_create_ptr(ptr.detail(|| format!("a queue with {flags:?}"))?)
     };
     queue.introduce(place);
-    #[cfg(target_os = "linux")]
-    if queue.quirks()?.crashes_if_busy_at_exit {
-        crate::reactor::last_commands::wait_at_exit(&queue);
-    }
+    follow(&queue, flags)?;
     Ok(queue)
 }
 

@@ -61,6 +61,7 @@ impl<T: OclPrm> Svm<T> {
             "the memory and the queue belong to different contexts"
         );
         self.allocation.used_by.add(queue);
+        queue.activity().expose();
         Ok(self.as_ptr().wrapping_add(offset))
     }
 }

@@ -52,6 +52,8 @@ pub struct Quirks {
     pub aborts_on_local_overflow: bool,
     /// rusticl 22.3 reports a kernel's local arrays twice, and its local arguments not at all.
     pub miscounts_local_memory: bool,
+    /// Intel's CPU runtime deadlocks if a command holds the last reference to an out-of-order queue.
+    pub hangs_on_orphaned_commands: bool,
 }
 
 impl Quirks {
@@ -91,6 +93,7 @@ impl Quirks {
             crashes_if_busy_at_exit: is_pocl || is_rusticl,
             aborts_on_local_overflow: is_pocl,
             miscounts_local_memory: is_rusticl,
+            hangs_on_orphaned_commands: name == "Intel(R) OpenCL",
         }
     }
 }

@@ -1,6 +1,9 @@
 //! Counts a queue's commands, to tell without the driver when it is idle or has one user.
 
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::SeqCst};
+use std::sync::atomic::{
+    AtomicBool, AtomicU64,
+    Ordering::{Relaxed, SeqCst},
+};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 use std::{mem, thread};
@@ -27,10 +30,12 @@ pub(crate) struct Activity {
     finished: AtomicU64,
     /// While there is a claim, enqueues all that the claimant has left to do.
     make_way: Mutex<Option<MakeWay<'static>>>,
-    /// Whether some memory must outlive the queue's commands, also those that C code enqueued.
+    /// Whether anyone needs to know when the commands of the queue end, once it has no handle.
     is_tracked: AtomicBool,
-    /// Set when the last handle has gone: to `None` if nobody waits for the commands.
-    tail: OnceLock<Option<Arc<Tail>>>,
+    /// Whether C code may enqueue commands that aren't counted here, on memory that must outlive them.
+    is_exposed: AtomicBool,
+    /// Set when the last handle has gone, and emptied when the commands have ended.
+    tail: OnceLock<Mutex<Option<Arc<Tail>>>>,
 }
 
 /// What is left of a queue that has no handle any more.
@@ -89,17 +94,28 @@ impl Activity {
         self.is_tracked.store(true, SeqCst);
     }
 
-    pub fn is_tracked(&self) -> bool {
-        self.is_tracked.load(SeqCst)
+    #[inline]
+    pub fn expose(&self) {
+        self.is_exposed.store(true, Relaxed);
+    }
+
+    pub fn needs_tail(&self) -> bool {
+        self.is_exposed.load(SeqCst) || self.is_tracked.load(SeqCst) && !self.is_idle()
     }
 
     pub fn close(&self, tail: Option<Arc<Tail>>) {
-        self.tail.get_or_init(|| tail);
+        self.tail.get_or_init(|| Mutex::new(tail));
     }
 
     /// `None` while the queue has a handle, and for a moment longer.
-    pub fn closed(&self) -> Option<Option<&Arc<Tail>>> {
-        self.tail.get().map(Option::as_ref)
+    pub fn closed(&self) -> Option<Option<Arc<Tail>>> {
+        self.tail.get().map(|tail| lock(tail).clone())
+    }
+
+    /// Lets go of the driver's queue, whose commands have ended.
+    pub fn drop_tail(&self) {
+        let tail = self.tail.get().and_then(|tail| lock(tail).take());
+        drop(tail);
     }
 
     /// Runs `drain`, which enqueues one command and says whether the queue ran empty up to it. If so,

@@ -25,8 +25,8 @@ counted_handle! {
 pub(crate) struct QueueState {
     place: OnceLock<Place>,
     activity: Arc<Activity>,
-    /// Wants to hear of the commands that are still running when the last handle goes.
-    pub exit_guard: OnceLock<Attachment>,
+    /// Follows the commands that are still running when the last handle goes.
+    pub follower: OnceLock<Attachment>,
 }
 
 impl QueueState {
@@ -37,14 +37,13 @@ impl QueueState {
     unsafe fn leave_tail(&self, queue: sys::cl_command_queue) {
         // SAFETY: the caller's contract.
         let (queue, activity) = (unsafe { BareQueue::adopt(queue) }, &self.activity);
-        let is_wanted =
-            activity.is_tracked() || self.exit_guard.get().is_some() && !activity.is_idle();
-        let tail = self.place.get().filter(|place| is_wanted && !place.on_device).map(|place| {
+        let place = self.place.get().filter(|place| activity.needs_tail() && !place.on_device);
+        let tail = place.map(|place| {
             // SAFETY: it is a live host queue.
-            let marker = unsafe { place.marker(queue.as_ptr()) };
+            let marker = unsafe { place.marker(queue.as_ptr()) }.ok();
             // Releasing the queue would have flushed it.
-            let marker = marker.and_then(|marker| queue.flush().map(|()| marker)).ok();
-            Arc::new(Tail { marker, queue })
+            let is_going = place.flush_may_hang() || queue.flush().is_ok();
+            Arc::new(Tail { marker: marker.filter(|_| is_going), queue })
         });
         activity.close(tail);
     }
@@ -71,6 +70,10 @@ impl Place {
             on_device,
             requested: PropertyList::default(),
         })
+    }
+
+    fn flush_may_hang(&self) -> bool {
+        self.abilities.quirks.blocks_in_flush && UNSET_USER_EVENTS.load(Relaxed) > 0
     }
 
     /// # Safety
@@ -148,7 +151,7 @@ impl CommandQueue {
 
     /// Flushes on behalf of someone who waits for a command of this queue, and must not be blocked.
     pub(crate) fn nudge(&self) -> Result<()> {
-        if self.quirks()?.blocks_in_flush && UNSET_USER_EVENTS.load(Relaxed) > 0 {
+        if self.place()?.flush_may_hang() {
             return Ok(());
         }
         self.flush()

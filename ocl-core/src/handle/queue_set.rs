@@ -7,8 +7,8 @@ use std::{mem, ptr, thread};
 use super::{Activity, CommandQueue, Object, QueueState, Tail};
 use crate::sys::lock;
 
-/// The queues that may hold a command that uses some memory. It keeps none of them alive: a queue
-/// can cost a thread and megabytes.
+/// The queues that may hold a command that uses some memory. It keeps none alive beyond its
+/// commands: a queue can cost a thread and megabytes.
 #[derive(Default)]
 pub(crate) struct QueueSet {
     /// The queue that was added last, so that adding it again takes no lock.
@@ -68,7 +68,7 @@ impl Member {
         loop {
             match self.activity.closed() {
                 Some(tail) => {
-                    return tail.filter(|tail| !tail.is_complete()).cloned().map(Pending::Tail);
+                    return tail.filter(|tail| !tail.is_complete()).map(Pending::Tail);
                 }
                 // Another thread is closing the queue right now.
                 None => thread::yield_now(),

@@ -26,18 +26,18 @@ pub(super) fn unless_exiting(work: impl FnOnce()) {
     BUSY.fetch_sub(1, SeqCst);
 }
 
-pub(super) fn wait_for_threads() {
-    let start = Instant::now();
-    while BUSY.load(SeqCst) > 0 && start.elapsed() < PATIENCE {
-        thread::sleep(Duration::from_micros(100));
-    }
+pub(super) fn is_busy() -> bool {
+    BUSY.load(SeqCst) > 0
 }
 
 /// The drivers were loaded before this is called, so their exit handlers run after ours.
 pub(super) fn stop_threads_at_exit() {
     extern "C" fn stop() {
         EXITING.store(true, SeqCst);
-        wait_for_threads();
+        let start = Instant::now();
+        while is_busy() && start.elapsed() < PATIENCE {
+            thread::sleep(Duration::from_micros(100));
+        }
     }
     static REGISTERED: Once = Once::new();
     // SAFETY: the function neither unwinds nor exits.

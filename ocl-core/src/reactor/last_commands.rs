@@ -2,19 +2,19 @@
 //!
 //! PoCL and rusticl compile a kernel on a thread of their own when it is launched. If the process exits
 //! meanwhile, the compiler's static objects are destroyed under that thread, and it crashes. So the
-//! exit waits for those drivers' queues, with or without a handle.
+//! exit waits for those drivers' queues, with or without a handle, and for other [`Unfinished`] work.
 //!
 //! The wait must come before all other exit handlers, and the compiler keeps adding to them. The C
 //! library runs the exiting thread's thread-local destructors first, and then the newest handler. So
 //! such a destructor registers ours.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering::SeqCst};
 use std::time::{Duration, Instant};
 use std::{mem, process, thread};
 
-use super::{exit, watch};
-use crate::handle::{Activity, CommandQueue, Event, Object, QueueState};
+use super::exit;
+use crate::driver::Gate;
+use crate::handle::{CommandQueue, Object, QueueState};
 use crate::sys::{contain, libc};
 
 /// A kernel may run for hours, and the program has asked to end.
@@ -22,32 +22,30 @@ const LONGEST_WAIT: Duration = Duration::from_secs(10);
 /// If the process computes nothing for this long, the commands wait for an event that won't come.
 const STALL: Duration = Duration::from_secs(1);
 
-/// The process that has such queues. A fork of it lacks the drivers' threads.
+/// The process that has something to wait for. A fork of it lacks the drivers' threads.
 static OWNER: AtomicU32 = AtomicU32::new(0);
-/// How many queues without a handle still have commands.
-static ORPHANS: AtomicUsize = AtomicUsize::new(0);
+static UNFINISHED: AtomicUsize = AtomicUsize::new(0);
 
-/// Has the exit wait for the queue's commands.
-pub(crate) fn wait_at_exit(queue: &CommandQueue) {
+/// Has the exit wait, if this thread or the main one starts it.
+pub(crate) fn hook_exit() {
     OWNER.store(process::id(), SeqCst);
     hook_this_thread();
-    queue.0.state.exit_guard.get_or_init(|| Arc::new(Guard(queue.activity().clone())));
 }
 
-/// Dropped after the queue's last handle.
-struct Guard(Arc<Activity>);
+/// Work in a driver that the exit waits for, until this is dropped.
+pub(crate) struct Unfinished(());
 
-impl Drop for Guard {
+impl Unfinished {
+    pub fn new() -> Unfinished {
+        hook_exit();
+        UNFINISHED.fetch_add(1, SeqCst);
+        Unfinished(())
+    }
+}
+
+impl Drop for Unfinished {
     fn drop(&mut self) {
-        let tail = self.0.closed().flatten().filter(|_| !self.0.is_idle());
-        let Some(Ok(marker)) = tail.and_then(|tail| tail.marker.as_ref()).map(Event::try_clone)
-        else {
-            return;
-        };
-        ORPHANS.fetch_add(1, SeqCst);
-        if watch::after(marker, |_, _| _ = ORPHANS.fetch_sub(1, SeqCst)).is_err() {
-            ORPHANS.fetch_sub(1, SeqCst);
-        }
+        UNFINISHED.fetch_sub(1, SeqCst);
     }
 }
 
@@ -82,12 +80,15 @@ extern "C" fn at_exit() {
 fn wait_for_commands() {
     let mut markers = Vec::new();
     for queue in Object::<QueueState>::all().into_iter().map(CommandQueue) {
-        if queue.0.state.exit_guard.get().is_some() && !queue.activity().is_idle() {
+        if !queue.activity().is_idle()
+            && queue.quirks().is_ok_and(|its| its.crashes_if_busy_at_exit)
+        {
             markers.extend(queue.marker().ok().filter(|_| queue.flush().is_ok()));
         }
     }
     let is_running = || {
-        ORPHANS.load(SeqCst) > 0
+        UNFINISHED.load(SeqCst) > 0
+            || exit::is_busy()
             || markers.iter().any(|marker| matches!(marker.status_code(), Ok(1..)))
     };
     let start = Instant::now();
@@ -101,7 +102,6 @@ fn wait_for_commands() {
     }
     // Releasing one could leave a driver's thread to destroy a context during the exit.
     mem::forget(markers);
-    exit::wait_for_threads();
 }
 
 fn processor_time() -> Duration {

@@ -4,14 +4,14 @@ use std::mem;
 use std::sync::Mutex;
 use std::sync::mpsc::{self, Sender};
 
-use super::exit::{stop_threads_at_exit, unless_exiting};
 use super::thread;
 use crate::error::Result;
-use crate::sys::lock;
+use crate::sys::{contain, lock};
 
 type Task = Box<dyn FnOnce() + Send>;
 
-/// Runs tasks in order, on a thread that starts on first use.
+/// Runs tasks in order, on a thread that starts on first use. It goes on during the exit, whose
+/// handlers may await.
 pub(crate) struct Worker {
     name: &'static str,
     tasks: Mutex<Option<Sender<Task>>>,
@@ -26,11 +26,19 @@ impl Worker {
         let mut tasks = lock(&self.tasks);
         if tasks.is_none() {
             let (sender, received) = mpsc::channel::<Task>();
-            thread::spawn(self.name, move || received.into_iter().for_each(unless_exiting))?;
-            stop_threads_at_exit();
+            thread::spawn(self.name, move || received.into_iter().for_each(contain))?;
             *tasks = Some(sender);
         }
         Ok(())
+    }
+
+    /// Waits for the tasks that it has been given.
+    pub fn catch_up(&self) {
+        let (sender, ended) = mpsc::channel::<Task>();
+        if lock(&self.tasks).is_some() {
+            self.run(move || drop(sender));
+            let _ = ended.recv();
+        }
     }
 
     /// Hands the task over. It is never run or dropped here: unless the worker has started, it leaks.

@@ -124,7 +124,9 @@ impl<T: OclPrm> UsmVec<T> {
         let src = self.usm.ptr_for(&self.queue, offset, data.len())?;
         // Others may hold slices, and not every device may read the memory while the host does.
         if self.is_reachable() {
-            data.copy_from_slice(&self.as_slice()?[offset..][..data.len()]);
+            self.take_turn()?;
+            // SAFETY: the range is set, and no safe command writes it while `self` is borrowed.
+            data.copy_from_slice(unsafe { slice::from_raw_parts(src, data.len()) });
             return Ok(());
         }
         // SAFETY: both sides have that many elements, and `data` is borrowed exclusively.
@@ -151,7 +153,9 @@ impl<T: OclPrm> UsmVec<T> {
         // As in `read`, only the host reads what others may hold slices of.
         if src.is_reachable() {
             if self.is_reachable() {
-                return src.read(0, &mut self.as_mut_slice()?[offset..][..src.len()]);
+                self.take_turn()?;
+                // SAFETY: the range is set, and `self` is borrowed exclusively.
+                return src.read(0, unsafe { slice::from_raw_parts_mut(dst, src.len()) });
             }
             return self.write(offset, &src.to_vec()?);
         }
@@ -160,6 +164,13 @@ impl<T: OclPrm> UsmVec<T> {
         }
         // SAFETY: as in `write`.
         unsafe { self.copy(dst, from, src.len()) }
+    }
+
+    /// Waits for what a command in the host's place would: out of order, only the queue's barriers.
+    fn take_turn(&self) -> Result<()> {
+        let passed = Event::user(&self.queue)?;
+        passed.set_complete()?;
+        self.queue.enqueue_marker(Some(&passed))?.wait()
     }
 
     /// Sets every element.

@@ -14,7 +14,7 @@ use crate::error::{Detail, Error, ProgramBuildError, Result, check, check_create
 use crate::handle::{
     ClContextPtr, ClDeviceIdPtr, InContext, LastBuild, Origin, Program, context_of, devices_of,
 };
-use crate::reactor::thread;
+use crate::reactor::{Unfinished, thread};
 use crate::sys;
 
 const COMPILE: &str = "clCompileProgram";
@@ -268,7 +268,12 @@ fn in_background<R: 'static>(
     build: impl FnOnce() -> Result<R> + Send + 'static,
     on_done: impl FnOnce(Result<R>) + Send + 'static,
 ) -> Result<()> {
-    thread::spawn("ocl-build", || on_done(build()))?;
+    let unfinished = Unfinished::new();
+    thread::spawn("ocl-build", move || {
+        // Also for the closure, which may drop the program.
+        let _unfinished = unfinished;
+        on_done(build());
+    })?;
     Ok(())
 }
 

@@ -80,6 +80,7 @@ impl<T: OclPrm> Usm<T> {
             "the memory belongs to another device, and the queue's can't reach it"
         );
         used_by.add(queue);
+        queue.activity().expose();
         Ok(self.as_ptr().wrapping_add(offset))
     }
 }

@@ -6,10 +6,10 @@ use std::ptr::NonNull;
 use std::{fmt, slice};
 
 use super::pages::Pages;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::handle::{ClContextPtr, context_of};
 use crate::prm::OclPrm;
-use crate::reactor::Worker;
+use crate::reactor::{Unfinished, Worker};
 
 /// An array of fixed length in page-locked host memory, which a discrete GPU reads and writes at the
 /// full speed of its bus.
@@ -45,7 +45,8 @@ impl Drop for Unhurried {
     #[inline]
     fn drop(&mut self) {
         if let Some(pages) = self.0.take_if(|pages| pages.is_pinned() && UNPINNER.start().is_ok()) {
-            UNPINNER.run(move || drop(pages));
+            let unfinished = Unfinished::new();
+            UNPINNER.run(move || drop((pages, unfinished)));
         }
     }
 }
@@ -80,7 +81,13 @@ impl<T: OclPrm> PinnedVec<T> {
         if len == 0 {
             return Ok(PinnedVec::empty());
         }
-        let pages = Pages::new::<T>(&context, len)?;
+        let pages = Pages::new::<T>(&context, len).or_else(|error| match error.kind() {
+            ErrorKind::OutOfMemory | ErrorKind::OutOfResources => {
+                UNPINNER.catch_up();
+                Pages::new::<T>(&context, len)
+            }
+            _ => Err(error),
+        })?;
         let start = NonNull::new(pages.as_ptr::<T>()).filter(|start| start.is_aligned());
         let start = start.ok_or_else(|| {
             let problem = format!("the pointer is not aligned to {} bytes", align_of::<T>());
