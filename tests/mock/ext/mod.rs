@@ -1,5 +1,6 @@
 //! Extensions that no real driver at hand has, judged by the arguments that reach the mock.
 
+mod accessors;
 mod command_buffer;
 mod contexts;
 #[cfg(unix)]

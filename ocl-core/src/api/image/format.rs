@@ -128,7 +128,9 @@ pub fn get_supported_image_formats<C: ClContextPtr>(
 ) -> Result<Vec<ImageFormatParseResult>> {
     let context = context_of(context)?;
     context.require_capability("clGetSupportedImageFormats", Capability::Images)?;
-    let (bits, kind) = (flags.bits(), image_type as u32);
+    // This flag implies every access. With another beside it, Intel's CPU driver makes up a count.
+    let both = MemFlags::KERNEL_READ_AND_WRITE;
+    let (bits, kind) = (if flags.contains(both) { both } else { flags }.bits(), image_type as u32);
     // SAFETY: `list` passes room for `capacity` pairs of `u32`, which is what a format is.
     let found = list([0u32; 2], |capacity, formats, count| unsafe {
         cl!(clGetSupportedImageFormats(
