@@ -1,7 +1,6 @@
 //! The program that `run` builds. It uses only what ocl 0.19.7 has too.
 
 use ocl::ProQue;
-use ocl::enums::DeviceInfo;
 
 const SOURCE: &str = "kernel void add(global float* b, float s) { b[get_global_id(0)] += s; }";
 
@@ -13,6 +12,6 @@ fn main() -> ocl::Result<()> {
     unsafe { kernel.enq()? };
     let mut sums = vec![0.0; buffer.len()];
     buffer.read(&mut sums).enq()?;
-    println!("{} on {}", sums[200_007], pq.device().info(DeviceInfo::Name)?);
+    println!("{} on {}", sums[200_007], pq.device().name()?);
     Ok(())
 }
