@@ -100,6 +100,7 @@ impl Context {
     ///
     /// # Errors
     /// If the context has no device at `index`, and as for [`Device::info`].
+    #[inline]
     pub fn device_info(&self, index: usize, info_kind: DeviceInfo) -> Result<DeviceInfoResult> {
         self.device_at(index)?.info(info_kind)
     }

@@ -114,6 +114,7 @@ impl Queue {
     ///
     /// # Panics
     /// If the driver doesn't answer.
+    #[inline]
     pub fn device_version(&self) -> OpenclVersion {
         self.device().version().unwrap_or_else(|error| panic!("{error}"))
     }
@@ -123,6 +124,7 @@ impl Queue {
     /// # Errors
     /// If the query needs a version or an extension that the device lacks, or the driver refuses
     /// it.
+    #[inline]
     pub fn info(&self, info_kind: CommandQueueInfo) -> core::Result<CommandQueueInfoResult> {
         core::get_command_queue_info(&self.0, info_kind)
     }

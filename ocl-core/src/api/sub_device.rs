@@ -67,6 +67,7 @@ pub fn create_sub_devices<D: ClDeviceIdPtr>(
 /// # Safety
 /// The reference is released at most once.
 #[doc(alias = "clRetainDevice")]
+#[inline]
 pub unsafe fn retain_device(device: &DeviceId, _version: Option<&OpenclVersion>) -> Result<()> {
     let retain = match counts_by_fission(device)? {
         true => clRetainDeviceEXT.of(device)?,
@@ -85,6 +86,7 @@ fn counts_by_fission(device: &DeviceId) -> Result<bool> {
 /// # Safety
 /// If it is the last, no copy of the id and no object made for the device is used again.
 #[doc(alias = "clReleaseDevice")]
+#[inline]
 pub unsafe fn release_device(device: &DeviceId, _version: Option<&OpenclVersion>) -> Result<()> {
     let release = match counts_by_fission(device)? {
         true => clReleaseDeviceEXT.of(device)?,

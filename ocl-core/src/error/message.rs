@@ -55,10 +55,12 @@ pub(super) fn messages(log: &str) -> Vec<BuildMessage> {
     messages
 }
 
+#[inline]
 fn is_caret_line(line: &str) -> bool {
     line.contains('^') && line.bytes().all(|byte| b" \t|~^".contains(&byte))
 }
 
+#[inline]
 fn labelled(text: &str) -> Option<(Severity, &str)> {
     LABELS.iter().find_map(|(label, severity)| Some((*severity, text.strip_prefix(label)?.trim())))
 }

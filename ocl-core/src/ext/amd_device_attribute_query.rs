@@ -74,6 +74,7 @@ super::extension! {
 pub(crate) struct Topology;
 
 impl Decode<Option<PciBusInfo>> for Topology {
+    #[inline]
     fn decode(reply: &Reply<'_>) -> Decoded<Option<PciBusInfo>> {
         const PCIE: u32 = 1;
         let [a, b, c, d, .., bus, device, function] = reply.value::<[u8; 24]>()?;

@@ -228,6 +228,7 @@ pub fn get_gl_object_info(mem: &Mem) -> Result<(ClGlObjectType, cl_GLuint)> {
 }
 
 impl GlTextureInfo {
+    #[inline]
     fn ask(self, image: &Mem) -> Result<impl Call> {
         // The function's own gate, which also admits Apple's extension, serves the other rows.
         if self == GlTextureInfo::NumSamples {

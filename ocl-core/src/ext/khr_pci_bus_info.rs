@@ -36,6 +36,7 @@ impl Display for PciBusInfo {
 }
 
 impl Decode for PciBusInfo {
+    #[inline]
     fn decode(reply: &Reply<'_>) -> Decoded<Self> {
         let [domain, bus, device, function] = reply.value()?;
         Ok(PciBusInfo { domain, bus, device, function })

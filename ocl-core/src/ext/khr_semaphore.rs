@@ -123,6 +123,7 @@ enum Turn {
 
 impl Owned {
     /// Whether it was `turn`. If so, it is nobody's until it is [passed](Self::pass) on.
+    #[inline]
     fn take(&self, turn: Turn) -> bool {
         self.turn.as_ref().is_none_or(|now| {
             now.compare_exchange(turn as u8, Turn::Neither as u8, SeqCst, SeqCst).is_ok()

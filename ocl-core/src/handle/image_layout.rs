@@ -48,6 +48,7 @@ impl ImageLayout {
     }
 
     /// Fails unless the region lies in the image.
+    #[inline]
     pub fn contains(
         &self,
         call: &'static str,

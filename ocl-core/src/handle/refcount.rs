@@ -118,6 +118,7 @@ macro_rules! counted_handle {
             ///
             /// # Safety
             /// `ptr` is a live object of this type, and the caller gives up one reference to it.
+            #[inline]
             pub unsafe fn from_raw_create_ptr(ptr: $crate::sys::$raw) -> $name {
                 // SAFETY: the caller's contract.
                 unsafe { $name::adopt(ptr, Default::default()) }
@@ -144,6 +145,7 @@ macro_rules! counted_handle {
 
             /// # Safety
             /// As for [`Self::from_raw_create_ptr`].
+            #[inline]
             pub(crate) unsafe fn adopt(ptr: $crate::sys::$raw, state: $state) -> $name {
                 // SAFETY: the caller's contract.
                 $name(unsafe { $crate::handle::Object::adopt(ptr, state) })

@@ -11,6 +11,7 @@ pub(crate) fn when_idle(used_by: &QueueSet, free: impl FnOnce() + Send + 'static
     drain(used_by.take(), Box::new(free));
 }
 
+#[inline]
 fn drain(mut rest: Vec<Pending>, free: Free) {
     let Some(pending) = rest.pop() else { return free() };
     let marker = match &pending {
@@ -24,6 +25,7 @@ fn drain(mut rest: Vec<Pending>, free: Free) {
     });
 }
 
+#[inline]
 fn finish_and_drain(pending: &Pending, rest: Vec<Pending>, free: Free) {
     let is_empty = match pending {
         // An on-device queue can't be finished, but took no command of the host.

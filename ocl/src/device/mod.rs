@@ -214,6 +214,7 @@ impl Device {
     /// # Errors
     /// If the query needs a version or an extension that the device lacks, or the driver refuses
     /// it.
+    #[inline]
     pub fn info(&self, info_kind: DeviceInfo) -> Result<DeviceInfoResult> {
         Ok(core::get_device_info(self.0, info_kind)?)
     }

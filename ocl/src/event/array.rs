@@ -69,12 +69,14 @@ impl DerefMut for EventArray {
 impl Future for EventArray {
     type Output = Result<()>;
 
+    #[inline]
     fn poll(self: Pin<&mut Self>, cx: &mut task::Context<'_>) -> Poll<Result<()>> {
         Pin::new(&mut &self.0).poll(cx)
     }
 }
 
 impl From<Event> for EventArray {
+    #[inline]
     fn from(event: Event) -> EventArray {
         EventArray(event.into())
     }

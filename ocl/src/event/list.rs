@@ -148,6 +148,7 @@ impl EventList {
 impl Future for &EventList {
     type Output = Result<()>;
 
+    #[inline]
     fn poll(self: Pin<&mut Self>, cx: &mut task::Context<'_>) -> Poll<Result<()>> {
         for (index, mut event) in self.iter().enumerate().skip(self.seen.load(Ordering::Acquire)) {
             if !event.is_empty() {
@@ -162,6 +163,7 @@ impl Future for &EventList {
 impl Future for EventList {
     type Output = Result<()>;
 
+    #[inline]
     fn poll(self: Pin<&mut Self>, cx: &mut task::Context<'_>) -> Poll<Result<()>> {
         Pin::new(&mut &*self).poll(cx)
     }
@@ -175,6 +177,7 @@ impl Clone for EventList {
 }
 
 impl fmt::Debug for EventList {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.events.fmt(f)
     }
@@ -251,6 +254,7 @@ pub trait Events {
 macro_rules! nestings {
     ($([$($generics:tt)*] $source:ty, $this:ident => $inner:expr;)*) => {$(
         impl<$($generics)*> Events for $source {
+            #[inline]
             fn clone_to(&$this, list: &mut EventList) {
                 $inner.into_iter().for_each(|inner| Events::clone_to(inner, list));
             }
@@ -280,6 +284,7 @@ impl Events for core::Event {
 macro_rules! conversions {
     ($([$($generics:tt)*] $source:ty;)*) => {$(
         impl<$($generics)*> From<$source> for EventList {
+            #[inline]
             fn from(source: $source) -> EventList {
                 let mut list = EventList::new();
                 source.clone_to(&mut list);

@@ -129,6 +129,7 @@ impl<'b> KernelBuilder<'b> {
     }
 
     /// Adds a sampler.
+    #[inline]
     pub fn arg_sampler(&mut self, sampler: &'b Sampler) -> &mut Self {
         self.arg(sampler)
     }

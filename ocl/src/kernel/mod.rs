@@ -243,6 +243,7 @@ impl Kernel {
     /// # Errors
     /// If the query needs a version or an extension that the platform lacks, or the driver refuses
     /// it.
+    #[inline]
     pub fn info(&self, info_kind: KernelInfo) -> Result<KernelInfoResult> {
         Ok(core::get_kernel_info(&self.core, info_kind)?)
     }
@@ -265,6 +266,7 @@ impl Kernel {
     /// # Errors
     /// If there is no parameter at that position, or the driver keeps no description of the
     /// parameters.
+    #[inline]
     pub fn arg_info(&self, arg_idx: u32, info_kind: KernelArgInfo) -> Result<KernelArgInfoResult> {
         Ok(core::get_kernel_arg_info(&self.core, arg_idx, info_kind, None)?)
     }

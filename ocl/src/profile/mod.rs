@@ -60,6 +60,7 @@ impl Profile {
         self.place(name.into(), Some(size_bytes as u64))
     }
 
+    #[inline]
     fn place(&mut self, name: String, size_bytes: Option<u64>) -> &mut Event {
         let index = self.records.len();
         self.records.push(Record {

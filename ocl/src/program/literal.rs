@@ -48,6 +48,7 @@ fn number(primitive: &str, text: &str) -> Option<String> {
 
 /// `None` where bare digits are right. They are for whatever fits an `int`: with a suffix, a `usize`
 /// would break `float##WIDTH`, `min(i, N)` and `for (int i = -RADIUS; i <= RADIUS; i++)`.
+#[inline]
 fn integer(primitive: &str, value: i128) -> Option<String> {
     let is_over = |max: i64| value > max.into() && value <= u64::MAX.into();
     // C has no negative constants, and the magnitude of a minimum needs a wider type.

@@ -13,6 +13,7 @@ pub(crate) fn declarations<T: OclPrm>() -> Vec<String> {
     typedefs
 }
 
+#[inline]
 fn collect(layout: &Layout, typedefs: &mut Vec<String>) {
     let text = match layout.shape {
         Shape::Array(element, _) => return collect(element, typedefs),
@@ -33,6 +34,7 @@ fn pragma(extension: &str) -> String {
     format!("#pragma OPENCL EXTENSION {extension} : enable\n")
 }
 
+#[inline]
 fn typedef(name: &str, fields: &[(&str, Layout)], align: usize) -> String {
     let (mut body, mut offset, mut natural_align, mut packed) = (String::new(), 0, 1, false);
     for (field, layout) in fields {

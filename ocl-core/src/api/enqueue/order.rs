@@ -73,6 +73,7 @@ pub fn enqueue_marker(command_queue: &CommandQueue) -> Result<Event> {
 
 /// Makes later commands of the queue wait for all earlier ones. Deprecated by OpenCL 1.2.
 #[doc(alias = "clEnqueueBarrier")]
+#[inline]
 pub fn enqueue_barrier(command_queue: &CommandQueue) -> Result<()> {
     Command::new("clEnqueueBarrier", command_queue, None::<()>, None::<()>).with_calls_of_1_0(true)
 }

@@ -163,6 +163,7 @@ struct RawNameVersion {
 unsafe impl Plain for RawNameVersion {}
 
 impl Decode for Vec<NameVersion> {
+    #[inline]
     fn decode(reply: &Reply<'_>) -> Decoded<Self> {
         let decode = |RawNameVersion { version, name }| NameVersion {
             name: text(&name),
@@ -171,12 +172,14 @@ impl Decode for Vec<NameVersion> {
         Ok(reply.list()?.into_iter().map(decode).collect())
     }
 
+    #[inline]
     fn show(value: &Self, f: &mut Formatter<'_>) -> fmt::Result {
         show_list(value, f)
     }
 }
 
 impl Decode for DotProductAcceleration {
+    #[inline]
     fn decode(reply: &Reply<'_>) -> Decoded<Self> {
         let fields = reply.value::<[sys::cl_bool; 6]>()?.map(|field| field != 0);
         Ok(DotProductAcceleration {
@@ -200,6 +203,7 @@ impl Decode for ImageFormatParseResult {
         }))
     }
 
+    #[inline]
     fn show(value: &Self, f: &mut Formatter<'_>) -> fmt::Result {
         match value {
             Ok(format) => f.pad(&format!("{} {}", format.channel_order, format.channel_data_type)),
@@ -233,6 +237,7 @@ impl Decode<OpenclVersion> for VersionText {
 pub(crate) struct PartitionScheme;
 
 impl Decode<Vec<DevicePartitionProperty>> for PartitionScheme {
+    #[inline]
     fn decode(reply: &Reply<'_>) -> Decoded<Vec<DevicePartitionProperty>> {
         let scheme = reply.list::<isize>()?.into_iter().take(1).filter(|&word| word != 0);
         scheme.map(|word| variant(word as i64)).collect()
@@ -256,12 +261,14 @@ impl Decode<CommandExecutionStatus> for Outcome {
 pub(crate) struct StaticStrings;
 
 impl Decode<Vec<String>> for StaticStrings {
+    #[inline]
     fn decode(reply: &Reply<'_>) -> Decoded<Vec<String>> {
         let pointers = reply.trusted()?.list::<*mut c_void>()?.into_iter().filter(|p| !p.is_null());
         // SAFETY: the driver gave these as C strings, which last as long as the device.
         Ok(pointers.map(|p| unsafe { CStr::from_ptr(p.cast()) }.to_string_lossy().into()).collect())
     }
 
+    #[inline]
     fn show(value: &Vec<String>, f: &mut Formatter<'_>) -> fmt::Result {
         show_list(value, f)
     }

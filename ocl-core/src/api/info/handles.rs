@@ -12,6 +12,7 @@ use std::sync::Arc;
 macro_rules! handles {
     ($($handle:ty => $adopt:expr;)*) => {$(
         impl Decode for Option<$handle> {
+            #[inline]
             fn decode(reply: &Reply<'_>) -> Decoded<Self> {
                 let adopt: unsafe fn(*mut c_void) -> Result<$handle> = $adopt;
                 let handle = reply.optional_handle()?;
@@ -22,6 +23,7 @@ macro_rules! handles {
         }
 
         impl Decode for $handle {
+            #[inline]
             fn decode(reply: &Reply<'_>) -> Decoded<Self> {
                 Ok(Option::<Self>::decode(reply)?.ok_or_else(|| reply.malformed("a null handle"))?)
             }

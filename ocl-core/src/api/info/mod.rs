@@ -61,6 +61,7 @@ plain_queries! {
 // Drivers take any memory object for an image or a pipe, and answer from whatever lies there.
 
 impl ImageInfo {
+    #[inline]
     pub(crate) fn ask(self, image: &Mem) -> Result<impl Call> {
         self.row().require(image)?;
         let kind = image.kind()?;
@@ -71,6 +72,7 @@ impl ImageInfo {
 }
 
 impl PipeInfo {
+    #[inline]
     pub(crate) fn ask(self, pipe: &Mem) -> Result<impl Call> {
         self.row().require(pipe)?;
         let kind = pipe.kind()?;
@@ -190,6 +192,7 @@ pub fn get_context_info<C: ClContextPtr>(
 }
 
 /// Asks a queue for a property.
+#[inline]
 pub fn get_command_queue_info(
     queue: &CommandQueue,
     request: CommandQueueInfo,
@@ -240,11 +243,13 @@ pub fn get_program_build_info<D: ClDeviceIdPtr>(
 }
 
 /// Asks a kernel for a property.
+#[inline]
 pub fn get_kernel_info(obj: &Kernel, request: KernelInfo) -> Result<KernelInfoResult> {
     KernelInfoResult::decode(request, &Reply::new(request.row(), &request.ask(obj)?))
 }
 
 /// Asks a kernel about one of its parameters. The versions are ignored: the driver's own decide.
+#[inline]
 pub fn get_kernel_arg_info(
     obj: &Kernel,
     arg_index: u32,

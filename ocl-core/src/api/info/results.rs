@@ -64,6 +64,7 @@ impl ContextInfoResult {
 
 impl ProfilingInfoResult {
     /// The reading of the device's clock, in nanoseconds.
+    #[inline]
     pub fn time(self) -> Result<u64> {
         match self {
             Self::Queued(ns)
@@ -78,6 +79,7 @@ impl ProfilingInfoResult {
 
 impl GlContextInfoResult {
     /// The current device, if that was asked for.
+    #[inline]
     pub fn device(self) -> Result<DeviceId> {
         match self {
             Self::CurrentDevice(device) => Ok(device),

@@ -86,6 +86,7 @@ status => check(call, status), }
 
 /// Says whether a kernel follows pointers into allocations of this type that are not its arguments.
 /// Whoever launches it must keep those alive.
+#[inline]
 pub fn set_kernel_indirect_access(kernel: &Kernel, kind: UsmType, enable: bool) -> Result<()> {
     let name = match kind {
         UsmType::Host => KernelExecInfo::IndirectHostAccessIntel,

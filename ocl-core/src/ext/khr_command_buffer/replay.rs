@@ -160,6 +160,7 @@ pub fn enqueue_command_buffer<En: ClNullEventPtr, Ewl: ClWaitListPtr>(
 }
 
 impl CommandBufferInfo {
+    #[inline]
     pub(super) fn ask(self, commands: &CommandBuffer) -> Result<impl Call> {
         let ask = clGetCommandBufferInfoKHR.of(commands.queue())?;
         // Whoever polls the state waits for a replay, which may not start until a flush.

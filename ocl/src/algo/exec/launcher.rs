@@ -72,6 +72,7 @@ impl<'q> Launcher<'q> {
         launcher.finish().map(|()| result)
     }
 
+    #[inline]
     fn new(call: &'static str, queue: &'q Queue, state: &'q DeviceState) -> Result<Self> {
         let core = queue.as_core();
         let (context, scratch) = (core.context_and_device()?.0, Scratch::new(&state.memory, core));

@@ -48,6 +48,7 @@ unsafe impl Send for Block {}
 unsafe impl Sync for Block {}
 
 impl Block {
+    #[inline]
     pub fn new(mem: Mem, size_bytes: usize) -> Result<Block> {
         let ptr = mem.as_ptr();
         // SAFETY: the buffer is live, and the block takes the new reference.

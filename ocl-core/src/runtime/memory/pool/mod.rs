@@ -74,11 +74,13 @@ impl Pool {
     }
 
     /// Frees spare memory until the pool holds at most `keep_bytes`.
+    #[inline]
     pub fn trim(&self, keep_bytes: usize) {
         self.recycler.trim(keep_bytes);
     }
 
     /// Limits the spare memory that the pool holds. Buffers that are alive don't count.
+    #[inline]
     pub fn set_cap_bytes(&self, cap_bytes: usize) {
         self.recycler.lists().stats.cap_bytes = cap_bytes;
         self.trim(cap_bytes);

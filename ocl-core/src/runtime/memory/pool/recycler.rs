@@ -25,12 +25,14 @@ pub(super) fn block_bytes(facts: &ContextFacts, size_bytes: usize) -> usize {
 
 impl Recycler {
     /// It keeps up to a quarter of the device's memory.
+    #[inline]
     pub fn new(device: DeviceId) -> Result<Recycler> {
         let cap_bytes = usize::try_from(device.global_mem_size_bytes()? / 4).unwrap_or(usize::MAX);
         Ok(Recycler(Mutex::new(FreeLists::new(cap_bytes))))
     }
 
     /// Frees spare memory until at most `keep_bytes` remain.
+    #[inline]
     pub fn trim(&self, keep_bytes: usize) {
         let evicted = self.lists().shrink_to(keep_bytes);
         drop(evicted);

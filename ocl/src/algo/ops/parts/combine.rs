@@ -16,6 +16,7 @@ pub(in crate::algo::ops) enum Combine {
 impl Combine {
     /// Defines `COMBINE(a, b)`, `IDENTITY` and `ROUNDS`, as total.cl describes them, for
     /// elements of `ty`.
+    #[inline]
     pub fn define(self, ty: Scalar, source: Source) -> Source {
         let (name, identity) = match (self, ty.is_integer()) {
             (Combine::Add, _) => ("ADD", "0"),

@@ -28,6 +28,7 @@ pub(in crate::algo::ops) struct Chunks<'a> {
 
 impl<'a> Chunks<'a> {
     /// The source of the template that suits the variant.
+    #[inline]
     pub fn source(
         variant: Variant,
         cpu: &'static Template,
