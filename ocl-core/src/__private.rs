@@ -10,6 +10,7 @@ pub use crate::prm::scalar::{PrmType, Scalar};
 pub use crate::runtime::memory::pool::{Recycler, Scratch};
 pub use crate::runtime::memory::staging::{is_large, may_stage, stage_read, stage_write};
 pub use crate::sys::locks::lock;
+pub use crate::sys::slices::MapToVec;
 
 use crate::driver::{DeviceId, Gate};
 use crate::error::Result;

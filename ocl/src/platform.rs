@@ -2,6 +2,7 @@
 
 use std::str::SplitWhitespace;
 
+use ocl_core::__private::MapToVec;
 use ocl_core::{self as core, ClPlatformIdPtr, PlatformId, PlatformInfo, PlatformInfoResult, ffi};
 
 use crate::Result;
@@ -52,7 +53,7 @@ impl Platform {
     /// Wraps core handles.
     #[inline]
     pub fn list_from_core(platforms: Vec<PlatformId>) -> Vec<Platform> {
-        platforms.into_iter().map(Platform).collect()
+        platforms.map_to_vec(|&id| Platform(id))
     }
 
     /// The answer to a query.

@@ -6,7 +6,7 @@ use std::fmt::{self, Display};
 use super::{get_device_ids, get_platform_ids};
 use crate::driver::{Abilities, DeviceId, PlatformId};
 use crate::error::{Error, Result};
-use crate::sys::INSTALL_A_DRIVER;
+use crate::sys::{INSTALL_A_DRIVER, MapToVec};
 use crate::tables::DeviceType;
 
 /// Kinds of device, best first.
@@ -127,10 +127,14 @@ pub fn ranked_devices() -> Result<Vec<DeviceId>> {
     if !all.iter().any(asked_for) {
         return Err(no_match(&all, wanted.is_some()));
     }
-    all.sort_unstable_by_key(|candidate| {
-        (!asked_for(candidate), candidate.rank, candidate.position)
-    });
-    Ok(all.iter().map(|candidate| candidate.device).collect())
+    let (mut keys, mut ranked) = (Vec::new(), Vec::new());
+    for candidate in &all {
+        let key = (!asked_for(candidate), candidate.rank);
+        let place = keys.partition_point(|&earlier| earlier <= key);
+        keys.insert(place, key);
+        ranked.insert(place, candidate.device);
+    }
+    Ok(ranked)
 }
 
 #[cold]
@@ -141,7 +145,7 @@ fn no_match(all: &[Candidate], by_device: bool) -> Error {
     };
     let settings: Vec<_> =
         names.iter().filter_map(|name| Some(format!("{name}={}", setting(name)?))).collect();
-    let devices: String = all.iter().map(Candidate::to_string).collect();
+    let devices = all.map_to_vec(Candidate::to_string).concat();
     Error::NoDriver(format!(
         "no device matches {}. Set OCL_DEVICE to `gpu`, `cpu`, a position such as `0:0`, or part \
          of a name:{devices}",

@@ -6,7 +6,7 @@ use super::{DISCOVERY, default_device_type};
 use crate::driver::{DeviceId, Gate, OpenclVersion, cl, list};
 use crate::error::{Result, ensure};
 use crate::handle::{ClDeviceIdPtr, ClPlatformIdPtr, device_of, platform_of};
-use crate::sys::{self, cl_device_id, lock};
+use crate::sys::{self, MapToVec, cl_device_id, lock};
 use crate::tables::{Capability, DeviceType};
 
 /// Up to `devices_max` of the platform's devices of these types, which default to
@@ -34,13 +34,17 @@ pub fn get_device_ids<P: ClPlatformIdPtr>(
         {
             Ok(Vec::new())
         }
-        found => wrap(found?.into_iter().take(devices_max.map_or(usize::MAX, |max| max as usize))),
+        found => {
+            let mut found = found?;
+            found.truncate(devices_max.map_or(usize::MAX, |max| max as usize));
+            wrap(&found)
+        }
     }
 }
 
-pub(crate) fn wrap(devices: impl IntoIterator<Item = cl_device_id>) -> Result<Vec<DeviceId>> {
+pub(crate) fn wrap(devices: &[cl_device_id]) -> Result<Vec<DeviceId>> {
     // SAFETY: callers pass the handles that a driver has just listed, and a null one is refused.
-    devices.into_iter().map(|ptr| device_of(unsafe { DeviceId::from_raw(ptr) })).collect()
+    devices.try_map_to_vec(|&ptr| device_of(unsafe { DeviceId::from_raw(ptr) }))
 }
 
 /// The version of each device.

@@ -7,7 +7,7 @@ use std::sync::Mutex;
 use crate::driver::{Abilities, Gate, OpenclVersion, PlatformId, cl, entry, list, since};
 use crate::error::{Detail, Error, Result};
 use crate::handle::{ClPlatformIdPtr, platform_of};
-use crate::sys::{self, INSTALL_A_DRIVER, lock};
+use crate::sys::{self, INSTALL_A_DRIVER, MapToVec, lock};
 
 /// Held while listing platforms or devices: PoCL finds no device if two threads ask at start-up.
 pub(crate) static DISCOVERY: Mutex<()> = Mutex::new(());
@@ -26,7 +26,7 @@ pub fn get_platform_ids() -> Result<Vec<PlatformId>> {
     match found {
         Ok(found) if !found.is_empty() => {
             // SAFETY: they are the driver's handles, and a null one is refused.
-            found.into_iter().map(|ptr| platform_of(unsafe { PlatformId::from_raw(ptr) })).collect()
+            found.try_map_to_vec(|&ptr| platform_of(unsafe { PlatformId::from_raw(ptr) }))
         }
         Err(error) if error.api_code() != Some(PLATFORM_NOT_FOUND) => Err(error),
         _ => Err(Error::api("clGetPlatformIDs", PLATFORM_NOT_FOUND))

@@ -56,7 +56,7 @@ pub fn create_sub_devices<D: ClDeviceIdPtr>(
     } else {
         divide_by_fission(device, partition)
     };
-    wrap(created.detail(|| {
+    wrap(&created.detail(|| {
         let units = device.max_compute_units().unwrap_or_default();
         format!("dividing {units} compute units {partition:?}")
     })?)

@@ -3,7 +3,7 @@
 use std::ptr;
 
 use crate::error::{Error, Result};
-use crate::sys::{self, FUNCTIONS, Functions, cl_uint};
+use crate::sys::{FUNCTIONS, cl_uint};
 
 /// The version that a core function needs.
 macro_rules! since {
@@ -16,18 +16,23 @@ macro_rules! since {
 }
 
 /// The function, or an error. `entry!(object => name)` first checks that the object's platform has
-/// the version that introduced it.
+/// the version that introduced it. It has no closures, since each would be compiled at every use.
 macro_rules! entry {
     ($gate:expr => $name:ident) => {{
         use $crate::driver::Gate as _;
-        $gate
-            .require(stringify!($name), &[$crate::driver::since!($name)])
-            .and_then(|()| $crate::driver::entry!($name))
+        match $gate.require(stringify!($name), &[$crate::driver::since!($name)]) {
+            Ok(()) => $crate::driver::entry!($name),
+            Err(error) => Err(error),
+        }
     }};
     ($name:ident) => {
-        $crate::driver::library().and_then(|library| {
-            library.$name.ok_or_else(|| $crate::driver::missing(stringify!($name)))
-        })
+        match $crate::sys::library() {
+            Ok(library) => match library.$name {
+                Some(function) => Ok(function),
+                None => Err($crate::driver::missing(stringify!($name))),
+            },
+            Err(why) => Err($crate::driver::unavailable(why)),
+        }
     };
 }
 
@@ -57,13 +62,8 @@ macro_rules! create {
 
 pub(crate) use {cl, create, entry, since};
 
-#[inline]
-pub(crate) fn library() -> Result<&'static Functions> {
-    sys::library().map_err(unavailable)
-}
-
 #[cold]
-fn unavailable(why: &str) -> Error {
+pub(crate) fn unavailable(why: &str) -> Error {
     Error::NoDriver(why.to_owned())
 }
 

@@ -5,6 +5,7 @@
 
 use super::{Abilities, PlatformId, Quirks};
 use crate::error::{Error, Result};
+use crate::sys::MapToVec;
 use crate::tables::{Capability, Need, Row};
 
 /// An object whose platform or devices decide which calls may be made on it.
@@ -71,7 +72,7 @@ fn mixed_platforms(call: &str, platforms: [PlatformId; 2]) -> Error {
 
 #[cold]
 fn lacking(what: &str, any_of: &[Need], one: &Abilities) -> Error {
-    let needs: Vec<_> = any_of.iter().map(Need::to_string).collect();
+    let needs = any_of.map_to_vec(Need::to_string);
     Error::unsupported(what, format_args!("{}, which {one} doesn't have", needs.join(" or ")))
 }
 

@@ -44,6 +44,11 @@ impl<V: Copy + Default + PartialEq> PropertyList<V> {
     }
 
     pub fn to_raw(&self) -> Vec<V> {
-        self.iter().flat_map(<[V; 2]>::from).chain([V::default()]).collect()
+        let mut raw = Vec::new();
+        for (key, value) in self.iter() {
+            raw.extend_from_slice(&[key, value]);
+        }
+        raw.push(V::default());
+        raw
     }
 }

@@ -2,6 +2,7 @@
 
 use super::DeviceId;
 use crate::error::{Detail, Error, Result};
+use crate::sys::MapToVec;
 use crate::tables::Row;
 use std::ffi::c_void;
 use std::{fmt, ptr};
@@ -94,7 +95,7 @@ impl Undecoded {
 }
 
 pub(crate) fn unknown_text(values: &[i64]) -> String {
-    let numbers: Vec<_> = values.iter().map(|value| format!("{value:#x}")).collect();
+    let numbers = values.map_to_vec(|value| format!("{value:#x}"));
     format!("unknown value {}", numbers.join(", "))
 }
 
@@ -215,7 +216,7 @@ impl<'a> Reply<'a> {
             return Err(self.malformed("a null handle"));
         }
         // SAFETY: the driver answers this query with devices.
-        Ok(handles.into_iter().map(|handle| unsafe { DeviceId::from_raw(handle) }).collect())
+        Ok(handles.map_to_vec(|&handle| unsafe { DeviceId::from_raw(handle) }))
     }
 
     pub fn text(&self) -> Result<String> {

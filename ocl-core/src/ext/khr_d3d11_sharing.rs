@@ -117,7 +117,7 @@ pub unsafe fn get_device_ids_from_d3d11<P: ClPlatformIdPtr>(
     });
     match found {
         Err(error) if error.api_code() == Some(CL_DEVICE_NOT_FOUND) => Ok(Vec::new()),
-        found => crate::api::wrap(found?),
+        found => crate::api::wrap(&found?),
     }
 }
 

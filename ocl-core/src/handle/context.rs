@@ -9,7 +9,7 @@ use super::{
 };
 use crate::driver::{Abilities, DeviceId, Gate, PlatformId, ask};
 use crate::error::{Error, Result};
-use crate::sys::{self, cl_context, lock, remember};
+use crate::sys::{self, MapToVec, cl_context, lock, remember};
 
 counted_handle! {
     /// A context. Clones share it.
@@ -99,7 +99,7 @@ impl ContextFacts {
             SEVERAL_PLATFORMS.store(true, Ordering::Relaxed);
         }
         Ok(Arc::new(ContextFacts {
-            abilities: devices.iter().map(|&d| Abilities::of_device(d)).collect::<Result<_>>()?,
+            abilities: devices.try_map_to_vec(|&device| Abilities::of_device(device))?,
             max_alloc_bytes,
             max_local_bytes,
             reference: Reference::to(context)?,

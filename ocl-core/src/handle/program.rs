@@ -86,9 +86,12 @@ impl Program {
 
     /// Locks in the order of addresses, so that two threads never wait for each other.
     pub(crate) fn lock_all<'p>(programs: &[&'p Program]) -> Vec<ProgramLock<'p>> {
-        let mut programs = programs.to_vec();
-        programs.sort_unstable_by_key(|program| program.as_ptr());
-        programs.into_iter().map(Program::lock).collect()
+        let mut sorted = Vec::<&Program>::new();
+        for program in programs {
+            sorted
+                .insert(sorted.partition_point(|other| other.as_ptr() < program.as_ptr()), program);
+        }
+        sorted.iter().map(|program| program.lock()).collect()
     }
 
     pub(crate) fn last_build(&self) -> MutexGuard<'_, LastBuild> {

@@ -16,7 +16,7 @@ use super::{Context, Event, Mem};
 use crate::driver::{DeviceId, PlatformId};
 use crate::error::{Result, ensure};
 use crate::prm::OclPrm;
-use crate::sys::{cl_context, cl_device_id, cl_event, cl_platform_id};
+use crate::sys::{MapToVec, cl_context, cl_device_id, cl_event, cl_platform_id};
 
 /// A platform.
 ///
@@ -226,7 +226,7 @@ pub(crate) fn device_of(device: impl ClDeviceIdPtr) -> Result<DeviceId> {
 
 /// Copies the handles out: a `D` may be a reference, so the slice itself is no array of handles.
 pub(crate) fn devices_of(devices: &[impl ClDeviceIdPtr]) -> Result<Vec<DeviceId>> {
-    devices.iter().map(|device| device_of(*device)).collect()
+    devices.try_map_to_vec(|device| device_of(*device))
 }
 
 pub(crate) fn context_of(context: impl ClContextPtr) -> Result<Context> {

@@ -52,7 +52,7 @@ macro_rules! functions {
             /// The platform implements the call, and the arguments meet the specification.
             #[inline]
             pub unsafe fn $name($($arg: $ty,)* $($status: *mut cl_int)?) $(-> $ret)? {
-                let Some(function) = super::library().ok().and_then(|library| library.$name) else {
+                let Ok(&Functions { $name: Some(function), .. }) = super::library() else {
                     // SAFETY: the caller passes null or a pointer to write the status through.
                     $(if let Some(status) = unsafe { $status.as_mut() } {
                         *status = CL_INVALID_OPERATION;

@@ -7,6 +7,7 @@ mod loader;
 pub(crate) mod locks;
 mod map;
 mod pin;
+pub(crate) mod slices;
 mod system;
 mod unwind;
 
@@ -49,6 +50,7 @@ pub(crate) use loader::{library, symbol};
 pub(crate) use locks::{lock, remember};
 pub(crate) use map::Map;
 pub(crate) use pin::pin_this_module;
+pub(crate) use slices::MapToVec;
 pub(crate) use system::INSTALL_A_DRIVER;
 pub(crate) use unwind::contain;
 

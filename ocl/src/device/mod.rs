@@ -4,6 +4,7 @@ mod specifier;
 
 use std::borrow::Borrow;
 
+use ocl_core::__private::MapToVec;
 use ocl_core::{
     self as core, ClDeviceIdPtr, DeviceId, DeviceInfo, DeviceInfoResult, Partition, ffi,
 };
@@ -74,7 +75,7 @@ impl Device {
             ensure!(index < count, "Device", "there are {count} devices, so none at index {index}");
             Ok(devices[index])
         };
-        idxs.iter().map(resolve).collect()
+        idxs.try_map_to_vec(resolve)
     }
 
     /// The devices at these indices, which wrap around. Empty if `devices` is.
@@ -138,7 +139,7 @@ impl Device {
 
     /// Wraps core handles.
     pub fn list_from_core(devices: Vec<DeviceId>) -> Vec<Device> {
-        devices.into_iter().map(Device).collect()
+        devices.map_to_vec(|&id| Device(id))
     }
 
     /// Divides the device's compute units among several smaller devices. These live until the

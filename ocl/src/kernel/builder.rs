@@ -219,8 +219,14 @@ impl<'b> KernelBuilder<'b> {
         for (index, arg) in (0..).zip(&self.args) {
             core::set_kernel_arg(&kernel.core, index, arg.clone())?;
         }
-        kernel.names.retain(|(name, _)| self.names.iter().all(|(given, _)| given != name));
-        kernel.names.splice(..0, self.names.iter().cloned());
+        // The given names come first, and replace the source's.
+        let mut names = self.names.clone();
+        for named in &kernel.names {
+            if self.names.iter().all(|(given, _)| *given != named.0) {
+                names.push(named.clone());
+            }
+        }
+        kernel.names = names;
         Ok(Kernel { queue: self.queue.clone(), work: self.work, ..kernel })
     }
 }

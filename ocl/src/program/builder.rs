@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use ocl_core as core;
+use ocl_core::__private::MapToVec;
 
 use super::cache::{CacheSettings, uncached_source};
 use super::literal::literal;
@@ -345,7 +346,7 @@ impl<'b> ProgramBuilder<'b> {
             (Some(binaries), _) => core::create_program_with_binary(*context, devices, binaries),
             (_, Some(il)) => core::create_program_with_il(*context, il),
             _ if recipe.is_built_in => {
-                let names: Vec<_> = self.built_in_kernels.iter().map(String::as_str).collect();
+                let names = self.built_in_kernels.map_to_vec(String::as_str);
                 core::create_program_with_built_in_kernels(*context, devices, &names)
             }
             _ => core::create_program_with_source(*context, source),

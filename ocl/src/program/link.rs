@@ -5,6 +5,7 @@
 
 use std::ffi::CString;
 
+use ocl_core::__private::MapToVec;
 use ocl_core::{self as core, DeviceId, ProgramBuildStatus, Status};
 
 use super::steps::words;
@@ -33,7 +34,7 @@ pub(super) fn link(
         let options = core::__private::build_options(part);
         words(&options).filter(|word| !LIBRARY_OPTIONS.contains(word)).collect::<Vec<_>>().join(" ")
     };
-    let of_parts: Vec<_> = parts.iter().map(of_part).collect();
+    let of_parts = parts.map_to_vec(of_part);
     let has = |options: &str, option: &str| words(options).any(|word| word == option);
     // An option that relaxes arithmetic must not reach a part that didn't ask for it.
     let is_inherited =

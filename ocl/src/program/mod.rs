@@ -16,6 +16,7 @@ use std::ffi::CString;
 pub use builder::ProgramBuilder;
 pub use cache::CacheOutcome;
 pub(crate) use cache::CacheSettings;
+use ocl_core::__private::MapToVec;
 use ocl_core::{
     self as core, ProgramBuildInfo, ProgramBuildInfoResult, ProgramInfo, ProgramInfoResult,
 };
@@ -87,7 +88,7 @@ impl Program {
     /// If a part isn't compiled, belongs to another context or lacks a device that another has, or
     /// if a function is defined twice or not at all.
     pub fn link(context: &Context, parts: &[&Program], options: &str) -> Result<Program> {
-        let parts: Vec<_> = parts.iter().map(|part| &part.core).collect();
+        let parts = parts.map_to_vec(|part| &part.core);
         link::link(context, &parts, options).map(Program::from)
     }
 

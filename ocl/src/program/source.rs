@@ -13,6 +13,7 @@ use super::macros::{directives, fits_in_option, name_of};
 use super::options::with_slashes;
 use super::steps::Step;
 use crate::{Error, Result};
+use ocl_core::__private::MapToVec;
 
 #[derive(Default)]
 pub(super) struct Source {
@@ -103,7 +104,7 @@ impl Source {
         let Some(last) = self.parts.last() else { return Ok(()) };
         let mut lines = last.as_bytes().splitn(2, |&byte| byte == b'\n');
         let own_text = lines.nth(1).unwrap_or_default();
-        let all: Vec<_> = self.parts.iter().flat_map(|part| part.as_bytes()).copied().collect();
+        let all = self.parts.map_to_vec(|part| part.as_bytes()).concat();
         let earlier = all[..all.len() - own_text.len()].split(|&byte| byte == b'\n');
         let earlier: Vec<_> =
             earlier.map(|line| line.strip_suffix(b"\r").unwrap_or(line)).collect();

@@ -12,7 +12,7 @@ use crate::error::{Error, Result, ensure};
 use crate::handle::{ClDeviceIdPtr, Context, devices_of};
 use crate::reactor::callback;
 use crate::reactor::callback::{Listener, Registration};
-use crate::sys::ContextNotifyFn;
+use crate::sys::{ContextNotifyFn, MapToVec};
 use crate::tables::DeviceType;
 
 /// A C function that receives a context's errors: text, private data, its size, and `user_data`.
@@ -63,7 +63,7 @@ pub fn create_context_from_type<D: ClDeviceIdPtr>(
     let properties = properties.cloned().unwrap_or_default();
     let platforms = match properties.get_platform() {
         Some(platform) => vec![platform],
-        None => ranked_devices()?.iter().map(Gate::platform_id).collect::<Result<_>>()?,
+        None => ranked_devices()?.try_map_to_vec(Gate::platform_id)?,
     };
     for platform in platforms {
         let devices = get_device_ids(platform, Some(device_type), None)?;
@@ -137,8 +137,10 @@ fn listeners(
         log.iter().for_each(|log| log(text, data));
         on_error.iter().for_each(|on_error| on_error(text, data));
     })?;
-    let printer = properties.printer.as_ref().map(|printer| errors.twin((printer.0)()));
-    Ok([errors].into_iter().chain(printer).collect())
+    Ok(match properties.printer.as_ref().map(|printer| errors.twin((printer.0)())) {
+        Some(printer) => vec![errors, printer],
+        None => vec![errors],
+    })
 }
 
 /// A closure that passes an error's text and private data to a logging function of the driver.

@@ -6,7 +6,7 @@ use super::{Command, enqueue};
 use crate::api::Kernel;
 use crate::error::{Detail, Result, ensure};
 use crate::handle::{ClNullEventPtr, ClWaitListPtr, CommandQueue};
-use crate::sys;
+use crate::sys::{self, MapToVec};
 
 /// Launches a kernel over the first `work_dims` axes of the sizes given.
 ///
@@ -147,5 +147,5 @@ fn size_problem(
 }
 
 fn shown(sizes: &[usize]) -> String {
-    sizes.iter().map(usize::to_string).collect::<Vec<_>>().join(" x ")
+    sizes.map_to_vec(usize::to_string).join(" x ")
 }

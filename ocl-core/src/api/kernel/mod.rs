@@ -24,7 +24,7 @@ use crate::driver::{Abilities, DeviceId, Gate, cl, counted, create, list, since}
 use crate::error::{Detail, Result, check_created};
 use crate::handle::{InContext, Program, manual_counting};
 use crate::prm::OclPrm;
-use crate::sys::{self, cl_kernel};
+use crate::sys::{self, MapToVec, cl_kernel};
 use crate::tables::{Capability, DeviceSvmCapabilities, Need};
 
 /// A kernel and its arguments, which it keeps alive.
@@ -244,7 +244,7 @@ pub fn create_kernel<S: AsRef<str>>(program: &Program, name: S) -> Result<Kernel
 #[cold]
 fn no_kernel(program: &Program, name: &str) -> String {
     let names = create_kernels_in_program(program).and_then(|kernels| {
-        kernels.iter().map(|kernel| Ok(format!("`{}`", kernel.function_name()?))).collect()
+        kernels.try_map_to_vec(|kernel| Ok(format!("`{}`", kernel.function_name()?)))
     });
     let asked = format!("`{name}`");
     match names.as_ref().map(Vec::as_slice) {
@@ -270,7 +270,14 @@ pub fn create_kernels_in_program(program: &Program) -> Result<Vec<Kernel>> {
         unsafe { Kernel::from_raw_create_ptr(ptr) }.with_signature()
     };
     // All are adopted before any error is returned, so that none leaks.
-    handles.into_iter().map(adopt).collect::<Vec<_>>().into_iter().collect()
+    let (mut kernels, mut outcome) = (Vec::new(), Ok(()));
+    for &ptr in &handles {
+        match adopt(ptr) {
+            Ok(kernel) => kernels.push(kernel),
+            Err(error) => outcome = outcome.and(Err(error)),
+        }
+    }
+    outcome.map(|()| kernels)
 }
 
 /// Names the shared virtual memory that a kernel reaches through pointers stored in other memory,

@@ -4,7 +4,7 @@ use super::lines;
 use crate::driver::{DeviceId, Gate, ask};
 use crate::error::{ProgramBuildError, Result};
 use crate::handle::{ClDeviceIdPtr, Program, device_of};
-use crate::sys::{self, cl_int};
+use crate::sys::{self, MapToVec, cl_int};
 use crate::tables::ProgramBuildStatus;
 
 impl ProgramBuildError {
@@ -41,7 +41,7 @@ impl ProgramBuildError {
 }
 
 fn names(devices: &[DeviceId]) -> Box<str> {
-    let names: Vec<_> = devices.iter().map(|device| device.name().unwrap_or_default()).collect();
+    let names = devices.map_to_vec(|device| device.name().unwrap_or_default());
     names.join("`, `").into()
 }
 

@@ -22,7 +22,7 @@ use crate::handle::{ClContextPtr, ClDeviceIdPtr, Origin, Program, context_of};
 use crate::length;
 use crate::prm::OclPrm;
 use crate::reactor::callback;
-use crate::sys::lock;
+use crate::sys::{MapToVec, lock};
 use crate::tables::{Capability, Need};
 
 /// The parameters of a program's kernels, sorted by name, where the driver can't be asked.
@@ -68,7 +68,7 @@ pub fn create_program_with_source<C: ClContextPtr>(
 ) -> Result<Program> {
     let context = context_of(context)?;
     ensure!(!src_strings.is_empty(), "clCreateProgramWithSource", "there is no source");
-    let strings: Vec<_> = src_strings.iter().map(|string| string.as_ptr()).collect();
+    let strings = src_strings.map_to_vec(|string| string.as_ptr());
     let (count, list) = counted(&strings);
     // SAFETY: without lengths, the driver reads each string up to its NUL.
     unsafe {

@@ -1,6 +1,7 @@
 //! What is kept of a program, and its bytes.
 
 use num_traits::FromPrimitive;
+use ocl_core::__private::MapToVec;
 use ocl_core::{self as core, KernelArgTypeQualifier, KernelParam};
 
 use crate::Program;
@@ -24,16 +25,12 @@ impl Entry {
             [device] if all.len() == 1 => vec![*device.as_core()],
             _ => program.devices().ok().filter(|devices| devices.len() == all.len())?,
         };
-        let binaries = recipe.devices.iter().map(|device| {
+        let mut entry = Entry { binaries: Vec::new(), kernels: Vec::new(), logs: Vec::new() };
+        for &device in &recipe.devices {
             let index = devices.iter().position(|id| id == device.as_core())?;
-            all.get(index).filter(|binary| !binary.is_empty()).cloned()
-        });
-        let logs = recipe.devices.iter().map(|&device| program.build_log(device).ok());
-        let mut entry = Entry {
-            binaries: binaries.collect::<Option<_>>()?,
-            kernels: Vec::new(),
-            logs: logs.collect::<Option<_>>()?,
-        };
+            entry.binaries.push(all.get(index).filter(|binary| !binary.is_empty())?.clone());
+            entry.logs.push(program.build_log(device).ok()?);
+        }
         // Intel's driver makes kernels only by name if some device wasn't built for.
         let names = match program.kernel_name_list() {
             // Such a driver describes no parameters either.
@@ -49,7 +46,7 @@ impl Entry {
     }
 
     pub fn load(&self, recipe: &Recipe<'_>) -> Option<Program> {
-        let binaries: Vec<_> = self.binaries.iter().map(Vec::as_slice).collect();
+        let binaries = self.binaries.map_to_vec(Vec::as_slice);
         let program =
             Program::with_binary(recipe.context, &recipe.devices, &binaries, &recipe.options.text)
                 .ok()?;
@@ -140,7 +137,11 @@ impl Reader<'_> {
     }
 
     fn list<T>(&mut self, read: impl Fn(&mut Self) -> Option<T>) -> Option<Vec<T>> {
-        (0..self.number()?).map(|_| read(self)).collect()
+        let mut items = Vec::new();
+        for _ in 0..self.number()? {
+            items.push(read(self)?);
+        }
+        Some(items)
     }
 }
 

@@ -16,6 +16,7 @@ use crate::Device;
 use crate::program::includes::Includes;
 use crate::program::recipe::Recipe;
 use crate::program::steps::Step;
+use ocl_core::__private::MapToVec;
 
 /// Entries of another version may have another layout.
 const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -66,7 +67,7 @@ impl Inputs {
         for header in &recipe.headers {
             // A driver may lay such a header over any of the directories.
             let parent = Path::new(&header.name).parent()?;
-            let near: Vec<_> = dirs.iter().map(|dir| dir.join(parent)).collect();
+            let near = dirs.map_to_vec(|dir| dir.join(parent));
             search.scan(header.text.as_bytes(), &near)?;
         }
         while let Some(path) = search.pending.pop() {
@@ -85,7 +86,7 @@ pub(super) struct Key(pub u128);
 
 impl Key {
     pub fn of(inputs: Inputs, devices: &[Device]) -> Option<Key> {
-        let devices: Vec<_> = devices.iter().map(identity).collect::<Result<_, _>>().ok()?;
+        let devices = devices.try_map_to_vec(identity).ok()?;
         let mut hasher = SipHasher13::new();
         (VERSION, devices, inputs.hash).hash(&mut hasher);
         Some(Key(hasher.finish128().as_u128()))

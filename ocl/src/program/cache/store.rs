@@ -3,6 +3,8 @@
 //! A file is a checksum and then its contents. It appears by a rename, so processes need no lock.
 //! There is no `fsync`: what a crash leaves behind fails the checksum.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 use std::fs::{self, File};
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Write};
@@ -64,12 +66,18 @@ impl Store {
             let about = is_ours(file.file_name().to_str()?).then(|| file.metadata())?.ok()?;
             about.is_file().then_some((about.modified().ok()?, about.len(), file.path()))
         };
-        let listing = fs::read_dir(&self.dir).into_iter().flatten().map_while(Result::ok);
-        let mut files: Vec<_> = listing.filter_map(describe).collect();
-        files.sort_unstable();
-        let (mut total, newest) = (files.iter().map(|file| file.1).sum::<u64>(), self.path(newest));
-        for (_, len, path) in files {
-            if total > self.max_bytes && path != newest {
+        let Ok(mut listing) = fs::read_dir(&self.dir) else { return };
+        let (mut oldest_first, mut total) = (BinaryHeap::new(), 0);
+        while let Some(Ok(file)) = listing.next() {
+            if let Some((used, len, path)) = describe(file) {
+                oldest_first.push(Reverse((used, len, path)));
+                total += len;
+            }
+        }
+        let newest = self.path(newest);
+        while total > self.max_bytes {
+            let Some(Reverse((_, len, path))) = oldest_first.pop() else { break };
+            if path != newest {
                 // Another process may have been first.
                 let _ = fs::remove_file(path);
                 total -= len;

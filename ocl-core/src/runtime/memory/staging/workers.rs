@@ -1,6 +1,6 @@
 //! Threads that sleep between transfers. Starting a dozen anew can take milliseconds.
 
-use std::sync::mpsc::{self, Sender};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
 use std::{io, mem};
@@ -11,23 +11,34 @@ use crate::sys::lock;
 type Work<'j> = &'j (dyn Fn() + Sync);
 
 struct Worker {
-    /// The thread holds the lock while it runs the work.
-    work: Arc<Mutex<Option<Work<'static>>>>,
-    bell: Sender<()>,
+    orders: Arc<Orders>,
     thread: JoinHandle<()>,
+}
+
+/// What a thread looks at when it is unparked.
+#[derive(Default)]
+struct Orders {
+    /// The thread holds the lock while it runs the work.
+    work: Mutex<Option<Work<'static>>>,
+    stop: AtomicBool,
 }
 
 impl Worker {
     fn start() -> io::Result<Worker> {
-        let (work, (bell, rings)) = (Arc::new(Mutex::new(None::<Work<'_>>)), mpsc::channel());
-        let shared = work.clone();
+        let orders = Arc::new(Orders::default());
+        let shared = orders.clone();
         let thread = thread::spawn("ocl-staging", move || {
-            for () in rings {
-                let mut given = lock(&shared);
-                given.take().inspect(|work| work());
+            while !shared.stop.load(Ordering::Acquire) {
+                let mut given = lock(&shared.work);
+                if let Some(work) = given.take() {
+                    work();
+                } else {
+                    drop(given);
+                    std::thread::park();
+                }
             }
         })?;
-        Ok(Worker { work, bell, thread })
+        Ok(Worker { orders, thread })
     }
 }
 
@@ -42,24 +53,26 @@ impl Workers {
 
         impl Drop for Recall<'_> {
             fn drop(&mut self) {
-                self.0.iter().for_each(|worker| *lock(&worker.work) = None);
+                self.0.iter().for_each(|worker| *lock(&worker.orders.work) = None);
             }
         }
 
-        let missing = helpers.saturating_sub(self.0.len());
-        self.0.extend((0..missing).map_while(|_| Worker::start().ok()));
+        while self.0.len() < helpers {
+            let Ok(worker) = Worker::start() else { break };
+            self.0.push(worker);
+        }
         let workers = &self.0[..helpers.min(self.0.len())];
         let recall = Recall(workers);
         // SAFETY: once `recall` is dropped, on return or unwinding, no worker has the work.
         let lent = unsafe { mem::transmute::<Work<'_>, Work<'static>>(work) };
         for worker in workers {
-            *lock(&worker.work) = Some(lent);
-            let _ = worker.bell.send(());
+            *lock(&worker.orders.work) = Some(lent);
+            worker.thread.thread().unpark();
         }
         work();
         drop(recall);
         assert!(
-            !workers.iter().any(|worker| worker.work.is_poisoned()),
+            !workers.iter().any(|worker| worker.orders.work.is_poisoned()),
             "a staging thread panicked"
         );
     }
@@ -68,8 +81,13 @@ impl Workers {
 impl Drop for Workers {
     /// Waits for the threads, so that a driver's state for them is gone before its context is.
     fn drop(&mut self) {
-        let threads: Vec<_> = self.0.drain(..).map(|worker| worker.thread).collect();
-        threads.into_iter().for_each(|thread| drop(thread.join()));
+        for worker in &self.0 {
+            worker.orders.stop.store(true, Ordering::Release);
+            worker.thread.thread().unpark();
+        }
+        while let Some(worker) = self.0.pop() {
+            drop(worker.thread.join());
+        }
     }
 }
 
