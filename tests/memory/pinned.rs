@@ -25,7 +25,8 @@ fn it_starts_with_what_it_was_given() -> Result<()> {
 #[test]
 fn too_much_is_an_error() {
     assert_err(PinnedVec::<u32>::new(&queue(), usize::MAX), &["overflow"]);
-    assert_err(PinnedVec::<u8>::new(&queue(), 1 << 50), &["1125899906842624", "limit"]);
+    let len = 1usize << (usize::BITS - 1).min(50);
+    assert_err(PinnedVec::<u8>::new(&queue(), len), &[&len.to_string(), "limit"]);
 }
 
 #[test]

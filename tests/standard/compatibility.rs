@@ -8,7 +8,9 @@ use ocl::prm::*;
 use ocl::traits::*;
 use ocl::*;
 
+#[allow(dead_code, reason = "Rust 1.85 sees no use in an unnamed constant")]
 const fn shareable<T: Clone + Send + Sync>() {}
+#[allow(dead_code, reason = "as above")]
 const fn sendable<T: Send>() {}
 const _: () = {
     shareable::<(Platform, Device, Context, Queue, Program, ProQue, Event, EventList, Sampler)>();

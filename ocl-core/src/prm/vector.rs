@@ -191,6 +191,7 @@ macro_rules! vector {
     };
 }
 
+#[allow(dead_code, reason = "Rust 1.85 sees no use in an unnamed constant")]
 const fn assert_unpadded<V, T>(stored: usize, bytes: usize) {
     assert!(
         stored * size_of::<T>() == bytes && size_of::<V>() == bytes && align_of::<V>() == bytes

@@ -124,8 +124,8 @@ impl File {
             pub(super) mod contents {
                 pub const TABLES: &[crate::tables::Table] = &[#(super::#tables::TABLE),*];
                 pub mod constants { #constants }
-                pub mod enums { pub use super::super::{#(#enums),*}; }
-                pub mod flags { pub use super::super::{#(#flags),*}; }
+                pub mod enums { #(pub use super::super::#enums;)* }
+                pub mod flags { #(pub use super::super::#flags;)* }
             }
         }
     }
