@@ -22,8 +22,12 @@ fn run(builder: &ProgramBuilder<'_>, len: usize) -> Result<Vec<u8>> {
 fn files_build_however_an_editor_saved_them() -> Result<()> {
     let root = tempfile::tempdir()?;
     let mut builder = Program::builder();
+    // Windows has no `"` or `?` in names.
+    let path = |name: &str| {
+        root.path().join(if cfg!(windows) { name.replace(['"', '?'], "") } else { name.into() })
+    };
     for (i, directory) in ["mes en-têtes", "it's \"odd\" -DX", "plain"].iter().enumerate() {
-        let directory = root.path().join(directory);
+        let directory = path(directory);
         fs::create_dir(&directory)?;
         fs::write(directory.join(format!("h{i}.h")), format!("\u{feff}#define H{i} {i}0\r\n"))?;
         builder.include_dir(directory);
@@ -35,10 +39,10 @@ fn files_build_however_an_editor_saved_them() -> Result<()> {
         ("what??.cl", b"constant int C = 4;"),
     ];
     for (name, bytes) in files {
-        fs::write(root.path().join(name), bytes)?;
-        builder.src_file(root.path().join(name));
+        fs::write(path(name), bytes)?;
+        builder.src_file(path(name));
     }
-    builder.src_file(root.path().join("what??.cl"));
+    builder.src_file(path("what??.cl"));
     builder.src("\u{feff}kernel void run(global uchar* out) { *out = A + B + C + H0 + H1 + H2; }");
     assert_eq!(run(&builder, 1)?, [37]);
     Ok(())
@@ -67,7 +71,7 @@ fn a_syntax_error_names_the_users_file_and_line() -> Result<()> {
 fn an_unusable_file_is_named_with_the_cause() -> Result<()> {
     let (root, context) = (tempfile::tempdir()?, Context::builder().build()?);
     let path = root.path().join("wide.cl");
-    assert_err(Program::builder().src_file(&path).build(&context), &["wide.cl", "No such file"]);
+    assert_err(Program::builder().src_file(&path).build(&context), &["wide.cl", "os error 2"]);
     fs::write(
         &path,
         "\u{feff}kernel".encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(),

@@ -71,7 +71,6 @@ fn the_cache_follows_includes_through_such_paths() -> Result<()> {
     let text = format!("#include \"beside.h\"\n#include <term.h>\n{KERNEL}");
     let mut builder = Program::builder();
     builder.src_file(put(&sources, "main.cl", &text)?).include_dir(&headers).cache_dir(&cache);
-    builder.include_dir(&sources);
     for (beside, term) in [(10, 1), (10, 2), (20, 2)] {
         put(&sources, "beside.h", &format!("#define VALUE ({beside} + TERM)"))?;
         put(&headers, "term.h", &format!("#define TERM {term}"))?;

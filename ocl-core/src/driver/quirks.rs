@@ -74,7 +74,7 @@ impl Quirks {
             crashes_on_buffer_images: is_old_pocl,
             crashes_on_sub_buffer_boxes: is_old_pocl,
             records_no_buffer_images: is_pocl,
-            splits_quoted_options: is_pocl,
+            splits_quoted_options: is_pocl && pocl_major < Some(7),
             name_for_whole_source: is_nvidia
                 .then_some("<kernel>")
                 .or(is_oclgrind.then_some("input.cl")),
