@@ -15,7 +15,7 @@ pub struct Quirks {
     pub crashes_on_sub_buffer_boxes: bool,
     /// PoCL 7.1 crashes on a recorded fill or copy of the image of a buffer, and 3.1 refuses it.
     pub records_no_buffer_images: bool,
-    /// PoCL 3.1 splits build options at every space, even between quotes.
+    /// PoCL 3.1 splits build options at every space, even between quotes. 7.1 is known not to.
     pub splits_quoted_options: bool,
     /// The messages of NVIDIA and Oclgrind ignore `#line`, and give all the source this file name.
     pub name_for_whole_source: Option<&'static str>,
