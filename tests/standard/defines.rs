@@ -37,6 +37,8 @@ impl Checks {
         }
         self.builder.src(source + "}");
         let pq = ProQue::builder().prog_bldr(self.builder).dims(self.expected.len()).build()?;
+        let log = pq.program().build_log(pq.device())?;
+        assert!(!log.contains("redefined"), "{log}");
         let out = pq.create_buffer::<u64>()?;
         // SAFETY: the kernel writes an element for each expression.
         unsafe { pq.kernel_builder("run").global_work_size(1).arg(&out).build()?.enq() }?;
@@ -131,8 +133,6 @@ fn the_last_word_on_a_macro_counts_whatever_it_looks_like() -> Result<()> {
         checks.builder.src(format!("#ifndef {name}\n#define {name} 0\n#endif"));
         checks.expect(name, last);
     }
-    // A second definition would be a warning.
-    checks.builder.cmplr_opt("-Werror");
     checks.run()
 }
 

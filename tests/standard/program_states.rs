@@ -302,7 +302,8 @@ fn a_kernel_with_a_long_name_does_not_stop_the_cache() -> Result<()> {
                 .src(format!("kernel void {name}(global int* b) {{ *b = 1; }}"))
                 .cache_dir(&cache);
             let program = builder.build(&context).unwrap();
-            assert_eq!(program.kernel_name_list()?, [name]);
+            assert_err(core::create_kernel(&program, "absent"), &[&name]);
+            assert_eq!((program.num_kernels()?, program.kernel_name_list()?), (1, vec![name]));
             let is_stored = program.cache_outcome() == CacheOutcome::Stored;
             assert!(is_stored == program.binaries().is_ok() && is_stored >= is_always_stored);
         }

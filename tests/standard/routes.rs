@@ -217,7 +217,23 @@ fn a_sub_device_can_be_built_for_alone() -> Result<()> {
 fn a_kernel_without_parameters_builds_with_a_header() -> Result<()> {
     let mut builder = Program::builder();
     builder.header("name.h", "#define NAME idle").src("#include \"name.h\"\nkernel void NAME() {}");
-    assert_eq!(builder.build(&Context::builder().build()?)?.kernel_name_list()?, ["idle"]);
+    let context = Context::builder().build()?;
+    for route in [Header, Link] {
+        assert_eq!(take(route, &builder, &context)?[0].kernel_name_list()?, ["idle"]);
+    }
+    Ok(())
+}
+
+#[test]
+fn only_the_program_that_asks_is_silenced() -> Result<()> {
+    need!(!platform_is("rusticl"), "a log of a build that succeeds");
+    let context = Context::builder().build()?;
+    for (options, warns) in [("-w", false), ("", true)] {
+        let source =
+            format!("#warning heard\nkernel void k(int x) {{}} // {:?}", SystemTime::now());
+        let program = Program::builder().src(source).cmplr_opt(options).build(&context)?;
+        assert_eq!(program.build_log(context.devices()[0])?.contains("heard"), warns);
+    }
     Ok(())
 }
 

@@ -34,7 +34,15 @@ pub struct Quirks {
     pub crashes_on_unbuilt_binaries: bool,
     /// PoCL's programs take a sub-device for the device that it was divided from.
     pub merges_sub_devices: bool,
+    /// NVIDIA's linker aborts on an input that is already an executable.
+    pub aborts_on_linking_executables: bool,
+    /// NVIDIA's list of a program's kernels overruns its buffer if a name is long, and crashes if
+    /// there are none.
+    pub crashes_listing_kernels: bool,
+    /// After one build with `-w`, NVIDIA gives the process no more warnings.
+    pub stays_silenced: bool,
     /// NVIDIA's assembler rejects the argument info of a kernel without parameters, with these words.
+    /// In a link it says nothing.
     pub arg_info_failure: Option<&'static str>,
     /// PoCL before 7 can abort when a kernel starts on a wider grid than ever before while it runs on
     /// another queue.
@@ -85,6 +93,9 @@ impl Quirks {
             builds_binaries_once: is_old_pocl,
             crashes_on_unbuilt_binaries: name == "Intel(R) OpenCL",
             merges_sub_devices: is_pocl,
+            aborts_on_linking_executables: is_nvidia,
+            crashes_listing_kernels: is_nvidia,
+            stays_silenced: is_nvidia,
             arg_info_failure: is_nvidia.then_some("Ptx assembly aborted"),
             aborts_on_wider_grids: is_old_pocl,
             miscompiles_barriers: pocl_major >= Some(7),

@@ -1,5 +1,6 @@
 //! The handle of a program.
 
+use std::ffi::CString;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread::{self, ThreadId};
@@ -54,6 +55,17 @@ pub(crate) struct LastBuild {
     pub options: String,
     /// These stand in for the driver's, each for the device at that index.
     pub logs: Vec<(usize, String)>,
+    /// Kept where a link may need the program compiled again.
+    pub compilation: Option<Compilation>,
+}
+
+/// What a program's source is compiled with.
+#[derive(Clone)]
+pub(crate) struct Compilation {
+    pub options: CString,
+    pub headers: Vec<Program>,
+    /// One for each header.
+    pub names: Vec<CString>,
 }
 
 /// Unlocks a program when dropped, unless the thread had it locked already.

@@ -13,7 +13,7 @@ use super::literal::literal;
 use super::options::{BuildOpt, Options};
 use super::recipe::{Header, Recipe};
 use super::source::Source;
-use super::steps::steps;
+use super::steps::{silence_in_source, steps};
 use crate::device::DeviceSpecifier;
 use crate::error::ensure;
 use crate::typed::{OclStruct, declarations};
@@ -320,8 +320,11 @@ impl<'b> ProgramBuilder<'b> {
             "specialization constants need IL"
         );
 
-        let steps = steps(&self.options)?;
+        let mut steps = steps(&self.options)?;
         let quirks = core::__private::quirks(*context.device_at(0)?.as_core())?;
+        if quirks.stays_silenced {
+            silence_in_source(&mut steps);
+        }
         let mut source = Source::default();
         if has_source {
             source = Source::new(&steps, &self.files, &self.headers)?;

@@ -74,6 +74,15 @@ pub(super) fn steps(options: &[BuildOpt]) -> Result<Vec<Step<'_>>> {
     Ok(steps)
 }
 
+/// Replaces the option `-w` with source that has its effect.
+pub(super) fn silence_in_source(steps: &mut Vec<Step<'_>>) {
+    let count = steps.len();
+    steps.retain(|step| !matches!(step, Step::Raw(word) if word == "-w"));
+    if steps.len() < count {
+        steps.insert(0, Step::Prelude("#pragma clang diagnostic ignored \"-Weverything\""));
+    }
+}
+
 fn raw<'o>(flag: &str, value: &'o str, text: String) -> Result<Step<'o>> {
     let value = value.trim_matches(['"', '\'']);
     Ok(match flag {

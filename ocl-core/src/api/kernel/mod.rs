@@ -19,6 +19,7 @@ pub use param::KernelParam;
 pub use query::*;
 
 use self::bind::Slot;
+use crate::api::program::queries::unlistable_kernels;
 use crate::api::{Svm, require_svm};
 use crate::driver::{Abilities, DeviceId, Gate, cl, counted, create, list, since};
 use crate::error::{Detail, Result, check_created};
@@ -232,13 +233,16 @@ manual_counting!(retain_kernel = clRetainKernel, release_kernel = clReleaseKerne
 #[doc(alias = "clCreateKernel")]
 pub fn create_kernel<S: AsRef<str>>(program: &Program, name: S) -> Result<Kernel> {
     let name = name.as_ref();
-    let (c_name, _locked) = (CString::new(name)?, program.lock_executable("clCreateKernel")?);
+    let _locked = program.lock_executable("clCreateKernel")?;
+    kernel_named(program, name).detail(|| no_kernel(program, name))?.with_signature()
+}
+
+fn kernel_named(program: &Program, name: &str) -> Result<Kernel> {
+    let name = CString::new(name)?;
     // SAFETY: the name ends in NUL, and the new reference is handed over.
-    let kernel = unsafe {
-        let ptr = create!(clCreateKernel(program.as_ptr(), c_name.as_ptr()));
-        Kernel::from_raw_create_ptr(ptr.detail(|| no_kernel(program, name))?)
-    };
-    kernel.with_signature()
+    unsafe {
+        Ok(Kernel::from_raw_create_ptr(create!(clCreateKernel(program.as_ptr(), name.as_ptr()))?))
+    }
 }
 
 #[cold]
@@ -260,6 +264,10 @@ fn no_kernel(program: &Program, name: &str) -> String {
 #[doc(alias = "clCreateKernelsInProgram")]
 pub fn create_kernels_in_program(program: &Program) -> Result<Vec<Kernel>> {
     let _locked = program.lock_executable("clCreateKernelsInProgram")?;
+    if let Some(names) = unlistable_kernels(program)? {
+        // Not `create_kernel`, whose error would come back here.
+        return names.iter().map(|name| kernel_named(program, name)?.with_signature()).collect();
+    }
     // SAFETY: `list` passes room for `capacity` handles.
     let handles = list(ptr::null_mut(), |capacity, kernels, count| unsafe {
         cl!(clCreateKernelsInProgram(program.as_ptr(), capacity, kernels, count))

@@ -9,10 +9,11 @@ use std::sync::atomic::Ordering;
 
 use super::checks::{build_devices, devices_for, link_devices, refusal};
 use super::create_program_with_source;
-use crate::driver::{DeviceId, Gate, OpenclVersion, cl, counted, entry, since};
+use crate::driver::{DeviceId, Gate, OpenclVersion, ask, cl, counted, entry, since};
 use crate::error::{Detail, Error, ProgramBuildError, Result, check, check_created, ensure};
 use crate::handle::{
-    ClContextPtr, ClDeviceIdPtr, InContext, LastBuild, Origin, Program, context_of, devices_of,
+    ClContextPtr, ClDeviceIdPtr, Compilation, InContext, LastBuild, Origin, Program, context_of,
+    devices_of,
 };
 use crate::reactor::{Unfinished, thread};
 use crate::sys;
@@ -46,16 +47,17 @@ fn has_option(options: &CString, option: &str) -> bool {
 fn record(program: &Program, devices: &[DeviceId], options: &CString, is_partial: bool) {
     let options = options.to_string_lossy().into_owned();
     *program.last_build() =
-        LastBuild { devices: devices.to_vec(), is_partial, options, logs: Vec::new() };
+        LastBuild { devices: devices.to_vec(), is_partial, options, ..LastBuild::default() };
 }
 
-/// Runs the compiler through `compile(options)`, asking it for the argument info that
+/// Runs the compiler through `compile(options)`, perhaps asking it for the argument info that
 /// [`set_kernel_arg`](crate::set_kernel_arg) checks against.
 fn run_compiler(
     call: &'static str,
     program: &Program,
     devices: &[DeviceId],
     options: &CString,
+    wants_arg_info: bool,
     compile: &dyn Fn(*const c_char) -> Result<()>,
 ) -> Result<()> {
     const FLAG: &str = "-cl-kernel-arg-info";
@@ -81,7 +83,10 @@ fn run_compiler(
         }
         with_logs(compiled, program, devices, options)
     };
-    if has_option(options, FLAG) || !program.meets(&[since!(clGetKernelArgInfo)])? {
+    if !wants_arg_info
+        || has_option(options, FLAG)
+        || !program.meets(&[since!(clGetKernelArgInfo)])?
+    {
         return attempt(options);
     }
     let failure = program.quirks()?.arg_info_failure;
@@ -137,7 +142,7 @@ pub fn build_program<D: ClDeviceIdPtr>(
     let devices = build_devices(CALL, program, devices.unwrap_or_default())?;
     let (count, list) = counted(&devices);
     // SAFETY: the options end in NUL; `DeviceId` is a transparent handle.
-    let built = run_compiler(CALL, program, &devices, options, &|options| unsafe {
+    let built = run_compiler(CALL, program, &devices, options, true, &|options| unsafe {
         cl!(clBuildProgram(program.as_ptr(), count, list.cast(), options, None, ptr::null_mut()))
     });
     notify(program, pfn_notify, user_data);
@@ -186,20 +191,59 @@ pub fn compile_program<D: ClDeviceIdPtr>(
             "a header's name has {len} bytes, over the limit of {MAX_HEADER_NAME_BYTES}"
         );
     }
-    let locked = Program::lock_all(&[input_headers, &[program]].concat());
-    let headers: Vec<_> = input_headers.iter().map(|header| header.as_ptr()).collect();
-    let names: Vec<_> = header_include_names.iter().map(|name| name.as_ptr()).collect();
-    let (count, list) = counted(&devices);
+    let compilation = Compilation {
+        options: options.clone(),
+        headers: input_headers.iter().copied().cloned().collect(),
+        names: header_include_names.to_vec(),
+    };
+    let compiled = compile(program, &devices, compilation, true);
+    notify(program, pfn_notify, user_data);
+    compiled
+}
+
+fn compile(
+    program: &Program,
+    devices: &[DeviceId],
+    with: Compilation,
+    wants_arg_info: bool,
+) -> Result<()> {
+    let _locked = Program::lock_all(&with.headers.iter().chain([program]).collect::<Vec<_>>());
+    let headers: Vec<_> = with.headers.iter().map(Program::as_ptr).collect();
+    let names: Vec<_> = with.names.iter().map(|name| name.as_ptr()).collect();
+    let (count, list) = counted(devices);
     // SAFETY: there is a name for each header, and all text ends in NUL.
-    let compiled = run_compiler(CALL, program, &devices, options, &|options| unsafe {
+    run_compiler(COMPILE, program, devices, &with.options, wants_arg_info, &|options| unsafe {
         cl!(clCompileProgram(
             program.as_ptr(), count, list.cast(), options,
             counted(&headers).0, counted(&headers).1, counted(&names).1, None, ptr::null_mut(),
         ) if program)
-    });
-    drop(locked);
-    notify(program, pfn_notify, user_data);
-    compiled
+    })?;
+    if wants_arg_info && program.quirks()?.arg_info_failure.is_some() {
+        // Copies, since a program that included itself would never be released.
+        let headers = with.headers.iter().map(copy_of_source).collect::<Result<_>>()?;
+        program.last_build().compilation = Some(Compilation { headers, ..with.clone() });
+    }
+    Ok(())
+}
+
+fn copy_of_source(program: &Program) -> Result<Program> {
+    let mut source = ask!(clGetProgramInfo(program.as_ptr()), CL_PROGRAM_SOURCE).list::<u8>()?;
+    source.retain(|&byte| byte != 0);
+    create_program_with_source(&program.context()?, &[CString::new(source)?])
+}
+
+/// The inputs of a link, compiled anew without the argument info that may have failed it.
+fn without_arg_info(inputs: &[&Program], devices: &[DeviceId]) -> Result<Vec<Program>> {
+    let mut plain = Vec::new();
+    for &input in inputs {
+        let (compilation, mut program) = (input.last_build().compilation.clone(), input.clone());
+        if let Some(compilation) = compilation {
+            program = copy_of_source(input)?;
+            compile(&program, devices, compilation, false)?;
+        }
+        plain.push(program);
+    }
+    Ok(plain)
 }
 
 /// Links compiled programs and libraries into an executable or, with `-create-library`, a library.
@@ -222,13 +266,14 @@ pub fn link_program<D: ClDeviceIdPtr, C: ClContextPtr>(
     ensure!(!input_programs.is_empty(), CALL, "there is nothing to link");
     let (link, mut status) = (entry!(context => clLinkProgram)?, sys::CL_SUCCESS);
     let locked = Program::lock_all(input_programs);
-    let (devices, mut inputs) = (link_devices(CALL, input_programs, &chosen)?, Vec::new());
-    for input in input_programs {
+    let (devices, mut distinct) = (link_devices(CALL, input_programs, &chosen)?, Vec::new());
+    for &input in input_programs {
         // Rusticl would lock it twice, and hang.
-        if !inputs.contains(&input.as_ptr()) {
-            inputs.push(input.as_ptr());
+        if !distinct.contains(&input) {
+            distinct.push(input);
         }
     }
+    let inputs: Vec<_> = distinct.iter().map(|input| input.as_ptr()).collect();
     let ((count, list), (input_count, input_list)) = (counted(&devices), counted(&inputs));
     // PoCL keeps the parts' argument info only if there are no options at all.
     let raw_options = if options.is_empty() { ptr::null() } else { options.as_ptr() };
@@ -252,6 +297,19 @@ pub fn link_program<D: ClDeviceIdPtr, C: ClContextPtr>(
     };
     drop(locked);
     if program.is_err() && status == sys::CL_LINK_PROGRAM_FAILURE {
+        if distinct.iter().any(|input| input.last_build().compilation.is_some()) {
+            let plain = without_arg_info(&distinct, &devices)?;
+            let plain: Vec<_> = plain.iter().collect();
+            return link_program(
+                &context,
+                Some(&devices),
+                options,
+                &plain,
+                pfn_notify,
+                user_data,
+                None,
+            );
+        }
         return Err(ProgramBuildError::without_log(&devices).into());
     }
     let program = program.detail(|| format!("options {options:?}"))?;

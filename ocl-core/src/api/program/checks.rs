@@ -4,7 +4,7 @@ use crate::driver::{DeviceId, Gate};
 use crate::error::{Detail, Error, Result, ensure};
 use crate::handle::{ClDeviceIdPtr, Origin, Program, ProgramLock, devices_of};
 use crate::sys::{self, cl_int};
-use crate::tables::ProgramBuildStatus;
+use crate::tables::{ProgramBinaryType, ProgramBuildStatus};
 
 /// The error that the specification asks of the driver.
 #[cold]
@@ -147,6 +147,12 @@ pub(super) fn link_devices(
         ensure!(!compiled.is_empty(), call, "program {index} has not been compiled");
         let mut last = None;
         for &device in &devices {
+            ensure!(
+                !input.quirks()?.aborts_on_linking_executables
+                    || input.binary_type(device)? != ProgramBinaryType::EXECUTABLE,
+                call,
+                "program {index} is linked already; compile it instead of building it"
+            );
             let next = last.map_or(0, |last| last + 1);
             last = position(&compiled, device)?;
             ensure!(

@@ -7,11 +7,12 @@ use super::log::{raw_log, readable};
 use crate::api::{ProgramBuildInfo, ProgramInfo};
 use crate::driver::{Call, DeviceId, Gate, Request};
 use crate::error::{Result, ensure};
-use crate::handle::Program;
+use crate::handle::{Program, ProgramLock};
 use crate::sys;
+use crate::tables::ProgramBuildStatus;
 
-/// A file's name has at most 255 bytes, and PoCL adds `.so`.
-const MAX_STORED_KERNEL_NAME_BYTES: usize = 252;
+/// What every driver copes with. A file's name has at most 255 bytes, and PoCL adds `.so`.
+const MAX_KERNEL_NAME_BYTES: usize = 252;
 
 /// Wraps the driver's `call`, so that no build changes the answer while it is read. The driver
 /// writes binaries with no size to check, so they must not grow after their sizes were read.
@@ -29,16 +30,42 @@ pub(crate) fn ask_program(
     if matches!(query, Binaries | BinarySizes) && program.quirks()?.aborts_on_long_kernel_names {
         let names = program.kernel_names().unwrap_or_default();
         ensure!(
-            names.split(';').all(|name| name.len() <= MAX_STORED_KERNEL_NAME_BYTES),
+            names.split(';').all(|name| name.len() <= MAX_KERNEL_NAME_BYTES),
             query.c_name(),
             "this driver has no binary for a kernel whose name is over \
-             {MAX_STORED_KERNEL_NAME_BYTES} bytes"
+             {MAX_KERNEL_NAME_BYTES} bytes"
         );
     }
-    Ok(move |request: Request<'_>| {
-        let _held = &locked;
-        call(request)
-    })
+    let mut known = None;
+    if matches!(query, NumKernels | KernelNames) {
+        known = unlistable_kernels(program)?.map(|names| match query {
+            NumKernels => names.len().to_ne_bytes().to_vec(),
+            _ => (names.join(";") + "\0").into_bytes(),
+        });
+    }
+    Ok(answering(known, locked, call))
+}
+
+/// The names of a locked program's kernels, if its driver would crash while listing them. They are
+/// read from that driver's binary, which is text in the assembly language PTX.
+pub(crate) fn unlistable_kernels(program: &Program) -> Result<Option<Vec<String>>> {
+    if !program.quirks()?.crashes_listing_kernels {
+        return Ok(None);
+    }
+    for (device, binary) in program.devices()?.into_iter().zip(program.binaries()?) {
+        if binary.starts_with(b"//") && program.build_status(device)? == ProgramBuildStatus::Success
+        {
+            let mut names = Vec::new();
+            for line in String::from_utf8_lossy(&binary).lines() {
+                let entry = line.trim_start_matches(".visible ").strip_prefix(".entry ");
+                names.extend(entry.and_then(|it| it.split('(').next()).map(str::to_owned));
+            }
+            let crashes =
+                names.is_empty() || names.iter().any(|name| name.len() > MAX_KERNEL_NAME_BYTES);
+            return Ok(crashes.then_some(names));
+        }
+    }
+    Ok(None)
 }
 
 /// Wraps the driver's `call` likewise, and answers in its place where the library knows better.
@@ -56,7 +83,16 @@ pub(crate) fn ask_build(
         true => Some(sys::CL_BUILD_IN_PROGRESS.to_ne_bytes().to_vec()),
         false => known_text(query, program, device)?.map(|text| (text + "\0").into_bytes()),
     };
-    Ok(move |request: Request<'_>| {
+    Ok(answering(known, locked, call))
+}
+
+/// Gives the `known` answer or else the driver's, and keeps the lock for as long as it lives.
+fn answering(
+    known: Option<Vec<u8>>,
+    locked: Option<ProgramLock<'_>>,
+    call: impl Call,
+) -> impl Call {
+    move |request: Request<'_>| {
         let _held = &locked;
         let Some(known) = &known else { return call(request) };
         *request.size_ret = known.len();
@@ -65,7 +101,7 @@ pub(crate) fn ask_build(
             unsafe { known.as_ptr().copy_to_nonoverlapping(request.value.cast(), known.len()) };
         }
         Ok(())
-    })
+    }
 }
 
 fn known_text(
