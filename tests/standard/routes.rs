@@ -227,6 +227,7 @@ fn a_kernel_without_parameters_builds_with_a_header() -> Result<()> {
 #[test]
 fn only_the_program_that_asks_is_silenced() -> Result<()> {
     need!(!platform_is("rusticl"), "a log of a build that succeeds");
+    need!(!platform_is("oclgrind"), "a compiler that obeys `-w`");
     let context = Context::builder().build()?;
     for (options, warns) in [("-w", false), ("", true)] {
         let source =
