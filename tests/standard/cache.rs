@@ -71,7 +71,7 @@ fn nested_and_shadowing_headers_are_in_the_key() -> Result<()> {
     put(&dir, "first one/unrelated.h", "")?;
     let mut builder = program("#include <sub/outer.h>", &cache);
     builder.include_dir(dir.path().join("first one"));
-    builder.cmplr_opt(format!("-I {}/second", dir.path().display()));
+    builder.cmplr_opt(format!("-I {}/second", dir.path().display()).replace('\\', "/"));
     assert_stored_then_hit(&builder, 1);
 
     put(&dir, "first one/unrelated.h", "#error")?;
