@@ -178,7 +178,8 @@ fn check_shape(context: &Context, format: &ImageFormat, desc: &ImageDescriptor) 
         CALL,
         "an Image1dBuffer needs a buffer"
     );
-    let limit = context.facts()?.max_alloc_bytes;
+    // A 32-bit host must be able to count the bytes too.
+    let limit = context.facts()?.max_alloc_bytes.min(usize::MAX as u64);
     let size = extent.iter().fold(format.pixel_bytes() as u64, |a, &b| a.saturating_mul(b as u64));
     ensure!(
         size <= limit,
