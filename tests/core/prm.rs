@@ -51,7 +51,12 @@ fn assert_layouts(pragma: &str, layouts: &[(PrmType, [usize; 2])]) {
     for ((name, host), device) in
         layouts.iter().zip(run(source, &[0_u32], 2 * layouts.len()).chunks(2))
     {
-        assert_eq!(host.map(|bytes| bytes as u32), device, "size and alignment of {name}");
+        let [size, mut alignment] = host.map(|bytes| bytes as u32);
+        // Against the specification, that driver aligns no vector to more than 16 bytes.
+        if cfg!(target_arch = "aarch64") && crate::common::platform_is("pocl") {
+            alignment = alignment.min(16);
+        }
+        assert_eq!([size, alignment], device, "size and alignment of {name}");
     }
 }
 

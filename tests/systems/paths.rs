@@ -68,12 +68,12 @@ fn an_error_names_a_source_file_however_it_was_spelt() -> Result<()> {
 fn the_cache_follows_includes_through_such_paths() -> Result<()> {
     let root = tempdir()?;
     let [sources, headers, cache] = ["new src", "x y", "the cache"].map(|n| root.path().join(n));
-    let text = format!("#include \"beside.h\"\n#include <term.h>\n{KERNEL}");
+    let text = format!("#include \"beside.h\"\n#include <addend.h>\n{KERNEL}");
     let mut builder = Program::builder();
     builder.src_file(put(&sources, "main.cl", &text)?).include_dir(&headers).cache_dir(&cache);
     for (beside, term) in [(10, 1), (10, 2), (20, 2)] {
         put(&sources, "beside.h", &format!("#define VALUE ({beside} + TERM)"))?;
-        put(&headers, "term.h", &format!("#define TERM {term}"))?;
+        put(&headers, "addend.h", &format!("#define TERM {term}"))?;
         assert_eq!(run(&builder)?, (Stored, beside + term));
     }
     for spelling in spellings(&cache)? {
