@@ -226,8 +226,8 @@ fn adder(queue: &Queue) -> Result<Program> {
 fn check_adder(queue: &Queue, program: &Program) -> Result<()> {
     let (host, buffer) = sample(queue)?;
     let kernel = Kernel::builder().program(program).name("add").arg(&buffer).arg(5u32).build()?;
-    // SAFETY: the buffer has an element for each work-item.
     block_on(async {
+        // SAFETY: the buffer has an element for each work-item.
         unsafe { kernel.cmd().queue(queue).global_work_size(LEN).enq_async()? }.await
     })?;
     same(&buffer.to_vec()?, &host.iter().map(|x| x.wrapping_add(15)).collect::<Vec<_>>())

@@ -37,7 +37,8 @@ impl Drop for Follower {
         let Some(Ok(marker)) = tail.marker.as_ref().map(Event::try_clone) else { return };
         let (activity, must_finish) =
             (self.activity.clone(), self.quirks.hangs_on_orphaned_commands);
-        let unfinished = self.quirks.crashes_if_busy_at_exit.then(Unfinished::new);
+        // Intel's CPU driver can crash at the exit if this queue is still unreleased.
+        let unfinished = (self.quirks.crashes_if_busy_at_exit || must_finish).then(Unfinished::new);
         hook_exit();
         let _ = watch::after(marker, move |_, outcome| {
             // A marker fails as soon as one command before it does, while others may still run.
