@@ -25,7 +25,7 @@ fn it_starts_with_what_it_was_given() -> Result<()> {
 #[test]
 fn too_much_is_an_error() {
     assert_err(PinnedVec::<u32>::new(&queue(), usize::MAX), &["overflow"]);
-    let len = 1usize << (usize::BITS - 1).min(50);
+    let len = usize::try_from(1u64 << 50).unwrap_or(1 << 31);
     assert_err(PinnedVec::<u8>::new(&queue(), len), &[&len.to_string(), "limit"]);
 }
 
