@@ -12,7 +12,10 @@ export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$PWD/target}
 export CARGO_INCREMENTAL=${CARGO_INCREMENTAL:-0}
 # PoCL's cache doesn't tell apart the compiler settings that some tests use.
 export POCL_CACHE_DIR=$work/pocl-cache
-[ ! -f ../shared/cl.xml ] || export OCL_CL_XML=$PWD/../shared/cl.xml
+# The audit needs Khronos's registry: where OCL_CL_XML says, or in any folder beside the checkout.
+for registry in "$PWD"/../*/cl.xml; do
+  [ ! -f "$registry" ] || export OCL_CL_XML=${OCL_CL_XML:-$registry}
+done
 
 # fail LINE...
 fail() {

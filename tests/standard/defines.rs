@@ -62,6 +62,10 @@ fn an_f32_is_that_float() -> Result<()> {
     checks.number(Box::new(-2f32), &[("1-@ == 3 && 1/@ < 0", 1)]);
     checks.number(half::f16::from_f32(4.0), &[("1/@ == 0.25f", 1)]);
     checks.number(Float2::new(2.0, f32::INFINITY), &[("1/@.x == 0.5f && isinf(@.y)", 1)]);
+    let halves = [1.0, 2.0].map(half::f16::from_f32);
+    checks.number(ocl::prm::Half2::from(halves), &[("@.x / @.y == 0.5f", 1)]);
+    checks.builder.define("FLT_EPSILON", 2f32).define("M_PI_F", 3f32).define("SHRT_MAX", 4);
+    checks.expect("FLT_EPSILON + M_PI_F + SHRT_MAX", 9);
     checks.builder.define("TOP", f32::INFINITY).define("NONE", f32::NAN);
     checks.builder.src("constant float table[] = { TOP, NONE };");
     checks.expect("isinf(table[0]) && isnan(table[1])", 1);
@@ -145,18 +149,16 @@ fn a_value_stays_inside_its_macro() -> Result<()> {
         checks.number(value, &[("@", 3)]);
     }
     checks.number(r#""/* \" // \\""#, &[("sizeof(@)", 10)]);
+    checks.number("3 \\", &[("@", 3)]);
+    checks.number("3 ??/ ", &[("@", 3)]);
+    checks.number("\"two\nlines\"", &[("sizeof(@)", 10)]);
     checks.number("'\"' /* ' */", &[("@", 34)]);
     checks.run()?;
 
     let context = Context::builder().build()?;
-    for (value, problem) in [
-        ("3 /* open", "comment"),
-        ("3 /*/", "comment"),
-        ("'\"' /\\\n* open", "comment"),
-        ("3 \\", "backslash"),
-        ("3 ??/ ", "backslash"),
-        ("\"two\nlines\"", "line break"),
-    ] {
+    for (value, problem) in
+        [("3 /* open", "comment"), ("3 /*/", "comment"), ("'\"' /\\\n* open", "comment")]
+    {
         let mut builder = Program::builder();
         builder.src("kernel void lost() {} /* */");
         assert_err(builder.clone().define("V", value).build(&context), &["`V`", problem]);

@@ -204,3 +204,18 @@ fn a_simulators_finding_quotes_the_users_line() -> Result<()> {
     );
     Ok(())
 }
+
+#[test]
+fn a_changed_header_is_seen_although_a_macro_names_it() -> Result<()> {
+    let (context, dir) = (ocl::Context::builder().build()?, tempfile::tempdir()?);
+    for name in ["first", "second"] {
+        std::fs::write(dir.path().join("name.h"), format!("#define NAME {name}"))?;
+        let mut builder = ocl::Program::builder();
+        builder
+            .include_dir(dir.path())
+            .src("#define FILE \"name.h\"\n#include FILE\nkernel void NAME(int x) {}");
+        let names = builder.build(&context)?.kernel_name_list()?;
+        assert_eq!(names, [name]);
+    }
+    Ok(())
+}

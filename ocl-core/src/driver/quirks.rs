@@ -60,6 +60,8 @@ pub struct Quirks {
     pub aborts_on_local_overflow: bool,
     /// rusticl 22.3 reports a kernel's local arrays twice, and its local arguments not at all.
     pub miscounts_local_memory: bool,
+    /// rusticl 22.3's own cache gives the old program after an included file has changed.
+    pub overlooks_header_files: bool,
     /// Intel's CPU runtime deadlocks if a command holds the last reference to an out-of-order queue.
     pub hangs_on_orphaned_commands: bool,
 }
@@ -104,6 +106,7 @@ impl Quirks {
             crashes_if_busy_at_exit: is_pocl || is_rusticl,
             aborts_on_local_overflow: is_pocl,
             miscounts_local_memory: is_rusticl,
+            overlooks_header_files: is_rusticl,
             hangs_on_orphaned_commands: name == "Intel(R) OpenCL",
         }
     }

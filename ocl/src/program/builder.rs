@@ -265,8 +265,7 @@ impl<'b> ProgramBuilder<'b> {
     /// - The source doesn't compile or link. The error's text has what the compiler said, and
     ///   [`Error::build_log`](crate::Error::build_log) has it by file and line.
     /// - A file can't be read, or has NUL bytes as UTF-16 does.
-    /// - A define's name is no identifier, or its value leaves a comment open, breaks a line inside
-    ///   quotes or ends in a backslash.
+    /// - A define's name is no identifier, or its value leaves a comment open.
     /// - A header's name is unusable, the driver refuses an option, or a device isn't the context's.
     /// - There isn't exactly one of source, binaries, IL and built-in kernels.
     ///

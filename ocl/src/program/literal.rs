@@ -64,6 +64,8 @@ fn integer(primitive: &str, value: i128) -> Option<String> {
 /// One of the types in [`prm`](crate::prm), which print as a list.
 #[inline]
 fn vector(c_type: &str, text: &str) -> Option<String> {
+    // Without `cl_khr_fp16` there are no constants of halves.
+    let c_type = c_type.replace("half", "float");
     let primitive = match c_type.trim_end_matches(|c: char| c.is_ascii_digit()) {
         "float" => "f32",
         "double" => "f64",

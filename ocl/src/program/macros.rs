@@ -25,7 +25,30 @@ pub(super) fn name_of(definition: &str) -> &str {
 /// Whether a define can be an option on every driver. OpenCL has no rule for quoting options, and
 /// drivers crash on quotes that they don't expect.
 pub(super) fn fits_in_option(ident: &str, val: &str) -> bool {
-    is_identifier(ident) && is_plain(val.strip_prefix('-').unwrap_or(val), ".")
+    is_identifier(ident)
+        && !is_standard(ident)
+        && is_plain(val.strip_prefix('-').unwrap_or(val), ".")
+}
+
+/// Whether OpenCL C's own header defines the macro. That is read after the options, and would win.
+fn is_standard(name: &str) -> bool {
+    let is_in = |list: &str, word: &str| list.split(' ').any(|listed| listed == word);
+    match name.split_once('_') {
+        Some(("FLT" | "DBL" | "HALF", limit)) => {
+            is_in("DIG MANT_DIG MAX_10_EXP MAX_EXP MIN_10_EXP MIN_EXP RADIX MAX MIN EPSILON", limit)
+        }
+        Some(("M", constant)) => is_in(
+            "E LOG2E LOG10E LN2 LN10 PI PI_2 PI_4 1_PI 2_PI 2_SQRTPI SQRT2 SQRT1_2",
+            constant.trim_end_matches("_F").trim_end_matches("_H"),
+        ),
+        Some((integer, "MAX" | "MIN")) => {
+            is_in("CHAR SCHAR UCHAR SHRT USHRT INT UINT LONG ULONG", integer)
+        }
+        _ => is_in(
+            "MAXFLOAT HUGE_VAL HUGE_VALF INFINITY NAN CHAR_BIT NULL FP_ILOGB0 FP_ILOGBNAN",
+            name,
+        ),
+    }
 }
 
 /// Source that gives the macro this value, whatever it had before.
@@ -58,13 +81,12 @@ fn one_line(name: &str, val: &str) -> Result<Vec<u8>> {
                 line.push(b' ');
             }
             (None, b'/', Some(b'/')) => len = rest.iter().position(is_break).unwrap_or(rest.len()),
-            (None, b'\n' | b'\r', _) => line.push(b' '),
+            (_, b'\n' | b'\r', _) => line.push(b' '),
             (Some(_), b'\\', Some(escaped)) if !is_break(escaped) => {
                 len = 2;
                 line.extend([byte, escaped]);
             }
             _ => {
-                ensure!(!is_break(byte), what, "it has a line break inside quotes; write `\\n`");
                 if matches!(byte, b'"' | b'\'') && quote.is_none_or(|open| open == byte) {
                     quote = quote.xor(Some(byte));
                 }
@@ -73,6 +95,9 @@ fn one_line(name: &str, val: &str) -> Result<Vec<u8>> {
         }
         rest = &rest[len..];
     }
-    ensure!(!line.trim_ascii_end().ends_with(b"\\"), what, "it ends in a backslash");
+    // It would join the next line to the macro.
+    while line.last().is_some_and(|&last| last == b'\\' || last.is_ascii_whitespace()) {
+        line.pop();
+    }
     Ok(line)
 }

@@ -93,7 +93,10 @@ impl Source {
         }
         pointed.extend_from_slice(&text[copied..]);
         self.parts.push(part(&name, &pointed)?);
-        self.spare_dirs.extend(needs_dir.then(|| dir.to_string_lossy().into_owned()));
+        let dir = dir.to_string_lossy().into_owned();
+        if needs_dir && !self.spare_dirs.contains(&dir) {
+            self.spare_dirs.push(dir);
+        }
         Ok(())
     }
 
@@ -123,9 +126,9 @@ fn include_prefix(dir: &Path) -> Option<Vec<u8>> {
         false => dir.as_os_str().as_encoded_bytes().to_vec(),
     };
     prefix.push(b'/');
-    // The directive may be inside a comment, which `*/` would end.
-    let is_odd = prefix.iter().any(|byte| b"\"\\?\r\n".contains(byte))
-        || prefix.windows(2).any(|pair| pair == b"*/");
+    // The directive may be inside a comment, which `*/` would end. `??` starts a trigraph.
+    let is_odd = prefix.iter().any(|byte| b"\"\\\r\n".contains(byte))
+        || prefix.windows(2).any(|pair| pair == b"*/" || pair == b"??");
     (!is_odd).then_some(prefix)
 }
 

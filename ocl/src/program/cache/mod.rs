@@ -11,6 +11,7 @@ mod store;
 use std::env;
 use std::ffi::CString;
 use std::path::PathBuf;
+use std::time::UNIX_EPOCH;
 
 use self::entry::Entry;
 use self::key::{Inputs, Key};
@@ -65,7 +66,7 @@ impl CacheSettings {
         let inputs = Inputs::of(recipe);
         let Some(store) = store else { return build(&stamped(recipe, inputs)?) };
         let Some(key) = inputs.and_then(|inputs| Key::of(inputs, &recipe.devices)) else {
-            let program = build(&recipe.source.parts)?;
+            let program = build(&stamped(recipe, inputs)?)?;
             return Ok(Program { cache_outcome: CacheOutcome::Uncacheable, ..program });
         };
         if let Some(program) = store.read(key).and_then(|bytes| Entry::decode(&bytes)?.load(recipe))
@@ -93,8 +94,20 @@ pub(super) fn uncached_source(recipe: &Recipe<'_>) -> Result<Vec<CString>> {
 /// such a change, and would give the old program.
 fn stamped(recipe: &Recipe<'_>, inputs: Option<Inputs>) -> Result<Vec<CString>> {
     let mut parts = recipe.source.parts.clone();
-    if let Some(inputs) = inputs.filter(|inputs| inputs.have_files) {
-        parts.push(CString::new(format!("// {:032x}\n", inputs.hash))?);
+    let may_be_stale = || match recipe.devices.first() {
+        Some(&device) => {
+            ocl_core::__private::quirks(device.into()).map(|its| its.overlooks_header_files)
+        }
+        None => Ok(false),
+    };
+    let stamp = match inputs {
+        Some(inputs) => inputs.have_files.then_some(inputs.hash),
+        // Nothing tells which files it reads, so each build is a new one.
+        None => (!parts.is_empty() && may_be_stale()?)
+            .then(|| UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos()),
+    };
+    if let Some(stamp) = stamp {
+        parts.push(CString::new(format!("// {stamp:032x}\n"))?);
     }
     Ok(parts)
 }
