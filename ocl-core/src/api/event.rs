@@ -112,13 +112,12 @@ fn set_status(event: &Event, status: cl_int) -> Result<()> {
     let command = event.command_type()?;
     ensure!(command == CommandType::User, "clSetUserEventStatus", "a {command:?} is no user event");
     // SAFETY: the event is a live user event.
-    unsafe { cl!(clSetUserEventStatus(event.as_ptr(), status)) }
+    let set = || unsafe { cl!(clSetUserEventStatus(event.as_ptr(), status)) };
+    watch::ending(event.as_ptr(), &set)
         .detail(|| "a user event can be set only once".to_owned())?;
     // Other code may have created the event.
     let _ =
         UNSET_USER_EVENTS.fetch_update(Ordering::Relaxed, Ordering::Relaxed, |n| n.checked_sub(1));
-    // This is sooner than a poll, and surer than a callback.
-    watch::signal(event.as_ptr());
     Ok(())
 }
 

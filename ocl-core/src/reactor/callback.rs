@@ -3,6 +3,7 @@
 //! The driver gets a key, never a pointer, so a call that comes late or twice finds nothing and
 //! does nothing.
 
+use std::cell::Cell;
 use std::ffi::c_void;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
@@ -92,10 +93,19 @@ pub(crate) fn on_destruction(
     Ok(())
 }
 
+thread_local!(static IS_RUNNING: Cell<bool> = const { Cell::new(false) });
+
+/// Whether a driver has called this thread back, and is waiting for it to return.
+pub(super) fn is_running() -> bool {
+    IS_RUNNING.get()
+}
+
 pub(crate) fn run_once(key: *mut c_void, argument: *mut c_void) {
     let closure = lock(&CLOSURES).remove(key.addr());
     if let Some(Closure::Once(closure)) = closure {
+        let was_running = IS_RUNNING.replace(true);
         contain(|| closure(argument));
+        IS_RUNNING.set(was_running);
     }
 }
 

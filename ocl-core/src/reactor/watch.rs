@@ -6,8 +6,8 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::task::Waker;
 
-use super::Worker;
 use super::helper::{self, Helper};
+use super::{Worker, callback};
 use crate::driver::{Gate, cl, since};
 use crate::error::Result;
 use crate::handle::Event;
@@ -63,7 +63,7 @@ extern "system" fn reached(_: cl_event, _: cl_int, key: *mut c_void) {
 }
 
 /// Has whoever waits on the event look at it again.
-pub(crate) fn signal(event: cl_event) {
+fn signal(event: cl_event) {
     let key = event.addr();
     let take =
         |entry: &mut Entry| ((mem::take(&mut entry.sleepers), !entry.closures.is_empty()), false);
@@ -74,6 +74,19 @@ pub(crate) fn signal(event: cl_event) {
     if !sleepers.is_empty() {
         WAKER.run(move || sleepers.wake());
     }
+}
+
+/// Runs `end`, which ends a user event, and tells those who wait on it. That is sooner than a poll, and
+/// surer than a callback.
+pub(crate) fn ending(event: cl_event, end: &dyn Fn() -> Result<()>) -> Result<()> {
+    let key = event.addr();
+    // Taken before the driver calls back, which would send each task by way of another thread.
+    let take = |entry: &mut Entry| (mem::take(&mut entry.sleepers), false);
+    let sleepers = (!callback::is_running()).then(|| Shard::of(key).edit(key, take)).flatten();
+    let outcome = end();
+    sleepers.unwrap_or_default().wake();
+    signal(event);
+    outcome
 }
 
 pub(crate) fn has_sleepers(event: &Event) -> bool {
