@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::handle::{ClContextPtr, context_of};
 use crate::reactor::callback;
 
-/// As [`Context::platform`].
+/// As [`Context::platform`](crate::Context::platform).
 pub fn get_context_platform<C: ClContextPtr>(context: C) -> Result<Option<PlatformId>> {
     context_of(context)?.platform()
 }
