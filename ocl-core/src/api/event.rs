@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use crate::driver::{cl, create};
 use crate::error::{Detail, Error, Result, ensure};
+use crate::handle::layer::{self, Awaited};
 use crate::handle::{
     ClContextPtr, ClEventPtrRef, ClWaitListPtr, Event, SEVERAL_PLATFORMS, UNSET_USER_EVENTS,
     context_of, event_of, wait_for_all,
@@ -115,6 +116,7 @@ fn set_status(event: &Event, status: cl_int) -> Result<()> {
     let set = || unsafe { cl!(clSetUserEventStatus(event.as_ptr(), status)) };
     watch::ending(event.as_ptr(), &set)
         .detail(|| "a user event can be set only once".to_owned())?;
+    layer::ended(std::slice::from_ref(event));
     // Other code may have created the event.
     let _ =
         UNSET_USER_EVENTS.fetch_update(Ordering::Relaxed, Ordering::Relaxed, |n| n.checked_sub(1));
@@ -185,12 +187,14 @@ pub fn wait_for_events(num_events: u32, event_list: &dyn ClWaitListPtr) -> Resul
     let events = event_list.events();
     let (wanted, has) = (num_events as usize, events.len());
     ensure!(wanted <= has, "clWaitForEvents", "{wanted} events were asked of a list of {has}");
-    if SEVERAL_PLATFORMS.load(Ordering::Relaxed) {
-        // Each goes to its own driver.
-        let outcomes = events[..wanted].chunks(1).map(wait_for_all);
-        return outcomes.fold(Ok(()), Result::and);
-    }
-    wait_for_all(&events[..wanted])
+    let events = &events[..wanted];
+    layer::wait(Awaited::Events(events), true, &mut || {
+        if SEVERAL_PLATFORMS.load(Ordering::Relaxed) {
+            // Each goes to its own driver.
+            return events.chunks(1).map(wait_for_all).fold(Ok(()), Result::and);
+        }
+        wait_for_all(events)
+    })
 }
 
 /// Adds a driver reference, for C code that will release it.

@@ -5,6 +5,7 @@ use num_traits::FromPrimitive;
 use crate::api::promoted::clCreateCommandQueueWithPropertiesKHR;
 use crate::driver::{Gate, PropertyList, cl, create, entry};
 use crate::error::{Detail, Error, Result, ensure};
+use crate::handle::layer::{self, Awaited};
 use crate::handle::{ClContextPtr, ClDeviceIdPtr, CommandQueue, Place, context_of, device_of};
 use crate::reactor::follow;
 use crate::sys::{self};
@@ -57,7 +58,7 @@ pub fn create_command_queue_with_properties<C: ClContextPtr, D: ClDeviceIdPtr>(
     properties: &QueueProperties,
 ) -> Result<CommandQueue> {
     const CALL: &str = "clCreateCommandQueueWithProperties";
-    let (context, device, flags) = (context_of(context)?, device_of(device)?, properties.flags);
+    let (context, device, mut flags) = (context_of(context)?, device_of(device)?, properties.flags);
     context.ensure_same_platform(CALL, &device)?;
     if flags
         .intersects(CommandQueueProperties::ON_DEVICE | CommandQueueProperties::ON_DEVICE_DEFAULT)
@@ -65,6 +66,8 @@ pub fn create_command_queue_with_properties<C: ClContextPtr, D: ClDeviceIdPtr>(
         device.require_capability("an on-device queue", Capability::DeviceQueues)?;
     }
     properties.list.check(&device)?;
+    layer::start()?;
+    layer::all().iter().try_for_each(|layer| layer.new_queue(&mut flags))?;
     let place = Place { requested: properties.list.clone(), ..Place::new(context, device, flags)? };
     let (context, device_ptr) = (place.context.0.ptr, device.as_raw());
     let plain = properties.list.is_empty() && !place.on_device;
@@ -138,7 +141,7 @@ pub fn flush(command_queue: &CommandQueue) -> Result<()> {
 /// Blocks until the queue's commands have ended.
 #[doc(alias = "clFinish")]
 pub fn finish(command_queue: &CommandQueue) -> Result<()> {
-    command_queue.finish()
+    layer::wait(Awaited::Queue(command_queue), true, &mut || command_queue.finish())
 }
 
 impl CommandQueue {

@@ -8,6 +8,7 @@ use super::khr_external_semaphore::ExternalSemaphoreType;
 use crate::api::{Command, flush};
 use crate::driver::{Call, DeviceId, Gate, OpenclVersion, Reply, Request, counted};
 use crate::error::{Error, Result, check, ensure};
+use crate::handle::layer::Work;
 use crate::handle::{
     ClContextPtr, ClDeviceIdPtr, ClNullEventPtr, ClWaitListPtr, CommandQueue, Context, context_of,
     device_of,
@@ -268,7 +269,7 @@ fn enqueue(
         false => (&clEnqueueWaitSemaphoresKHR, Turn::Wait, Turn::Signal),
     };
     let (call, place) = (function.of(queue)?, queue.place()?);
-    let command = Command::new(function.name, queue, wait_list, new_event);
+    let command = Command::new(function.name, queue, wait_list, new_event).doing(Work::Semaphore);
     for Semaphore(semaphore) in semaphores {
         queue.ensure_same_platform(function.name, &semaphore.context)?;
         ensure!(

@@ -82,6 +82,7 @@ impl ContextFacts {
         devices: &[DeviceId],
         listeners: Option<Attachment>,
     ) -> Result<Arc<ContextFacts>> {
+        super::layer::start()?;
         if devices.is_empty() {
             return Err(Error::reply("CL_CONTEXT_DEVICES", "the context has no device"));
         }

@@ -29,6 +29,12 @@ pub(crate) fn image_extent(
 }
 
 impl ImageLayout {
+    /// The size of the pixels of a region that the image contains.
+    #[inline]
+    pub fn bytes_of(&self, region: [usize; 3]) -> usize {
+        region.into_iter().fold(self.pixel_bytes, usize::saturating_mul)
+    }
+
     pub fn query(image: &Mem, image_type: MemObjectType) -> Result<ImageLayout> {
         let image = image.as_ptr();
         let layers = match image_type {

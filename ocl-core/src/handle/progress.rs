@@ -7,6 +7,7 @@ use std::sync::atomic::AtomicUsize;
 use std::time::Duration;
 use std::{ptr, slice, thread};
 
+use super::layer::{self, Awaited};
 use super::{CommandQueue, Context, Event, InContext, Object, two_contexts, with_handles};
 use crate::driver::{Plain, cl};
 use crate::error::{Error, Result};
@@ -22,11 +23,24 @@ impl Event {
     ///
     /// It sends a command that is still queued to the device, so polling it always comes to an end.
     pub fn is_complete(&self) -> Result<bool> {
-        Ok(self.outcome_at(self.polled_status()).transpose()?.is_some())
+        let outcome = self.outcome_at(self.polled_status());
+        Ok(outcome.map(|outcome| self.polled(outcome)).transpose()?.is_some())
+    }
+
+    /// What the program is told when its poll has found this `outcome`.
+    #[inline]
+    pub(crate) fn polled(&self, outcome: Result<()>) -> Result<()> {
+        outcome?;
+        layer::wait(Awaited::Events(slice::from_ref(self)), false, &mut || Ok(()))
     }
 
     /// Blocks until the command has ended. A command that failed is an error.
     pub fn wait_for(&self) -> Result<()> {
+        layer::wait(Awaited::Events(slice::from_ref(self)), true, &mut || self.wait_unshown())
+    }
+
+    /// As [`wait_for`](Self::wait_for), for the library's own waits, which take no layer's errors.
+    pub(crate) fn wait_unshown(&self) -> Result<()> {
         self.checked_ptr()?;
         wait_for_all(slice::from_ref(self))
     }
@@ -74,7 +88,7 @@ impl Event {
     /// As [`wait_for`](Self::wait_for), but if the wait itself fails, it waits by polling. If that
     /// fails too, the command may still be running: see [`has_ended`](Self::has_ended).
     pub(crate) fn settle(&self) -> Result<()> {
-        let outcome = self.wait_for();
+        let outcome = self.wait_unshown();
         if !tells_the_end(&outcome) {
             self.poll_to_the_end();
         }
@@ -144,8 +158,10 @@ impl Event {
     /// [`wait_for`](Self::wait_for), it first flushes every queue of the context, and it goes on
     /// waiting if only the driver's wait fails.
     pub fn wait(&self) -> Result<()> {
-        let flushed = self.flush_dependencies();
-        self.settle().and(flushed)
+        layer::wait(Awaited::Events(slice::from_ref(self)), true, &mut || {
+            let flushed = self.flush_dependencies();
+            self.settle().and(flushed)
+        })
     }
 
     pub(crate) fn flush_dependencies(&self) -> Result<()> {
@@ -171,9 +187,13 @@ pub(crate) fn wait_for_all(events: &[Event]) -> Result<()> {
 }
 
 fn wait_in_driver(events: &[Event]) -> Result<()> {
-    with_handles(events, |count, list| match count {
+    let outcome = with_handles(events, |count, list| match count {
         0 => Ok(()),
         // SAFETY: the events are live.
         _ => unsafe { cl!(clWaitForEvents(count, list)) },
-    })
+    });
+    if tells_the_end(&outcome) {
+        layer::ended(events);
+    }
+    outcome
 }

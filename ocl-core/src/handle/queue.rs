@@ -1,9 +1,11 @@
 //! The handle of a command queue.
 
+use std::panic::Location;
 use std::ptr;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
 
+use super::layer::{self, Shown, Work};
 use super::{
     Activity, Attachment, BareQueue, ClContextPtr, Context, Event, Tail, UNSET_USER_EVENTS,
     counted_handle,
@@ -62,6 +64,7 @@ pub(crate) struct Place {
 
 impl Place {
     pub fn new(context: Context, device: DeviceId, flags: CommandQueueProperties) -> Result<Place> {
+        layer::start()?;
         let on_device = flags.contains(CommandQueueProperties::ON_DEVICE);
         Ok(Place {
             context,
@@ -159,20 +162,23 @@ impl CommandQueue {
 
     pub(crate) fn finish(&self) -> Result<()> {
         let queue = self.host_ptr("clFinish")?;
-        self.activity().finishing(|| {
+        let mut finish = || {
             if self.quirks()?.finishes_early {
                 // A command that failed is no failure of `clFinish`.
                 let _ = self.uncounted_marker()?.settle();
             }
             // SAFETY: the queue is live.
             unsafe { cl!(clFinish(queue)) }
-        })
+        };
+        self.activity().finishing(|| layer::finish(self, &mut finish))
     }
 
     /// An event that completes after the commands that are in the queue now.
     pub(crate) fn marker(&self) -> Result<Event> {
         let _entry = self.activity().enter();
-        self.uncounted_marker()
+        let (call, caller) = ("clEnqueueMarkerWithWaitList", Location::caller());
+        let shown = Shown { call, queue: self, blocks: false, work: Work::Marker, caller };
+        layer::command(layer::all(), &shown, &[], &mut |_| self.uncounted_marker())
     }
 
     fn uncounted_marker(&self) -> Result<Event> {

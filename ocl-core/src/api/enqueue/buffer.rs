@@ -7,6 +7,7 @@ use super::{Command, enqueue};
 use crate::api::create_buffer;
 use crate::driver::{Gate, OpenclVersion};
 use crate::error::{Detail, Result, ensure};
+use crate::handle::layer::{Span, Work};
 use crate::handle::{
     AsMem, ClNullEventPtr, ClWaitListPtr, CommandQueue, Event, Mem, MemCmdAll, MemCmdRw,
 };
@@ -24,6 +25,26 @@ pub(crate) struct BoxCopy {
     pub dst: Side,
     /// A buffer that the box must pass through, in two copies.
     pub scratch: Option<(Mem, Rect)>,
+}
+
+impl<'a> Span<'a> {
+    /// `size` bytes from byte `start` on, which are `T`s.
+    #[inline]
+    pub fn of<T>(buffer: &'a Mem, start: usize, size: usize) -> Span<'a> {
+        Span { buffer, bytes: start..start + size, element_bytes: size_of::<T>(), has_gaps: false }
+    }
+
+    /// A box that lies within the buffer.
+    fn of_box<T>(buffer: &'a Mem, rect: &Rect) -> Span<'a> {
+        let [x, y, z] = rect.origin;
+        let start = x + y * rect.row_pitch + z * rect.slice_pitch;
+        let has_gaps = rect.end - start != box_bytes(rect);
+        Span { has_gaps, ..Span::of::<T>(buffer, start, rect.end - start) }
+    }
+}
+
+fn box_bytes(rect: &Rect) -> usize {
+    rect.region.iter().product()
 }
 
 impl<Ewl: ClWaitListPtr, En: ClNullEventPtr> Command<'_, Ewl, En> {
@@ -124,6 +145,7 @@ impl<Ewl: ClWaitListPtr, En: ClNullEventPtr> Command<'_, Ewl, En> {
 /// # Safety
 /// Unless `block` is set, `data` stays valid and otherwise unused until the command has ended.
 #[inline]
+#[track_caller]
 #[doc(alias = "clEnqueueReadBuffer")]
 pub unsafe fn enqueue_read_buffer<T, M, En, Ewl>(
     command_queue: &CommandQueue,
@@ -146,6 +168,8 @@ where
     if size == 0 {
         return command.skip();
     }
+    let span = Some(Span::of::<T>(buffer.as_mem(), offset, size));
+    let command = command.doing(Work::Transfer { from: span, to: None, bytes: size });
     let host = data.as_mut_ptr().cast();
     // SAFETY: `host` has `size` bytes, and the caller answers for their lifetime.
     unsafe { enqueue!(command, clEnqueueReadBuffer(mem, block.into(), offset, size, host)) }
@@ -156,6 +180,7 @@ where
 /// # Safety
 /// Unless `block` is set, `data` stays valid and unchanged until the command has ended.
 #[inline]
+#[track_caller]
 #[doc(alias = "clEnqueueWriteBuffer")]
 pub unsafe fn enqueue_write_buffer<T, M, En, Ewl>(
     command_queue: &CommandQueue,
@@ -178,6 +203,8 @@ where
     if size == 0 {
         return command.skip();
     }
+    let span = Some(Span::of::<T>(buffer.as_mem(), offset, size));
+    let command = command.doing(Work::Transfer { from: None, to: span, bytes: size });
     let host = data.as_ptr().cast();
     // SAFETY: `host` has `size` bytes, and the caller answers for their lifetime.
     unsafe { enqueue!(command, clEnqueueWriteBuffer(mem, block.into(), offset, size, host)) }
@@ -188,6 +215,7 @@ where
 ///
 /// # Safety
 /// As for [`enqueue_read_buffer`].
+#[track_caller]
 #[doc(alias = "clEnqueueReadBufferRect")]
 pub unsafe fn enqueue_read_buffer_rect<T, M, En, Ewl>(
     command_queue: &CommandQueue,
@@ -223,6 +251,8 @@ where
         region,
         [host_row_pitch_bytes, host_slc_pitch_bytes],
     )?;
+    let span = Some(Span::of_box::<T>(buffer.as_mem(), &device));
+    let command = command.doing(Work::Transfer { from: span, to: None, bytes: box_bytes(&device) });
     // SAFETY: the box lies within `data`, and the caller answers for its lifetime.
     unsafe {
         enqueue!(command, clEnqueueReadBufferRect(
@@ -237,6 +267,7 @@ where
 ///
 /// # Safety
 /// As for [`enqueue_write_buffer`].
+#[track_caller]
 #[doc(alias = "clEnqueueWriteBufferRect")]
 pub unsafe fn enqueue_write_buffer_rect<T, M, En, Ewl>(
     command_queue: &CommandQueue,
@@ -272,6 +303,8 @@ where
         region,
         [host_row_pitch_bytes, host_slc_pitch_bytes],
     )?;
+    let span = Some(Span::of_box::<T>(buffer.as_mem(), &device));
+    let command = command.doing(Work::Transfer { from: None, to: span, bytes: box_bytes(&device) });
     // SAFETY: the box lies within `data`, and the caller answers for its lifetime.
     unsafe {
         enqueue!(command, clEnqueueWriteBufferRect(
@@ -284,6 +317,7 @@ where
 
 /// Copies `len` elements. The ranges must not overlap.
 #[inline]
+#[track_caller]
 #[doc(alias = "clEnqueueCopyBuffer")]
 pub fn enqueue_copy_buffer<T, M, En, Ewl>(
     command_queue: &CommandQueue,
@@ -307,12 +341,18 @@ where
     if size == 0 {
         return command.skip();
     }
+    let command = command.doing(Work::Transfer {
+        from: Some(Span::of::<T>(src_buffer.as_mem(), from, size)),
+        to: Some(Span::of::<T>(dst_buffer.as_mem(), to, size)),
+        bytes: size,
+    });
     // SAFETY: both ranges lie within live buffers.
     unsafe { enqueue!(command, clEnqueueCopyBuffer(src, dst, from, to, size)) }
         .detail(|| format!("copying {len} elements from offset {src_offset} to {dst_offset}"))
 }
 
 /// Copies a box, with the units of [`enqueue_read_buffer_rect`].
+#[track_caller]
 #[doc(alias = "clEnqueueCopyBufferRect")]
 pub fn enqueue_copy_buffer_rect<T, M, En, Ewl>(
     command_queue: &CommandQueue,
@@ -341,11 +381,21 @@ where
     let from = (src_buffer.as_mem(), src_origin, [src_row_pitch_bytes, src_slc_pitch_bytes]);
     let to = (dst_buffer.as_mem(), dst_origin, [dst_row_pitch_bytes, dst_slc_pitch_bytes]);
     let BoxCopy { src, dst, scratch } = command.box_copy::<T>([from, to], region)?;
-    let Some((scratch, tight)) = scratch else { return command.copy_box(src, dst) };
+    let span = |(buffer, origin, pitches)| -> Result<_> {
+        Ok(Some(Span::of_box::<T>(buffer, &command.rect::<T>(buffer, origin, region, pitches)?.1)))
+    };
+    let (from, to, bytes) = (span(from)?, span(to)?, box_bytes(&src.1));
+    let Some((scratch, tight)) = scratch else {
+        return command.doing(Work::Transfer { from, to, bytes }).copy_box(src, dst);
+    };
     let Command { call, wait_list, new_event, .. } = command;
     let (between, mut arrived) = ((scratch.as_ptr(), tight), Event::null());
-    Command::new(call, command_queue, wait_list, Some(&mut arrived)).copy_box(src, between)?;
-    Command::new(call, command_queue, Some(&arrived), new_event).copy_box(between, dst)
+    Command::new(call, command_queue, wait_list, Some(&mut arrived))
+        .doing(Work::Transfer { from, to: None, bytes })
+        .copy_box(src, between)?;
+    Command::new(call, command_queue, Some(&arrived), new_event)
+        .doing(Work::Transfer { from: None, to, bytes })
+        .copy_box(between, dst)
 }
 
 /// The size of a fill pattern, which OpenCL limits to that of its own types.
@@ -361,6 +411,7 @@ pub(crate) fn pattern_bytes<T>(call: &'static str) -> Result<usize> {
 
 /// Sets `len` elements from `offset` on to `pattern`, whose size must be a power of two up to 128.
 #[inline]
+#[track_caller]
 #[doc(alias = "clEnqueueFillBuffer")]
 pub fn enqueue_fill_buffer<T, M, En, Ewl>(
     command_queue: &CommandQueue,
@@ -384,6 +435,8 @@ where
         return command.skip();
     }
     let (value, value_size) = (ptr::from_ref(&pattern).cast(), pattern_bytes::<T>(command.call)?);
+    let span = Some(Span::of::<T>(buffer.as_mem(), offset, size));
+    let command = command.doing(Work::Transfer { from: None, to: span, bytes: size });
     // SAFETY: the driver copies the pattern before it returns.
     unsafe {
         enqueue!(command, clEnqueueFillBuffer(mem, value, value_size, offset, size) if command_queue)

@@ -9,6 +9,7 @@ use std::ptr;
 use super::{Command, enqueue};
 use crate::driver::{Gate, OpenclVersion};
 use crate::error::{Error, Result, ensure};
+use crate::handle::layer::{Span, Work};
 use crate::handle::{
     AsMem, ClNullEventPtr, ClWaitListPtr, CommandQueue, ImageLayout, Mem, MemCmdAll, MemCmdRw,
 };
@@ -77,6 +78,7 @@ impl<Ewl: ClWaitListPtr, En: ClNullEventPtr> Command<'_, Ewl, En> {
 ///
 /// # Safety
 /// As for [`enqueue_read_buffer`](super::enqueue_read_buffer).
+#[track_caller]
 #[doc(alias = "clEnqueueReadImage")]
 pub unsafe fn enqueue_read_image<T, M, En, Ewl>(
     command_queue: &CommandQueue,
@@ -104,6 +106,7 @@ where
     }
     let [row, slice] =
         command.host_pitches(&layout, region, [row_pitch_bytes, slc_pitch_bytes], data)?;
+    let command = command.doing(Work::moving(layout.bytes_of(region)));
     let (origin, region, host) = (origin.as_ptr(), region.as_ptr(), data.as_mut_ptr().cast());
     // SAFETY: the pixels lie within `data`, and the caller answers for its lifetime.
     unsafe {
@@ -115,6 +118,7 @@ where
 ///
 /// # Safety
 /// As for [`enqueue_write_buffer`](super::enqueue_write_buffer).
+#[track_caller]
 #[doc(alias = "clEnqueueWriteImage")]
 pub unsafe fn enqueue_write_image<T, M, En, Ewl>(
     command_queue: &CommandQueue,
@@ -146,6 +150,7 @@ where
         [input_row_pitch_bytes, input_slc_pitch_bytes],
         data,
     )?;
+    let command = command.doing(Work::moving(layout.bytes_of(region)));
     let (origin, region, host) = (origin.as_ptr(), region.as_ptr(), data.as_ptr().cast());
     // SAFETY: the pixels lie within `data`, and the caller answers for its lifetime.
     unsafe {
@@ -155,6 +160,7 @@ where
 
 /// Sets a region to a colour: red, green, blue and alpha as four `i32`s or `u32`s for integer
 /// channels, and as four `f32`s for all others. A depth image takes one `f32`.
+#[track_caller]
 #[doc(alias = "clEnqueueFillImage")]
 pub fn enqueue_fill_image<T, M, En, Ewl>(
     command_queue: &CommandQueue,
@@ -192,6 +198,7 @@ where
     if region.contains(&0) {
         return command.skip();
     }
+    let command = command.doing(Work::moving(layout.bytes_of(region)));
     // SAFETY: at most 16 bytes are copied, and the driver copies them before it returns.
     unsafe {
         ptr::copy_nonoverlapping(
@@ -205,6 +212,7 @@ where
 }
 
 /// Copies a region between images of one format.
+#[track_caller]
 #[doc(alias = "clEnqueueCopyImage")]
 pub fn enqueue_copy_image<En: ClNullEventPtr, Ewl: ClWaitListPtr>(
     command_queue: &CommandQueue,
@@ -217,19 +225,21 @@ pub fn enqueue_copy_image<En: ClNullEventPtr, Ewl: ClWaitListPtr>(
     new_event: Option<En>,
 ) -> Result<()> {
     let command = Command::new("clEnqueueCopyImage", command_queue, wait_list, new_event);
-    let (src, from) = command.region(src_image, src_origin, region)?;
+    let (src, layout) = command.region(src_image, src_origin, region)?;
     let (dst, to) = command.region(dst_image, dst_origin, region)?;
-    let (from, to) = (from.pixel_bytes, to.pixel_bytes);
+    let (from, to) = (layout.pixel_bytes, to.pixel_bytes);
     ensure!(from == to, command.call, "the formats differ: pixels of {from} and of {to} bytes");
     if region.contains(&0) {
         return command.skip();
     }
+    let command = command.doing(Work::moving(layout.bytes_of(region)));
     let (from, to, region) = (src_origin.as_ptr(), dst_origin.as_ptr(), region.as_ptr());
     // SAFETY: the region lies within both images.
     unsafe { enqueue!(command, clEnqueueCopyImage(src, dst, from, to, region)) }
 }
 
 /// Copies a region into a buffer, tightly packed from element `dst_offset` on.
+#[track_caller]
 #[doc(alias = "clEnqueueCopyImageToBuffer")]
 pub fn enqueue_copy_image_to_buffer<T, M, En, Ewl>(
     command_queue: &CommandQueue,
@@ -254,12 +264,16 @@ where
         return command.skip();
     }
     let (dst, offset) = command.pixels_in::<T>(dst_buffer.as_mem(), dst_offset, &layout, region)?;
+    let bytes = layout.bytes_of(region);
+    let to = Some(Span::of::<T>(dst_buffer.as_mem(), dst_offset * size_of::<T>(), bytes));
+    let command = command.doing(Work::Transfer { from: None, to, bytes });
     let (origin, region) = (src_origin.as_ptr(), region.as_ptr());
     // SAFETY: the pixels lie within the image and the buffer.
     unsafe { enqueue!(command, clEnqueueCopyImageToBuffer(src, dst, origin, region, offset)) }
 }
 
 /// Copies tightly packed pixels, from element `src_offset` of a buffer on, into a region.
+#[track_caller]
 #[doc(alias = "clEnqueueCopyBufferToImage")]
 pub fn enqueue_copy_buffer_to_image<T, M, En, Ewl>(
     command_queue: &CommandQueue,
@@ -284,6 +298,9 @@ where
         return command.skip();
     }
     let (src, offset) = command.pixels_in::<T>(src_buffer.as_mem(), src_offset, &layout, region)?;
+    let bytes = layout.bytes_of(region);
+    let from = Some(Span::of::<T>(src_buffer.as_mem(), src_offset * size_of::<T>(), bytes));
+    let command = command.doing(Work::Transfer { from, to: None, bytes });
     let (origin, region) = (dst_origin.as_ptr(), region.as_ptr());
     // SAFETY: the pixels lie within the buffer and the image.
     unsafe { enqueue!(command, clEnqueueCopyBufferToImage(src, dst, offset, origin, region)) }

@@ -5,8 +5,16 @@ use std::ptr;
 use super::{Command, enqueue};
 use crate::api::Kernel;
 use crate::error::{Detail, Result, ensure};
+use crate::handle::layer::{Launch, Work};
 use crate::handle::{ClNullEventPtr, ClWaitListPtr, CommandQueue};
 use crate::sys::{self, MapToVec};
+
+impl<'a> Launch<'a> {
+    #[allow(dead_code)]
+    pub fn kernel(&self) -> &'a Kernel {
+        self.kernel.downcast_ref().expect("only this file describes launches")
+    }
+}
 
 /// Launches a kernel over the first `work_dims` axes of the sizes given.
 ///
@@ -16,6 +24,7 @@ use crate::sys::{self, MapToVec};
 /// they were set (see [`set_kernel_arg`](crate::set_kernel_arg)) must suit their parameters.
 #[inline]
 #[allow(clippy::too_many_arguments)]
+#[track_caller]
 #[doc(alias = "clEnqueueNDRangeKernel")]
 pub unsafe fn enqueue_kernel<En: ClNullEventPtr, Ewl: ClWaitListPtr>(
     command_queue: &CommandQueue,
@@ -35,6 +44,7 @@ pub unsafe fn enqueue_kernel<En: ClNullEventPtr, Ewl: ClWaitListPtr>(
     }
     let offset = global_work_offset.as_ref().map_or(ptr::null(), |offset| offset.as_ptr());
     let (global_ptr, local_ptr) = (global.as_ptr(), local.map_or(ptr::null(), <[usize]>::as_ptr));
+    let command = command.doing(Work::Launch(Launch { kernel, global, local }));
     // SAFETY: the caller's contract; each array has at least `work_dims` sizes.
     unsafe {
         kernel.prepare_launch(command_queue)?;
@@ -84,6 +94,7 @@ pub(crate) fn launch_sizes<'s>(
 ///
 /// # Safety
 /// As for [`enqueue_kernel`].
+#[track_caller]
 #[doc(alias = "clEnqueueTask")]
 pub unsafe fn enqueue_task<En: ClNullEventPtr, Ewl: ClWaitListPtr>(
     command_queue: &CommandQueue,
@@ -92,7 +103,8 @@ pub unsafe fn enqueue_task<En: ClNullEventPtr, Ewl: ClWaitListPtr>(
     new_event: Option<En>,
     _kernel_name: Option<&str>,
 ) -> Result<()> {
-    let command = Command::new("clEnqueueTask", command_queue, wait_list, new_event);
+    let command = Command::new("clEnqueueTask", command_queue, wait_list, new_event)
+        .doing(Work::Launch(Launch { kernel, global: &[1], local: Some(&[1]) }));
     // SAFETY: the caller's contract.
     unsafe {
         kernel.prepare_launch(command_queue)?;

@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::{Command, enqueue};
 use crate::driver::{Gate, create};
 use crate::error::{Error, Result, ensure};
+use crate::handle::layer::{Span, Work};
 use crate::handle::mapped_ranges::Mapped;
 use crate::handle::{AsMem, ClNullEventPtr, ClWaitListPtr, CommandQueue, Mem, MemCmdAll};
 use crate::prm::OclPrm;
@@ -120,6 +121,7 @@ fn check_flags(queue: &CommandQueue, flags: MapFlags) -> Result<()> {
 /// # Safety
 /// Until it is unmapped, no command and no other mapping writes the range, or reads it if this one
 /// is for writing.
+#[track_caller]
 #[doc(alias = "clEnqueueMapBuffer")]
 pub unsafe fn enqueue_map_buffer<T, M, En, Ewl>(
     command_queue: &CommandQueue,
@@ -145,6 +147,9 @@ where
         return command.skip().map(|()| MemMap::empty());
     }
     check_flags(command_queue, map_flags)?;
+    let span = Some(Span::of::<T>(buffer, offset, size));
+    let (from, to) = if map_flags == MapFlags::READ { (span, None) } else { (None, span) };
+    let command = command.doing(Work::Transfer { from, to, bytes: size });
     // SAFETY: the range lies within the buffer.
     let ptr = command.submit(|raw| unsafe {
         create!(clEnqueueMapBuffer(
@@ -166,6 +171,7 @@ where
 ///
 /// # Safety
 /// As for [`enqueue_map_buffer`].
+#[track_caller]
 #[doc(alias = "clEnqueueMapImage")]
 pub unsafe fn enqueue_map_image<T, M, En, Ewl>(
     command_queue: &CommandQueue,
@@ -195,6 +201,7 @@ where
         return command.skip().map(|()| MemMap::empty());
     }
     check_flags(command_queue, map_flags)?;
+    let command = command.doing(Work::moving(layout.bytes_of(region)));
     // SAFETY: the region lies within the image.
     let ptr = command.submit(|raw| unsafe {
         create!(clEnqueueMapImage(
@@ -215,6 +222,7 @@ where
 }
 
 /// Ends a mapping. Giving it to another object, or twice, is an error.
+#[track_caller]
 #[doc(alias = "clEnqueueUnmapMemObject")]
 pub fn enqueue_unmap_mem_object<T, M, En, Ewl>(
     command_queue: &CommandQueue,

@@ -11,6 +11,7 @@ mod native;
 mod order;
 mod svm;
 
+use std::panic::Location;
 use std::ptr;
 
 pub use buffer::*;
@@ -22,6 +23,7 @@ pub use order::*;
 pub use svm::*;
 
 use crate::error::{Error, Result};
+use crate::handle::layer::{self, Shown, Work};
 use crate::handle::{
     ClNullEventPtr, ClWaitListPtr, CommandQueue, Event, InContext, Mem, events_may_be_foreign,
     with_handles,
@@ -33,6 +35,8 @@ pub(crate) struct Command<'q, Ewl, En> {
     pub call: &'static str,
     pub queue: &'q CommandQueue,
     block: bool,
+    work: Work<'q>,
+    caller: &'static Location<'static>,
     wait_list: Option<Ewl>,
     new_event: Option<En>,
 }
@@ -47,19 +51,27 @@ pub(crate) struct Raw {
 
 impl<'q, Ewl: ClWaitListPtr, En: ClNullEventPtr> Command<'q, Ewl, En> {
     #[inline]
+    #[track_caller]
     pub fn new(
         call: &'static str,
         queue: &'q CommandQueue,
         wait_list: Option<Ewl>,
         new_event: Option<En>,
     ) -> Self {
-        Command { call, queue, block: false, wait_list, new_event }
+        let (work, caller) = (Work::Other, Location::caller());
+        Command { call, queue, block: false, work, caller, wait_list, new_event }
     }
 
     /// Says that the call blocks.
     #[inline]
     pub fn blocking(self, block: bool) -> Self {
         Command { block, ..self }
+    }
+
+    /// Says what the command does, for the [layers](layer).
+    #[inline]
+    pub fn doing(self, work: Work<'q>) -> Self {
+        Command { work, ..self }
     }
 
     /// The C handle of an object that the queue's driver can take. A pooled one learns of the queue.
@@ -80,6 +92,19 @@ impl<'q, Ewl: ClWaitListPtr, En: ClNullEventPtr> Command<'q, Ewl, En> {
         if !waits.is_empty() && (verify || events_may_be_foreign()) {
             vet(self.call, self.queue, waits, self.block)?;
         }
+        if layer::are_on() {
+            let Command { call: name, queue, block: blocks, work, caller, .. } = self;
+            let (mut call, mut result) = (Some(call), None);
+            let shown = Shown { call: name, queue, blocks, work, caller };
+            let created = submit_through_layers(&shown, waits, &mut |raw| {
+                result = Some(call.take().expect("a layer enqueues once")(raw)?);
+                Ok(())
+            })?;
+            if let Some(mut place) = self.new_event {
+                created.store_in(&mut place);
+            }
+            return Ok(result.expect("a layer enqueues or fails"));
+        }
         let mut created = ptr::null_mut();
         let event =
             if verify || self.new_event.is_some() { &raw mut created } else { ptr::null_mut() };
@@ -90,7 +115,7 @@ impl<'q, Ewl: ClWaitListPtr, En: ClNullEventPtr> Command<'q, Ewl, En> {
         // SAFETY: after success it is null or a reference that the call gave us.
         let created = unsafe { Event::from_raw_create_ptr(created) };
         if verify {
-            created.wait_for()?;
+            created.wait_unshown()?;
         }
         if let Some(mut place) = self.new_event {
             created.store_in(&mut place);
@@ -106,8 +131,10 @@ impl<'q, Ewl: ClWaitListPtr, En: ClNullEventPtr> Command<'q, Ewl, En> {
     ) -> Result<()> {
         crate::reactor::helper::start()?;
         let mut event = Event::null();
-        Command::new(self.call, self.queue, self.wait_list, Some(&mut event)).submit(call)?;
-        let copy = self.new_event.map(|place| Ok::<_, Error>((event.try_clone()?, place)));
+        let Command { call: name, queue, block, work, caller, wait_list, new_event } = self;
+        Command { call: name, queue, block, work, caller, wait_list, new_event: Some(&mut event) }
+            .submit(call)?;
+        let copy = new_event.map(|place| Ok::<_, Error>((event.try_clone()?, place)));
         crate::reactor::watch::after(event, move |_, _| drop(held))?;
         if let Some((copy, mut place)) = copy.transpose()? {
             copy.store_in(&mut place);
@@ -124,6 +151,28 @@ impl<'q, Ewl: ClWaitListPtr, En: ClNullEventPtr> Command<'q, Ewl, En> {
         }
         self.marker()
     }
+}
+
+/// The rest of [`Command::submit`] when a layer is on. Every command then has an event.
+#[cold]
+fn submit_through_layers(
+    shown: &Shown<'_>,
+    waits: &[Event],
+    call: &mut dyn FnMut(Raw) -> Result<()>,
+) -> Result<Event> {
+    // It also covers the commands that a layer adds.
+    let _entry = shown.queue.activity().enter();
+    layer::command(layer::all(), shown, waits, &mut |layers_waits| {
+        let (queue, mut created) = (shown.queue.as_ptr(), ptr::null_mut());
+        let event = &raw mut created;
+        with_handles(layers_waits, |count, list| call(Raw { queue, count, list, event }))?;
+        // SAFETY: after success it is null or a reference that the call gave us.
+        let created = unsafe { Event::from_raw_create_ptr(created) };
+        if shown.blocks && !waits.is_empty() {
+            created.wait_unshown()?;
+        }
+        Ok(created)
+    })
 }
 
 /// Refuses events of another context, and gets those of other queues going. Before a blocking call,

@@ -4,6 +4,7 @@ use super::{Command, enqueue};
 use crate::api::promoted::clEnqueueMigrateMemObjectEXT;
 use crate::driver::{Gate, OpenclVersion, cl, counted, since};
 use crate::error::Result;
+use crate::handle::layer::Work;
 use crate::handle::{ClNullEventPtr, ClWaitListPtr, CommandQueue, Event, Mem};
 use crate::tables::constants::CL_MIGRATE_MEM_OBJECT_HOST_EXT;
 use crate::tables::{MemMigrationFlags, Need};
@@ -14,7 +15,7 @@ impl<Ewl: ClWaitListPtr, En: ClNullEventPtr> Command<'_, Ewl, En> {
             return self.with_calls_of_1_0(false);
         }
         // SAFETY: `submit` passes a live queue and events.
-        unsafe { enqueue!(self, clEnqueueMarkerWithWaitList()) }
+        unsafe { enqueue!(self.doing(Work::Marker), clEnqueueMarkerWithWaitList()) }
     }
 
     fn barrier(self) -> Result<()> {
@@ -22,12 +23,13 @@ impl<Ewl: ClWaitListPtr, En: ClNullEventPtr> Command<'_, Ewl, En> {
             return self.with_calls_of_1_0(true);
         }
         // SAFETY: `submit` passes a live queue and events.
-        unsafe { enqueue!(self, clEnqueueBarrierWithWaitList()) }
+        unsafe { enqueue!(self.doing(Work::Barrier), clEnqueueBarrierWithWaitList()) }
     }
 
     fn with_calls_of_1_0(self, barrier: bool) -> Result<()> {
+        let work = if barrier { Work::Barrier } else { Work::Marker };
         // SAFETY: `submit` passes a live queue and events.
-        self.submit(|raw| unsafe {
+        self.doing(work).submit(|raw| unsafe {
             if raw.count > 0 {
                 cl!(clEnqueueWaitForEvents(raw.queue, raw.count, raw.list))?;
             } else if barrier {

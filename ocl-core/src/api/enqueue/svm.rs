@@ -8,6 +8,7 @@ use super::{Command, enqueue, pattern_bytes};
 use crate::api::Svm;
 use crate::driver::{Gate, cl, counted};
 use crate::error::{Result, ensure};
+use crate::handle::layer::Work;
 use crate::handle::{ClNullEventPtr, ClWaitListPtr, CommandQueue};
 use crate::length;
 use crate::prm::OclPrm;
@@ -16,6 +17,7 @@ use crate::reactor::callback::Registration;
 use crate::sys::{cl_command_queue, cl_uint};
 use crate::tables::{Capability, MapFlags, MemMigrationFlags};
 
+#[track_caller]
 fn command<'q, Ewl: ClWaitListPtr, En: ClNullEventPtr>(
     call: &'static str,
     queue: &'q CommandQueue,
@@ -47,6 +49,7 @@ pub unsafe fn enqueue_svm_memcpy<T: OclPrm, En: ClNullEventPtr, Ewl: ClWaitListP
     if size == 0 {
         return command.skip();
     }
+    let command = command.doing(Work::moving(size));
     // SAFETY: the caller's contract.
     unsafe { enqueue!(command, clEnqueueSVMMemcpy(block.into(), dst.cast(), src.cast(), size)) }
 }
@@ -68,6 +71,7 @@ pub fn enqueue_svm_mem_fill<T: OclPrm, En: ClNullEventPtr, Ewl: ClWaitListPtr>(
         return command.skip();
     }
     let (value, size) = (ptr::from_ref(&pattern).cast(), pattern_bytes::<T>(command.call)?);
+    let command = command.doing(Work::moving(len * size));
     // SAFETY: the range outlives the command, and the driver copies the pattern before it returns.
     unsafe { enqueue!(command, clEnqueueSVMMemFill(dst, value, size, len * size)) }
 }
@@ -90,6 +94,7 @@ pub unsafe fn enqueue_svm_map<T: OclPrm, En: ClNullEventPtr, Ewl: ClWaitListPtr>
     let command = command("clEnqueueSVMMap", command_queue, wait_list, new_event)?.blocking(block);
     let (start, size) = (svm.ptr_for(command_queue, offset, len)?.cast(), len * size_of::<T>());
     ensure!(len > 0, command.call, "an empty range can't be mapped");
+    let command = command.doing(Work::moving(size));
     // SAFETY: the range outlives the command.
     unsafe { enqueue!(command, clEnqueueSVMMap(block.into(), map_flags.bits(), start, size)) }
 }

@@ -6,6 +6,7 @@ use super::{Usm, UsmType, clEnqueueMemFillINTEL, clEnqueueMemcpyINTEL, clEnqueue
 use crate::api::{Command, Kernel, pattern_bytes};
 use crate::driver::cl;
 use crate::error::{Result, check};
+use crate::handle::layer::Work;
 use crate::handle::{ClNullEventPtr, ClWaitListPtr, CommandQueue};
 use crate::length;
 use crate::prm::OclPrm;
@@ -34,7 +35,7 @@ pub unsafe fn enqueue_usm_memcpy<T: OclPrm, En: ClNullEventPtr, Ewl: ClWaitListP
         return command.skip();
     }
     // SAFETY: the caller's contract.
-    command.submit(|raw| unsafe {
+    command.doing(Work::moving(size)).submit(|raw| unsafe {
         check(call, copy(raw.queue, block.into(), dst, src, size, raw.count, raw.list, raw.event))
     })
 }
@@ -58,7 +59,7 @@ pub fn enqueue_usm_mem_fill<T: OclPrm, En: ClNullEventPtr, Ewl: ClWaitListPtr>(
     }
     let (value, size) = (ptr::from_ref(&pattern).cast(), pattern_bytes::<T>(call)?);
     // SAFETY: the range outlives the command, and the driver copies the pattern before it returns.
-    command.submit(|raw| unsafe {
+    command.doing(Work::moving(len * size)).submit(|raw| unsafe {
         check(call, fill(raw.queue, dst, value, size, len * size, raw.count, raw.list, raw.event))
     })
 }

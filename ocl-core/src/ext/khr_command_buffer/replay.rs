@@ -123,7 +123,7 @@ impl CommandBuffer {
         if latest.is_valid() && latest.status_code()? > sys::CL_COMPLETE as cl_int {
             match self.0.turns {
                 // Its outcome belongs to whoever enqueued it.
-                Turns::HostWaits => drop(latest.wait_for()),
+                Turns::HostWaits => drop(latest.wait_unshown()),
                 _ => waits.push(latest.try_clone()?),
             }
         }

@@ -40,7 +40,7 @@ impl Event {
         let outcome = self.outcome().or_else(|| self.prepare_wake(cx).transpose());
         let Some(outcome) = outcome else { return Poll::Pending };
         SPIN_STATE.set(Spin::Granted);
-        Poll::Ready(outcome)
+        Poll::Ready(self.polled(outcome))
     }
 
     /// Arranges for another poll, and returns `Some` if the command completed meanwhile.

@@ -187,7 +187,7 @@ fn stage<T>(
     let wait_for_turn = || {
         let mut turn = Event::null();
         let marker = Command::new(call, queue, wait_list, Some(&mut turn)).blocking(true).marker();
-        marker.and_then(|()| turn.wait_for()).is_ok()
+        marker.and_then(|()| turn.wait_unshown()).is_ok()
     };
     let pipeline = Pipeline::new(context, queue, mem, start, host);
     let run = || match stager.lanes.try_lock() {

@@ -1,0 +1,194 @@
+//! How the lower floors show what a program does to the debugging modes in `runtime/`.
+//!
+//! A mode, such as `OCL_CHECK`, is a [`Layer`] between the wrappers and the driver. The environment
+//! chooses the layers once, when the first context or queue appears. Without any, a command or a wait
+//! pays for one branch, on [`are_on`].
+
+use std::any::Any;
+use std::ops::Range;
+use std::panic::Location;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use super::{CommandQueue, Event, Mem};
+use crate::error::Result;
+use crate::sys::remember;
+use crate::tables::CommandQueueProperties;
+
+/// Makes the driver's call, or has the next layer do so, with this wait list. It works once.
+pub(crate) type Enqueue<'a> = &'a mut dyn FnMut(&[Event]) -> Result<Event>;
+
+/// Does the waiting, or has the next layer do so.
+pub(crate) type Block<'a> = &'a mut dyn FnMut() -> Result<()>;
+
+/// A layer's own commands and waits go straight to the driver, with `cl!`, so no layer sees them.
+pub(crate) trait Layer: Sync {
+    /// A queue is about to be created with these flags.
+    fn new_queue(&self, _flags: &mut CommandQueueProperties) -> Result<()> {
+        Ok(())
+    }
+
+    /// Enqueues a command through `next`, and returns the event that stands for it.
+    fn command(&self, command: &Shown<'_>, waits: &[Event], next: Enqueue<'_>) -> Result<Event>;
+
+    /// The program waits, in `next`. An error goes to the program.
+    fn wait(&self, wait: &Wait<'_>, next: Block<'_>) -> Result<()>;
+
+    /// The host, be it the program or this library, has learned that an event has ended.
+    fn ended(&self, _event: &Event) {}
+
+    /// The host, be it the program or this library, finishes a queue in `next`.
+    fn finish(&self, _queue: &CommandQueue, next: Block<'_>) -> Result<()> {
+        next()
+    }
+}
+
+/// A command, as layers see it.
+pub(crate) struct Shown<'a> {
+    /// The C function.
+    pub call: &'static str,
+    pub queue: &'a CommandQueue,
+    /// Whether the call returns only when the command has ended.
+    pub blocks: bool,
+    pub work: Work<'a>,
+    /// Where the program made the call.
+    pub caller: &'static Location<'static>,
+}
+
+/// What a command does.
+#[derive(Clone)]
+pub(crate) enum Work<'a> {
+    Launch(Launch<'a>),
+    /// A read, write, copy, fill or mapping. A side is `None` unless it is a buffer.
+    Transfer {
+        from: Option<Span<'a>>,
+        to: Option<Span<'a>>,
+        bytes: usize,
+    },
+    /// Ends after its wait list or, without one, after all earlier commands.
+    Marker,
+    /// A marker that also holds up all later commands.
+    Barrier,
+    /// Orders queues by other means than events.
+    Semaphore,
+    Other,
+}
+
+impl Work<'_> {
+    /// A transfer in which no buffer takes part.
+    #[inline]
+    pub fn moving(bytes: usize) -> Self {
+        Work::Transfer { from: None, to: None, bytes }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Launch<'a> {
+    /// A `Kernel`, which this floor can't name: `Launch::kernel` gives it back.
+    pub kernel: &'a dyn Any,
+    pub global: &'a [usize],
+    pub local: Option<&'a [usize]>,
+}
+
+/// The part of a buffer that a transfer uses.
+#[derive(Clone)]
+pub(crate) struct Span<'a> {
+    pub buffer: &'a Mem,
+    pub bytes: Range<usize>,
+    pub element_bytes: usize,
+    /// Whether it is a box, which leaves out some of those bytes.
+    pub has_gaps: bool,
+}
+
+/// A wait of the program's, other than a blocking command.
+pub(crate) struct Wait<'a> {
+    pub on: Awaited<'a>,
+    /// If not, a poll or a future has just found the event complete.
+    pub blocks: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Awaited<'a> {
+    Queue(&'a CommandQueue),
+    /// Some may be empty.
+    Events(&'a [Event]),
+}
+
+/// The outermost comes first.
+pub(crate) type Layers = Vec<&'static dyn Layer>;
+
+static LAYERS: OnceLock<Layers> = OnceLock::new();
+static ARE_ON: AtomicBool = AtomicBool::new(false);
+
+/// Reads the environment, if that hasn't been done.
+pub(crate) fn start() -> Result<()> {
+    // The one import that points up. `.ci/run floors` knows it.
+    let layers = remember(&LAYERS, crate::runtime::layers_from_env)?;
+    if !layers.is_empty() {
+        ARE_ON.store(true, Ordering::Relaxed);
+    }
+    Ok(())
+}
+
+#[inline(always)]
+pub(crate) fn are_on() -> bool {
+    ARE_ON.load(Ordering::Relaxed)
+}
+
+pub(crate) fn all() -> &'static [&'static dyn Layer] {
+    LAYERS.get().map_or(&[], Vec::as_slice)
+}
+
+/// Passes a command down through `layers` to `last`.
+pub(crate) fn command(
+    layers: &[&dyn Layer],
+    shown: &Shown<'_>,
+    waits: &[Event],
+    last: Enqueue<'_>,
+) -> Result<Event> {
+    let [first, rest @ ..] = layers else { return last(waits) };
+    first.command(shown, waits, &mut |waits| command(rest, shown, waits, last))
+}
+
+/// Runs `last` inside `around` of each of `layers`.
+#[cold]
+fn nested(
+    layers: &[&dyn Layer],
+    around: &dyn Fn(&dyn Layer, Block<'_>) -> Result<()>,
+    last: Block<'_>,
+) -> Result<()> {
+    let [first, rest @ ..] = layers else { return last() };
+    around(*first, &mut || nested(rest, around, last))
+}
+
+/// Runs `block`, in which the program waits.
+#[inline]
+pub(crate) fn wait(on: Awaited<'_>, blocks: bool, block: Block<'_>) -> Result<()> {
+    if !are_on() {
+        return block();
+    }
+    nested(all(), &|layer, next| layer.wait(&Wait { on, blocks }, next), block)
+}
+
+/// Runs `block`, which finishes the queue.
+#[inline]
+pub(crate) fn finish(queue: &CommandQueue, block: Block<'_>) -> Result<()> {
+    if !are_on() {
+        return block();
+    }
+    nested(all(), &|layer, next| layer.finish(queue, next), block)
+}
+
+/// Tells the layers that the host knows these events to have ended.
+#[inline]
+pub(crate) fn ended(events: &[Event]) {
+    #[cold]
+    fn tell(events: &[Event]) {
+        for event in events.iter().filter(|event| event.is_valid()) {
+            all().iter().for_each(|layer| layer.ended(event));
+        }
+    }
+    if are_on() {
+        tell(events);
+    }
+}
