@@ -2,6 +2,7 @@
 //! it, which is why the crates pin each other's exact version.
 
 pub use crate::api::kernel::declared::{ArgKind, DeclaredParam, check_declaration};
+pub use crate::api::program::log::log_warnings;
 pub use crate::api::program::queries::{build_options, set_build_log, set_build_options};
 pub use crate::driver::quirks::Quirks;
 pub use crate::error::input::{ensure, invalid_input};
@@ -9,7 +10,8 @@ pub use crate::prm::layout::{Layout, Shape};
 pub use crate::prm::scalar::{PrmType, Scalar};
 pub use crate::runtime::memory::pool::{Recycler, Scratch};
 pub use crate::runtime::memory::staging::{is_large, may_stage, stage_read, stage_write};
-pub use crate::sys::locks::lock;
+pub use crate::sys::locks::{Locked, lock};
+pub use crate::sys::logging::{Level, Topic};
 pub use crate::sys::slices::MapToVec;
 
 use crate::driver::{DeviceId, Gate};

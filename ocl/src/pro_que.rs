@@ -6,7 +6,7 @@ use std::path::Path;
 use crate::builders::{BufferBuilder, DeviceSpecifier, KernelBuilder, ProgramBuilder};
 use crate::dims::sized_by;
 use crate::error::ensure;
-use crate::program::CacheSettings;
+use crate::program::{BuildOpt, CacheSettings};
 use crate::{
     Buffer, CommandQueueProperties, Context, Device, Error, Kernel, OclPrm, Platform, Program,
     Queue, Result, SpatialDims,
@@ -153,7 +153,7 @@ pub struct ProQueBuilder<'b> {
     context: Option<Context>,
     device: Option<DeviceSpecifier>,
     program: ProgramBuilder<'b>,
-    sources: Vec<String>,
+    sources: Vec<BuildOpt>,
     cache: CacheSettings,
     dims: SpatialDims,
     queue_properties: Option<CommandQueueProperties>,
@@ -186,7 +186,13 @@ impl<'b> ProQueBuilder<'b> {
 
     /// Adds source text.
     pub fn src<S: Into<String>>(&mut self, src: S) -> &mut Self {
-        self.sources.push(src.into());
+        self.sources.push(BuildOpt::IncludeRawEof(src.into()));
+        self
+    }
+
+    /// As [`ProgramBuilder::src_named`].
+    pub fn src_named(&mut self, name: impl Into<String>, src: impl Into<String>) -> &mut Self {
+        self.sources.push(BuildOpt::NamedSource { name: name.into(), text: src.into() });
         self
     }
 
@@ -271,7 +277,7 @@ impl<'b> ProQueBuilder<'b> {
         let mut program = self.program.clone();
         program.cache = self.cache.clone().or(program.cache);
         for source in &self.sources {
-            program.src(source);
+            program.bo(source.clone());
         }
         let program = program.devices(device).build(&context)?;
         Ok(ProQue { context, queue, program, dims: self.dims })

@@ -1,7 +1,7 @@
 //! Shared virtual memory: arrays whose addresses mean the same to the host and to kernels.
 
 use std::ops::{Deref, DerefMut};
-use std::sync::{Mutex, MutexGuard};
+use std::sync::Mutex;
 use std::{mem, slice};
 
 use ocl_core::{self as core, ArgVal, Svm};
@@ -104,7 +104,7 @@ impl<T: OclPrm> SvmVec<T> {
         ArgVal::svm(&self.svm)
     }
 
-    fn running(&self) -> MutexGuard<'_, EventList> {
+    fn running(&self) -> ocl_core::__private::Locked<'_, EventList> {
         ocl_core::__private::lock(&self.running)
     }
 

@@ -2,6 +2,7 @@
 #![allow(dead_code, unused_macros, reason = "each binary uses a part")]
 
 pub mod child;
+pub mod logger;
 
 use std::io::Write;
 use std::{env, fmt, fs};

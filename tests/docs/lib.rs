@@ -19,6 +19,7 @@ pages! {
     drivers: "docs/drivers.md",
     errors: "docs/errors.md",
     extensions: "docs/extensions.md",
+    logging: "docs/logging.md",
     memory: "docs/memory.md",
     migrating: "docs/migrating.md",
     performance: "docs/performance.md",

@@ -17,6 +17,7 @@ mod exit;
 mod flushing;
 mod images;
 mod launches;
+mod logging;
 mod misuse;
 mod profile;
 mod program_states;

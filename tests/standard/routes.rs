@@ -11,6 +11,7 @@ use ocl::enums::CacheOutcome;
 use ocl::{Buffer, Context, Device, Kernel, Program, Queue, Result};
 use tempfile::tempdir;
 
+use crate::common::logger::logged;
 use crate::common::{assert_err, device_id, platform_is};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,7 +27,11 @@ use Route::*;
 
 const ROUTES: [Route; 6] = [Plain, Header, Cache, HeaderAndCache, Link, Library];
 
-/// A random program of a file and a header, each with a message on a known line.
+/// Names of strings. Taken for source, each but the first would break a build or its caching.
+const NAMES: [&str; 4] =
+    ["blur.cl", r#"C:\été "1"\"#, "*/ #include __DATE__ /* ??/", "input.cl <kernel> %s%n -DX"];
+
+/// A random program of a file, a header and a named string, each with a message on a known line.
 #[derive(Debug)]
 struct Sample {
     options: Vec<&'static str>,
@@ -35,6 +40,8 @@ struct Sample {
     line_end: &'static str,
     header_line: usize,
     main_line: usize,
+    name: &'static str,
+    named_line: usize,
 }
 
 /// What a user can tell about a program.
@@ -42,7 +49,7 @@ struct Sample {
 struct Observed {
     results: Vec<u32>,
     options: String,
-    warns: [bool; 2],
+    warns: [bool; 3],
     parameters: Option<usize>,
 }
 
@@ -61,6 +68,8 @@ impl Sample {
             line_end: ["\n", "\r\n", "\r"][random.usize(..3)],
             header_line: random.usize(1..20),
             main_line: random.usize(2..20),
+            name: NAMES[seed as usize % NAMES.len()],
+            named_line: random.usize(1..20),
         }
     }
 
@@ -92,6 +101,8 @@ impl Sample {
         fs::create_dir_all(dir.join("sub"))?;
         fs::write(dir.join("main.cl"), main)?;
         builder.src_file(dir.join("main.cl")).define("TERM", self.term).define("SUM", "(1 +\n2)");
+        let named_gap = "\n".repeat(self.named_line - 1);
+        builder.src_named(self.name, saved(format!("{named_gap}{directive} in_named")));
         builder.cmplr_opt(self.options.join(" "));
         builder.cache_dir(if matches!(route, Cache | HeaderAndCache) {
             dir.join("cache")
@@ -119,6 +130,7 @@ impl Sample {
             warns: [
                 warns(format!("lib.h:{}:", self.header_line), "in_header"),
                 warns(format!("main.cl:{}:", self.main_line), "in_main"),
+                warns(format!("{}:{}:", self.name, self.named_line), "in_named"),
             ],
             parameters: kernel.params()?.map(<[_]>::len),
         })
@@ -148,7 +160,12 @@ fn assert_routes_agree(sample: &Sample, context: &Context, device: Device) -> Re
     for route in ROUTES {
         let dir = tempdir()?;
         let mut builder = sample.builder(route, dir.path(), "#warning")?;
-        for program in take(route, builder.devices(device), context)? {
+        let (programs, said) = logged(|| take(route, builder.devices(device), context));
+        let programs = programs?;
+        let is_warning = |it: &&String| it.starts_with("WARN ocl::build") && it.contains("in_main");
+        let warnings = said.iter().filter(is_warning).count();
+        assert!(warnings == programs.len() || platform_is("rusticl"), "{route:?}: {said:#?}");
+        for program in programs {
             let mut seen = sample.observe(&program, &queue)?;
             if route == Library {
                 // Intel's libraries don't describe their kernels' parameters.
@@ -165,7 +182,7 @@ fn assert_routes_agree(sample: &Sample, context: &Context, device: Device) -> Re
     assert_eq!(plain.results[1..4], [lines[0], lines[1], sample.term * 3]);
     assert!(sample.options.iter().all(|option| plain.options.contains(option)), "{plain:?}");
     // Rusticl keeps the log only of a build that fails.
-    assert!(plain.warns == [true; 2] || platform_is("rusticl"), "{plain:?}");
+    assert!(plain.warns == [true; 3] || platform_is("rusticl"), "{plain:?}");
     Ok(())
 }
 
@@ -247,11 +264,14 @@ fn errors_have_the_same_file_and_line() -> Result<()> {
             take(route, &sample.builder(route, dir.path(), "#error")?, &context).unwrap_err();
         let mut messages = error.build_log().unwrap().messages();
         messages.retain(|message| message.severity == Severity::Error);
-        let [header, main] = &messages[..] else { panic!("{route:?}: {messages:?} from {error}") };
+        let [header, main, named] = &messages[..] else {
+            panic!("{route:?}: {messages:?} from {error}")
+        };
         assert!(Path::new(&header.file).ends_with("sub/lib.h"), "{route:?}: {error}");
         assert_eq!(Path::new(&main.file), dir.path().join("my kernels/main.cl"));
         assert_eq!((header.line as usize, &*header.text), (sample.header_line, "in_header"));
         assert_eq!((main.line as usize, &*main.text), (sample.main_line, "in_main"));
+        assert_eq!((&*named.file, named.line as usize), (sample.name, sample.named_line));
     }
     Ok(())
 }

@@ -219,3 +219,20 @@ fn a_changed_header_is_seen_although_a_macro_names_it() -> Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn a_named_string_has_its_name_in_errors() -> Result<()> {
+    let mut builder = ProQue::builder();
+    builder.src("#error one").src_named("blur.cl", "\n".repeat(11) + "#error two");
+    builder.src_named("a\n#error no\0", "#error three").src("#error four");
+    let error = builder.build().unwrap_err();
+    let messages = error.build_log().unwrap().messages();
+    let places: Vec<_> = messages.iter().map(|it| format!("{}:{}", it.file, it.line)).collect();
+    assert_eq!(
+        places,
+        ["<source 1>:1", "blur.cl:12", "a\u{fffd}#error no\u{fffd}:1", "<source 2>:1"]
+    );
+    assert_err(Err::<(), _>(error), &["blur.cl:12:"]);
+    assert_err(ProQue::builder().src_named(" ", "").build(), &["name", "blank"]);
+    Ok(())
+}

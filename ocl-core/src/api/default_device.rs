@@ -6,7 +6,7 @@ use std::fmt::{self, Display};
 use super::{get_device_ids, get_platform_ids};
 use crate::driver::{Abilities, DeviceId, PlatformId};
 use crate::error::{Error, Result};
-use crate::sys::{INSTALL_A_DRIVER, MapToVec};
+use crate::sys::{INSTALL_A_DRIVER, Level, MapToVec, Topic};
 use crate::tables::DeviceType;
 
 /// Kinds of device, best first.
@@ -88,7 +88,7 @@ impl Display for Candidate {
             Rank::Other => "custom",
         };
         let (platform, device) = self.position;
-        write!(f, "\n  {platform}:{device}  {} ({kind}, {})", self.name, self.platform_name)
+        write!(f, "{platform}:{device}  {} ({kind}, {})", self.name, self.platform_name)
     }
 }
 
@@ -100,12 +100,20 @@ fn setting(name: &str) -> Option<String> {
 /// The usable devices of all platforms, best first: discrete GPUs, other GPUs, accelerators, CPUs.
 /// Devices that the environment asks for (see [`default_device`]) come before all others.
 pub fn ranked_devices() -> Result<Vec<DeviceId>> {
+    Ok(ranked()?.map_to_vec(|candidate| candidate.device))
+}
+
+fn ranked() -> Result<Vec<Candidate>> {
     let (mut all, mut failure) = (Vec::new(), None);
     for (index, platform) in get_platform_ids()?.into_iter().enumerate() {
         // One broken driver must not hide the others.
         match Candidate::on(index, platform) {
             Ok(candidates) => all.extend(candidates),
-            Err(error) => failure = Some(error),
+            Err(error) => {
+                Topic::Device
+                    .log_once(Level::Warn, format_args!("platform {index} is left out: {error}"));
+                failure = Some(error);
+            }
         }
     }
     if all.is_empty() {
@@ -125,32 +133,55 @@ pub fn ranked_devices() -> Result<Vec<DeviceId>> {
             && (candidate.device_type | DeviceType::DEFAULT).intersects(types)
     };
     if !all.iter().any(asked_for) {
-        return Err(no_match(&all, wanted.is_some()));
+        return Err(no_match(&all));
     }
     let (mut keys, mut ranked) = (Vec::new(), Vec::new());
-    for candidate in &all {
-        let key = (!asked_for(candidate), candidate.rank);
+    for candidate in all {
+        let key = (!asked_for(&candidate), candidate.rank);
         let place = keys.partition_point(|&earlier| earlier <= key);
         keys.insert(place, key);
-        ranked.insert(place, candidate.device);
+        ranked.insert(place, candidate);
     }
     Ok(ranked)
 }
 
-#[cold]
-fn no_match(all: &[Candidate], by_device: bool) -> Error {
-    let names: &[_] = match by_device {
-        true => &["OCL_DEVICE"],
-        false => &["OCL_DEFAULT_PLATFORM_IDX", "OCL_DEFAULT_DEVICE_TYPE"],
+/// The variables that narrow the choice, with their values. Empty if there are none.
+fn settings() -> String {
+    let names: &[_] = match setting("OCL_DEVICE") {
+        Some(_) => &["OCL_DEVICE"],
+        None => &["OCL_DEFAULT_PLATFORM_IDX", "OCL_DEFAULT_DEVICE_TYPE"],
     };
     let settings: Vec<_> =
         names.iter().filter_map(|name| Some(format!("{name}={}", setting(name)?))).collect();
-    let devices = all.map_to_vec(Candidate::to_string).concat();
+    settings.join(" and ")
+}
+
+fn listed(candidates: &[Candidate]) -> String {
+    candidates.map_to_vec(|candidate| format!("\n  {candidate}")).concat()
+}
+
+#[cold]
+fn no_match(all: &[Candidate]) -> Error {
     Error::NoDriver(format!(
         "no device matches {}. Set OCL_DEVICE to `gpu`, `cpu`, a position such as `0:0`, or part \
-         of a name:{devices}",
-        settings.join(" and ")
+         of a name:{}",
+        settings(),
+        listed(all)
     ))
+}
+
+/// Says why the first of the `ranked` is the default.
+fn log_choice(ranked: &[Candidate]) {
+    let (best, others, settings) = (&ranked[0], &ranked[1..], settings());
+    let why = match others.first() {
+        _ if !settings.is_empty() => format!("it is the best that matches {settings}"),
+        None => "it is the only one".to_owned(),
+        Some(next) if next.rank == best.rank => "it is the first of the best kind".to_owned(),
+        Some(_) => "the order is discrete GPUs, other GPUs, accelerators, CPUs".to_owned(),
+    };
+    let rest = if others.is_empty() { "" } else { ". The others:" };
+    let text = format!("the default device is {best}, since {why}{rest}{}", listed(others));
+    Topic::Device.log_once(Level::Info, format_args!("{text}"));
 }
 
 /// The best device of all platforms.
@@ -160,7 +191,11 @@ fn no_match(all: &[Candidate], by_device: bool) -> Error {
 /// `OCL_DEFAULT_PLATFORM_IDX` and `OCL_DEFAULT_DEVICE_TYPE` do. No match is an error that lists the
 /// devices.
 pub fn default_device() -> Result<DeviceId> {
-    Ok(ranked_devices()?[0])
+    let ranked = ranked()?;
+    if Topic::Device.wants(Level::Info) {
+        log_choice(&ranked);
+    }
+    Ok(ranked[0].device)
 }
 
 /// The platform of the [`default_device`].

@@ -1,8 +1,32 @@
 //! The only place that recognises a driver. Other code reads a field that names a behaviour.
 
-/// What particular drivers do that the library steers around, or relies on.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Quirks {
+use crate::sys::{Level, Topic};
+
+/// Declares the fields of [`Quirks`]. The docs of each are also what the log says of it.
+macro_rules! quirks {
+    ($($(#[doc = $doc:literal])+ pub $name:ident: $type:ty,)*) => {
+        /// What particular drivers do that the library steers around, or relies on.
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+        pub struct Quirks {
+            $($(#[doc = $doc])+ pub $name: $type,)*
+        }
+
+        impl Quirks {
+            /// Tells the logger of each that `platform` has.
+            pub(crate) fn log(&self, platform: &str) {
+                let none = Quirks::default();
+                for (has, what) in [$((self.$name != none.$name, concat!($($doc),+))),*] {
+                    if has {
+                        let text = format!("allowing for a quirk of `{platform}`:{what}");
+                        Topic::Quirks.log_once(Level::Debug, format_args!("{text}"));
+                    }
+                }
+            }
+        }
+    };
+}
+
+quirks! {
     /// rusticl 22.3's `clFinish` doesn't wait for commands that were flushed before.
     pub finishes_early: bool,
     /// NVIDIA keeps a core busy for as long as an event has a callback.

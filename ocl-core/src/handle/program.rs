@@ -2,13 +2,13 @@
 
 use std::ffi::CString;
 use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, OnceLock};
 use std::thread::{self, ThreadId};
 
 use super::{Attachments, Context, ContextFacts, belongs_to_context, counted_handle};
 use crate::driver::DeviceId;
 use crate::error::Result;
-use crate::sys::{cl_program, lock};
+use crate::sys::{Locked, Quiet, cl_program, lock};
 
 counted_handle! {
     /// A program. Clones share it.
@@ -69,11 +69,14 @@ pub(crate) struct Compilation {
 }
 
 /// Unlocks a program when dropped, unless the thread had it locked already.
-pub(crate) struct ProgramLock<'p>(Option<&'p ProgramState>);
+pub(crate) struct ProgramLock<'p> {
+    state: Option<&'p ProgramState>,
+    _quiet: Quiet,
+}
 
 impl Drop for ProgramLock<'_> {
     fn drop(&mut self) {
-        if let Some(state) = self.0 {
+        if let Some(state) = self.state {
             *lock(&state.user) = None;
             state.unlocked.notify_one();
         }
@@ -87,13 +90,13 @@ impl Program {
         let (state, me) = (&self.0.state, Some(thread::current().id()));
         let mut user = lock(&state.user);
         if *user == me {
-            return ProgramLock(None);
+            return ProgramLock { state: None, _quiet: Quiet::new() };
         }
         while user.is_some() {
-            user = state.unlocked.wait(user).unwrap_or_else(PoisonError::into_inner);
+            user = user.wait(&state.unlocked);
         }
         *user = me;
-        ProgramLock(Some(state))
+        ProgramLock { state: Some(state), _quiet: Quiet::new() }
     }
 
     /// Locks in the order of addresses, so that two threads never wait for each other.
@@ -106,7 +109,7 @@ impl Program {
         sorted.iter().map(|program| program.lock()).collect()
     }
 
-    pub(crate) fn last_build(&self) -> MutexGuard<'_, LastBuild> {
+    pub(crate) fn last_build(&self) -> Locked<'_, LastBuild> {
         lock(&self.0.state.last_build)
     }
 

@@ -11,7 +11,8 @@ use std::{mem, ptr};
 
 use super::helper;
 use crate::error::Result;
-use crate::sys::{self, Map, contain, lock};
+use crate::sys::logging::Message;
+use crate::sys::{self, Map, Quiet, contain, lock};
 
 enum Closure {
     Once(Box<dyn FnOnce(*mut c_void) + Send>),
@@ -103,9 +104,14 @@ pub(super) fn is_running() -> bool {
 pub(crate) fn run_once(key: *mut c_void, argument: *mut c_void) {
     let closure = lock(&CLOSURES).remove(key.addr());
     if let Some(Closure::Once(closure)) = closure {
-        let was_running = IS_RUNNING.replace(true);
+        let (was_running, quiet) = (IS_RUNNING.replace(true), Quiet::new());
         contain(|| closure(argument));
         IS_RUNNING.set(was_running);
+        // A logger must not run on the driver's thread.
+        let messages = quiet.take();
+        if let Some(Ok(helper)) = (!messages.is_empty()).then(helper::start) {
+            helper.run(move || messages.into_iter().for_each(Message::deliver));
+        }
     }
 }
 

@@ -5,6 +5,7 @@ mod declare;
 pub(crate) mod functions;
 mod loader;
 pub(crate) mod locks;
+pub(crate) mod logging;
 mod map;
 mod pin;
 pub(crate) mod slices;
@@ -47,7 +48,8 @@ pub use functions::{
     clUnloadPlatformCompiler, clWaitForEvents,
 };
 pub(crate) use loader::{library, symbol};
-pub(crate) use locks::{lock, remember};
+pub(crate) use locks::{Locked, lock, remember};
+pub(crate) use logging::{Level, Quiet, Topic};
 pub(crate) use map::Map;
 pub(crate) use pin::pin_this_module;
 pub(crate) use slices::MapToVec;

@@ -5,6 +5,7 @@ mod specifier;
 use std::borrow::Borrow;
 
 use ocl_core::__private::MapToVec;
+use ocl_core::__private::{Level, Topic};
 use ocl_core::{
     self as core, ClDeviceIdPtr, DeviceId, DeviceInfo, DeviceInfoResult, Partition, ffi,
 };
@@ -223,7 +224,17 @@ impl Device {
     /// The best of `devices`, which must not be empty.
     pub(crate) fn best_of(devices: &[Device]) -> Result<Device> {
         let ranked = Device::list_from_core(core::ranked_devices()?);
-        Ok(ranked.into_iter().find(|device| devices.contains(device)).unwrap_or(devices[0]))
+        let best = ranked.into_iter().find(|device| devices.contains(device)).unwrap_or(devices[0]);
+        if Topic::Device.wants(Level::Info) {
+            let (name, count) = (best.name().unwrap_or_default(), devices.len());
+            Topic::Device.log(
+                Level::Info,
+                format_args!(
+                    "chose `{name}`, the best of the {count} devices that the builder allows"
+                ),
+            );
+        }
+        Ok(best)
     }
 }
 

@@ -145,6 +145,22 @@ impl<'b> ProgramBuilder<'b> {
         self.source(src)
     }
 
+    /// Adds source text as [`source`](Self::source) does, and the compiler's messages call it `name`.
+    ///
+    /// The name is only a label: no file is read, and `#include` doesn't find the text by it. It
+    /// may be any text that isn't blank. Control characters are shown as U+FFFD.
+    ///
+    /// ```
+    /// let context = ocl::Context::builder().build()?;
+    /// let source = "kernel void blur() {\n oops = 1;\n}";
+    /// let error = ocl::Program::builder().src_named("blur.cl", source).build(&context).unwrap_err();
+    /// assert!(error.to_string().contains("blur.cl:2:"));
+    /// # Ok::<(), ocl::Error>(())
+    /// ```
+    pub fn src_named(&mut self, name: impl Into<String>, src: impl Into<String>) -> &mut Self {
+        self.bo(BuildOpt::NamedSource { name: name.into(), text: src.into() })
+    }
+
     /// Declares a struct, and those inside it, before the source. Each is declared only once.
     pub fn declare<T: OclStruct>(&mut self) -> &mut Self {
         for declaration in declarations::<T>().into_iter().map(BuildOpt::IncludeRaw) {
@@ -266,7 +282,7 @@ impl<'b> ProgramBuilder<'b> {
     ///   [`Error::build_log`](crate::Error::build_log) has it by file and line.
     /// - A file can't be read, or has NUL bytes as UTF-16 does.
     /// - A define's name is no identifier, or its value leaves a comment open.
-    /// - A header's name is unusable, the driver refuses an option, or a device isn't the context's.
+    /// - A source's or header's name is unusable, the driver refuses an option, or a device isn't the context's.
     /// - There isn't exactly one of source, binaries, IL and built-in kernels.
     ///
     /// ```
@@ -298,7 +314,10 @@ impl<'b> ProgramBuilder<'b> {
             Some(spec) => spec.resolve(context.platform()?)?,
         };
         let is_source = |option: &BuildOpt| {
-            matches!(option, BuildOpt::IncludeRaw(_) | BuildOpt::IncludeRawEof(_))
+            matches!(
+                option,
+                BuildOpt::IncludeRaw(_) | BuildOpt::IncludeRawEof(_) | BuildOpt::NamedSource { .. }
+            )
         };
         let has_source = !self.files.is_empty() || self.options.iter().any(is_source);
         let inputs = [

@@ -5,7 +5,7 @@
 
 use std::ffi::CString;
 
-use ocl_core::__private::MapToVec;
+use ocl_core::__private::{Level, MapToVec, Topic};
 use ocl_core::{self as core, DeviceId, ProgramBuildStatus, Status};
 
 use super::steps::words;
@@ -88,6 +88,11 @@ fn reloaded(
     linked: &core::Program,
     devices: &[DeviceId],
 ) -> Result<core::Program> {
+    let why = "this driver's linker refuses the option";
+    Topic::Quirks.log(
+        Level::Debug,
+        format_args!("reloading a linked program with `{FLUSHES_DENORMALS}`: {why}"),
+    );
     let binaries = linked.binaries()?;
     let binaries: Vec<_> = binaries.iter().map(Vec::as_slice).filter(|it| !it.is_empty()).collect();
     let program = core::create_program_with_binary(context, devices, &binaries)?;

@@ -36,6 +36,13 @@ pub enum BuildOpt {
     IncludeRaw(String),
     /// Source that comes after the files.
     IncludeRawEof(String),
+    /// Such source with a name, as for [`src_named`](super::ProgramBuilder::src_named).
+    NamedSource {
+        /// What the compiler's messages call it.
+        name: String,
+        /// The source.
+        text: String,
+    },
 }
 
 impl BuildOpt {

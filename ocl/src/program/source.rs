@@ -17,7 +17,10 @@ use ocl_core::__private::MapToVec;
 
 #[derive(Default)]
 pub(super) struct Source {
+    /// Each starts with a line that names it.
     pub parts: Vec<CString>,
+    /// The name of the last file or string, which stands for the program in the log.
+    pub name: String,
     /// The directories of files whose includes couldn't all be [pointed](Self::add_file) there.
     pub spare_dirs: Vec<String>,
 }
@@ -43,7 +46,7 @@ impl Source {
                 }
                 Step::SourceDefine { ident, val } => leading.push(define(ident, val)?),
                 Step::Prelude(text) => leading.push(part("<prelude>", text.as_bytes())?),
-                Step::Source(text) => strings.push(text),
+                Step::Source { name, text } => strings.push((name, text)),
                 _ => {}
             }
         }
@@ -55,13 +58,15 @@ impl Source {
                 source.add_file(path, &headers)?;
             }
         }
-        for (number, text) in (1..).zip(&strings) {
-            let name = if strings.len() == 1 {
-                "<source>".to_owned()
-            } else {
-                format!("<source {number}>")
+        let (unnamed, mut number) = (strings.iter().filter(|(name, _)| name.is_none()).count(), 0);
+        for (name, text) in strings {
+            number += usize::from(name.is_none());
+            source.name = match name {
+                Some(name) => name.to_owned(),
+                None if unnamed == 1 => "<source>".to_owned(),
+                None => format!("<source {number}>"),
             };
-            source.parts.push(part(&name, text.as_bytes())?);
+            source.parts.push(part(&source.name, text.as_bytes())?);
         }
         Ok(source)
     }
@@ -93,6 +98,7 @@ impl Source {
         }
         pointed.extend_from_slice(&text[copied..]);
         self.parts.push(part(&name, &pointed)?);
+        self.name = name.into_owned();
         let dir = dir.to_string_lossy().into_owned();
         if needs_dir && !self.spare_dirs.contains(&dir) {
             self.spare_dirs.push(dir);

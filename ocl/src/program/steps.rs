@@ -31,7 +31,10 @@ pub(super) enum Step<'o> {
     Directory(&'o str),
     Raw(String),
     Prelude(&'o str),
-    Source(&'o str),
+    Source {
+        name: Option<&'o str>,
+        text: &'o str,
+    },
 }
 
 pub(super) fn steps(options: &[BuildOpt]) -> Result<Vec<Step<'_>>> {
@@ -42,7 +45,15 @@ pub(super) fn steps(options: &[BuildOpt]) -> Result<Vec<Step<'_>>> {
             BuildOpt::CmplrInclDir { path } => Step::Directory(path),
             BuildOpt::IncludeDefine { ident, val } => Step::SourceDefine { ident, val },
             BuildOpt::IncludeRaw(text) => Step::Prelude(text),
-            BuildOpt::IncludeRawEof(text) => Step::Source(text),
+            BuildOpt::IncludeRawEof(text) => Step::Source { name: None, text },
+            BuildOpt::NamedSource { name, text } => {
+                ensure!(
+                    !name.trim().is_empty(),
+                    "ProgramBuilder",
+                    "a source's name can't be blank"
+                );
+                Step::Source { name: Some(name), text }
+            }
             BuildOpt::CmplrOther(text) => {
                 for word in words(text) {
                     match flag.take() {

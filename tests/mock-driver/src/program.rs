@@ -1,4 +1,5 @@
-//! Programs. A build fails if the source has an `#error` line, which becomes the log.
+//! Programs. A build fails if the source has an `#error` line, which becomes the log, as does
+//! a `#warning`.
 
 use crate::context::Context;
 use crate::device::{BUILT_IN_KERNELS, Unit};
@@ -62,10 +63,12 @@ impl Program {
     /// Whether it succeeded.
     fn build(&mut self, options: Text, binary_type: u32) -> bool {
         let error = self.source.lines().find(|line| line.trim_start().starts_with("#error"));
+        let warning = self.source.lines().find_map(|line| line.strip_prefix("#warning"));
+        let warning = warning.map(|text| format!("warning:{text}")).unwrap_or_default();
         let has_long =
             || signature::names_long(&self.source) || signature::names_long(&options.get());
         let error = error.or((self.lacks_long && has_long()).then_some(NO_LONG));
-        (self.options, self.log) = (options.get(), error.unwrap_or("").into());
+        (self.options, self.log) = (options.get(), error.map_or(warning, str::to_owned));
         (self.status, self.binary_type) = match error {
             None => (Some(BUILD_SUCCESS), binary_type),
             Some(_) => (Some(BUILD_ERROR), PROGRAM_BINARY_TYPE_NONE),

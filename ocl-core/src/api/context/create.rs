@@ -12,7 +12,7 @@ use crate::error::{Error, Result, ensure};
 use crate::handle::{ClDeviceIdPtr, Context, devices_of};
 use crate::reactor::callback;
 use crate::reactor::callback::{Listener, Registration};
-use crate::sys::{ContextNotifyFn, MapToVec};
+use crate::sys::{ContextNotifyFn, Level, MapToVec, Topic};
 use crate::tables::DeviceType;
 
 /// A C function that receives a context's errors: text, private data, its size, and `user_data`.
@@ -77,8 +77,7 @@ pub fn create_context_from_type<D: ClDeviceIdPtr>(
                 create!(clCreateContextFromType(raw.as_ptr(), device_type.bits(), notify, key));
             Context::from_raw_create_ptr(ptr?)
         };
-        context.introduce(&context.devices()?, Arc::new(listeners))?;
-        return Ok(context);
+        return introduced(&context.devices()?, context, listeners);
     }
     Err(Error::NoDriver(format!("{CALL}: there is no device of type {device_type:?}")))
 }
@@ -119,7 +118,23 @@ fn for_devices(
         ))?)
     };
     let devices = if brings_gpus { context.devices()? } else { devices };
-    context.introduce(&devices, Arc::new(listeners))?;
+    introduced(&devices, context, listeners)
+}
+
+/// Completes a new context, and tells the logger of it.
+fn introduced(
+    devices: &[DeviceId],
+    context: Context,
+    listeners: Vec<Registration>,
+) -> Result<Context> {
+    context.introduce(devices, Arc::new(listeners))?;
+    if Topic::Device.wants(Level::Info) {
+        let names = devices.map_to_vec(DeviceId::label).join("`, `");
+        let platform = context.platform_id()?.label();
+        Topic::Device
+            .log(Level::Info, format_args!("created a context for `{names}` of `{platform}`"));
+        context.quirks()?.log(&platform);
+    }
     Ok(context)
 }
 

@@ -40,6 +40,7 @@ pub(super) struct Element {
     /// `None` for a type of the user's.
     pub cl_type: Option<PrmType>,
     pub rust_name: fn() -> &'static str,
+    pub size_bytes: usize,
 }
 
 /// Bytes are `MaybeUninit` because a user's type may have padding.
@@ -72,7 +73,11 @@ impl<'a> ArgVal<'a> {
 
     #[inline]
     fn typed<T: OclPrm>(value: Value<'a>) -> ArgVal<'a> {
-        let element = Element { cl_type: T::OCL_TYPE, rust_name: std::any::type_name::<T> };
+        let element = Element {
+            cl_type: T::OCL_TYPE,
+            rust_name: std::any::type_name::<T>,
+            size_bytes: size_of::<T>(),
+        };
         ArgVal { value, element: Some(element) }
     }
 

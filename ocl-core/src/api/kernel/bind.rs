@@ -5,7 +5,7 @@ use std::cell::{Cell, RefCell};
 use std::mem;
 use std::sync::Arc;
 
-use super::arg::{ArgVal, DevicePointer, Value};
+use super::arg::{ArgVal, DevicePointer, Element, Value};
 use super::param::{KernelParam, Kind, Verdict, stored_bytes};
 use super::{Kernel, Signature};
 use crate::driver::cl;
@@ -20,6 +20,8 @@ pub(super) struct Slot {
     /// The type and size of the value that the driver has, if that is the slot's whole state.
     /// Another such value needs no check and no bookkeeping.
     plain: Cell<Option<(Option<PrmType>, usize)>>,
+    /// The size of the last argument's elements. Only another size is looked at for a warning.
+    element_bytes: Cell<usize>,
     bound: RefCell<Bound>,
     /// An argument that the driver hasn't been given, and whether a launch may give it.
     waiting: RefCell<Option<(ArgVal<'static>, Verdict)>>,
@@ -47,6 +49,7 @@ impl Slot {
         Slot {
             kind,
             plain: Cell::new(None),
+            element_bytes: Cell::new(0),
             bound: RefCell::default(),
             waiting: RefCell::default(),
         }
@@ -92,6 +95,10 @@ fn check_and_set(kernel: &Kernel, index: u32, arg: ArgVal<'_>) -> Result<()> {
             unsafe { kernel.bind(index, slot, &arg) }?;
             if let Value::Bytes(bytes) = &arg.value {
                 slot.plain.set(Some((arg.cl_type(), bytes.len())));
+            } else if let Some(Element { size_bytes: size @ 1.., .. }) = arg.element {
+                if slot.element_bytes.replace(size) != size && slot.kind != Kind::Unchecked {
+                    kernel.warn_if_suspect(index, &arg);
+                }
             }
         }
         Verdict::Refuse => return Err(kernel.mismatch(index, slot.kind, arg)),
@@ -274,7 +281,7 @@ impl Kernel {
 
     /// "kernel `blur`: parameter 1 (`int radius`)"
     #[cold]
-    fn describe(&self, index: u32) -> String {
+    pub(super) fn describe(&self, index: u32) -> String {
         let param = self.signature().map(|signature| signature.param_label(index));
         format!("{}: {}", self.label(), param.unwrap_or_default())
     }

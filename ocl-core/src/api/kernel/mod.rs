@@ -6,6 +6,7 @@ pub(crate) mod declared;
 mod local_memory;
 mod param;
 mod query;
+mod suspect;
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::ffi::CString;

@@ -67,9 +67,14 @@ impl KernelParam {
         })
     }
 
-    pub(super) fn kind(&self) -> Kind {
+    /// The scalar or vector that it is or points to, if its type names one.
+    pub(super) fn built_in_type(&self) -> Option<PrmType> {
         let name = self.type_name.trim();
-        let cl_type = parse_type(name.strip_suffix('*').unwrap_or(name).trim_end());
+        parse_type(name.strip_suffix('*').unwrap_or(name).trim_end())
+    }
+
+    pub(super) fn kind(&self) -> Kind {
+        let (name, cl_type) = (self.type_name.trim(), self.built_in_type());
         let image_type = match name {
             "sampler_t" => return Kind::Sampler,
             "queue_t" => return Kind::Queue,

@@ -9,6 +9,7 @@ use std::sync::atomic::Ordering;
 
 use super::checks::{build_devices, devices_for, link_devices, refusal};
 use super::create_program_with_source;
+use super::log::log_warnings;
 use crate::driver::{DeviceId, Gate, OpenclVersion, ask, cl, counted, entry, since};
 use crate::error::{Detail, Error, ProgramBuildError, Result, check, check_created, ensure};
 use crate::handle::{
@@ -16,7 +17,7 @@ use crate::handle::{
     devices_of,
 };
 use crate::reactor::{Unfinished, thread};
-use crate::sys;
+use crate::sys::{self, Level, Topic};
 
 const COMPILE: &str = "clCompileProgram";
 
@@ -95,19 +96,30 @@ fn run_compiler(
         [FLAG.as_bytes(), b" ", options.as_bytes()].concat().trim_ascii_end(),
     )?) {
         Err(Error::ProgramBuild(error)) if failure.is_some_and(|it| error.log().contains(it)) => {
+            log_second_try();
             attempt(options)
         }
         outcome => outcome,
     }
 }
 
-/// Turns the failure of a build into an error with the logs.
+fn log_second_try() {
+    let text = "this driver may have failed on the description of a kernel without parameters; \
+        compiling again without descriptions, so the program's arguments won't be checked";
+    Topic::Quirks.log(Level::Warn, format_args!("{text}"));
+}
+
+/// Turns the failure of a build into an error with the logs, and passes on the warnings of a success.
 fn with_logs(
     result: Result<()>,
     program: &Program,
     devices: &[DeviceId],
     options: &CString,
 ) -> Result<()> {
+    // A binary's warnings were given when it was compiled.
+    if result.is_ok() && program.0.state.origin != Origin::Binary {
+        log_warnings(program);
+    }
     match result.as_ref().err().and_then(Error::api_code) {
         Some(
             code @ (sys::CL_BUILD_PROGRAM_FAILURE
@@ -298,6 +310,7 @@ pub fn link_program<D: ClDeviceIdPtr, C: ClContextPtr>(
     drop(locked);
     if program.is_err() && status == sys::CL_LINK_PROGRAM_FAILURE {
         if distinct.iter().any(|input| input.last_build().compilation.is_some()) {
+            log_second_try();
             let plain = without_arg_info(&distinct, &devices)?;
             let plain: Vec<_> = plain.iter().collect();
             return link_program(

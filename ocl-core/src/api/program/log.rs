@@ -1,10 +1,10 @@
-//! Collecting the logs of a failed build.
+//! What the compiler said: the logs of a failed build, and the warnings of another.
 
 use super::lines;
 use crate::driver::{DeviceId, Gate, ask};
 use crate::error::{ProgramBuildError, Result};
 use crate::handle::{ClDeviceIdPtr, Program, device_of};
-use crate::sys::{self, MapToVec, cl_int};
+use crate::sys::{self, Level, MapToVec, Topic, cl_int};
 use crate::tables::ProgramBuildStatus;
 
 impl ProgramBuildError {
@@ -56,6 +56,24 @@ pub(super) fn readable(program: &Program, raw_log: &[u8]) -> String {
         log = log.replace(prefix, "");
     }
     log
+}
+
+/// Passes the logs of a build that succeeded to the logger, if they have warnings.
+pub fn log_warnings(program: &Program) {
+    if !Topic::Build.wants(Level::Warn) {
+        return;
+    }
+    let (devices, mut last) = (program.last_build().devices.clone(), String::new());
+    for device in devices {
+        let log = program.build_log(device).unwrap_or_default();
+        // The second is how NVIDIA's assembler puts it.
+        if (log.contains("warning:") || log.contains("warning :")) && log != last {
+            let (device, log) = (device.label(), log.trim());
+            Topic::Build
+                .log(Level::Warn, format_args!("the compiler for `{device}` warns:\n{log}"));
+        }
+        last = log;
+    }
 }
 
 /// The program is locked, and the device is one of its own.

@@ -3,15 +3,15 @@
 mod build;
 mod checks;
 mod lines;
-mod log;
+pub(crate) mod log;
 pub(crate) mod queries;
 
 use std::ffi::CString;
 use std::ptr;
 use std::sync::Mutex;
 
+pub use self::log::program_build_err;
 pub use build::*;
-pub use log::program_build_err;
 
 use self::checks::devices_for;
 use crate::api::promoted::clCreateProgramWithILKHR;

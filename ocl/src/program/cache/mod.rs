@@ -8,10 +8,12 @@ mod key;
 mod raw_options;
 mod store;
 
-use std::env;
 use std::ffi::CString;
 use std::path::PathBuf;
 use std::time::UNIX_EPOCH;
+use std::{env, fmt, io};
+
+use ocl_core::__private::{Level, Topic, log_warnings};
 
 use self::entry::Entry;
 use self::key::{Inputs, Key};
@@ -64,22 +66,50 @@ impl CacheSettings {
     ) -> Result<Program> {
         let store = self.store().filter(|_| !recipe.source.parts.is_empty());
         let inputs = Inputs::of(recipe);
-        let Some(store) = store else { return build(&stamped(recipe, inputs)?) };
-        let Some(key) = inputs.and_then(|inputs| Key::of(inputs, &recipe.devices)) else {
-            let program = build(&stamped(recipe, inputs)?)?;
-            return Ok(Program { cache_outcome: CacheOutcome::Uncacheable, ..program });
+        let build = || build(&stamped(recipe, inputs.ok())?);
+        let Some(store) = store else { return build() };
+        let name = &recipe.source.name;
+        let say = |level, text: fmt::Arguments<'_>| {
+            Topic::Cache.log(level, format_args!("`{name}` {text}"))
         };
-        if let Some(program) = store.read(key).and_then(|bytes| Entry::decode(&bytes)?.load(recipe))
-        {
-            return Ok(Program { cache_outcome: CacheOutcome::Hit, ..program });
+        let nameless = "the driver doesn't describe its device";
+        let key = match inputs.and_then(|inputs| Key::of(inputs, &recipe.devices).ok_or(nameless)) {
+            Ok(key) => key,
+            Err(why) => {
+                say(Level::Info, format_args!("can't be cached: {why}"));
+                return Ok(Program { cache_outcome: CacheOutcome::Uncacheable, ..build()? });
+            }
+        };
+        let path = store.path(key);
+        match store.read(key).map(|bytes| Entry::decode(&bytes)?.load(recipe)) {
+            Some(Some(program)) => {
+                say(Level::Info, format_args!("is a hit: loaded {}", path.display()));
+                log_warnings(&program);
+                return Ok(Program { cache_outcome: CacheOutcome::Hit, ..program });
+            }
+            Some(None) => say(Level::Info, format_args!("is a miss: the driver refuses its entry")),
+            None if Topic::Cache.wants(Level::Info) => {
+                say(Level::Info, format_args!("is a miss: {}", store.why_missing(key)));
+            }
+            None => {}
         }
 
-        let program = build(&stamped(recipe, inputs)?)?;
+        let program = build()?;
         // The compiler read the headers later than the key did.
-        let entry = (Inputs::of(recipe) == inputs).then(|| Entry::of(&program, recipe)).flatten();
-        let cache_outcome = match entry.map(|entry| store.write(key, &entry.encode())) {
-            Some(Ok(())) => CacheOutcome::Stored,
-            _ => CacheOutcome::NotStored,
+        let stored = match (Inputs::of(recipe) == inputs).then(|| Entry::of(&program, recipe)) {
+            Some(Some(entry)) => store.write(key, &entry.encode()),
+            Some(None) => Err(io::Error::other("the driver gave no binary")),
+            None => Err(io::Error::other("a header changed during the build")),
+        };
+        let cache_outcome = match stored {
+            Ok(()) => {
+                say(Level::Debug, format_args!("was stored as {}", path.display()));
+                CacheOutcome::Stored
+            }
+            Err(why) => {
+                say(Level::Warn, format_args!("was not stored in {}: {why}", store.dir.display()));
+                CacheOutcome::NotStored
+            }
         };
         Ok(Program { cache_outcome, ..program })
     }
@@ -87,7 +117,7 @@ impl CacheSettings {
 
 /// The source for a build that the cache has no part in.
 pub(super) fn uncached_source(recipe: &Recipe<'_>) -> Result<Vec<CString>> {
-    stamped(recipe, Inputs::of(recipe))
+    stamped(recipe, Inputs::of(recipe).ok())
 }
 
 /// The source, with a comment that changes when a header file does. Rusticl's own cache overlooks
@@ -101,7 +131,7 @@ fn stamped(recipe: &Recipe<'_>, inputs: Option<Inputs>) -> Result<Vec<CString>> 
         None => Ok(false),
     };
     let stamp = match inputs {
-        Some(inputs) => inputs.have_files.then_some(inputs.hash),
+        Some(inputs) => inputs.have_files.then_some(inputs.hash_of_headers()),
         // Nothing tells which files it reads, so each build is a new one.
         None => (!parts.is_empty() && may_be_stale()?)
             .then(|| UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos()),

@@ -1,7 +1,7 @@
 //! Keeps spare blocks, finds a free one among them, and allocates when there is none.
 
 use std::ops::RangeInclusive;
-use std::sync::{Mutex, MutexGuard};
+use std::sync::Mutex;
 
 use super::block::Block;
 use super::free_lists::{FreeLists, size_class};
@@ -9,7 +9,7 @@ use crate::api::{create_buffer, enqueue_write_buffer, finish};
 use crate::driver::DeviceId;
 use crate::error::{ErrorKind, Result};
 use crate::handle::{CommandQueue, ContextFacts};
-use crate::sys::lock;
+use crate::sys::{Locked, lock};
 use crate::tables::MemFlags;
 
 /// How many busy blocks are asked about before a new one is made.
@@ -39,7 +39,7 @@ impl Recycler {
     }
 
     /// No block may be dropped or asked about under this lock, since that calls the driver.
-    pub(super) fn lists(&self) -> MutexGuard<'_, FreeLists<Block>> {
+    pub(super) fn lists(&self) -> Locked<'_, FreeLists<Block>> {
         lock(&self.0)
     }
 
