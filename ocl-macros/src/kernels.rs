@@ -70,12 +70,14 @@ fn parse_parameter(input: ParseStream) -> Result<(Ident, TokenStream)> {
 
 pub fn generate(Kernels { attrs, visibility, name, kernels }: Kernels) -> Result<TokenStream> {
     let fields: Vec<_> = kernels.iter().map(|kernel| &kernel.name).collect();
+    let abouts = fields.iter().map(|field| format!(" The kernel `{}`.", field.unraw()));
     let creations = kernels.iter().map(creation).collect::<Result<Vec<_>>>()?;
     let methods = kernels.iter().map(|kernel| method(kernel, &visibility));
     Ok(quote! {
         #(#attrs)*
         #[derive(Debug)]
-        #visibility struct #name { #(#fields: ::ocl::Kernel,)* }
+        // Fields and methods don't share names, so unlike a getter a field can't clash with a kernel.
+        #visibility struct #name { #(#[doc = #abouts] #visibility #fields: ::ocl::Kernel,)* }
 
         impl #name {
             /// Creates the kernels, to be launched on `queue` unless a launch names another.

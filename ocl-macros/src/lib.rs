@@ -25,6 +25,9 @@ pub fn derive_ocl_prm(input: TokenStream) -> TokenStream {
 }
 
 /// Declares a program's kernels as Rust signatures, and defines a struct with a method for each.
+///
+/// The method sets the arguments and returns the launch. A field of the same name is the `Kernel`
+/// itself, for queries such as its work-group size.
 #[proc_macro]
 pub fn kernels(input: TokenStream) -> TokenStream {
     expand(input, kernels::generate)

@@ -22,6 +22,7 @@ const SOURCE: &str = "
         barrier(CLK_LOCAL_MEM_FENCE);
         data[i] = scratch[get_local_size(0) - 1 - i];
     }
+    kernel void kernels(global uint *sizes) { sizes[get_global_id(0)] = get_local_size(0); }
     #ifdef __IMAGE_SUPPORT__
     kernel void red(read_only image2d_t image, sampler_t sampler, global uint *out) {
         out[get_global_id(0)] = read_imageui(image, sampler, (int2)(get_global_id(0), 0)).x;
@@ -55,6 +56,31 @@ fn a_kernel_is_launched_again_with_other_arguments() -> ocl::Result<()> {
         kernels.saxpy(10.0, &x, &mut y)?.global_work_size(2).ewait(&done).enq()?;
     }
     assert_eq!(y.to_vec()?, [12.5, 24.5, 6.5]);
+    Ok(())
+}
+
+#[test]
+fn each_kernel_is_a_field_that_other_modules_can_reach() -> ocl::Result<()> {
+    #[deny(missing_docs)]
+    pub mod elsewhere {
+        //! Its kernel has a name that a getter might have had.
+        ocl::kernels! {
+            /// One kernel.
+            pub struct Named {
+                fn kernels(sizes: &ocl::Buffer<u32>);
+            }
+        }
+    }
+    let (program, queue) = &*BUILT;
+    let mut named = elsewhere::Named::new(program, queue)?;
+    assert_eq!(named.kernels.name()?, "kernels");
+    let group = named.kernels.work_group_size(queue.device())?.min(4);
+    named.kernels.set_default_local_work_size(group.into());
+
+    let sizes = Buffer::from_slice(queue, &vec![0; 3 * group])?;
+    // SAFETY: the buffer has an element for each work-item.
+    unsafe { named.kernels(&sizes)?.global_work_size(sizes.len()).enq()? };
+    assert_eq!(sizes.to_vec()?, vec![group as u32; 3 * group]);
     Ok(())
 }
 
