@@ -1,11 +1,12 @@
 //! Streams data of any length through a device, in bounded memory.
 //!
 //! Chunks take turns on a few lanes, each with a queue and a buffer, so that one chunk's transfers
-//! overlap another's kernel. A chunk is only made when a lane is free.
+//! overlap another's kernel. A lane moves into a tokio task with its chunk, and comes back with the
+//! result. A chunk is only made when a lane is free.
 
-use std::cell::Cell;
+use std::collections::VecDeque;
 
-use futures::{Stream, StreamExt, TryStreamExt, stream};
+use indicatif::ProgressBar;
 use ocl::{Buffer, Context, Kernel, Program, Queue};
 
 const LANES: usize = 3;
@@ -30,7 +31,10 @@ impl Lane {
     }
 
     /// Each transfer owns the chunk while it runs, and hands it back.
-    async fn square(&self, chunk: Vec<u32>) -> ocl::Result<Vec<u32>> {
+    ///
+    /// With `&self`, two chunks could meet in the buffer. Nor could the future move between
+    /// threads, since they can't share a `Kernel`.
+    async fn square(&mut self, chunk: Vec<u32>) -> ocl::Result<Vec<u32>> {
         let chunk = self.buffer.write_owned(chunk).enq()?.await?;
         // SAFETY: the chunk fitted in the buffer, so there is an element for each work-item.
         unsafe { self.kernel.cmd().global_work_size(chunk.len()).enq()? };
@@ -38,40 +42,35 @@ impl Lane {
     }
 }
 
-/// Results come out in order, so a lane is free again by the time that its turn comes round.
-fn squares(
-    lanes: &[Lane],
-    chunks: impl Stream<Item = Vec<u32>>,
-) -> impl Stream<Item = ocl::Result<Vec<u32>>> {
-    let turns = stream::iter(lanes.iter().cycle());
-    chunks.zip(turns).map(|(chunk, lane)| lane.square(chunk)).buffered(lanes.len())
-}
-
-async fn run() -> ocl::Result<()> {
+#[tokio::main]
+async fn main() -> ocl::Result<()> {
     let context = Context::builder().devices(ocl::Device::best()?).build()?;
     let program = Program::builder().src(SOURCE).build(&context)?;
-    let lanes = (0..LANES).map(|_| Lane::new(&context, &program)).collect::<Result<Vec<_>, _>>()?;
 
-    let alive = Cell::new(0);
-    let chunks = stream::iter((0..TOTAL_LEN).step_by(CHUNK_LEN)).map(|first| {
-        alive.set(alive.get() + 1);
-        assert!(alive.get() <= LANES, "memory is bounded");
-        (first..TOTAL_LEN).take(CHUNK_LEN).collect()
-    });
+    let firsts = (0..TOTAL_LEN).step_by(CHUNK_LEN);
+    let mut chunks = firsts.map(|first| (first..TOTAL_LEN).take(CHUNK_LEN).collect());
+    let mut start = |mut lane: Lane| {
+        let chunk = chunks.next()?;
+        Some(tokio::spawn(async move { (lane.square(chunk).await, lane) }))
+    };
+    let mut running = VecDeque::new();
+    for _ in 0..LANES {
+        running.extend(start(Lane::new(&context, &program)?));
+    }
 
-    let (mut results, mut next) = (std::pin::pin!(squares(&lanes, chunks)), 0u32);
-    while let Some(chunk) = results.try_next().await? {
-        for square in chunk {
+    // Awaiting the oldest task keeps the results in order.
+    let (progress, mut next) = (ProgressBar::new(TOTAL_LEN.into()), 0u32);
+    while let Some(task) = running.pop_front() {
+        let (squares, lane) = task.await.expect("a lane doesn't panic");
+        for square in squares? {
             assert_eq!(square, next.wrapping_mul(next));
             next += 1;
         }
-        alive.set(alive.get() - 1);
+        progress.set_position(next.into());
+        running.extend(start(lane));
     }
+    progress.finish_and_clear();
     assert_eq!(next, TOTAL_LEN);
     println!("checked {next} squares, with at most {LANES} chunks of {CHUNK_LEN} in memory");
     Ok(())
-}
-
-fn main() -> ocl::Result<()> {
-    futures::executor::block_on(run())
 }

@@ -16,7 +16,7 @@ pub use crate::sys::slices::MapToVec;
 
 use crate::driver::{DeviceId, Gate};
 use crate::error::Result;
-use crate::handle::Event;
+use crate::handle::{Event, Mem};
 
 /// The quirks of the device's driver.
 pub fn quirks(device: DeviceId) -> Result<Quirks> {
@@ -26,6 +26,39 @@ pub fn quirks(device: DeviceId) -> Result<Quirks> {
 /// Waits, and says whether the driver confirms that the command has ended, well or badly.
 pub fn has_ended(event: &Event) -> bool {
     event.has_ended()
+}
+
+/// The memory object's address, to tell it from others. `as_ptr` would take it out of its pool.
+#[inline]
+pub fn mem_address(mem: &Mem) -> usize {
+    mem.raw().addr()
+}
+
+/// Handles to other libraries' objects, for `ocl`'s `share_raw`, whose contract they have.
+pub mod share {
+    use std::ffi::c_void;
+
+    use crate::error::Result;
+    use crate::handle::{CommandQueue, Context, Event, Mem};
+
+    macro_rules! sharing {
+        ($($name:ident: $handle:ident::$share:ident;)*) => {$(
+            /// # Safety
+            /// As for `share_raw`.
+            #[inline]
+            pub unsafe fn $name(ptr: *mut c_void) -> Result<$handle> {
+                // SAFETY: the caller's contract.
+                unsafe { $handle::$share(ptr) }
+            }
+        )*};
+    }
+
+    sharing! {
+        context: Context::retained;
+        queue: CommandQueue::retained;
+        mem: Mem::retained;
+        event: Event::foreign;
+    }
 }
 
 /// The items of all tables by kind, for `ocl`'s re-exports and for the audit.

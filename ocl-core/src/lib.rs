@@ -31,6 +31,17 @@
 //! assert_eq!(data, [2, 4, 6]);
 //! # Ok::<(), ocl_core::Error>(())
 //! ```
+//!
+//! # Features
+//!
+//! All are off by default.
+//!
+//! | Feature | What it adds |
+//! |---|---|
+//! | `bytemuck` | The vectors of [`prm`] are `Pod` and `Zeroable` |
+//! | `half` | `half::f16` is an element, and [`prm`] has its vectors |
+//! | `num-complex` | `Complex32` and `Complex64` are elements, and pass for `float2` and `double2` |
+#![cfg_attr(docsrs, feature(doc_cfg))]
 
 // The floors, lowest first. Each uses only those before it.
 mod sys;

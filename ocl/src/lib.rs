@@ -35,12 +35,27 @@
 //! A method's section on errors lists the causes that are particular to it. Besides those, any call
 //! that reaches the driver can fail because the driver is out of memory or has lost the device.
 //! To act on an error rather than report it, match on its [`kind`](Error::kind).
+//!
+//! # Features
+//!
+//! Each makes the types of the crate of that name work here. All are off by default.
+//!
+//! | Feature | What it adds |
+//! |---|---|
+//! | `bytemuck` | Any `Pod` type goes into a buffer, with `Buffer::from_pod`; the vectors of [`prm`] are `Pod` and `Zeroable` |
+//! | `half` | `f16` is an element, and [`prm`] has its vectors, such as `Half4` |
+//! | `ndarray` | `Array::from_ndarray` and `Array::to_ndarray`, for ndarray 0.17 |
+//! | `num-complex` | `Complex32` and `Complex64` are elements, and pass for `float2` and `double2` |
+//!
+//! [`interop`] tells how to share buffers, queues and events with other OpenCL libraries.
+#![cfg_attr(docsrs, feature(doc_cfg))]
 
 #[doc(hidden)]
 pub mod __private;
 pub mod algo;
 pub mod error;
 pub mod ext;
+pub mod interop;
 pub mod memory;
 pub mod pipe;
 pub mod profile;
@@ -89,6 +104,7 @@ pub use ocl_macros::OclPrm;
 /// // SAFETY: each work-item touches its own element of the buffer.
 /// unsafe { kernels.scale(&data, 2)?.global_work_size(3).enq()? };
 /// assert_eq!(data.to_vec()?, [2, 4, 6]);
+/// assert!(kernels.scale.work_group_size(pq.device())? >= 1);
 /// # Ok::<(), ocl::Error>(())
 /// ```
 ///

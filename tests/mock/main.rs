@@ -17,6 +17,7 @@ mod faults;
 mod harness;
 mod hot_path;
 mod images;
+mod interop;
 mod logging;
 mod memory_pool;
 mod memory_staging;

@@ -132,7 +132,7 @@ pub fn create_sub_buffer<T: OclPrm>(
     // SAFETY: `region` is what `kind` announces, and the new reference is handed over.
     unsafe {
         let region = ptr::from_ref(&region).cast();
-        let ptr = create!(clCreateSubBuffer(buffer.as_ptr(), flags.bits(), kind, region) if buffer);
+        let ptr = create!(clCreateSubBuffer(buffer.raw(), flags.bits(), kind, region) if buffer);
         let ptr = ptr.detail(|| match buffer.associated_memobject() {
             Ok(Some(_)) => "a sub-buffer can't have sub-buffers".to_owned(),
             _ => format!("a sub-buffer with {flags:?}"),

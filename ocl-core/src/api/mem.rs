@@ -55,6 +55,7 @@ pub(crate) fn host_ptr<T>(
 
 /// Runs `callback` on the helper thread once the driver has destroyed the object.
 #[doc(alias = "clSetMemObjectDestructorCallback")]
+#[allow(clippy::disallowed_methods, reason = "a pool that nobody asked for must not delay it")]
 pub fn set_mem_object_destructor_callback(
     mem: &Mem,
     callback: impl FnOnce() + Send + 'static,

@@ -222,7 +222,7 @@ pub fn get_gl_context_info_khr(
 pub fn get_gl_object_info(mem: &Mem) -> Result<(ClGlObjectType, cl_GLuint)> {
     let (mut kind, mut name) = (0, 0);
     // SAFETY: the object is live, and both pointers are writable.
-    clGetGLObjectInfo.call(mem, |ask| unsafe { ask(mem.as_ptr(), &mut kind, &mut name) })?;
+    clGetGLObjectInfo.call(mem, |ask| unsafe { ask(mem.raw(), &mut kind, &mut name) })?;
     let unknown = || Error::reply(clGetGLObjectInfo.name, format_args!("object type {kind:#x}"));
     Ok((num_traits::FromPrimitive::from_u32(kind).ok_or_else(unknown)?, name))
 }
@@ -237,7 +237,7 @@ impl GlTextureInfo {
         let ask = clGetGLTextureInfo.of(image)?;
         // SAFETY: the closure borrows the object, and a `Request` is valid by construction.
         Ok(move |r: Request<'_>| unsafe {
-            check(clGetGLTextureInfo.name, ask(image.as_ptr(), r.name, r.size, r.value, r.size_ret))
+            check(clGetGLTextureInfo.name, ask(image.raw(), r.name, r.size, r.value, r.size_ret))
         })
     }
 }

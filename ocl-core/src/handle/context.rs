@@ -71,6 +71,12 @@ pub(crate) fn events_may_be_foreign() -> bool {
     CONTEXTS_AND_QUEUES.load(Ordering::Relaxed) > 2
 }
 
+/// For an event that other code made, perhaps in a context or a queue that was never counted.
+#[inline]
+pub(crate) fn expect_foreign_events() {
+    CONTEXTS_AND_QUEUES.fetch_max(3, Ordering::Relaxed);
+}
+
 impl ContextFacts {
     #[inline]
     pub fn context_id(&self) -> cl_context {
@@ -117,7 +123,7 @@ macro_rules! belongs_to_context {
             #[inline]
             pub(crate) fn facts(&self) -> $crate::error::Result<&std::sync::Arc<$crate::handle::ContextFacts>> {
                 $crate::sys::remember(&self.0.state.facts, || {
-                    let context = $crate::driver::ask!($function(self.as_ptr()), $query).handle()?;
+                    let context = $crate::driver::ask!($function(self.0.ptr), $query).handle()?;
                     // SAFETY: it is the object's context, which the object keeps alive.
                     unsafe { $crate::handle::Context::retained(context) }?.facts().cloned()
                 })

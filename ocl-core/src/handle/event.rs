@@ -67,6 +67,15 @@ impl Event {
         self.0
     }
 
+    /// The C handle with a new reference, for other code to keep and to release.
+    ///
+    /// # Errors
+    /// If the event is empty, or the driver refuses to retain it.
+    #[inline]
+    pub fn retain_raw(&self) -> Result<cl_event> {
+        self.try_clone().map(Event::into_raw)
+    }
+
     /// The place of the C handle.
     ///
     /// # Safety

@@ -36,7 +36,7 @@ impl ImageLayout {
     }
 
     pub fn query(image: &Mem, image_type: MemObjectType) -> Result<ImageLayout> {
-        let image = image.as_ptr();
+        let image = image.raw();
         let layers = match image_type {
             MemObjectType::Image1dArray | MemObjectType::Image2dArray => {
                 ask!(clGetImageInfo(image), CL_IMAGE_ARRAY_SIZE).value()?

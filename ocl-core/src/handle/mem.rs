@@ -1,19 +1,19 @@
 //! The handle of a buffer, image or pipe.
 
 use std::fmt::{self, Display};
-use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
 use num_traits::FromPrimitive;
 
 use super::{
-    Attachment, CommandQueue, ContextFacts, ImageLayout, QueueSet, belongs_to_context,
+    Attachment, CommandQueue, ContextFacts, Exposure, ImageLayout, QueueSet, belongs_to_context,
     counted_handle,
 };
 use crate::driver::ask;
 use crate::error::{Error, Result};
 use crate::length;
-use crate::sys::remember;
+use crate::sys::{cl_mem, remember};
 use crate::tables::MemObjectType;
 
 counted_handle! {
@@ -21,6 +21,7 @@ counted_handle! {
     pub struct Mem(cl_mem, MemState);
     retain_mem_object = clRetainMemObject;
     release_mem_object = clReleaseMemObject;
+    exposed note_exposure;
 }
 belongs_to_context!(Mem: clGetMemObjectInfo, CL_MEM_CONTEXT);
 
@@ -42,9 +43,22 @@ pub(crate) struct Usage {
     pub used_by: QueueSet,
     /// How many mappings have not been unmapped.
     pub mappings: AtomicUsize,
+    /// Whether the user made the pool, and so knows to keep a buffer while C code uses it.
+    pub is_asked_for: bool,
+    /// Whether other code may use the memory after the last handle has gone.
+    pub has_escaped: AtomicBool,
 }
 
 impl MemState {
+    #[inline]
+    fn note_exposure(&self, how: Exposure) {
+        if let Some(usage) = &self.usage {
+            if how == Exposure::Retained || !usage.is_asked_for {
+                usage.has_escaped.store(true, Relaxed);
+            }
+        }
+    }
+
     pub fn new(
         facts: &Arc<ContextFacts>,
         layout: Option<Layout>,
@@ -90,6 +104,12 @@ impl Display for Layout {
 }
 
 impl Mem {
+    /// The C handle for this library's own calls. `as_ptr` would take the memory out of its pool.
+    #[inline]
+    pub(crate) fn raw(&self) -> cl_mem {
+        self.0.ptr
+    }
+
     /// How many whole `T`s a buffer holds, with no driver call.
     #[inline]
     pub fn buffer_len<T>(&self) -> Result<usize> {
@@ -126,7 +146,7 @@ impl Mem {
         remember(&self.0.state.layout, || {
             Ok(match self.ask_kind()? {
                 MemObjectType::Buffer => Layout::Buffer {
-                    size_bytes: ask!(clGetMemObjectInfo(self.as_ptr()), CL_MEM_SIZE).value()?,
+                    size_bytes: ask!(clGetMemObjectInfo(self.raw()), CL_MEM_SIZE).value()?,
                 },
                 MemObjectType::Pipe => Layout::Pipe,
                 image_type => Layout::Image(ImageLayout::query(self, image_type)?),
@@ -145,7 +165,7 @@ impl Mem {
     }
 
     fn ask_kind(&self) -> Result<MemObjectType> {
-        let number = ask!(clGetMemObjectInfo(self.as_ptr()), CL_MEM_TYPE).value::<u32>()?;
+        let number = ask!(clGetMemObjectInfo(self.raw()), CL_MEM_TYPE).value::<u32>()?;
         let unknown = || Error::reply("CL_MEM_TYPE", format_args!("unknown value {number:#x}"));
         MemObjectType::from_u32(number).ok_or_else(unknown)
     }

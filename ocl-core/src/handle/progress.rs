@@ -61,6 +61,25 @@ impl Event {
         Ok(status)
     }
 
+    /// Shares another library's event, and flushes its queue. Later waits couldn't, since they
+    /// reach only the queues that have a handle here.
+    ///
+    /// # Safety
+    /// `ptr` is null or a live event. Unless its command has ended, its queue is live too.
+    #[inline]
+    pub(crate) unsafe fn foreign(ptr: sys::cl_event) -> Result<Event> {
+        // SAFETY: the caller's contract.
+        let event = unsafe { Event::from_raw_copied_ptr(ptr) }?;
+        super::expect_foreign_events();
+        let queue: sys::cl_command_queue =
+            event.word(sys::CL_EVENT_COMMAND_QUEUE, ptr::null_mut())?;
+        if event.status_code()? == QUEUED && !queue.is_null() {
+            // SAFETY: the command hasn't ended, so by the caller's contract its queue is live.
+            unsafe { CommandQueue::retained(queue) }?.nudge()?;
+        }
+        Ok(event)
+    }
+
     /// A number or an address as the driver gives it, over `blank`.
     fn word<T: Plain>(&self, name: sys::cl_event_info, mut blank: T) -> Result<T> {
         let (event, value) = (self.checked_ptr()?, (&raw mut blank).cast());

@@ -23,6 +23,10 @@ pub(crate) trait Kind: Default + Send + Sync + 'static {
     /// The caller owns a reference to `ptr`, an object of this kind.
     unsafe fn release(ptr: *mut c_void) -> Result<()>;
 
+    /// Notes that the C handle has left this library, which can't see what is done with it.
+    #[inline]
+    fn expose(&self, _how: Exposure) {}
+
     /// Disposes of the handles' reference when the last of them has gone.
     ///
     /// # Safety
@@ -31,6 +35,15 @@ pub(crate) trait Kind: Default + Send + Sync + 'static {
         // SAFETY: the caller's contract.
         let _ = unsafe { Self::release(ptr) };
     }
+}
+
+/// How other code got an object's C handle.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Exposure {
+    /// From `as_ptr`.
+    Lent,
+    /// With a reference of its own, which may outlive every handle here.
+    Retained,
 }
 
 pub(crate) struct Object<S: Kind> {
@@ -107,6 +120,7 @@ macro_rules! counted_handle {
         $retain_fn:ident = $retain:ident;
         $release_fn:ident = $release:ident;
         $(on $generic:ident: $bound:ident;)?
+        $(exposed $exposing:ident;)?
         $(finally $closing:ident;)?
     ) => {
         $(#[$doc])*
@@ -140,7 +154,20 @@ macro_rules! counted_handle {
             /// The C handle, valid while `self` lives.
             #[inline]
             pub fn as_ptr(&self) -> $crate::sys::$raw {
+                $crate::handle::Kind::expose(&self.0.state, $crate::handle::Exposure::Lent);
                 self.0.ptr
+            }
+
+            /// The C handle with a new reference, for other code to keep and to release.
+            ///
+            /// # Errors
+            /// If the driver refuses to retain the object.
+            #[inline]
+            pub fn retain_raw(&self) -> $crate::error::Result<$crate::sys::$raw> {
+                $crate::handle::Kind::expose(&self.0.state, $crate::handle::Exposure::Retained);
+                // SAFETY: the object is live.
+                unsafe { <$state as $crate::handle::Kind>::retain(self.0.ptr) }?;
+                Ok(self.0.ptr)
             }
 
             /// # Safety
@@ -177,6 +204,11 @@ macro_rules! counted_handle {
                 unsafe { $crate::driver::cl!($release(ptr)) }
             }
 
+            $(#[inline]
+            fn expose(&self, how: $crate::handle::Exposure) {
+                self.$exposing(how)
+            })?
+
             $(unsafe fn close(&self, ptr: $crate::sys::$raw) {
                 // SAFETY: the caller's contract.
                 unsafe { self.$closing(ptr) }
@@ -185,7 +217,7 @@ macro_rules! counted_handle {
 
         impl PartialEq for $name {
             fn eq(&self, other: &$name) -> bool {
-                self.as_ptr() == other.as_ptr()
+                self.0.ptr == other.0.ptr
             }
         }
 
@@ -193,13 +225,13 @@ macro_rules! counted_handle {
 
         impl std::hash::Hash for $name {
             fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
-                self.as_ptr().hash(state);
+                self.0.ptr.hash(state);
             }
         }
 
         impl std::fmt::Debug for $name {
             fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                write!(f, "{}({:p})", stringify!($name), self.as_ptr())
+                write!(f, "{}({:p})", stringify!($name), self.0.ptr)
             }
         }
 
@@ -235,6 +267,7 @@ macro_rules! manual_counting {
         /// # Safety
         /// The reference is released at most once.
         #[doc = concat!("\nCalls `", stringify!($retain), "`.")]
+        #[allow(clippy::disallowed_methods, reason = "it is for other code")]
         pub unsafe fn $retain_fn<$($generics)*>(object: $object) -> $crate::error::Result<()> {
             // SAFETY: the handle is live.
             unsafe { $crate::driver::cl!($retain(object.as_ptr())) }
@@ -245,6 +278,7 @@ macro_rules! manual_counting {
         /// # Safety
         /// The caller owns a reference besides the one that the handle releases when dropped.
         #[doc = concat!("\nCalls `", stringify!($release), "`.")]
+        #[allow(clippy::disallowed_methods, reason = "it is for other code")]
         pub unsafe fn $release_fn<$($generics)*>(object: $object) -> $crate::error::Result<()> {
             // SAFETY: the caller's contract.
             unsafe { $crate::driver::cl!($release(object.as_ptr())) }

@@ -14,6 +14,8 @@
 //! ```
 
 mod align;
+#[cfg(feature = "num-complex")]
+mod complex;
 mod lane;
 mod lanewise;
 pub(crate) mod layout;

@@ -102,6 +102,12 @@ macro_rules! vector {
         unsafe impl OclNum for $name {}
         // SAFETY: as in OpenCL C, the alignment is the size, and three elements take the room of four.
         unsafe impl OclVec for $name {}
+        // SAFETY: as for `OclPrm`. The fourth element of a vector of three is a number like the others.
+        #[cfg(feature = "bytemuck")]
+        unsafe impl bytemuck::Pod for $name {}
+        // SAFETY: as above.
+        #[cfg(feature = "bytemuck")]
+        unsafe impl bytemuck::Zeroable for $name {}
 
         impl Lanewise for $name {
             type Lane = $lane;

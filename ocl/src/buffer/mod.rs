@@ -14,6 +14,7 @@ pub use map::BufferMapCmd;
 use ocl_core::{self as core, AsMem, BufferRegion, Mem, MemInfo, MemInfoResult};
 pub use read_write::{BufferReadCmd, BufferWriteCmd, ReadDst, WriteSrc};
 
+use crate::error::ensure;
 use crate::handle_macros::{displays_info, memory_object};
 use crate::queue::QueCtx;
 use crate::{MemFlags, OclPrm, Queue, Result, SpatialDims};
@@ -91,6 +92,44 @@ impl<T: OclPrm> Buffer<T> {
     pub fn from_core(mem: Mem, default_queue: Option<Queue>) -> Result<Buffer<T>> {
         mem.buffer_len::<T>()?;
         Ok(Buffer { mem, queue: default_queue, element: PhantomData })
+    }
+
+    /// The same memory as elements of `U`, with the same default queue. Nothing is copied or
+    /// converted, so what is written through one buffer shows in the other.
+    ///
+    /// ```
+    /// use ocl::prm::Float2;
+    ///
+    /// let queue = ocl::Queue::builder().build()?;
+    /// let points = ocl::Buffer::from_slice(&queue, &[Float2::new(1.0, 2.0), Float2::new(3.0, 4.0)])?;
+    /// let numbers = points.view_as::<f32>()?;
+    /// assert_eq!(ocl::algo::sum(&numbers)?, 10.0);
+    /// assert!(numbers.view_as::<[f32; 3]>().is_err());
+    /// # Ok::<(), ocl::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// - The buffer's size is not a multiple of `U`'s, or `U` has no size.
+    /// - The buffer uses a host slice that is not aligned for `U`.
+    pub fn view_as<U: OclPrm>(&self) -> Result<Buffer<U>> {
+        const CALL: &str = "Buffer::view_as";
+        let (size_bytes, name) = (self.mem.buffer_len::<u8>()?, std::any::type_name::<U>());
+        ensure!(
+            size_bytes.checked_rem(size_of::<U>()) == Some(0),
+            CALL,
+            "the buffer's {size_bytes} bytes are no whole number of `{name}`s, which have {} bytes",
+            size_of::<U>()
+        );
+        // A driver aligns its own memory for every type, but on a CPU it may use a host slice as it is.
+        if align_of::<U>() > align_of::<T>() {
+            ensure!(
+                self.mem.host_ptr()?.is_none_or(|(start, _)| start.cast::<U>().is_aligned()),
+                CALL,
+                "the buffer's host slice is not aligned to {} bytes, as `{name}` must be",
+                align_of::<U>()
+            );
+        }
+        Ok(Buffer { mem: self.mem.clone(), queue: self.queue.clone(), element: PhantomData })
     }
 
     /// Reads the whole buffer on the default queue, and blocks until the data is there.

@@ -84,7 +84,7 @@ impl ImageDescriptor {
             image_slice_pitch: self.image_slice_pitch,
             num_mip_levels: 0,
             num_samples: 0,
-            buffer: self.buffer.as_ref().map_or(ptr::null_mut(), Mem::as_ptr),
+            buffer: self.buffer.as_ref().map_or(ptr::null_mut(), Mem::raw),
         }
     }
 }

@@ -53,9 +53,16 @@ plain_queries! {
     DeviceInfo: clGetDeviceInfo(DeviceId);
     ContextInfo: clGetContextInfo(Context);
     CommandQueueInfo: clGetCommandQueueInfo(CommandQueue);
-    MemInfo: clGetMemObjectInfo(Mem);
     SamplerInfo: clGetSamplerInfo(Sampler);
     KernelInfo: clGetKernelInfo(Kernel);
+}
+
+impl MemInfo {
+    #[inline]
+    pub(crate) fn ask(self, mem: &Mem) -> Result<impl Call> {
+        self.row().require(mem)?;
+        Ok(bind!(clGetMemObjectInfo(mem.raw())))
+    }
 }
 
 // Drivers take any memory object for an image or a pipe, and answer from whatever lies there.
@@ -67,7 +74,7 @@ impl ImageInfo {
         let kind = image.kind()?;
         let is_image = !matches!(kind, MemObjectType::Buffer | MemObjectType::Pipe);
         ensure!(is_image, self.c_name(), "it takes an image, but the object is of type {kind}");
-        Ok(bind!(clGetImageInfo(image.as_ptr())))
+        Ok(bind!(clGetImageInfo(image.raw())))
     }
 }
 
@@ -81,7 +88,7 @@ impl PipeInfo {
             self.c_name(),
             "it takes a pipe, but the object is of type {kind}"
         );
-        Ok(bind!(clGetPipeInfo(pipe.as_ptr())))
+        Ok(bind!(clGetPipeInfo(pipe.raw())))
     }
 }
 

@@ -35,6 +35,12 @@ pub struct ArgVal<'a> {
     pub(super) element: Option<Element>,
 }
 
+// SAFETY: a raw argument's pointer is only read, and `from_raw` demands that it is valid wherever
+// the argument is set. All else is bytes and handles that threads may share.
+unsafe impl Send for Value<'_> {}
+// SAFETY: as above.
+unsafe impl Sync for Value<'_> {}
+
 #[derive(Clone, Copy)]
 pub(super) struct Element {
     /// `None` for a type of the user's.
@@ -159,8 +165,8 @@ impl<'a> ArgVal<'a> {
     /// A size and pointer that reach `clSetKernelArg` unchecked.
     ///
     /// # Safety
-    /// They are valid whenever the argument is set, and suit the parameter. An object that they
-    /// name outlives its use by the kernel.
+    /// They are valid whenever the argument is set, on whichever thread, and suit the parameter. An
+    /// object that they name outlives its use by the kernel.
     pub unsafe fn from_raw(size: usize, value: *const c_void, is_mem: bool) -> ArgVal<'a> {
         ArgVal::untyped(Value::Raw { size, value, is_mem })
     }

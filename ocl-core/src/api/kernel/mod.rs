@@ -64,8 +64,7 @@ struct Signature {
     slots: Box<[Slot]>,
 }
 
-// SAFETY: one thread at a time may use a kernel. A raw argument, the only kind that isn't `Send`, is
-// never kept.
+// SAFETY: one thread at a time may use a kernel.
 unsafe impl Send for Kernel {}
 
 impl Kernel {

@@ -170,7 +170,7 @@ impl CommandRecorder {
         let BoxCopy { mut src, dst, scratch } = checks.box_copy::<T>([from, to], region)?;
         let used = [src_buffer.clone(), dst_buffer.clone()];
         if let Some((scratch, tight)) = scratch {
-            let between = (scratch.as_ptr(), tight);
+            let between = (scratch.raw(), tight);
             let arrived = self.copy_box(src, between, [src_buffer.clone(), scratch])?;
             self.after(&[arrived]);
             src = between;

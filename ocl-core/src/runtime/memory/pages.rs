@@ -104,7 +104,7 @@ impl Pinned {
         let start = unsafe {
             create!(clEnqueueMapBuffer(
                 queue,
-                mem.as_ptr(),
+                mem.raw(),
                 sys::CL_TRUE,
                 access,
                 0,
@@ -123,14 +123,7 @@ impl Drop for Pinned {
         let Some(queue) = self.mapper.0.get().map(BareQueue::as_ptr) else { return };
         // SAFETY: the pointer is this buffer's mapping, which nothing uses any more.
         unsafe {
-            sys::clEnqueueUnmapMemObject(
-                queue,
-                self.mem.as_ptr(),
-                self.start,
-                0,
-                null(),
-                null_mut(),
-            );
+            sys::clEnqueueUnmapMemObject(queue, self.mem.raw(), self.start, 0, null(), null_mut());
             sys::clFinish(queue);
         }
     }

@@ -50,7 +50,7 @@ unsafe impl Sync for Block {}
 impl Block {
     #[inline]
     pub fn new(mem: Mem, size_bytes: usize) -> Result<Block> {
-        let ptr = mem.as_ptr();
+        let ptr = mem.raw();
         // SAFETY: the buffer is live, and the block takes the new reference.
         unsafe { cl!(clRetainMemObject(ptr)) }?;
         Ok(Block { ptr, size_bytes, markers: Vec::new(), handle: Some(mem) })

@@ -23,12 +23,16 @@ struct Lease {
 
 impl Recycler {
     /// A buffer of the block's first `size_bytes`, which is likely to be used on `queue`.
+    ///
+    /// Unless the user `asked_for` a pool, the buffer must pass for an ordinary one: once its C
+    /// handle has been taken, the block goes back to the driver, which sees everybody's commands.
     #[inline]
     pub(super) fn lease(
         self: &Arc<Recycler>,
         mut block: Block,
         size_bytes: usize,
         queue: &CommandQueue,
+        asked_for: bool,
     ) -> Result<Mem> {
         let (ptr, facts) = (block.as_ptr(), queue.place()?.context.facts()?);
         // All handles to one buffer share their state, so a new state needs the old one gone.
@@ -36,7 +40,8 @@ impl Recycler {
         // SAFETY: the block is live.
         unsafe { cl!(clRetainMemObject(ptr)) }?;
         self.lists().stats.lent_bytes += block.size_bytes;
-        let (usage, owner) = (Arc::<Usage>::default(), Arc::downgrade(self));
+        let usage = Arc::new(Usage { is_asked_for: asked_for, ..Usage::default() });
+        let owner = Arc::downgrade(self);
         let lease = Arc::new(Lease { block: Some(block), usage: usage.clone(), owner });
         // Now, so that no command on this queue has to take a lock.
         usage.used_by.add(queue);
@@ -53,7 +58,8 @@ impl Drop for Lease {
         };
         owner.lists().stats.lent_bytes -= block.size_bytes;
         // Nothing can unmap it any more, and no command may use mapped memory.
-        if self.usage.mappings.load(Relaxed) > 0 {
+        let is_mapped = self.usage.mappings.load(Relaxed) > 0;
+        if is_mapped || self.usage.has_escaped.load(Relaxed) {
             return;
         }
         for pending in self.usage.used_by.take() {
@@ -70,5 +76,37 @@ impl Drop for Lease {
             });
         }
         owner.put(block);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::api::{create_command_queue, create_context, default_device};
+
+    #[test]
+    #[allow(clippy::disallowed_methods, reason = "it plays the user")]
+    fn a_block_is_kept_unless_other_code_may_still_use_it() -> Result<()> {
+        let device = default_device()?;
+        let queue =
+            create_command_queue(&create_context(None, &[device], None, None)?, device, None)?;
+        let is_kept = |asked_for, act: fn(&Mem)| -> Result<bool> {
+            let recycler = Arc::new(Recycler::new(device)?);
+            act(&recycler.lease(recycler.allocate(&queue, 256, None)?, 256, &queue, asked_for)?);
+            let stats = recycler.lists().stats;
+            assert_eq!(stats.lent_bytes, 0);
+            Ok(stats.held_bytes == 256)
+        };
+        let look = |mem: &Mem| assert!(mem.flags().is_ok() && *mem == mem.clone());
+        let lend = |mem: &Mem| assert!(!mem.as_ptr().is_null());
+        // SAFETY: the new reference is handed over.
+        let retain =
+            |mem: &Mem| drop(unsafe { Mem::from_raw_create_ptr(mem.retain_raw().unwrap()) });
+        for asked_for in [false, true] {
+            assert!(is_kept(asked_for, look)?);
+            assert_eq!(is_kept(asked_for, lend)?, asked_for);
+            assert!(!is_kept(asked_for, retain)?);
+        }
+        Ok(())
     }
 }

@@ -67,7 +67,7 @@ impl Pool {
             Some(block) => (block, true),
             None => (recycler.allocate(queue, class, committer.as_deref())?, false),
         };
-        let buffer = recycler.lease(block, size_bytes, queue)?;
+        let buffer = recycler.lease(block, size_bytes, queue, true)?;
         let stats = &mut recycler.lists().stats;
         *(if hit { &mut stats.hits } else { &mut stats.misses }) += 1;
         Ok(buffer)

@@ -1,0 +1,34 @@
+//! Working with other crates and libraries. The [features](crate#features) cover their types.
+//!
+//! Other OpenCL libraries name an object by its *C handle*, a pointer for which the driver counts
+//! references. A [`Context`](crate::Context), [`Queue`](crate::Queue), [`Buffer`](crate::Buffer) or
+//! [`Event`](crate::Event) crosses over with one call:
+//!
+//! | Call | The other library | Its count of references |
+//! |---|---|---|
+//! | [`as_ptr`](crate::core::Mem::as_ptr) | Borrows our object for a call | Has none |
+//! | [`retain_raw`](crate::core::Mem::retain_raw) | Keeps our object | Gains one, which it must release |
+//! | [`share_raw`](crate::Buffer::share_raw) | Made the object, and lets us use it | Stays as it is |
+//! | [`Event::from_raw`](crate::Event::from_raw) | Returned an event for us to release | Loses one, to us |
+//!
+//! ```
+//! use ocl::{Buffer, Queue, ffi};
+//!
+//! let queue = Queue::builder().build()?;
+//! let raw = Buffer::from_slice(&queue, &[1, 2, 3])?.retain_raw()?;
+//! // SAFETY: `raw` holds a reference, which keeps the buffer alive until it is released here.
+//! let buffer = unsafe {
+//!     let buffer = Buffer::<i32>::share_raw(&queue, raw)?;
+//!     ffi::clReleaseMemObject(raw);
+//!     buffer
+//! };
+//! assert_eq!(buffer.to_vec()?, [1, 2, 3]);
+//! # Ok::<(), ocl::Error>(())
+//! ```
+
+#[cfg(feature = "bytemuck")]
+mod pod;
+mod raw;
+
+#[cfg(feature = "bytemuck")]
+pub use pod::Plain;
