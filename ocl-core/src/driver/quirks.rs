@@ -43,6 +43,8 @@ quirks! {
     pub splits_quoted_options: bool,
     /// The messages of NVIDIA and Oclgrind ignore `#line`, and give all the source this file name.
     pub name_for_whole_source: Option<&'static str>,
+    /// The messages of Intel's CPU driver give the name in a `#line` with its escapes.
+    pub keeps_escapes_in_names: bool,
     /// Oclgrind's messages put this before the name of a header in memory.
     pub header_prefix: Option<&'static str>,
     /// Oclgrind's findings quote the line of the whole source that has the number of the file's.
@@ -112,6 +114,7 @@ impl Quirks {
             name_for_whole_source: is_nvidia
                 .then_some("<kernel>")
                 .or(is_oclgrind.then_some("input.cl")),
+            keeps_escapes_in_names: name == "Intel(R) OpenCL",
             header_prefix: is_oclgrind.then_some("/remapped/"),
             shows_source_lines: is_oclgrind,
             knows_only_the_last_build: is_pocl,

@@ -154,8 +154,9 @@ pub(super) fn part_after(directive: &str, name: &str, text: &[u8]) -> Result<CSt
     })
 }
 
-/// The inside of a C string literal. `?` could start a trigraph.
+/// The inside of a C string literal. `?` could start a trigraph, and Intel's compiler ends a name at
+/// any quote.
 fn escaped(name: &str) -> String {
     let name = name.replace(char::is_control, "\u{fffd}");
-    name.replace('\\', "\\\\").replace('"', "\\\"").replace('?', "\\?")
+    name.replace('\\', "\\\\").replace('"', "\\042").replace('?', "\\?")
 }

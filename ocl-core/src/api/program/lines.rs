@@ -1,10 +1,12 @@
-//! Applies a source's `#line` directives to the log of a compiler whose messages ignore them.
+//! Applies a source's `#line` directives to the log of a compiler that ignores or misreads them.
 
 /// A `#line` directive: the line after it is `first` of `file`.
 struct Directive {
     own_line: usize,
     first: usize,
     file: String,
+    /// The file as the directive spells it, with escapes.
+    spelling: String,
 }
 
 /// `whole_source` is what the log calls the source.
@@ -30,6 +32,20 @@ pub(super) fn apply_directives(log: &str, source: &str, whole_source: &str) -> S
     text
 }
 
+/// For a compiler whose messages have the names as the directives spell them.
+pub(super) fn unescape_names(log: &str, source: &str) -> String {
+    let mut escaped = directives(source, "");
+    escaped.retain(|directive| directive.spelling.contains('\\'));
+    let mut text = String::new();
+    for line in log.split_inclusive('\n') {
+        match escaped.iter().find(|it| line.contains(&format!("{}:", it.spelling))) {
+            Some(directive) => text += &line.replace(&directive.spelling, &directive.file),
+            None => text += line,
+        }
+    }
+    text
+}
+
 fn directives(source: &str, whole_source: &str) -> Vec<Directive> {
     let mut directives: Vec<Directive> = Vec::new();
     // To the compiler, a lone carriage return ends a line too.
@@ -37,11 +53,13 @@ fn directives(source: &str, whole_source: &str) -> Vec<Directive> {
         let Some(operands) = text.trim().strip_prefix("#line ") else { continue };
         let (first, name) = operands.split_once(' ').unwrap_or((operands, ""));
         let Ok(first) = first.parse() else { continue };
-        let file = match name.strip_prefix('"').and_then(|name| name.rsplit_once('"')) {
-            Some((name, _)) => unescaped(name),
+        let spelling = name.strip_prefix('"').and_then(|name| Some(name.rsplit_once('"')?.0));
+        let file = match spelling {
+            Some(name) => unescaped(name),
             None => directives.last().map_or(whole_source, |last| &last.file).to_owned(),
         };
-        directives.push(Directive { own_line, first, file });
+        let spelling = spelling.unwrap_or_default().to_owned();
+        directives.push(Directive { own_line, first, file, spelling });
     }
     directives
 }
@@ -49,7 +67,12 @@ fn directives(source: &str, whole_source: &str) -> Vec<Directive> {
 fn unescaped(name: &str) -> String {
     let (mut chars, mut plain) = (name.chars(), String::new());
     while let Some(c) = chars.next() {
-        plain.push(if c == '\\' { chars.next().unwrap_or(c) } else { c });
+        if let Some(rest) = chars.as_str().strip_prefix("042").filter(|_| c == '\\') {
+            plain.push('"');
+            chars = rest.chars();
+        } else {
+            plain.push(if c == '\\' { chars.next().unwrap_or(c) } else { c });
+        }
     }
     plain
 }

@@ -52,6 +52,9 @@ pub(super) fn readable(program: &Program, raw_log: &[u8]) -> String {
     if let Some(name) = quirks.name_for_whole_source {
         log = lines::apply_directives(&log, &program.source().unwrap_or_default(), name);
     }
+    if quirks.keeps_escapes_in_names && log.contains('\\') {
+        log = lines::unescape_names(&log, &program.source().unwrap_or_default());
+    }
     if let Some(prefix) = quirks.header_prefix {
         log = log.replace(prefix, "");
     }

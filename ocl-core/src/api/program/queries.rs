@@ -115,11 +115,11 @@ fn known_text(
     // PoCL reports its own translation of them.
     let options = index.map(|_| last.options.clone());
     drop(last);
+    let quirks = program.quirks()?;
+    let misplaces = quirks.name_for_whole_source.is_some() || quirks.keeps_escapes_in_names;
     Ok(match query {
         ProgramBuildInfo::BuildOptions => options,
-        ProgramBuildInfo::BuildLog
-            if log.is_none() && program.quirks()?.name_for_whole_source.is_some() =>
-        {
+        ProgramBuildInfo::BuildLog if log.is_none() && misplaces => {
             Some(readable(program, &raw_log(program, device)?))
         }
         ProgramBuildInfo::BuildLog => log,
