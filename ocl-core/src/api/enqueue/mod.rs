@@ -79,7 +79,7 @@ impl<'q, Ewl: ClWaitListPtr, En: ClNullEventPtr> Command<'q, Ewl, En> {
     pub fn handle(&self, mem: &Mem) -> Result<cl_mem> {
         self.queue.ensure_same_context(self.call, mem)?;
         mem.used_on(self.queue);
-        Ok(mem.as_ptr())
+        Ok(mem.raw())
     }
 
     /// Makes the call, and delivers its event.
