@@ -47,7 +47,9 @@
 // - `exec` builds and launches kernels. It knows no algorithm.
 // - `ops` has a folder for each algorithm, with its kernels.
 mod element;
+#[allow(dead_code, reason = "the keyed algorithms need these parts")]
 mod exec;
+#[allow(dead_code, reason = "the keyed algorithms need these parts")]
 mod expr;
 mod ops;
 

@@ -31,6 +31,7 @@ pub(super) struct Capabilities {
     /// Whether there are 64-bit integers. Devices of the embedded profile may have none.
     pub has_longs: bool,
     pub has_doubles: bool,
+    pub has_long_atomics: bool,
     /// Whether `f32` division and square roots can be rounded as on the host.
     pub rounds_correctly: bool,
 }
@@ -50,6 +51,7 @@ impl Capabilities {
             max_len: if is_wide { 1 << 63 } else { 1 << 31 },
             has_longs,
             has_doubles: device.has_extension("cl_khr_fp64")?,
+            has_long_atomics: device.has_extension("cl_khr_int64_base_atomics")?,
             rounds_correctly: device
                 .single_fp_config()?
                 .contains(DeviceFpConfig::CORRECTLY_ROUNDED_DIVIDE_SQRT),

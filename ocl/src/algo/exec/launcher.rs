@@ -105,6 +105,10 @@ impl<'q> Launcher<'q> {
         self.state.capabilities.compute_units
     }
 
+    pub fn has_long_atomics(&self) -> bool {
+        self.state.capabilities.has_long_atomics
+    }
+
     /// Fails if `len` exceeds `limit`, or what the device can index.
     pub fn check_len(&self, len: usize, limit: u64) -> Result<()> {
         let limit = limit.min(self.state.capabilities.max_len);
@@ -160,9 +164,15 @@ impl<'q> Launcher<'q> {
     #[inline]
     pub fn zeroed(&mut self, len: usize) -> Result<Mem> {
         let mem = self.scratch(Scalar::Uint, len)?;
-        let queue = self.next_command()?;
-        ocl_core::enqueue_fill_buffer(queue, &mem, 0u32, 0, len, None::<()>, None::<()>, None)?;
+        self.clear(&mem, len)?;
         Ok(mem)
+    }
+
+    /// Sets the first `len` 32-bit words of `mem` to zero.
+    #[inline]
+    pub fn clear(&mut self, mem: &Mem, len: usize) -> Result<()> {
+        let (queue, none) = (self.next_command()?, None::<()>);
+        Ok(ocl_core::enqueue_fill_buffer(queue, mem, 0u32, 0, len, none, none, None)?)
     }
 
     #[inline]

@@ -74,6 +74,11 @@ impl<'a> Input<'a> {
         self.value.ty
     }
 
+    /// The buffer, if the expression is nothing more.
+    pub fn as_buffer(&self) -> Option<Operand<'a>> {
+        self.value.as_buffer()
+    }
+
     /// The type of each step.
     pub fn types(&self) -> impl Iterator<Item = Scalar> {
         self.nodes.iter().map(|node| node.ty)

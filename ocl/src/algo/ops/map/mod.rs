@@ -55,7 +55,7 @@ impl<T: Number> Expr<'_, T> {
 }
 
 #[inline]
-fn map(launcher: &mut Launcher, input: &Input, out: Operand) -> Result<()> {
+pub(super) fn map(launcher: &mut Launcher, input: &Input, out: Operand) -> Result<()> {
     let program = launcher.program_reading(input, &|Variant { path, group }| match path {
         Path::Cpu => Source::new(&CPU, group),
         Path::Gpu | Path::Nvidia => tiled(&GPU, group, input, input.pack()),
