@@ -118,10 +118,10 @@ impl<Ewl: ClWaitListPtr, En: ClNullEventPtr> Command<'_, Ewl, En> {
         if self.queue.quirks()?.crashes_on_sub_buffer_boxes {
             if let Some(parent) = buffer.associated_memobject()? {
                 // The sub-buffer keeps its parent alive.
-                return Ok((parent.as_ptr(), buffer.offset_bytes()?));
+                return Ok((parent.raw(), buffer.offset_bytes()?));
             }
         }
-        Ok((buffer.as_ptr(), 0))
+        Ok((buffer.raw(), 0))
     }
 
     /// A box that lies within `data`.
@@ -389,7 +389,7 @@ where
         return command.doing(Work::Transfer { from, to, bytes }).copy_box(src, dst);
     };
     let Command { call, wait_list, new_event, .. } = command;
-    let (between, mut arrived) = ((scratch.as_ptr(), tight), Event::null());
+    let (between, mut arrived) = ((scratch.raw(), tight), Event::null());
     Command::new(call, command_queue, wait_list, Some(&mut arrived))
         .doing(Work::Transfer { from, to: None, bytes })
         .copy_box(src, between)?;
