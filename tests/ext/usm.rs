@@ -149,6 +149,7 @@ fn another_device_gets_only_the_memory_that_it_can_reach() -> Result<()> {
 fn out_of_order_a_read_waits_for_no_unrelated_command() -> Result<()> {
     let device = crate::common::device_id();
     need!(device.has_extension("cl_intel_unified_shared_memory")?, "unified shared memory");
+    need!(!crate::common::platform_is("PoCL"), "markers and blocking copies that overtake");
     let unordered = ocl::flags::QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
     let queue = ocl::Queue::new(
         &ocl::Context::builder().devices(ocl::Device::from(device)).build()?,
