@@ -68,7 +68,8 @@ impl Sample {
             line_end: ["\n", "\r\n", "\r"][random.usize(..3)],
             header_line: random.usize(1..20),
             main_line: random.usize(2..20),
-            name: NAMES[seed as usize % NAMES.len()],
+            // Oclgrind gets all strings as one, in which a name that mentions a clock stops the cache.
+            name: NAMES[seed as usize % if platform_is("Oclgrind") { 2 } else { NAMES.len() }],
             named_line: random.usize(1..20),
         }
     }
