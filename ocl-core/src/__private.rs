@@ -8,6 +8,7 @@ pub use crate::driver::quirks::Quirks;
 pub use crate::error::input::{ensure, invalid_input};
 pub use crate::prm::layout::{Layout, Shape};
 pub use crate::prm::scalar::{PrmType, Scalar};
+pub use crate::reactor::lanes::run_in_lane;
 pub use crate::runtime::memory::pool::{Recycler, Scratch};
 pub use crate::runtime::memory::staging::{is_large, may_stage, stage_read, stage_write};
 pub use crate::sys::locks::{Locked, lock};

@@ -53,6 +53,7 @@
 #[doc(hidden)]
 pub mod __private;
 pub mod algo;
+pub mod array;
 pub mod error;
 pub mod ext;
 pub mod interop;

@@ -5,6 +5,7 @@ use ocl::flags::MemFlags;
 use ocl::{Buffer, algo};
 
 use crate::support::*;
+use crate::{arrays, axes, indices, keys, matmul, segments};
 
 const LEN: usize = 9001;
 
@@ -56,6 +57,81 @@ fn sort_by_key() {
         &wild::<i16>(&mut Rng::with_seed(2), len),
         &(0..len as u32).collect::<Vec<_>>(),
     );
+}
+
+#[test]
+fn gather_and_scatter() {
+    let rng = &mut Rng::with_seed(3);
+    let (table, mut at) = (wild::<f32>(rng, 2000), indices::wild_indices::<i32>(rng, 1500, 2000));
+    indices::check_gather(&table, &at);
+    // Two writes to one place are a race, though a harmless one.
+    at.sort_unstable();
+    at.dedup();
+    rng.shuffle(&mut at);
+    indices::check_scatter(&wild(rng, at.len()), &at, &table);
+}
+
+#[test]
+fn scatter_add() {
+    let rng = &mut Rng::with_seed(4);
+    // The sums fit in local memory, and then don't.
+    for len in [37, 4100] {
+        let at = indices::wild_indices::<i32>(rng, LEN, len);
+        indices::check_scatter_add(&summable::<f32>(rng, LEN), &at, &summable(rng, len));
+    }
+}
+
+#[test]
+fn histogram() {
+    indices::check_histogram(&indices::wild_indices::<i32>(&mut Rng::with_seed(5), LEN, 99), 99);
+}
+
+#[test]
+fn binary_search() {
+    let rng = &mut Rng::with_seed(6);
+    keys::check_search(&sorted(&wild::<f32>(rng, LEN)), &wild(rng, 1100));
+}
+
+#[test]
+fn sum_by_key() {
+    let (rng, len) = (&mut Rng::with_seed(7), 16_384 + 70);
+    let offsets = segments::offsets(rng, len, 4000);
+    let (keys, values) = (segments::keys::<f32>(rng, &offsets), summable::<f32>(rng, len));
+    segments::check_by_key(&keys, &values, |k, v| algo::sum_by_key(k, v), f32::plus);
+}
+
+#[test]
+fn many_segments() {
+    // On one compute unit, that many are first searched for a long one.
+    let (rng, len) = (&mut Rng::with_seed(8), 1 << 17);
+    let offsets = Vec::from_iter((0..4100).chain([9000, u32::MAX, 5]));
+    segments::check_segments(&summable::<f32>(rng, len), &offsets);
+}
+
+#[test]
+fn assign_to_a_view() {
+    arrays::check_assignment(&mut Rng::with_seed(9), &[70, 3, 44]);
+}
+
+#[test]
+fn reduce_along_each_axis() {
+    let rng = &mut Rng::with_seed(10);
+    for axis in [0, 1] {
+        axes::check_sum::<f32>(rng, &[300, 36], Some(axis));
+        axes::check_choice::<f32>(rng, &[36, 300], Some(axis), 0);
+    }
+}
+
+#[test]
+fn running_sums_along_an_axis() {
+    axes::check_cumsum::<u32>(&mut Rng::with_seed(11), &[3, 70, 5], Some(1));
+}
+
+#[test]
+fn matrix_product() {
+    let rng = &mut Rng::with_seed(12);
+    matmul::check_product::<f32>(rng, &[], [130, 19, 100]);
+    matmul::check_product::<f32>(rng, &[], [9, 600, 11]);
 }
 
 #[test]

@@ -12,6 +12,7 @@ pages! {
     readme: "README.md",
     algorithms: "docs/algorithms.md",
     architecture: "docs/architecture.md",
+    arrays: "docs/arrays.md",
     awaiting: "docs/async.md",
     builders: "docs/builders.md",
     cluster: "docs/cluster.md",

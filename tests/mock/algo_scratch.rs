@@ -17,7 +17,7 @@ fn allocations(mock: Mock, keys: &Buffer<u8>) -> usize {
     calls.iter().filter(|call| call.name == "clCreateBuffer").count()
 }
 
-fn live_buffers(mock: Mock) -> usize {
+pub fn live_buffers(mock: Mock) -> usize {
     mock.unreleased().get("memory object").copied().unwrap_or(0)
 }
 

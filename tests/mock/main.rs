@@ -6,6 +6,7 @@ mod common;
 mod algo;
 mod algo_scratch;
 mod allocator;
+mod arrays;
 mod awaiting;
 mod builders;
 mod closures;

@@ -1,9 +1,11 @@
 //! Timing for the benchmarks in `src/bin`, which run on the default device (see `OCL_DEVICE`).
 
+mod bench;
 mod child;
 
 use std::time::Instant;
 
+pub use bench::Bench;
 pub use child::Children;
 
 pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;

@@ -51,11 +51,16 @@ pub unsafe fn create_buffer_with_properties<C: ClContextPtr, T: OclPrm>(
     // SAFETY: `host` is null or `size_bytes` long, and the caller answers for its lifetime. The new
     // reference is handed over.
     unsafe {
-        let ptr = if properties.0.is_empty() {
-            create!(clCreateBuffer(raw_context, bits, size_bytes, host))
-        } else {
-            let raw = properties.0.to_raw();
-            create!(clCreateBufferWithProperties(raw_context, raw.as_ptr(), bits, size_bytes, host) if context)
+        let ptr = loop {
+            let created = if properties.0.is_empty() {
+                create!(clCreateBuffer(raw_context, bits, size_bytes, host))
+            } else {
+                let raw = properties.0.to_raw();
+                create!(clCreateBufferWithProperties(raw_context, raw.as_ptr(), bits, size_bytes, host) if context)
+            };
+            if !created.as_ref().is_err_and(|error| facts.spare.relieves(error)) {
+                break created;
+            }
         };
         let ptr = ptr.detail(|| format!("a buffer of {size_bytes} bytes with {flags:?}"))?;
         Ok(Mem::adopt(ptr, MemState::new(facts, Some(Layout::Buffer { size_bytes }), None)))
@@ -68,14 +73,26 @@ pub(crate) fn allocation_bytes<T>(
     facts: &ContextFacts,
     len: usize,
 ) -> Result<usize> {
-    let (size_bytes, limit) = (length::bytes::<T>(call, len)?, facts.max_alloc_bytes);
+    length::bytes::<T>(call, len)?;
+    sized_allocation_bytes(call, facts, len, size_of::<T>())
+}
+
+/// As [`allocation_bytes`], for elements of any size but 0.
+pub(crate) fn sized_allocation_bytes(
+    call: &'static str,
+    facts: &ContextFacts,
+    len: usize,
+    element_bytes: usize,
+) -> Result<usize> {
+    let size_bytes = len as u128 * element_bytes as u128;
+    let limit = facts.max_alloc_bytes.min(usize::MAX as u64);
     ensure!(len > 0, call, "a buffer's length can't be 0");
     ensure!(
-        size_bytes as u64 <= limit,
+        size_bytes <= limit.into(),
         call,
         "{len} elements take {size_bytes} bytes, over the device's limit of {limit} for one allocation"
     );
-    Ok(size_bytes)
+    Ok(size_bytes as usize)
 }
 
 /// A range of a buffer, in elements.

@@ -88,6 +88,8 @@ quirks! {
     pub miscounts_local_memory: bool,
     /// rusticl 22.3's own cache gives the old program after an included file has changed.
     pub overlooks_header_files: bool,
+    /// On a CPU, rusticl ends a work-item's loops after 65,535 turns in all.
+    pub cuts_loops_short: bool,
     /// Intel's CPU runtime deadlocks if a command holds the last reference to an out-of-order queue.
     pub hangs_on_orphaned_commands: bool,
 }
@@ -134,6 +136,7 @@ impl Quirks {
             aborts_on_local_overflow: is_pocl,
             miscounts_local_memory: is_rusticl,
             overlooks_header_files: is_rusticl,
+            cuts_loops_short: is_rusticl,
             hangs_on_orphaned_commands: name == "Intel(R) OpenCL",
         }
     }

@@ -44,6 +44,20 @@ pub(crate) struct Request<'a> {
 pub(crate) trait Call: Fn(Request<'_>) -> Result<()> {}
 impl<F: Fn(Request<'_>) -> Result<()>> Call for F {}
 
+/// Gives the `known` answer or else the driver's, and keeps `held` for as long as it lives.
+pub(crate) fn answering<H>(known: Option<Vec<u8>>, held: H, call: impl Call) -> impl Call {
+    move |request: Request<'_>| {
+        let _held = &held;
+        let Some(known) = &known else { return call(request) };
+        *request.size_ret = known.len();
+        if request.size >= known.len() {
+            // SAFETY: a request's value is writable for its size.
+            unsafe { known.as_ptr().copy_to_nonoverlapping(request.value.cast(), known.len()) };
+        }
+        Ok(())
+    }
+}
+
 /// Binds a `clGet*Info` function to its leading arguments, which must be live handles or indices.
 macro_rules! bind {
     ($function:ident($($argument:expr),*)) => {

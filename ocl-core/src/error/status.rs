@@ -4,7 +4,7 @@ use std::ffi::c_void;
 use std::fmt::{self, Display};
 
 use super::{Error, Result};
-use crate::sys::{CL_SUCCESS, cl_int};
+use crate::sys::{CL_MEM_OBJECT_ALLOCATION_FAILURE, CL_OUT_OF_HOST_MEMORY, CL_SUCCESS, cl_int};
 use crate::tables::Status;
 
 /// A status other than success, and the call that returned it.
@@ -31,6 +31,9 @@ impl Display for ApiError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let Some(detail) = &self.detail {
             write!(f, "{detail}: ")?;
+        }
+        if matches!(self.code, CL_MEM_OBJECT_ALLOCATION_FAILURE | CL_OUT_OF_HOST_MEMORY) {
+            f.write_str("out of memory: ")?;
         }
         match self.status() {
             Some(status) => write!(f, "{} failed with {status:?} ({})", self.call, self.code),

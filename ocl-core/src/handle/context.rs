@@ -5,7 +5,8 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, Weak};
 
 use super::{
-    Attachment, Attachments, ClContextPtr, CommandQueue, Object, QueueState, counted_handle,
+    Attachment, Attachments, ClContextPtr, CommandQueue, Object, QueueState, SpareMemory,
+    counted_handle,
 };
 use crate::driver::{Abilities, DeviceId, Gate, PlatformId, ask};
 use crate::error::{Error, Result};
@@ -34,6 +35,7 @@ pub(crate) struct ContextFacts {
     pub max_alloc_bytes: u64,
     /// The most local memory that any of the devices has.
     pub max_local_bytes: u64,
+    pub spare: SpareMemory,
     /// Objects keep their context alive in any case, but Intel refuses to hand out one that the
     /// program has released.
     reference: Reference,
@@ -109,6 +111,7 @@ impl ContextFacts {
             abilities: devices.try_map_to_vec(|&device| Abilities::of_device(device))?,
             max_alloc_bytes,
             max_local_bytes,
+            spare: SpareMemory::default(),
             reference: Reference::to(context)?,
             _listeners: listeners,
         }))

@@ -128,6 +128,16 @@ impl Mem {
         self.0.state.usage.is_some()
     }
 
+    /// The size that a buffer must be said to have, if it only passes for an ordinary one.
+    #[inline]
+    pub(crate) fn disguised_size_bytes(&self) -> Option<usize> {
+        let is_disguised = self.0.state.usage.as_ref().is_some_and(|usage| !usage.is_asked_for);
+        match self.0.state.layout.get() {
+            Some(&Layout::Buffer { size_bytes }) if is_disguised => Some(size_bytes),
+            _ => None,
+        }
+    }
+
     /// The pool's count of the memory's mappings, if it is a pool's.
     pub(crate) fn pooled_mappings(&self) -> Option<&AtomicUsize> {
         self.0.state.usage.as_ref().map(|usage| &usage.mappings)

@@ -17,11 +17,12 @@ mod queue;
 mod queue_set;
 mod refcount;
 mod sampler;
+mod spare;
 mod traits;
 pub(crate) mod waiters;
 
 pub(crate) use self::{
     activity::*, attachments::*, bare_queue::*, image_layout::*, membership::*, progress::*,
-    queue_set::*, refcount::*,
+    queue_set::*, refcount::*, spare::*,
 };
 pub use self::{context::*, event::*, mem::*, program::*, queue::*, sampler::*, traits::*};

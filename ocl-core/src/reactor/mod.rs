@@ -5,6 +5,7 @@ pub(crate) mod callback;
 mod exit;
 pub(crate) mod helper;
 mod idle;
+pub(crate) mod lanes;
 #[cfg(target_os = "linux")]
 mod last_commands;
 mod orphans;

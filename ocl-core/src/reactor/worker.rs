@@ -8,7 +8,7 @@ use super::thread;
 use crate::error::Result;
 use crate::sys::{contain, lock};
 
-type Task = Box<dyn FnOnce() + Send>;
+pub(super) type Task = Box<dyn FnOnce() + Send>;
 
 /// Runs tasks in order, on a thread that starts on first use. It goes on during the exit, whose
 /// handlers may await.

@@ -18,13 +18,20 @@
 //! # }
 //! ```
 //!
+//! Wherever a function takes an expression, it also takes a buffer or an [array](crate::array), whose
+//! elements it sees in row-major order.
+//!
 //! A call enqueues its work on the default queue of the output buffer, or else of the leftmost
 //! input that has one. The work runs after all that is on that queue and before all that comes
-//! later, even if the queue is out of order. Other queues aren't waited for. Only a call that
-//! returns a number, and [`compact`], block.
+//! later, even if the queue is out of order. Other queues aren't waited for. A call blocks only if it
+//! returns a number or must count its result first, and then says so. A [`Job`] chooses another
+//! queue, adds a wait list and events, or makes the calls for an async task.
+//!
+//! Results are the same on every run, but for two that depend on the order of the work-items:
+//! [`scatter`] to one index twice, and [`scatter_add`] of floats.
 //!
 //! The first use of an algorithm with a type or a shape of expression compiles a program. For each
-//! device, the context keeps the 256 programs that were used last, and some working memory: see
+//! device, the context keeps the 256 programs that were used last, and some spare memory: see
 //! [`release_scratch`]. With `OCL_CACHE_DIR` set, programs are kept on disk too.
 //!
 //! CPUs, GPUs and NVIDIA GPUs each have their own kernels. Setting `OCL_ALGO_PATH` to `cpu` or
@@ -38,26 +45,33 @@
 //! - the device lacks the type: `f64` needs `cl_khr_fp64`, and on the embedded profile any 64-bit
 //!   type needs `cles_khr_int64`;
 //! - an expression has over 65,536 operators, or more buffers and scalars than a kernel of the
-//!   device can take, which is at least 123, or 27 on the embedded profile;
+//!   device can take, which is at least 123, or 27 on the embedded profile. Views take some more of
+//!   that room for their strides, and work along an axis takes 7;
 //! - the driver runs out of memory.
 
-// Each part imports only those that come before it in this list:
-// - `element` has the types of the elements.
+// Each part imports only those that come before it in this list, but for `expr` taking an `Array`:
+// - `element` has the types of the elements, and `layout` their places.
 // - `expr` describes what to compute, and writes that as OpenCL C. It runs nothing.
 // - `exec` builds and launches kernels. It knows no algorithm.
 // - `ops` has a folder for each algorithm, with its kernels.
+// - `array` has the methods of arrays, which check shapes and call those.
+pub(crate) mod array;
 mod element;
-#[allow(dead_code, reason = "the keyed algorithms need these parts")]
 mod exec;
-#[allow(dead_code, reason = "the keyed algorithms need these parts")]
 mod expr;
+mod layout;
 mod ops;
 
 pub use element::{Element, Float, Integer, Number};
-pub use exec::release_scratch;
+pub use exec::{Job, release_scratch};
 pub use expr::{Expr, expr, index};
 pub use ops::compact::{compact, compact_into};
+pub use ops::gather::gather;
 pub use ops::random::{normal, normal_into, uniform, uniform_into};
 pub use ops::reduce::{dot, dot_into, max, max_into, min, min_into, sum, sum_into};
+pub use ops::runs::{max_by_key, min_by_key, sum_by_key, unique};
 pub use ops::scan::{exclusive_scan, exclusive_scan_into, inclusive_scan, inclusive_scan_into};
-pub use ops::sort::{sort, sort_by_key, sort_by_key_into, sort_into};
+pub use ops::scatter::{histogram, scatter, scatter_add};
+pub use ops::search::{searchsorted, searchsorted_right};
+pub use ops::segments::sum_segments;
+pub use ops::sort::{argsort, sort, sort_by_key, sort_by_key_into, sort_into};

@@ -39,7 +39,8 @@ specifiers! {
 /// A kernel argument whose value or elements are `T`.
 ///
 /// These convert to it: a value or a reference to one; a [`Buffer`], [`Image`], [`Pipe`],
-/// [`SvmVec`] or [`UsmVec`](crate::ext::UsmVec) by reference; `None::<&Buffer<T>>` or
+/// [`SvmVec`] or [`UsmVec`](crate::ext::UsmVec) by reference; likewise an
+/// [`Array`](crate::array::Array) that [has a buffer](crate::array::Array::buffer); `None::<&Buffer<T>>` or
 /// `None::<&Image<T>>`, to fill in later; a
 /// [`Sampler`] or an on-device [`Queue`] by reference; and the core's `&Mem` and [`ArgVal`].
 #[derive(Clone, Debug)]
@@ -49,6 +50,8 @@ pub struct ArgValConverter<'b, T: OclPrm>(Source<'b, T>);
 enum Source<'b, T> {
     Value(T),
     Other(ArgVal<'b>),
+    /// Why the value can't be an argument.
+    Refused(String),
 }
 
 impl<'b, T: OclPrm> ArgValConverter<'b, T> {
@@ -57,18 +60,25 @@ impl<'b, T: OclPrm> ArgValConverter<'b, T> {
         ArgValConverter(Source::Other(arg))
     }
 
+    /// Stands for a value that can't be an argument, until a call can return the error.
+    pub(crate) fn refused(error: crate::Error) -> Self {
+        ArgValConverter(Source::Refused(error.to_string()))
+    }
+
     #[inline(always)]
     pub(super) fn set(self, kernel: &core::Kernel, index: u32) -> core::Result<()> {
         match self.0 {
             Source::Value(value) => core::set_kernel_arg(kernel, index, ArgVal::primitive(&value)),
             Source::Other(arg) => core::set_kernel_arg(kernel, index, arg),
+            Source::Refused(why) => Err(core::Error::InvalidInput(why)),
         }
     }
 
-    pub(crate) fn into_owned(self) -> ArgVal<'static> {
+    pub(crate) fn into_owned(self) -> Result<ArgVal<'static>, String> {
         match self.0 {
-            Source::Value(value) => ArgVal::primitive(&value).into_owned(),
-            Source::Other(arg) => arg.into_owned(),
+            Source::Value(value) => Ok(ArgVal::primitive(&value).into_owned()),
+            Source::Other(arg) => Ok(arg.into_owned()),
+            Source::Refused(why) => Err(why),
         }
     }
 }

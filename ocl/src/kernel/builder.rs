@@ -42,7 +42,7 @@ pub struct KernelBuilder<'b> {
     name: Option<String>,
     queue: Option<Queue>,
     work: Work,
-    args: Vec<ArgVal<'static>>,
+    args: Vec<Result<ArgVal<'static>, String>>,
     names: Vec<(Cow<'static, str>, u32)>,
     unchecked: bool,
 }
@@ -217,7 +217,11 @@ impl<'b> KernelBuilder<'b> {
             ensure!(!repeated, kernel.label(), "two arguments are named `{name}`");
         }
         for (index, arg) in (0..).zip(&self.args) {
-            core::set_kernel_arg(&kernel.core, index, arg.clone())?;
+            core::set_kernel_arg(
+                &kernel.core,
+                index,
+                arg.clone().map_err(core::Error::InvalidInput)?,
+            )?;
         }
         // The given names come first, and replace the source's.
         let mut names = self.names.clone();

@@ -27,7 +27,7 @@ use ocl_core::{CommandQueue, CommandQueueProperties, CommandType, DeviceId};
 pub use table::Row;
 
 use crate::error::ensure;
-use crate::{Error, Event, Result};
+use crate::{Error, Event, EventList, Result};
 
 /// Named events of commands on [profiling](crate::builders::QueueBuilder::profiling) queues.
 #[derive(Clone, Debug, Default)]
@@ -40,6 +40,8 @@ struct Record {
     name: String,
     size_bytes: Option<u64>,
     event: Event,
+    /// Further commands under the same name.
+    more: EventList,
     noted: Instant,
 }
 
@@ -52,24 +54,31 @@ impl Profile {
     /// A place for one command's event: pass it to `enew`, or assign an event to it. A place that
     /// stays empty is left out of the report.
     pub fn event(&mut self, name: impl Into<String>) -> &mut Event {
-        self.place(name.into(), None)
+        &mut self.record(name.into(), None).event
+    }
+
+    /// As [`event`](Self::event), for any number of commands, such as those of a
+    /// [`Job`](crate::algo::Job).
+    pub fn events(&mut self, name: impl Into<String>) -> &mut EventList {
+        &mut self.record(name.into(), None).more
     }
 
     /// As [`event`](Self::event), for a command that moves this much. The report gives its bandwidth.
     pub fn transfer(&mut self, name: impl Into<String>, size_bytes: usize) -> &mut Event {
-        self.place(name.into(), Some(size_bytes as u64))
+        &mut self.record(name.into(), Some(size_bytes as u64)).event
     }
 
     #[inline]
-    fn place(&mut self, name: String, size_bytes: Option<u64>) -> &mut Event {
+    fn record(&mut self, name: String, size_bytes: Option<u64>) -> &mut Record {
         let index = self.records.len();
         self.records.push(Record {
             name,
             size_bytes,
             event: Event::empty(),
+            more: EventList::new(),
             noted: Instant::now(),
         });
-        &mut self.records[index].event
+        &mut self.records[index]
     }
 
     /// Waits for the commands, and reads their times.
@@ -80,8 +89,11 @@ impl Profile {
     #[inline]
     pub fn report(&self) -> Result<Report> {
         let mut timeline = Timeline::default();
-        for record in self.records.iter().filter(|record| !record.event.is_empty()) {
-            timeline.add(record, record.noted - self.records[0].noted)?;
+        for record in &self.records {
+            for event in record.more.iter().chain([&record.event]).filter(|event| !event.is_empty())
+            {
+                timeline.add(record, event, record.noted - self.records[0].noted)?;
+            }
         }
         let Timeline { devices, queues, mut spans } = timeline;
         spans.sort_by_key(|span| span.start_ns);
@@ -132,8 +144,8 @@ struct Clock {
 
 impl Timeline {
     #[inline]
-    fn add(&mut self, record: &Record, noted: Duration) -> Result<()> {
-        let Record { name, size_bytes, event, .. } = record;
+    fn add(&mut self, record: &Record, event: &Event, noted: Duration) -> Result<()> {
+        let Record { name, size_bytes, .. } = record;
         let what = &format!("the profile of `{name}`");
         ensure!(event.command_type()? != CommandType::User, what, "a user event has no times");
         let queue = event.queue_core().map_err(|error| {
@@ -141,7 +153,7 @@ impl Timeline {
         })?;
         let queue = match self.queues.iter().position(|(known, _)| *known == queue) {
             Some(index) => index,
-            None => self.add_queue(queue, record, noted)?,
+            None => self.add_queue(queue, &record.name, event, noted)?,
         };
         event.wait()?;
         let start_ns = i128::from(event.start_ns()?) - self.devices[self.queues[queue].1].ahead_ns;
@@ -151,17 +163,23 @@ impl Timeline {
     }
 
     #[inline]
-    fn add_queue(&mut self, queue: CommandQueue, first: &Record, noted: Duration) -> Result<usize> {
+    fn add_queue(
+        &mut self,
+        queue: CommandQueue,
+        name: &str,
+        first: &Event,
+        noted: Duration,
+    ) -> Result<usize> {
         ensure!(
             queue.properties()?.contains(CommandQueueProperties::PROFILING_ENABLE),
-            format_args!("the profile of `{}`", first.name),
+            format_args!("the profile of `{name}`"),
             "its queue keeps no times; create it with `profiling()` or PROFILING_ENABLE"
         );
         let device = queue.device()?;
         let known = self.devices.iter().position(|clock| clock.device == device);
         if known.is_none() {
-            first.event.wait()?;
-            let ahead_ns = i128::from(first.event.queued_ns()?) - noted.as_nanos() as i128;
+            first.wait()?;
+            let ahead_ns = i128::from(first.queued_ns()?) - noted.as_nanos() as i128;
             self.devices.push(Clock { device, ahead_ns });
         }
         self.queues.push((queue, known.unwrap_or(self.devices.len() - 1)));

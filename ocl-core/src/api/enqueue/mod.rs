@@ -42,6 +42,7 @@ pub(crate) struct Command<'q, Ewl, En> {
 }
 
 /// The arguments that all `clEnqueue*` calls have in common.
+#[derive(Clone, Copy)]
 pub(crate) struct Raw {
     pub queue: cl_command_queue,
     pub count: cl_uint,
@@ -84,7 +85,7 @@ impl<'q, Ewl: ClWaitListPtr, En: ClNullEventPtr> Command<'q, Ewl, En> {
 
     /// Makes the call, and delivers its event.
     #[inline]
-    pub fn submit<R>(self, call: impl FnOnce(Raw) -> Result<R>) -> Result<R> {
+    pub fn submit<R>(self, mut call: impl FnMut(Raw) -> Result<R>) -> Result<R> {
         let queue = self.queue.host_ptr(self.call)?;
         let waits = self.wait_list.as_ref().map_or(&[][..], Ewl::events);
         // A blocking call "succeeds" without doing anything if an event that it waits on fails.
@@ -94,10 +95,10 @@ impl<'q, Ewl: ClWaitListPtr, En: ClNullEventPtr> Command<'q, Ewl, En> {
         }
         if layer::are_on() {
             let Command { call: name, queue, block: blocks, work, caller, .. } = self;
-            let (mut call, mut result) = (Some(call), None);
+            let mut result = None;
             let shown = Shown { call: name, queue, blocks, work, caller };
             let created = submit_through_layers(&shown, waits, &mut |raw| {
-                result = Some(call.take().expect("a layer enqueues once")(raw)?);
+                result = Some(attempt(queue, raw, &mut call)?);
                 Ok(())
             })?;
             if let Some(mut place) = self.new_event {
@@ -110,7 +111,7 @@ impl<'q, Ewl: ClWaitListPtr, En: ClNullEventPtr> Command<'q, Ewl, En> {
             if verify || self.new_event.is_some() { &raw mut created } else { ptr::null_mut() };
         let result = with_handles(waits, |count, list| {
             let _entry = self.queue.activity().enter();
-            call(Raw { queue, count, list, event })
+            attempt(self.queue, Raw { queue, count, list, event }, &mut call)
         })?;
         // SAFETY: after success it is null or a reference that the call gave us.
         let created = unsafe { Event::from_raw_create_ptr(created) };
@@ -127,7 +128,7 @@ impl<'q, Ewl: ClWaitListPtr, En: ClNullEventPtr> Command<'q, Ewl, En> {
     pub fn submit_holding(
         self,
         held: impl Send + 'static,
-        call: impl FnOnce(Raw) -> Result<()>,
+        call: impl FnMut(Raw) -> Result<()>,
     ) -> Result<()> {
         crate::reactor::helper::start()?;
         let mut event = Event::null();
@@ -151,6 +152,28 @@ impl<'q, Ewl: ClWaitListPtr, En: ClNullEventPtr> Command<'q, Ewl, En> {
         }
         self.marker()
     }
+}
+
+/// Makes the call. Some drivers allocate a buffer only at its first command, so if memory runs out
+/// here, the pools give back what they keep and the call is made again.
+#[inline(always)]
+fn attempt<R>(
+    queue: &CommandQueue,
+    raw: Raw,
+    call: &mut impl FnMut(Raw) -> Result<R>,
+) -> Result<R> {
+    loop {
+        match call(raw) {
+            Err(error) if is_relieved(queue, &error) => {}
+            result => return result,
+        }
+    }
+}
+
+#[cold]
+fn is_relieved(queue: &CommandQueue, error: &Error) -> bool {
+    let facts = queue.place().and_then(|place| place.context.facts());
+    facts.is_ok_and(|facts| facts.spare.relieves(error))
 }
 
 /// The rest of [`Command::submit`] when a layer is on. Every command then has an event.

@@ -21,7 +21,9 @@ pub use index::enums::*;
 
 use crate::api::Kernel;
 use crate::api::program::queries::{ask_build, ask_program};
-use crate::driver::{Call, DeviceId, Gate, OpenclVersion, PlatformId, Reply, Request, bind};
+use crate::driver::{
+    Call, DeviceId, Gate, OpenclVersion, PlatformId, Reply, Request, answering, bind,
+};
 use crate::error::{Result, ensure};
 use crate::handle::{
     ClContextPtr, ClDeviceIdPtr, ClEventPtrRef, ClPlatformIdPtr, CommandQueue, Context, Event, Mem,
@@ -61,7 +63,9 @@ impl MemInfo {
     #[inline]
     pub(crate) fn ask(self, mem: &Mem) -> Result<impl Call> {
         self.row().require(mem)?;
-        Ok(bind!(clGetMemObjectInfo(mem.raw())))
+        let size_bytes = mem.disguised_size_bytes().filter(|_| self == MemInfo::Size);
+        let known = size_bytes.map(|size_bytes| size_bytes.to_ne_bytes().to_vec());
+        Ok(answering(known, (), bind!(clGetMemObjectInfo(mem.raw()))))
     }
 }
 

@@ -5,9 +5,9 @@ use std::sync::atomic::Ordering;
 use super::checks::{devices_for, position};
 use super::log::{raw_log, readable};
 use crate::api::{ProgramBuildInfo, ProgramInfo};
-use crate::driver::{Call, DeviceId, Gate, Request};
+use crate::driver::{Call, DeviceId, Gate, answering};
 use crate::error::{Result, ensure};
-use crate::handle::{Program, ProgramLock};
+use crate::handle::Program;
 use crate::sys;
 use crate::tables::ProgramBuildStatus;
 
@@ -84,24 +84,6 @@ pub(crate) fn ask_build(
         false => known_text(query, program, device)?.map(|text| (text + "\0").into_bytes()),
     };
     Ok(answering(known, locked, call))
-}
-
-/// Gives the `known` answer or else the driver's, and keeps the lock for as long as it lives.
-fn answering(
-    known: Option<Vec<u8>>,
-    locked: Option<ProgramLock<'_>>,
-    call: impl Call,
-) -> impl Call {
-    move |request: Request<'_>| {
-        let _held = &locked;
-        let Some(known) = &known else { return call(request) };
-        *request.size_ret = known.len();
-        if request.size >= known.len() {
-            // SAFETY: a request's value is writable for its size.
-            unsafe { known.as_ptr().copy_to_nonoverlapping(request.value.cast(), known.len()) };
-        }
-        Ok(())
-    }
 }
 
 fn known_text(

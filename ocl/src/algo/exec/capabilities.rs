@@ -11,8 +11,9 @@ use crate::error::ensure;
 
 /// The most operators in an expression. A compiler's time can grow much faster than their number.
 const MAX_OPERATORS: usize = 65_536;
-/// The most parameters that a kernel has besides its expression's buffers and scalars.
-const OWN_PARAMETERS: usize = 5;
+/// How many parameters a kernel may have besides its expression's buffers, scalars and walk, unless
+/// its algorithm checks for more.
+pub(super) const OWN_PARAMETERS: usize = 5;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Capabilities {
@@ -23,6 +24,7 @@ pub(super) struct Capabilities {
     /// the process when a kernel starts on a wider grid than ever before while it runs on another
     /// queue.
     pub folds: bool,
+    pub cuts_loops_short: bool,
     pub compute_units: usize,
     pub max_parameter_bytes: usize,
     /// The longest input whose indices, rounded up to a chunk, fit the `size_t` of the device and
@@ -46,6 +48,7 @@ impl Capabilities {
             device,
             variant: Variant::best(call, device)?,
             folds: quirks(device)?.aborts_on_wider_grids,
+            cuts_loops_short: quirks(device)?.cuts_loops_short,
             compute_units: device.max_compute_units()?.max(1) as usize,
             max_parameter_bytes: device.max_parameter_size_bytes()?,
             max_len: if is_wide { 1 << 63 } else { 1 << 31 },
@@ -74,19 +77,25 @@ impl Capabilities {
     #[inline]
     pub fn check_input(&self, call: &str, input: &Input) -> Result<()> {
         input.types().try_for_each(|ty| self.check_type(call, ty))?;
-        let count = input.buffers.len() + input.scalars().count();
-        let limit = (self.max_parameter_bytes / 8).saturating_sub(OWN_PARAMETERS);
-        ensure!(
-            count <= limit,
-            call,
-            "the expression has {count} buffers and scalars, but this device allows {limit}"
-        );
         let count = input.operators();
         ensure!(
             count <= MAX_OPERATORS,
             call,
             "the expression has {count} operators, but the limit is {MAX_OPERATORS}; `eval` a part \
              of it first"
+        );
+        Ok(())
+    }
+
+    #[inline]
+    pub fn check_parameters(&self, call: &str, input: &Input, own: usize) -> Result<()> {
+        let count = input.buffers.len() + input.scalars().count();
+        let walk = input.walk_bytes().map_or(0, |bytes| bytes.len().div_ceil(8));
+        let limit = (self.max_parameter_bytes / 8).saturating_sub(own + walk);
+        ensure!(
+            count <= limit,
+            call,
+            "the expression has {count} buffers and scalars, but this device allows {limit}"
         );
         Ok(())
     }

@@ -2,50 +2,28 @@
 
 use std::sync::Arc;
 
-use ocl_core::__private::Scalar;
-use ocl_core::__private::{Scratch, lock};
-use ocl_core::{ArgVal, CommandQueue, CommandQueueProperties, Context, Mem};
+use ocl_core::__private::{Scalar, Scratch, lock};
+use ocl_core::{ArgVal, CommandQueueProperties, Context, Mem};
 
-use super::capabilities::Capabilities;
+use super::capabilities::{Capabilities, OWN_PARAMETERS};
+use super::job::Settings;
 use super::state::DeviceState;
-use super::{Program, Source, Variant};
+use super::{Arg, Program, Source, Variant};
 use crate::algo::Number;
-use crate::algo::element::Value;
 use crate::algo::expr::{Input, Operand};
-use crate::error::ensure;
-use crate::{Buffer, Error, Queue, Result};
+use crate::command::At;
+use crate::error::{ErrorKind, ensure};
+use crate::{Buffer, Error, OclPrm, Queue, Result};
 
 /// The work-groups in a row of a folded launch, as in prelude.cl.
 const FOLDED_ROW: usize = 256;
-
-/// An argument of a kernel.
-#[derive(Clone, Copy)]
-pub(in crate::algo) enum Arg<'a> {
-    Mem(&'a Mem),
-    /// A number of elements, as prelude.cl's `Len`.
-    Len(usize),
-    Value(Value),
-}
-
-impl<'a> Arg<'a> {
-    pub fn uint(value: usize) -> Self {
-        Arg::Value(Value::Uint(value as u32))
-    }
-
-    /// The arguments for value.cl's `PARAMS`.
-    #[inline]
-    pub fn for_input(input: &Input<'a>) -> Vec<Self> {
-        let buffers = input.buffers.iter().map(|buffer| Arg::Mem(buffer.mem));
-        let scalars = input.scalars().map(Arg::Value);
-        [Arg::Len(input.len)].into_iter().chain(buffers).chain(scalars).collect()
-    }
-}
 
 /// Enqueues commands that run one after another, and after all that is already on the queue.
 pub(in crate::algo) struct Launcher<'q> {
     /// The name of the user's call, for errors.
     pub call: &'static str,
-    queue: &'q Queue,
+    pub queue: &'q Queue,
+    job: Option<&'q Settings>,
     context: &'q Context,
     state: &'q DeviceState,
     out_of_order: bool,
@@ -55,37 +33,63 @@ pub(in crate::algo) struct Launcher<'q> {
 }
 
 impl<'q> Launcher<'q> {
-    /// Checks that the buffers are usable on the first queue among them, and runs `work` there.
-    /// It doesn't wait for the commands. If `work` fails, its scratch memory is freed, not reused.
+    /// As [`Launcher::run_on`], on the first queue among the buffers.
     pub fn run<R>(
         call: &'static str,
-        outputs: &[Operand<'q>],
-        inputs: &[Operand<'q>],
+        outputs: &[Operand],
+        inputs: &[Operand],
         work: impl FnOnce(&mut Launcher) -> Result<R>,
     ) -> Result<R> {
         let queue = outputs.iter().chain(inputs).find_map(|buffer| buffer.queue);
+        Launcher::run_on(call, queue, outputs, inputs, work)
+    }
+
+    /// Checks that the buffers are usable on the queue, or on that of the running job, and runs `work`
+    /// there. It doesn't wait for the commands. If `work` fails, its scratch memory is freed, not
+    /// reused.
+    pub fn run_on<R>(
+        call: &'static str,
+        queue: Option<&Queue>,
+        outputs: &[Operand],
+        inputs: &[Operand],
+        work: impl FnOnce(&mut Launcher) -> Result<R>,
+    ) -> Result<R> {
+        let job = Settings::current();
+        let queue = job.as_ref().map(|job| &job.queue).or(queue);
         let queue = queue.ok_or_else(|| Error::invalid(call, "no buffer has a default queue"))?;
         let state = DeviceState::of(queue, &|device| Capabilities::of(call, device))?;
-        let mut launcher = Launcher::new(call, queue, &state)?;
+        let mut launcher = Launcher::new(call, queue, job.as_deref(), &state)?;
         launcher.check_buffers(outputs, inputs)?;
-        let result = work(&mut launcher)?;
-        launcher.finish().map(|()| result)
+        let result = work(&mut launcher).and_then(|result| launcher.finish().map(|()| result));
+        // A driver that runs out of memory late may report any of these.
+        use ErrorKind::{CommandFailed, OutOfMemory, OutOfResources};
+        if let Err(OutOfMemory | OutOfResources | CommandFailed) =
+            result.as_ref().map_err(Error::kind)
+        {
+            state.memory.trim(0);
+        }
+        result
     }
 
     #[inline]
-    fn new(call: &'static str, queue: &'q Queue, state: &'q DeviceState) -> Result<Self> {
+    fn new(
+        call: &'static str,
+        queue: &'q Queue,
+        job: Option<&'q Settings>,
+        state: &'q DeviceState,
+    ) -> Result<Self> {
         let core = queue.as_core();
         let (context, scratch) = (core.context_and_device()?.0, Scratch::new(&state.memory, core));
         let out_of_order =
             core.properties()?.contains(CommandQueueProperties::OUT_OF_ORDER_EXEC_MODE_ENABLE);
-        Ok(Launcher { call, queue, context, state, out_of_order, has_waited: false, scratch })
+        Ok(Launcher { call, queue, job, context, state, out_of_order, has_waited: false, scratch })
     }
 
     #[inline]
     fn check_buffers(&self, outputs: &[Operand], inputs: &[Operand]) -> Result<()> {
         for buffer in outputs.iter().chain(inputs) {
             buffer.check_in(self.call, self.context)?;
-            self.check_len(buffer.len, u64::MAX)?;
+            self.check_len(buffer.span().end, u64::MAX)?;
         }
         outputs.iter().try_for_each(|output| output.check_writable(self.call))?;
         inputs.iter().try_for_each(|input| input.check_readable(self.call))
@@ -96,7 +100,7 @@ impl<'q> Launcher<'q> {
     fn finish(mut self) -> Result<()> {
         let have_ended = self.has_waited;
         if !have_ended {
-            self.next_command()?;
+            self.keep_order()?;
         }
         Ok(self.scratch.finish(have_ended)?)
     }
@@ -107,6 +111,17 @@ impl<'q> Launcher<'q> {
 
     pub fn has_long_atomics(&self) -> bool {
         self.state.capabilities.has_long_atomics
+    }
+
+    /// Whether a work-item's loops end after 65,535 turns.
+    pub fn cuts_loops_short(&self) -> bool {
+        self.state.capabilities.cuts_loops_short
+    }
+
+    /// Fails unless a kernel can take the expression and so many parameters of its `own`.
+    #[inline]
+    pub fn check_parameters(&self, input: &Input, own: usize) -> Result<()> {
+        self.state.capabilities.check_parameters(self.call, input, own)
     }
 
     /// Fails if `len` exceeds `limit`, or what the device can index.
@@ -144,43 +159,53 @@ impl<'q> Launcher<'q> {
         input: &Input,
         source: &dyn Fn(Variant) -> Source,
     ) -> Result<Arc<Program>> {
+        self.check_len(input.len, u64::MAX)?;
         self.state.capabilities.check_input(self.call, input)?;
+        self.check_parameters(input, OWN_PARAMETERS)?;
         self.program(&|variant| source(variant).reading(input))
     }
 
-    /// A new buffer for the call's result.
+    /// A buffer for the call's result, with arbitrary contents.
     pub fn output<T: Number>(&self, len: usize) -> Result<Buffer<T>> {
-        Buffer::builder().queue(self.queue.clone()).len(len).build()
+        ensure!(len > 0, self.call, "the result would be empty, and a buffer can't be");
+        Buffer::from_core(self.allocate(T::STORED_C_TYPE, len)?, Some(self.queue.clone()))
+    }
+
+    /// As [`Launcher::output`], for any type.
+    #[inline]
+    pub fn allocate(&self, ty: Scalar, len: usize) -> Result<Mem> {
+        self.check_len(len, u64::MAX)?;
+        Ok(self.state.memory.lend(self.call, self.queue, len, ty.size_bytes())?)
     }
 
     /// Room for `len` elements that is this call's alone, with arbitrary contents.
     #[inline]
     pub fn scratch(&mut self, ty: Scalar, len: usize) -> Result<Mem> {
-        // No device has room for the largest size, so an overflow is an error too.
-        Ok(self.scratch.take(self.call, len.saturating_mul(ty.size_bytes()))?)
+        Ok(self.scratch.take(self.call, len, ty.size_bytes())?)
     }
 
     /// As [`Launcher::scratch`], but `len` 32-bit zeros.
     #[inline]
     pub fn zeroed(&mut self, len: usize) -> Result<Mem> {
         let mem = self.scratch(Scalar::Uint, len)?;
-        self.clear(&mem, len)?;
+        self.fill(&mem, 0u32, len)?;
         Ok(mem)
     }
 
-    /// Sets the first `len` 32-bit words of `mem` to zero.
-    #[inline]
-    pub fn clear(&mut self, mem: &Mem, len: usize) -> Result<()> {
-        let (queue, none) = (self.next_command()?, None::<()>);
-        Ok(ocl_core::enqueue_fill_buffer(queue, mem, 0u32, 0, len, none, none, None)?)
+    /// Sets the first `len` elements of `mem`.
+    pub fn fill<T: OclPrm>(&mut self, mem: &Mem, value: T, len: usize) -> Result<()> {
+        self.enqueue(&mut |At { queue, wait, event }| {
+            Ok(ocl_core::enqueue_fill_buffer(queue, mem, value, 0, len, wait, event, None)?)
+        })
     }
 
     #[inline]
     pub fn copy(&mut self, from: &Mem, to: &Mem, size_bytes: usize) -> Result<()> {
-        let (queue, none) = (self.next_command()?, None::<()>);
-        Ok(ocl_core::enqueue_copy_buffer::<u8, _, _, _>(
-            queue, from, to, 0, 0, size_bytes, none, none,
-        )?)
+        self.enqueue(&mut |At { queue, wait, event }| {
+            Ok(ocl_core::enqueue_copy_buffer::<u8, _, _, _>(
+                queue, from, to, 0, 0, size_bytes, wait, event,
+            )?)
+        })
     }
 
     /// Runs `groups` work-groups of a kernel.
@@ -196,52 +221,63 @@ impl<'q> Launcher<'q> {
         groups: usize,
         args: &[&[Arg]],
     ) -> Result<()> {
-        let queue = self.next_command()?;
         let (row, dims) = if program.is_folded { (FOLDED_ROW, 2) } else { (groups, 1) };
         let global = [row * program.group, groups.div_ceil(row), 1];
         let local = Some([program.group, 1, 1]);
         let args = || (0..).zip(args.iter().copied().flatten());
         let has_longs = self.state.capabilities.has_longs;
         let kernel = &*lock(program.kernel(name));
-        // SAFETY: the caller's contract; any pointer parameter may be null between launches.
-        let set =
-            |index, arg: ArgVal| unsafe { ocl_core::set_kernel_arg_unchecked(kernel, index, arg) };
-        let all_set = args().try_for_each(|(index, arg)| match arg {
-            Arg::Mem(mem) => set(index, ArgVal::mem(mem)),
-            Arg::Len(len) if has_longs => set(index, ArgVal::scalar(&(*len as u64))),
-            Arg::Len(len) => set(index, ArgVal::scalar(&(*len as u32))),
-            Arg::Value(value) => set(index, value.as_arg()),
-        });
         // SAFETY: the caller's contract.
-        let launched = all_set.and_then(|()| unsafe {
-            let none = None::<()>;
-            ocl_core::enqueue_kernel(queue, kernel, dims, None, &global, local, none, none)
+        let all_set =
+            args().try_for_each(|(index, arg)| unsafe { arg.set(kernel, index, has_longs) });
+        let launched = all_set.map_err(Error::from).and_then(|()| {
+            // SAFETY: the caller's contract.
+            self.enqueue(&mut |At { queue, wait, event }| unsafe {
+                Ok(ocl_core::enqueue_kernel(
+                    queue, kernel, dims, None, &global, local, wait, event,
+                )?)
+            })
         });
         // A kernel keeps its arguments alive, and this one may live as long as the context.
         for (index, _) in args().filter(|(_, arg)| matches!(arg, Arg::Mem(_))) {
-            set(index, ArgVal::mem_null())?;
+            // SAFETY: any pointer parameter may be null between launches.
+            unsafe { ocl_core::set_kernel_arg_unchecked(kernel, index, ArgVal::mem_null()) }?;
         }
-        Ok(launched?)
+        launched
     }
 
     /// Waits for the commands so far, and returns the first element of `mem`.
-    pub fn read<T: Number>(&mut self, mem: &Mem) -> Result<T> {
-        let (queue, none) = (self.next_command()?, None::<()>);
+    pub fn read<T: OclPrm>(&mut self, mem: &Mem) -> Result<T> {
         let mut value = [T::default()];
-        // SAFETY: the read blocks.
-        unsafe { ocl_core::enqueue_read_buffer(queue, mem, true, 0, &mut value, none, none) }?;
-        self.has_waited = true;
-        Ok(value[0])
+        self.read_into(mem, 0, &mut value).map(|()| value[0])
     }
 
-    /// The queue, made to run its next command after all the earlier ones.
+    /// Waits for the commands so far, and fills `data` from `offset` on.
+    pub fn read_into<T: OclPrm>(&mut self, mem: &Mem, offset: usize, data: &mut [T]) -> Result<()> {
+        let (buffer, queue) = (Buffer::from_core(mem.clone(), None)?, self.queue);
+        self.enqueue(&mut |At { wait, event, .. }| {
+            buffer.read(&mut *data).queue(queue).offset(offset).ewait(wait).enew(event).enq()
+        })?;
+        self.has_waited = true;
+        Ok(())
+    }
+
     #[inline]
-    fn next_command(&mut self) -> Result<&'q CommandQueue> {
-        let queue = self.queue.as_core();
+    fn enqueue(&mut self, command: &mut dyn FnMut(At) -> Result<()>) -> Result<()> {
+        self.keep_order()?;
+        match self.job {
+            Some(job) => job.enqueue(command),
+            None => command(At { queue: self.queue, wait: None, event: None }),
+        }
+    }
+
+    /// Makes the queue run its next command after all the earlier ones.
+    #[inline]
+    fn keep_order(&mut self) -> Result<()> {
         self.has_waited = false;
         if self.out_of_order {
-            ocl_core::enqueue_barrier_with_wait_list(queue, None::<()>, None::<()>, None)?;
+            ocl_core::enqueue_barrier_with_wait_list(self.queue, None::<()>, None::<()>, None)?;
         }
-        Ok(queue)
+        Ok(())
     }
 }

@@ -2,14 +2,18 @@
 //!
 //! An algorithm does all of that through a [`Launcher`].
 
+mod arg;
 mod capabilities;
+mod job;
 mod launcher;
 mod path;
 mod programs;
 mod source;
 mod state;
 
-pub(super) use launcher::{Arg, Launcher};
+pub(super) use arg::Arg;
+pub use job::Job;
+pub(super) use launcher::Launcher;
 pub(super) use path::{Path, Variant};
 pub(super) use programs::Program;
 pub(super) use source::{Source, Template};

@@ -1,7 +1,7 @@
 // The start of every program. Before it the host defines:
 //   GROUP   the work-group size
 //   FOLDED  if launches are folded: see `group_id`
-//   U64     the unsigned 64-bit integer type, if the device has one
+//   U64     the unsigned 64-bit integer type, if the device has one; I64, the signed one
 
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
@@ -11,14 +11,17 @@
 #pragma OPENCL FP_CONTRACT OFF
 
 #define KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
+#define INLINE static inline __attribute__((always_inline))
 #define UNROLL _Pragma("unroll")
 #define SYNC() barrier(CLK_LOCAL_MEM_FENCE)
 
-// A number of elements.
+// A number of elements, and a distance between two.
 #ifdef U64
 typedef U64 Len;
+typedef I64 Stride;
 #else
 typedef uint Len;
+typedef int Stride;
 #endif
 
 #define PASTE(a, b) a##b
@@ -37,3 +40,5 @@ size_t group_id(void) {
 
 // Where this work-group's share of the input ends.
 size_t chunk_end(const Len chunk, const Len len) { return min((Len)(group_id() + 1) * chunk, len); }
+
+INLINE Len div_ceil(const Len x, const Len y) { return (x + y - 1) / y; }

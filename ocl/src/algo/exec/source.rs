@@ -63,7 +63,7 @@ impl Source {
     pub(super) fn build(&self, context: Context, on: &Capabilities) -> Result<crate::Program> {
         let mut text = format!("// {}\n{}", self.template.kernels.join(" "), self.definitions);
         text.extend(self.is_folded(on).then_some("#define FOLDED\n"));
-        text.extend(on.has_longs.then_some("#define U64 ulong\n"));
+        text.extend(on.has_longs.then_some("#define U64 ulong\n#define I64 long\n"));
         text.push_str(include_str!("prelude.cl"));
         text.extend(self.template.files.iter().copied());
         // Some drivers print warnings, such as of a comparison that one type makes constant.

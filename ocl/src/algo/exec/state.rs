@@ -9,10 +9,12 @@ use super::capabilities::Capabilities;
 use super::programs::Programs;
 use crate::{Context, Result};
 
-/// Frees the working memory that the algorithms keep in `context`. Work in flight is unharmed.
+/// Frees the spare memory that the algorithms and arrays keep in `context`. Work in flight and results
+/// that are alive are unharmed.
 ///
-/// A sort keeps about as much as it sorted, for the next one; the others keep little. All together
-/// they keep at most a quarter of a device's memory.
+/// They keep their working memory, which for a sort is about as much as it sorted, and the memory of
+/// dropped results. For each device, that is at most a quarter of its memory. It is also freed when
+/// the driver reports that a buffer or a command of the context has run out of memory.
 #[inline]
 pub fn release_scratch(context: &Context) {
     let states = lock(&context.as_core().local::<States>().0).clone();
@@ -26,7 +28,7 @@ struct States(Mutex<Vec<Arc<DeviceState>>>);
 pub(super) struct DeviceState {
     pub capabilities: Capabilities,
     pub programs: Programs,
-    pub memory: Recycler,
+    pub memory: Arc<Recycler>,
 }
 
 impl DeviceState {
@@ -42,7 +44,7 @@ impl DeviceState {
         if let Some(known) = states.iter().find(|state| state.capabilities.device == device) {
             return Ok(known.clone());
         }
-        let (programs, memory) = (Programs::default(), Recycler::new(device)?);
+        let (programs, memory) = (Programs::default(), Recycler::new(queue)?);
         let state = Arc::new(DeviceState { capabilities: ask(device)?, programs, memory });
         states.push(state.clone());
         Ok(state)

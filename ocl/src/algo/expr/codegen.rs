@@ -7,12 +7,13 @@ use std::fmt::{self, Display, Formatter};
 
 use super::Input;
 use super::graph::{Node, Operation, Step};
-use crate::algo::element::{family, wide};
+use crate::algo::element::{c_name, family, wide};
 
 /// The macros that the steps of an expression are written in.
 pub(in crate::algo) const OPERATORS_CL: &str = include_str!("operators.cl");
 /// The functions through which a kernel reads its expression. It follows [`OPERATORS_CL`].
-pub(in crate::algo) const VALUE_CL: &str = include_str!("value.cl");
+pub(in crate::algo) const VALUE_CL: &str =
+    concat!(include_str!("walk.cl"), include_str!("value.cl"));
 
 /// The name of a node's value.
 struct Name(char, usize);
@@ -26,27 +27,27 @@ impl Display for Name {
 impl Display for Input<'_> {
     #[inline]
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        write!(f, "#define T {}\n#define BUFFERS(X)", self.ty().c_name())?;
+        write!(f, "#define T {}\n#define BUFFERS(X)", c_name(self.ty()))?;
         for (slot, buffer) in self.buffers.iter().enumerate() {
-            write!(f, " X({}, {})", buffer.ty.c_name(), Name('b', slot))?;
+            write!(f, " X({}, {})", c_name(buffer.ty), Name('b', slot))?;
         }
         f.write_str("\n#define SCALARS(X)")?;
         for node in self.nodes.iter().filter(|node| matches!(node.step, Step::Scalar(_))) {
-            write!(f, " X({}, {})", node.ty.c_name(), self.name(node))?;
+            write!(f, " X({}, {})", c_name(node.ty), self.name(node))?;
         }
         f.write_str("\n#define STEPS")?;
         self.nodes.iter().try_for_each(|node| self.write_step(f, node))?;
         writeln!(f, "\n#define VALUE {}", self.name(self.value))?;
         if let Some(kept) = self.kept {
-            writeln!(f, "#define OUT {}\n#define KEPT {}", kept.ty.c_name(), self.name(kept))?;
+            writeln!(f, "#define OUT {}\n#define KEPT {}", c_name(kept.ty), self.name(kept))?;
         }
-        Ok(())
+        self.walk().map_or(Ok(()), |walk| walk.fmt(f))
     }
 }
 
-impl Input<'_> {
+impl<'a> Input<'a> {
     #[inline]
-    fn name(&self, node: &Node) -> Name {
+    fn name(&self, node: &'a Node) -> Name {
         match node.as_buffer() {
             Some(buffer) => Name('b', self.slot(&buffer)),
             None => Name('v', self.nodes.partition_point(|earlier| earlier.id < node.id)),
@@ -54,8 +55,8 @@ impl Input<'_> {
     }
 
     #[inline]
-    fn write_step(&self, f: &mut Formatter, node: &Node) -> fmt::Result {
-        let (t, u) = (node.ty.c_name(), wide(node.ty));
+    fn write_step(&self, f: &mut Formatter, node: &'a Node) -> fmt::Result {
+        let (t, u) = (c_name(node.ty), wide(node.ty));
         let operation = match node.step {
             // A parameter already has its name.
             Step::Buffer { .. } | Step::Scalar(_) => return Ok(()),

@@ -14,6 +14,9 @@ use ocl_core::Mem;
 use super::Operand;
 use crate::Queue;
 use crate::algo::element::Value;
+use crate::algo::layout::Layout;
+
+const FROM_HALF: &str = "FROM_HALF";
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Operation {
@@ -33,6 +36,7 @@ pub(super) enum Step {
         mem: Mem,
         queue: Option<Queue>,
         len: usize,
+        layout: Option<Layout>,
     },
     Scalar(Value),
     Index,
@@ -59,8 +63,9 @@ impl Node {
     }
 
     pub fn as_buffer(&self) -> Option<Operand<'_>> {
-        let Step::Buffer { mem, queue, len } = &self.step else { return None };
-        Some(Operand { mem, queue: queue.as_ref(), len: *len, ty: self.ty })
+        let Step::Buffer { mem, queue, len, layout } = &self.step else { return None };
+        let (queue, layout) = (queue.as_ref(), layout.as_ref());
+        Some(Operand { mem, queue, len: *len, ty: self.ty, layout })
     }
 
     /// The roots and all that they use, each once and after its operands.
@@ -132,9 +137,49 @@ pub(in crate::algo) struct Graph {
 
 impl Graph {
     #[inline]
-    pub fn buffer(Operand { mem, queue, len, ty }: Operand) -> Graph {
-        let graph = Graph::leaf(ty, Step::Buffer { mem: mem.clone(), queue: queue.cloned(), len });
+    pub fn buffer(Operand { mem, queue, len, ty, layout }: Operand) -> Graph {
+        let (mem, layout) = (mem.clone(), layout.cloned());
+        let graph = Graph::leaf(ty, Step::Buffer { mem, queue: queue.cloned(), len, layout });
         Graph { lead: queue.map(|_| graph.root.clone()), ..graph }
+    }
+
+    /// A stored value as the type that it is computed with.
+    #[inline]
+    pub fn widened(self, ty: Scalar) -> Graph {
+        match self.root.ty {
+            stored if stored == ty => self,
+            Scalar::Half => self.apply(ty, Operation::Macro(FROM_HALF), []),
+            _ => self.apply(ty, Operation::Macro("IS_SET"), []),
+        }
+    }
+
+    /// The value as the type that it is stored as.
+    #[inline]
+    pub fn narrowed(self, ty: Scalar) -> Graph {
+        match (&self.root.step, &self.root.operands) {
+            _ if self.root.ty == ty => self,
+            _ if ty != Scalar::Half => self.apply(ty, Operation::Macro("CAST"), []),
+            // What is only moved keeps its bits.
+            (Step::Apply(Operation::Macro(FROM_HALF)), [Some(half), ..]) => {
+                Graph { root: half.clone(), lead: self.lead }
+            }
+            _ => self.apply(ty, Operation::Macro("TO_HALF"), []),
+        }
+    }
+
+    /// The value divided by a number of terms.
+    #[inline]
+    pub fn averaged(self, terms: usize) -> Graph {
+        let ty = self.root.ty;
+        self.apply(ty, Operation::Arithmetic("DIV"), [Graph::real(ty, terms as f64)])
+    }
+
+    /// A scalar of the float type `ty`.
+    #[inline]
+    pub fn real(ty: Scalar, value: f64) -> Graph {
+        let value =
+            if ty == Scalar::Double { Value::Double(value) } else { Value::Float(value as f32) };
+        Graph::leaf(ty, Step::Scalar(value))
     }
 
     #[inline]

@@ -17,7 +17,8 @@ impl<'a, T: Element> Expr<'a, T> {
     /// Converts as `as` does: integers wrap, floats saturate, NaN becomes 0 and `true` becomes 1.
     pub fn cast<R: Number>(self) -> Expr<'a, R> {
         let saturates = R::C_TYPE.is_integer() && !T::C_TYPE.is_integer();
-        self.apply(Macro(if saturates { "SATURATE" } else { "CAST" }), [])
+        let cast: Expr<R> = self.apply(Macro(if saturates { "SATURATE" } else { "CAST" }), []);
+        Expr::of(cast.stored().widened(R::C_TYPE))
     }
 }
 

@@ -9,6 +9,7 @@ mod input;
 mod methods;
 mod operand;
 mod operators;
+mod walk;
 
 use std::marker::PhantomData;
 
@@ -17,16 +18,21 @@ pub(super) use graph::Graph;
 use graph::{Operation, Step};
 pub(super) use input::Input;
 pub(super) use operand::Operand;
+pub(super) use walk::Walk;
 
+use super::array::Array;
 use super::{Element, Number};
 use crate::Buffer;
 
-/// A value for each index, computed from buffers and scalars.
+/// A value for each index, computed from buffers, [arrays](Array) and scalars.
 ///
-/// Operators on `&Buffer`, `Expr` and `&Expr` build one, with a scalar allowed on either side;
+/// Operators on `&Buffer`, `&Array`, `Expr` and `&Expr` build one, with a scalar allowed on either side;
 /// [`expr`] starts one for the methods. Nothing runs until [`eval`](Expr::eval) or an algorithm
 /// such as [`sum`](super::sum) takes it, and then it is compiled into that kernel, with no
 /// temporary buffers. Scalars are arguments of the kernel, so new values build nothing.
+///
+/// Arrays of different shapes are [stretched](Array#broadcasting) to fit together. An algorithm that
+/// knows no axes, such as `eval`, takes the elements in row-major order.
 ///
 /// Integers wrap, shift counts are taken modulo the width, and `x / 0` and `x % 0` are 0. A product
 /// and a sum are rounded separately, as in Rust.
@@ -50,19 +56,28 @@ pub struct Expr<'a, T> {
     element: PhantomData<T>,
 }
 
-/// Makes an expression of a buffer or a scalar, so that [`Expr`]'s methods can be called on it.
+/// Makes an expression of a buffer, an array or a scalar, so that [`Expr`]'s methods can be called on it.
 pub fn expr<'a, T: Element>(value: impl Into<Expr<'a, T>>) -> Expr<'a, T> {
     value.into()
 }
 
-/// Each element's own index, cast to `T`. The buffers beside it set the length.
+/// Each element's own index in row-major order, cast to `T`. The operands beside it set the shape.
 pub fn index<'a, T: Number>() -> Expr<'a, T> {
     Expr::of(Graph::leaf(T::C_TYPE, Step::Index))
 }
 
 impl<'a, T: Element> Expr<'a, T> {
-    fn of(graph: Graph) -> Self {
+    pub(super) fn of(graph: Graph) -> Self {
         Expr { graph, buffers: PhantomData, element: PhantomData }
+    }
+
+    fn load(operand: Operand) -> Self {
+        Expr::of(Graph::buffer(operand).widened(T::C_TYPE))
+    }
+
+    /// Its value in the form that a buffer holds.
+    pub(super) fn stored(self) -> Graph {
+        self.graph.narrowed(T::STORED_C_TYPE)
     }
 
     fn apply<R: Element, const N: usize>(
@@ -76,7 +91,26 @@ impl<'a, T: Element> Expr<'a, T> {
 
 impl<'a, T: Number> From<&'a Buffer<T>> for Expr<'a, T> {
     fn from(buffer: &'a Buffer<T>) -> Self {
-        Expr::of(Graph::buffer(buffer.into()))
+        Expr::load(buffer.into())
+    }
+}
+
+impl<T: Element> From<&Array<T>> for Expr<'_, T> {
+    fn from(array: &Array<T>) -> Self {
+        Expr::load(array.operand())
+    }
+}
+
+impl<T: Element> From<Array<T>> for Expr<'_, T> {
+    fn from(array: Array<T>) -> Self {
+        Expr::from(&array)
+    }
+}
+
+impl From<bool> for Expr<'_, bool> {
+    #[inline]
+    fn from(value: bool) -> Self {
+        Expr::of(Expr::from(u32::from(value)).graph)
     }
 }
 

@@ -43,6 +43,7 @@
 #define GE(T, U, a, b) (a >= b)
 #define EQ(T, U, a, b) (a == b)
 #define NE(T, U, a, b) (a != b)
+#define IS_SET(T, U, a) (a != 0)
 #define NOT(T, U, a) (a ^ 1)
 #define SELECT(T, U, mask, a, b) (mask ? a : b)
 
@@ -53,3 +54,15 @@
     (a != a ? (T)0 \
      : a >= HIGHEST(T, U) ? HIGHEST(T, U) \
      : a <= LOWEST(T, U) ? LOWEST(T, U) : TRUNCATE(T, a))
+
+// A `half` is kept as its bits. These two conversions need no extension.
+#define FROM_HALF(T, U, a) from_half(a)
+#define TO_HALF(T, U, a) to_half(a)
+
+INLINE float from_half(const ushort bits) { return vload_half(0, (const half *)&bits); }
+
+INLINE ushort to_half(const float value) {
+    ushort bits;
+    vstore_half(value, 0, (half *)&bits);
+    return bits;
+}

@@ -1,10 +1,11 @@
-//! Rust's operators on expressions, buffers and scalars.
+//! Rust's operators on expressions, buffers, arrays and scalars.
 
 use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Rem, Shl, Shr, Sub};
 
 use super::Expr;
 use super::graph::Operation::{Arithmetic, Macro};
 use crate::Buffer;
+use crate::algo::array::Array;
 use crate::algo::{Integer, Number};
 
 /// Calls `$then!` with each type that stands for an expression of `$t`, the other arguments first.
@@ -13,6 +14,7 @@ macro_rules! each_operand {
         $then!($($arguments)*, Expr<'a, $t>);
         $then!($($arguments)*, &Expr<'a, $t>);
         $then!($($arguments)*, &'a Buffer<$t>);
+        $then!($($arguments)*, &'a Array<$t>);
     };
 }
 
@@ -48,13 +50,17 @@ macro_rules! binary {
         each_operand!(on_the_left!($operator::$method, $name, [T: $class] T), T);
         binary!(@scalars $operator::$method $scalars);
     )*};
-    (@scalars $operator:ident::$method:ident [$($t:ty),*]) => {$(
+    (@scalars $operator:ident::$method:ident [$($(#[$when:meta])? $t:ty),*]) => {$(
+        $(#[$when])?
         each_operand!(after_a_scalar!($operator::$method, $t), $t);
     )*};
 }
 
 binary! {
-    Number [i8, i16, i32, i64, isize, u8, u16, u32, u64, usize, f32, f64]:
+    Number [
+        i8, i16, i32, i64, isize, u8, u16, u32, u64, usize, f32, f64,
+        #[cfg(feature = "half")] crate::prm::f16
+    ]:
     Add::add = "ADD", Sub::sub = "SUB", Mul::mul = "MUL", Div::div = "DIV", Rem::rem = "REM"
 }
 binary! {
@@ -88,4 +94,4 @@ macro_rules! logic {
     )*};
 }
 
-logic!(Expr<'a, bool>, &Expr<'a, bool>);
+logic!(Expr<'a, bool>, &Expr<'a, bool>, &'a Array<bool>);

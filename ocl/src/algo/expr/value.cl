@@ -1,4 +1,4 @@
-// Evaluates an expression. The host defines:
+// Evaluates an expression. It follows walk.cl. The host defines:
 //   T           the type of its value
 //   BUFFERS(X)  X(type, name) for each buffer that it reads; SCALARS(X) likewise
 //   STEPS       declarations that compute it from those names and the index `i`
@@ -7,18 +7,25 @@
 #define AS_POINTER(type, name) , global const type *name
 #define AS_VALUE(type, name) , const type name
 #define PASS(type, name) , name
-#define PASS_ELEMENT(type, name) , name[i]
+#define PASS_ELEMENT(type, name) , name[BESIDE(name, k)]
 
-#define PARAMS const Len len BUFFERS(AS_POINTER) SCALARS(AS_VALUE)
-#define ARGS len BUFFERS(PASS) SCALARS(PASS)
+#define PARAMS const Len len BUFFERS(AS_POINTER) SCALARS(AS_VALUE) WALK_PARAM
+#define ARGS len BUFFERS(PASS) SCALARS(PASS) WALK_ARG
 
-T value(const size_t i BUFFERS(AS_VALUE) SCALARS(AS_VALUE)) { STEPS return VALUE; }
+// Defines `function`, of the elements; `function_beside`, of a place; and `function_at`, of an index.
+#define EVALUATE(type, function, result) \
+    type function(const size_t i BUFFERS(AS_VALUE) SCALARS(AS_VALUE)) { STEPS return result; } \
+    INLINE type function##_beside(const Place place, const size_t k, PARAMS) { \
+        return function(INDEX_BESIDE(k) BUFFERS(PASS_ELEMENT) SCALARS(PASS)); \
+    } \
+    INLINE type function##_at(const size_t i, PARAMS) { \
+        return function##_beside(PLACE_OF(i), 0, ARGS); \
+    }
 
-T value_at(const size_t i, PARAMS) { return value(i BUFFERS(PASS_ELEMENT) SCALARS(PASS)); }
+EVALUATE(T, value, VALUE)
 
-// In a compaction VALUE is the predicate, and KEPT, of type OUT, the element to keep.
+// Some kernels take a second expression, KEPT, of type OUT. In a compaction, VALUE is the predicate
+// and KEPT is the element to keep.
 #ifdef KEPT
-OUT kept(const size_t i BUFFERS(AS_VALUE) SCALARS(AS_VALUE)) { STEPS return KEPT; }
-
-OUT kept_at(const size_t i, PARAMS) { return kept(i BUFFERS(PASS_ELEMENT) SCALARS(PASS)); }
+EVALUATE(OUT, kept, KEPT)
 #endif

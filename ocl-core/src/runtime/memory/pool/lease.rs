@@ -10,6 +10,8 @@ use std::sync::{Arc, Weak};
 
 use super::Recycler;
 use super::block::{Block, Marker};
+use super::recycler::block_bytes;
+use crate::api::sized_allocation_bytes;
 use crate::driver::cl;
 use crate::error::Result;
 use crate::handle::{CommandQueue, Event, Mem, MemState, Pending, Usage};
@@ -22,6 +24,26 @@ struct Lease {
 }
 
 impl Recycler {
+    /// A buffer with arbitrary contents that passes for an ordinary one. Its first command must be on
+    /// `queue`, and run after all that are there now.
+    #[inline]
+    pub fn lend(
+        self: &Arc<Recycler>,
+        call: &'static str,
+        queue: &CommandQueue,
+        len: usize,
+        element_bytes: usize,
+    ) -> Result<Mem> {
+        let facts = queue.place()?.context.facts()?;
+        let size_bytes = sized_allocation_bytes(call, facts, len, element_bytes)?;
+        let class = block_bytes(facts, size_bytes);
+        let spare = self.take(class..=class, Some(queue));
+        let mut block = spare.map_or_else(|| self.allocate(queue, class, None), Ok)?;
+        // The lease will end with a later marker on that queue.
+        block.markers.clear();
+        self.lease(block, size_bytes, queue, false)
+    }
+
     /// A buffer of the block's first `size_bytes`, which is likely to be used on `queue`.
     ///
     /// Unless the user `asked_for` a pool, the buffer must pass for an ordinary one: once its C
@@ -91,7 +113,7 @@ mod tests {
         let queue =
             create_command_queue(&create_context(None, &[device], None, None)?, device, None)?;
         let is_kept = |asked_for, act: fn(&Mem)| -> Result<bool> {
-            let recycler = Arc::new(Recycler::new(device)?);
+            let recycler = Recycler::new(&queue)?;
             act(&recycler.lease(recycler.allocate(&queue, 256, None)?, 256, &queue, asked_for)?);
             let stats = recycler.lists().stats;
             assert_eq!(stats.lent_bytes, 0);

@@ -1,7 +1,7 @@
 //! Recycles device memory, since a driver can take longer to allocate than to run a kernel.
 //!
 //! A [`Recycler`] keeps spare blocks. It lends them in two ways: under a lease, as the buffers of a
-//! [`Pool`], and as [`Scratch`] memory, which `ocl::algo` uses.
+//! [`Pool`] and the results of `ocl::algo`, and as the [`Scratch`] memory of the latter.
 
 mod block;
 mod free_lists;
@@ -50,7 +50,7 @@ impl Pool {
         let own_queue =
             || create_command_queue(context, device, None).map(Mutex::new).map(Arc::new);
         let committer = is_discrete(device)?.then(own_queue).transpose()?;
-        Ok(Pool { queue: queue.clone(), committer, recycler: Arc::new(Recycler::new(device)?) })
+        Ok(Pool { queue: queue.clone(), committer, recycler: Recycler::new(queue)? })
     }
 
     /// A read-write buffer of `len` elements, with unspecified contents. If the driver is out of

@@ -1,14 +1,13 @@
 //! Keeps spare blocks, finds a free one among them, and allocates when there is none.
 
 use std::ops::RangeInclusive;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use super::block::Block;
 use super::free_lists::{FreeLists, size_class};
 use crate::api::{create_buffer, enqueue_write_buffer, finish};
-use crate::driver::DeviceId;
 use crate::error::{ErrorKind, Result};
-use crate::handle::{CommandQueue, ContextFacts};
+use crate::handle::{CommandQueue, ContextFacts, Keeper};
 use crate::sys::{Locked, lock};
 use crate::tables::MemFlags;
 
@@ -23,12 +22,23 @@ pub(super) fn block_bytes(facts: &ContextFacts, size_bytes: usize) -> usize {
     size_class(size_bytes).min(usize::try_from(facts.max_alloc_bytes).unwrap_or(usize::MAX))
 }
 
-impl Recycler {
-    /// It keeps up to a quarter of the device's memory.
+impl Keeper for Recycler {
     #[inline]
-    pub fn new(device: DeviceId) -> Result<Recycler> {
+    fn give_back(&self) -> bool {
+        let evicted = self.lists().shrink_to(0);
+        !evicted.is_empty()
+    }
+}
+
+impl Recycler {
+    /// It keeps up to a quarter of the memory of the queue's device.
+    #[inline]
+    pub fn new(queue: &CommandQueue) -> Result<Arc<Recycler>> {
+        let (context, device) = queue.context_and_device()?;
         let cap_bytes = usize::try_from(device.global_mem_size_bytes()? / 4).unwrap_or(usize::MAX);
-        Ok(Recycler(Mutex::new(FreeLists::new(cap_bytes))))
+        let recycler = Arc::new(Recycler(Mutex::new(FreeLists::new(cap_bytes))));
+        context.facts()?.spare.add(Arc::<Recycler>::downgrade(&recycler));
+        Ok(recycler)
     }
 
     /// Frees spare memory until at most `keep_bytes` remain.

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::Recycler;
 use super::block::{Block, Marker};
 use super::recycler::block_bytes;
-use crate::api::allocation_bytes;
+use crate::api::sized_allocation_bytes;
 use crate::error::Result;
 use crate::handle::{CommandQueue, Mem};
 
@@ -27,12 +27,13 @@ impl<'a> Scratch<'a> {
         Scratch { recycler, queue, blocks: Vec::new() }
     }
 
-    /// A buffer of at least `size_bytes`, with arbitrary contents.
+    /// A buffer of at least `len` elements, with arbitrary contents.
     #[inline]
-    pub fn take(&mut self, call: &'static str, size_bytes: usize) -> Result<Mem> {
+    pub fn take(&mut self, call: &'static str, len: usize, element_bytes: usize) -> Result<Mem> {
         let Scratch { recycler, queue, .. } = *self;
         let facts = queue.place()?.context.facts()?;
-        let size_bytes = block_bytes(facts, allocation_bytes::<u8>(call, facts, size_bytes)?);
+        let size_bytes =
+            block_bytes(facts, sized_allocation_bytes(call, facts, len, element_bytes)?);
         let mut block = match recycler.take(size_bytes..=usize::MAX, Some(queue)) {
             Some(block) => block,
             None => {

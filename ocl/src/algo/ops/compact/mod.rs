@@ -56,9 +56,12 @@ pub fn compact<'a, T: Number>(
     keep: impl Into<Expr<'a, bool>>,
 ) -> Result<Option<Buffer<T>>> {
     const CALL: &str = "algo::compact";
-    let (values, keep) = (values.into().graph, keep.into().graph);
+    let (values, keep) = (values.into().stored(), keep.into().graph);
     let input = Input::filtered(CALL, &values, &keep)?;
     Launcher::run(CALL, &[], &input.buffers, |launcher| {
+        if input.len == 0 {
+            return Ok(None);
+        }
         let counted = Counted::new(launcher, &input)?;
         let count = launcher.read::<u32>(&counted.count)? as usize;
         let out = (count > 0).then(|| launcher.output(count)).transpose()?;
@@ -79,10 +82,13 @@ pub fn compact_into<'a, T: Number>(
     out: &Buffer<T>,
 ) -> Result<usize> {
     const CALL: &str = "algo::compact_into";
-    let (values, keep, out) = (values.into().graph, keep.into().graph, Operand::from(out));
+    let (values, keep, out) = (values.into().stored(), keep.into().graph, Operand::from(out));
     let input = Input::filtered(CALL, &values, &keep)?;
     let count = Launcher::run(CALL, &[out], &input.buffers, |launcher| {
         input.buffers.iter().try_for_each(|buffer| out.check_disjoint(CALL, buffer))?;
+        if input.len == 0 {
+            return Ok(0);
+        }
         let counted = Counted::new(launcher, &input)?;
         counted.write(launcher, out)?;
         launcher.read::<u32>(&counted.count)
@@ -102,7 +108,7 @@ struct Counted<'a> {
 
 impl<'a> Counted<'a> {
     #[inline]
-    fn new(launcher: &mut Launcher, input: &Input<'a>) -> Result<Counted<'a>> {
+    fn new(launcher: &mut Launcher, input: &'a Input) -> Result<Counted<'a>> {
         launcher.check_len(input.len, u32::MAX.into())?;
         let source = |variant| Chunks::source(variant, &CPU, &GPU, Combine::Add, input);
         let chunks = Chunks::new(launcher, input, launcher.program_reading(input, &source)?);

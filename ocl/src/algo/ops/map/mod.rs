@@ -1,8 +1,13 @@
-//! Evaluating an expression into a buffer.
+//! Evaluating an expression into a buffer or an array.
+
+mod blocks;
+
+use ocl_core::Mem;
 
 use super::parts::{TILE_CL, element_wise, element_wise_into, tiled};
 use crate::algo::exec::{Arg, Launcher, Path, Source, Template, Variant};
 use crate::algo::expr::{Input, OPERATORS_CL, Operand, VALUE_CL};
+use crate::algo::layout::Layout;
 use crate::algo::{Expr, Number};
 use crate::{Buffer, Result};
 
@@ -18,7 +23,8 @@ static GPU: Template = Template {
 };
 
 impl<T: Number> Expr<'_, T> {
-    /// Computes the expression into a new buffer. All its buffers must have one length.
+    /// Computes the expression into a new buffer. All its buffers must have one length. For an
+    /// expression of arrays, [`to_array`](Self::to_array) also keeps the shape.
     ///
     /// ```
     /// # use ocl::{Buffer, Queue, algo};
@@ -32,7 +38,7 @@ impl<T: Number> Expr<'_, T> {
     /// If the expression has no buffer, which would give the length, and as
     /// [any algorithm](crate::algo#errors).
     pub fn eval(self) -> Result<Buffer<T>> {
-        element_wise("algo::Expr::eval", self.graph, map)
+        element_wise("algo::Expr::eval", self.stored(), map)
     }
 
     /// Computes the expression into `out`, which may be one of its own buffers.
@@ -50,19 +56,31 @@ impl<T: Number> Expr<'_, T> {
     /// If `out` has another length or only partly overlaps an input, and as
     /// [any algorithm](crate::algo#errors).
     pub fn eval_into(self, out: &Buffer<T>) -> Result<()> {
-        element_wise_into("algo::Expr::eval_into", self.graph, out.into(), map)
+        element_wise_into("algo::Expr::eval_into", self.stored(), out.into(), map)
     }
 }
 
+/// `out` has the input's shape, or without a layout, its length.
 #[inline]
-pub(super) fn map(launcher: &mut Launcher, input: &Input, out: Operand) -> Result<()> {
+pub(in crate::algo) fn map(launcher: &mut Launcher, input: &Input, out: Operand) -> Result<()> {
+    match out.layout {
+        _ if input.len == 0 => Ok(()),
+        _ if input.walk().is_none() && out.is_flat() => map_flat(launcher, input, out.mem),
+        Some(layout) => blocks::map(launcher, input, out.mem, layout),
+        None => blocks::map(launcher, input, out.mem, &Layout::contiguous(&input.shape)),
+    }
+}
+
+/// The input has no walk.
+#[inline]
+fn map_flat(launcher: &mut Launcher, input: &Input, out: &Mem) -> Result<()> {
     let program = launcher.program_reading(input, &|Variant { path, group }| match path {
         Path::Cpu => Source::new(&CPU, group),
         Path::Gpu | Path::Nvidia => tiled(&GPU, group, input, input.pack()),
     })?;
     let items = if program.path == Path::Cpu { 1 } else { input.pack() };
     let groups = input.len.div_ceil(program.group * items);
-    let args = [&[Arg::Mem(out.mem)][..], &Arg::for_input(input)];
-    // SAFETY: it touches only indices below `input.len`, the length of every buffer.
+    let args = [&[Arg::Mem(out)][..], &Arg::for_input(input)];
+    // SAFETY: it touches only indices below `input.len`, and no buffer is shorter.
     unsafe { launcher.launch(&program, "map", groups, &args) }
 }

@@ -7,7 +7,7 @@ use crate::algo::exec::Source;
 
 /// An associative operation.
 #[derive(Clone, Copy)]
-pub(in crate::algo::ops) enum Combine {
+pub(in crate::algo) enum Combine {
     Add,
     Min,
     Max,

@@ -32,8 +32,8 @@ pub(in crate::algo::ops) fn element_wise_into(
 ) -> Result<()> {
     let input = Input::new(call, &graph, Some(out.len))?;
     Launcher::run(call, &[out], &input.buffers, |launcher| {
+        Operand { len: input.len, ..out }.check_same_len(call, &out)?;
         for buffer in &input.buffers {
-            buffer.check_same_len(call, &out)?;
             out.check_same_or_disjoint(call, buffer)?;
         }
         algorithm(launcher, &input, out)

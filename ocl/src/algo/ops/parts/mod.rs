@@ -2,14 +2,22 @@
 
 mod combine;
 mod element_wise;
+mod narrow;
+mod stored;
 
-pub(super) use combine::Combine;
+pub(in crate::algo) use combine::Combine;
 pub(super) use element_wise::{element_wise, element_wise_into};
+pub(in crate::algo) use narrow::{narrowing, store};
+pub(in crate::algo) use stored::Stored;
+pub(super) use stored::with_two_inputs;
 
 use crate::algo::exec::{Source, Template};
 use crate::algo::expr::Input;
 
 pub(super) const GROUP_SCAN_CL: &str = include_str!("group_scan.cl");
+pub(super) const LEVELS_CL: &str = include_str!("levels.cl");
+pub(super) const PACKS_CL: &str = include_str!("packs.cl");
+pub(super) const SPACED_CL: &str = include_str!("spaced.cl");
 pub(super) const TILE_CL: &str = include_str!("tile.cl");
 pub(super) const TILE_SCAN_CL: &str = include_str!("tile_scan.cl");
 pub(super) const TOTAL_CL: &str = include_str!("total.cl");

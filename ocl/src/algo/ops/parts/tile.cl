@@ -11,11 +11,22 @@
 // A sub-buffer or host memory may be aligned to one element only.
 #define ALIGNED(pointer) ((size_t)(pointer) % (PACK * sizeof *(pointer)) == 0)
 
-#define AND_ALIGNED(type, name) && ALIGNED(name)
+#define AND_ALIGNED(type, name) && (!IS_DENSE(name) || ALIGNED(name))
+// Whether a pack that starts at a multiple of PACK may be loaded with EVALUATE_PACK.
+#define HAS_PACKS (GRAIN % PACK == 0 BUFFERS(AND_ALIGNED))
+
 #define LOAD_PACK(type, name) \
     PACKED(type) name##_pack; \
-    name##_pack.whole = *(global const VECTOR(type) *)(name + i);
+    if (IS_DENSE(name)) name##_pack.whole = *(global const VECTOR(type) *)(name + BESIDE(name, 0)); \
+    else EACH_LANE name##_pack.lanes[lane] = name[BESIDE(name, lane)];
 #define PASS_LANE(type, name) , name##_pack.lanes[lane]
+
+// Sets `results` to `function`, of value.cl, over the pack that starts at element `i`.
+#define EVALUATE_PACK(results, function, i) { \
+        const Place place = PLACE_OF(i); \
+        BUFFERS(LOAD_PACK) \
+        EACH_LANE results[lane] = function(INDEX_BESIDE(lane) BUFFERS(PASS_LANE) SCALARS(PASS)); \
+    }
 
 size_t pack_start(const size_t tile, const uint row) {
     return tile + get_local_id(0) * PACK + row * ROW;
@@ -24,12 +35,8 @@ size_t pack_start(const size_t tile, const uint row) {
 // Sets `results` to `function`, of value.cl, over the tile that starts at element `tile`, with
 // `padding` beyond the end.
 #define LOAD_TILE(results, function, padding) \
-    if (tile + TILE <= len BUFFERS(AND_ALIGNED)) { \
-        EACH_ROW { \
-            const size_t i = pack_start(tile, row); \
-            BUFFERS(LOAD_PACK) \
-            EACH_LANE results[row][lane] = function(i + lane BUFFERS(PASS_LANE) SCALARS(PASS)); \
-        } \
+    if (tile + TILE <= len && HAS_PACKS) { \
+        EACH_ROW EVALUATE_PACK(results[row], function, pack_start(tile, row)) \
     } else { \
         EACH_ROW EACH_LANE { \
             const size_t i = pack_start(tile, row) + lane; \
@@ -37,7 +44,7 @@ size_t pack_start(const size_t tile, const uint row) {
         } \
     }
 
-void load_tile(T values[ROWS][PACK], const size_t tile, const T padding, PARAMS) {
+INLINE void load_tile(T values[ROWS][PACK], const size_t tile, const T padding, PARAMS) {
     LOAD_TILE(values, value, padding)
 }
 

@@ -2,6 +2,7 @@
 
 use ocl_core::__private::Scalar;
 
+use super::parts::narrowing;
 use crate::algo::element::{Value, unsigned};
 use crate::algo::exec::{Arg, Launcher, Path, Source, Template};
 use crate::algo::expr::Operand;
@@ -36,7 +37,7 @@ pub fn uniform<T: Number>(queue: &Queue, len: usize, seed: u64) -> Result<Buffer
 
 /// As [`uniform`], but normally distributed, with mean 0 and standard deviation 1.
 pub fn normal<T: Float>(queue: &Queue, len: usize, seed: u64) -> Result<Buffer<T>> {
-    create("algo::normal", queue, len, "normal_reals", seed)
+    create("algo::normal", queue, len, NORMAL_DRAW, seed)
 }
 
 /// Fills `out` as [`uniform`] would.
@@ -46,12 +47,18 @@ pub fn uniform_into<T: Number>(out: &Buffer<T>, seed: u64) -> Result<()> {
 
 /// Fills `out` as [`normal`] would.
 pub fn normal_into<T: Float>(out: &Buffer<T>, seed: u64) -> Result<()> {
-    fill("algo::normal_into", out.into(), "normal_reals", seed)
+    fill("algo::normal_into", out.into(), NORMAL_DRAW, seed)
 }
 
-fn uniform_draw<T: Number>() -> &'static str {
-    if T::C_TYPE.is_integer() { "integers" } else { "uniform_reals" }
+pub(in crate::algo) fn uniform_draw<T: Number>() -> &'static str {
+    match T::STORED_C_TYPE {
+        Scalar::Half => "uniform_halves",
+        Scalar::Float | Scalar::Double => "uniform_reals",
+        _ => "integers",
+    }
 }
+
+pub(in crate::algo) const NORMAL_DRAW: &str = "normal_reals";
 
 fn create<T: Number>(
     call: &'static str,
@@ -60,32 +67,43 @@ fn create<T: Number>(
     draw: &str,
     seed: u64,
 ) -> Result<Buffer<T>> {
-    let out = Buffer::builder().queue(queue.clone()).len(len).build()?;
-    fill(call, (&out).into(), draw, seed)?;
-    Ok(out)
+    Launcher::run_on(call, Some(queue), &[], &[], |launcher| {
+        let out = launcher.output(len)?;
+        write(launcher, (&out).into(), draw, seed).map(|()| out)
+    })
 }
 
-/// `draw` is a function of philox.cl.
 #[inline]
 fn fill(call: &'static str, out: Operand, draw: &str, seed: u64) -> Result<()> {
-    let per_block = 16 / out.ty.size_bytes();
-    let source = |group| {
-        let source = Source::new(&PHILOX, group)
-            .define("T", out.ty.c_name())
-            .define("BITS", unsigned(out.ty.size_bytes()))
+    Launcher::run(call, &[out], &[], |launcher| write(launcher, out, draw, seed))
+}
+
+/// `draw` is a function of philox.cl. `out` is flat, and not empty.
+#[inline]
+pub(in crate::algo) fn write(
+    launcher: &mut Launcher,
+    out: Operand,
+    draw: &str,
+    seed: u64,
+) -> Result<()> {
+    let ty = if out.ty == Scalar::Half { Scalar::Float } else { out.ty };
+    let per_block = 16 / ty.size_bytes();
+    launcher.check_type(ty)?;
+    let program = launcher.program(&|variant| {
+        let source = Source::new(&PHILOX, variant.group)
+            .define("T", ty.c_name())
+            .define("BITS", unsigned(ty.size_bytes()))
             .define("PER_BLOCK", per_block)
             .define("DRAW", draw);
-        match out.ty {
+        match ty {
             Scalar::Float => source.define("PRECISION", f32::MANTISSA_DIGITS),
             Scalar::Double => source.define("PRECISION", f64::MANTISSA_DIGITS),
             _ => source,
         }
-    };
-    Launcher::run(call, &[out], &[], |launcher| {
-        launcher.check_type(out.ty)?;
-        let program = launcher.program(&|variant| source(variant.group))?;
-        let groups = out.len.div_ceil(program.group * per_block);
-        let key = [seed, seed >> 32].map(|half| Arg::Value(Value::Uint(half as u32)));
+    })?;
+    let groups = out.len.div_ceil(program.group * per_block);
+    let key = [seed, seed >> 32].map(|half| Arg::Value(Value::Uint(half as u32)));
+    narrowing(launcher, ty, out, &mut |launcher, out| {
         let args = [Arg::Mem(out.mem), Arg::Len(out.len)];
         // SAFETY: it writes only below `out.len`.
         unsafe { launcher.launch(&program, "draw", groups, &[&args, &key]) }

@@ -3,7 +3,7 @@
 //   T, BITS     the element type, and the unsigned integer of its size
 //   PER_BLOCK   the elements in a block
 //   PRECISION   the bits in T's significand, if it is a float
-//   DRAW        `integers`, `uniform_reals` or `normal_reals`
+//   DRAW        `integers`, `uniform_reals`, `uniform_halves` or `normal_reals`
 
 // Sets `high` and `low` to the halves of a 64-bit product.
 void multiply(const uint a, const uint b, uint *high, uint *low) {
@@ -68,6 +68,9 @@ T fraction(const BITS bits) {
 }
 
 void uniform_reals(Block *block) { EACH_LANE block->values[lane] = fraction(block->bits[lane]); }
+
+// Fractions that a `half` holds exactly, so that none is rounded up to 1.
+void uniform_halves(Block *block) { EACH_LANE block->values[lane] = (block->bits[lane] >> 21) * 0x1p-11f; }
 
 // Devices round log, sqrt, sin, cos and even division differently. These use only sums and
 // products, which all round alike, so normal numbers too are the same bits everywhere.

@@ -45,7 +45,7 @@ impl<'a> Chunks<'a> {
 
     /// `program` was built from [`Chunks::source`].
     #[inline]
-    pub fn new(launcher: &Launcher, input: &Input<'a>, program: Arc<Program>) -> Chunks<'a> {
+    pub fn new(launcher: &Launcher, input: &'a Input, program: Arc<Program>) -> Chunks<'a> {
         let (len, units) = (input.len, launcher.compute_units());
         let chunk = if program.path == Path::Cpu {
             // Long enough to repay a work-group; short enough for llvmpipe, which ends a

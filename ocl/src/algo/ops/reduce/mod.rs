@@ -6,10 +6,12 @@ pub(super) use chunks::{CPU_CL, Chunks, GPU_CL};
 
 use ocl_core::Mem;
 
-use super::parts::{Combine, GROUP_SCAN_CL, TILE_CL, TOTAL_CL};
+use super::axis::{self, Reduction};
+use super::parts::{Combine, GROUP_SCAN_CL, TILE_CL, TOTAL_CL, narrowing};
 use crate::algo::exec::{Launcher, Path, Template};
 use crate::algo::expr::{Graph, Input, OPERATORS_CL, Operand, VALUE_CL};
 use crate::algo::{Expr, Number, expr};
+use crate::error::ensure;
 use crate::{Buffer, Result};
 
 const KERNELS: &[&str] = &["reduce_chunks", "reduce_totals"];
@@ -49,7 +51,7 @@ pub fn sum<'a, T: Number>(values: impl Into<Expr<'a, T>>) -> Result<T> {
 /// The least value. NaN is ignored, unless there is nothing else.
 ///
 /// # Errors
-/// As [`sum`].
+/// If it is given an empty array, and as [`sum`].
 pub fn min<'a, T: Number>(values: impl Into<Expr<'a, T>>) -> Result<T> {
     to_host("algo::min", Combine::Min, values.into().graph)
 }
@@ -57,7 +59,7 @@ pub fn min<'a, T: Number>(values: impl Into<Expr<'a, T>>) -> Result<T> {
 /// The greatest value. NaN is ignored, unless there is nothing else.
 ///
 /// # Errors
-/// As [`sum`].
+/// As [`min`].
 pub fn max<'a, T: Number>(values: impl Into<Expr<'a, T>>) -> Result<T> {
     to_host("algo::max", Combine::Max, values.into().graph)
 }
@@ -105,8 +107,8 @@ pub fn dot_into<'a, T: Number>(
 fn to_host<T: Number>(call: &'static str, combine: Combine, graph: Graph) -> Result<T> {
     let input = Input::new(call, &graph, None)?;
     Launcher::run(call, &[], &input.buffers, |launcher| {
-        let out = launcher.scratch(input.ty(), 1)?;
-        reduce(launcher, combine, &input, &out)?;
+        let out = launcher.scratch(T::STORED_C_TYPE, 1)?;
+        total(launcher, combine, &input, Operand::new(&out, T::STORED_C_TYPE, 1))?;
         launcher.read(&out)
     })
 }
@@ -115,12 +117,29 @@ fn to_host<T: Number>(call: &'static str, combine: Combine, graph: Graph) -> Res
 fn to_buffer(call: &'static str, combine: Combine, graph: Graph, out: Operand) -> Result<()> {
     let input = Input::new(call, &graph, None)?;
     Launcher::run(call, &[out], &input.buffers, |launcher| {
-        reduce(launcher, combine, &input, out.mem)
+        total(launcher, combine, &input, Operand { len: 1, ..out })
     })
 }
 
 #[inline]
-fn reduce(launcher: &mut Launcher, combine: Combine, input: &Input, out: &Mem) -> Result<()> {
+fn total(launcher: &mut Launcher, combine: Combine, input: &Input, out: Operand) -> Result<()> {
+    if input.len == 0 {
+        ensure!(matches!(combine, Combine::Add), launcher.call, "the input is empty");
+        return launcher.fill(out.mem, 0u8, out.size_bytes());
+    }
+    narrowing(launcher, input.ty(), out, &mut |launcher, out| {
+        axis::reduce(launcher, Reduction::Total(combine), input, None, out.mem)
+    })
+}
+
+/// Reduces all of an input that is not empty.
+#[inline]
+pub(super) fn reduce(
+    launcher: &mut Launcher,
+    combine: Combine,
+    input: &Input,
+    out: &Mem,
+) -> Result<()> {
     let source = |variant| Chunks::source(variant, &CPU, &GPU, combine, input);
     let chunks = Chunks::new(launcher, input, launcher.program_reading(input, &source)?);
     if chunks.count == 1 {

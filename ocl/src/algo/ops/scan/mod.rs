@@ -2,7 +2,7 @@
 
 use super::parts::{
     Combine, GROUP_SCAN_CL, TILE_CL, TILE_SCAN_CL, TOTAL_CL, WARP_CL, element_wise,
-    element_wise_into, tiled,
+    element_wise_into, narrowing, tiled,
 };
 use super::reduce::{self, Chunks};
 use crate::algo::exec::{Arg, Launcher, Path, Program, Template};
@@ -100,16 +100,20 @@ pub fn exclusive_scan_into<'a, T: Number>(
 }
 
 #[inline]
-fn inclusive(launcher: &mut Launcher, input: &Input, out: Operand) -> Result<()> {
-    scan(launcher, input, out, true)
+pub(in crate::algo) fn inclusive(
+    launcher: &mut Launcher,
+    input: &Input,
+    out: Operand,
+) -> Result<()> {
+    narrowing(launcher, input.ty(), out, &mut |launcher, out| scan(launcher, input, out, true))
 }
 
 #[inline]
 pub(super) fn exclusive(launcher: &mut Launcher, input: &Input, out: Operand) -> Result<()> {
-    scan(launcher, input, out, false)
+    narrowing(launcher, input.ty(), out, &mut |launcher, out| scan(launcher, input, out, false))
 }
 
-/// `out` is as long as `input`.
+/// `out` is as long as `input`, which is not empty.
 #[inline]
 fn scan(launcher: &mut Launcher, input: &Input, out: Operand, inclusive: bool) -> Result<()> {
     let program = launcher.program_reading(input, &|variant| {

@@ -1,6 +1,5 @@
-// A stable radix sort, a byte at a time from the lowest. The host defines:
-//   KEY          an unsigned integer as wide as a key; VAL likewise, if there are values
-//   ORDERED      one of the orders below; LAST_KEY, the key that comes last in it
+// A stable radix sort, a byte at a time from the lowest. It follows order.cl. The host defines:
+//   VAL          an unsigned integer as wide as a value, if there are values
 //   WORD         the widest of KEY, VAL and uint
 //   ITEMS        the keys for each work-item
 // Each pass counts digits and then moves keys. Should the keys change in between, the counts are
@@ -10,12 +9,6 @@
 // The keys for each work-group.
 #define CHUNK (GROUP * ITEMS)
 
-// A key's bits, changed so that they compare as the keys should.
-#define SIGN ((KEY)1 << (8 * sizeof(KEY) - 1))
-#define UNSIGNED_ORDER(key) (key)
-#define SIGNED_ORDER(key) (key ^ SIGN)
-#define FLOAT_ORDER(key) (key & SIGN ? ~key : key ^ SIGN)
-
 #ifdef VAL
 #define VALUE_PARAMS , global VAL *values_out, global const VAL *values
 #else
@@ -23,7 +16,7 @@
 #endif
 
 uint digit_of(const KEY key, const uint shift) {
-    return (uint)((KEY)(ORDERED(key)) >> shift) % DIGITS;
+    return (uint)(ordered(key) >> shift) % DIGITS;
 }
 
 // The place of this work-group's count. Scanning that table gives each digit's first position.

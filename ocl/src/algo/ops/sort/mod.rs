@@ -1,12 +1,16 @@
 //! Sorting, with or without values.
 
-mod radix;
+mod order;
+pub(super) mod radix;
+
+pub(super) use order::{ORDER_CL, Order};
 
 use ocl_core::__private::Scalar;
 
-use crate::algo::Number;
+use super::parts::Stored;
 use crate::algo::exec::Launcher;
-use crate::algo::expr::Operand;
+use crate::algo::expr::{Graph, Input, Operand};
+use crate::algo::{Expr, Number, index};
 use crate::{Buffer, Result};
 
 /// Sorts a buffer of up to `u32::MAX` elements in ascending order, floats as by
@@ -68,6 +72,41 @@ pub fn sort_by_key_into<K: Number, V: Number>(
     )
 }
 
+/// The positions of the `keys`, in the order in which [`sort`] would put them. Equal keys keep
+/// their order. [`gather`](crate::algo::gather) puts any buffer in that order.
+///
+/// ```
+/// # use ocl::{Buffer, Queue, algo};
+/// # let queue = Queue::builder().build()?;
+/// let scores = Buffer::from_slice(&queue, &[0.5f32, 2.0, -1.0, 0.5])?;
+/// assert_eq!(algo::argsort(&scores)?.to_vec()?, [2, 0, 3, 1]);
+/// assert_eq!(algo::argsort(-&scores)?.to_vec()?, [1, 0, 3, 2]);
+/// # Ok::<(), ocl::Error>(())
+/// ```
+///
+/// # Errors
+/// If there are no keys or over `u32::MAX`, and as [any algorithm](crate::algo#errors).
+pub fn argsort<'a, K: Number>(keys: impl Into<Expr<'a, K>>) -> Result<Buffer<u32>> {
+    sorted_positions(keys.into().stored(), K::STORED_C_TYPE)
+}
+
+#[inline]
+fn sorted_positions(keys: Graph, ty: Scalar) -> Result<Buffer<u32>> {
+    const CALL: &str = "algo::argsort";
+    let (keys, positions) = (Input::new(CALL, &keys, None)?, index::<u32>().graph);
+    let positions = Input::new(CALL, &positions, Some(keys.len))?;
+    Launcher::run(CALL, &[], &keys.buffers, |launcher| {
+        launcher.check_len(keys.len, u32::MAX.into())?;
+        let out = launcher.output(keys.len)?;
+        let keys = Stored::new(launcher, &keys, ty)?;
+        let sorted = Stored::scratch(launcher, ty, keys.len)?;
+        let order = Operand::from(&out);
+        super::map::map(launcher, &positions, order)?;
+        radix::sort(launcher, Order::Total, &[keys.operand(), order], &[sorted.operand(), order])?;
+        Ok(out)
+    })
+}
+
 /// Each slice has the keys, then any values.
 #[inline]
 fn run(call: &'static str, inputs: &[Operand], outputs: &[Operand]) -> Result<()> {
@@ -90,6 +129,6 @@ fn run(call: &'static str, inputs: &[Operand], outputs: &[Operand]) -> Result<()
         if let [keys_out, values_out] = outputs {
             keys_out.check_disjoint(call, values_out)?;
         }
-        radix::sort(launcher, inputs, outputs)
+        radix::sort(launcher, Order::Total, inputs, outputs)
     })
 }

@@ -3,6 +3,7 @@
 use ocl_core::__private::Scalar;
 use ocl_core::Mem;
 
+use super::{ORDER_CL, Order};
 use crate::Result;
 use crate::algo::element::unsigned;
 use crate::algo::exec::{Arg, Launcher, Path, Program, Source, Template, Variant};
@@ -12,16 +13,19 @@ use crate::algo::ops::scan;
 
 const DIGITS_CL: &str = include_str!("digits.cl");
 const KERNELS: &[&str] = &["count_digits", "move_keys"];
-static CPU: Template =
-    Template { path: Path::Cpu, files: &[DIGITS_CL, include_str!("cpu.cl")], kernels: KERNELS };
+static CPU: Template = Template {
+    path: Path::Cpu,
+    files: &[ORDER_CL, DIGITS_CL, include_str!("cpu.cl")],
+    kernels: KERNELS,
+};
 static GPU: Template = Template {
     path: Path::Gpu,
-    files: &[OPERATORS_CL, GROUP_SCAN_CL, DIGITS_CL, include_str!("gpu.cl")],
+    files: &[OPERATORS_CL, GROUP_SCAN_CL, ORDER_CL, DIGITS_CL, include_str!("gpu.cl")],
     kernels: KERNELS,
 };
 static NVIDIA: Template = Template {
     path: Path::Nvidia,
-    files: &[WARP_CL, DIGITS_CL, include_str!("nvidia.cl")],
+    files: &[WARP_CL, ORDER_CL, DIGITS_CL, include_str!("nvidia.cl")],
     kernels: &["count_all_digits", "sweep"],
 };
 
@@ -30,9 +34,14 @@ const DIGITS: usize = 256;
 
 /// Each slice has the keys, then any values. All are of one length, which fits a `u32`.
 #[inline]
-pub(super) fn sort(launcher: &mut Launcher, inputs: &[Operand], outputs: &[Operand]) -> Result<()> {
+pub(in crate::algo::ops) fn sort(
+    launcher: &mut Launcher,
+    order: Order,
+    inputs: &[Operand],
+    outputs: &[Operand],
+) -> Result<()> {
     let spares = inputs.iter().map(|input| launcher.scratch(input.ty, input.len));
-    let sort = Sort { inputs, outputs, spares: spares.collect::<Result<_>>()? };
+    let sort = Sort { order, inputs, outputs, spares: spares.collect::<Result<_>>()? };
     let program = launcher.program(&|variant| sort.source(variant))?;
     match program.path {
         Path::Nvidia => sort.by_looking_back(launcher, &program)?,
@@ -48,6 +57,7 @@ pub(super) fn sort(launcher: &mut Launcher, inputs: &[Operand], outputs: &[Opera
 
 /// The buffers of a sort, all of one length. Passes write to the spares and the outputs in turn.
 struct Sort<'a> {
+    order: Order,
     inputs: &'a [Operand<'a>],
     outputs: &'a [Operand<'a>],
     spares: Vec<Mem>,
@@ -98,16 +108,7 @@ impl Sort<'_> {
             Path::Nvidia if keys.len < 1 << 30 => start(&NVIDIA, group),
             _ => Combine::Add.define(Scalar::Uint, start(&GPU, group).define("T", "uint")),
         };
-        let (ordered, last) = match keys.ty {
-            Scalar::Float | Scalar::Double => ("FLOAT_ORDER", "~SIGN"),
-            Scalar::Char | Scalar::Short | Scalar::Int | Scalar::Long => ("SIGNED_ORDER", "~SIGN"),
-            _ => ("UNSIGNED_ORDER", "-1"),
-        };
-        let source = source
-            .define("KEY", unsigned(keys.ty.size_bytes()))
-            .define("WORD", unsigned(self.word_bytes()))
-            .define("ORDERED", ordered)
-            .define("LAST_KEY", format_args!("(KEY){last}"));
+        let source = self.order.define(keys.ty, source).define("WORD", unsigned(self.word_bytes()));
         match self.inputs.get(1) {
             Some(values) => source.define("VAL", unsigned(values.ty.size_bytes())),
             None => source,
@@ -124,7 +125,7 @@ impl Sort<'_> {
     fn by_counting(&self, launcher: &mut Launcher, program: &Program) -> Result<()> {
         let (len, groups) = (self.inputs[0].len, self.groups(program));
         let mem = launcher.scratch(Scalar::Uint, groups * DIGITS)?;
-        let table = Operand { mem: &mem, queue: None, len: groups * DIGITS, ty: Scalar::Uint };
+        let table = Operand::new(&mem, Scalar::Uint, groups * DIGITS);
         let counts = Graph::buffer(table);
         let counts = Input::new(launcher.call, &counts, None)?;
 

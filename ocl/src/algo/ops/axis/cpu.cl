@@ -1,0 +1,88 @@
+// Each work-item takes `share` *cells*. A cell is a chunk of the terms of one result, or unless the
+// terms lie ALONG memory, of a STRIP of neighbouring results. A chunk has at most CHUNK terms.
+
+// Independent results, which the compiler keeps in a vector register.
+#define LANES 8
+#define EACH_LANE UNROLL for (uint lane = 0; lane < LANES; lane++)
+
+#ifdef BEATS
+#define PICK(a, b) (WINS(b, a) ? (b) : (a))
+#else
+#define PICK COMBINE
+#endif
+
+#define VALUE_TERM(k) value_beside(place, k, ARGS)
+#define EARLIER_TERM(k) earlier[i + (k)]
+
+#ifdef ALONG
+
+// The best term's position is looked up afterwards, so that the first loop can use vectors.
+#define REDUCE_CELL(TERM) { \
+        T terms[CHUNK], lanes[LANES]; \
+        EACH_LANE lanes[lane] = IDENTITY; \
+        const size_t i = o * n + start; \
+        const Place place = PLACE_OF(is_later ? 0 : i); \
+        size_t k = 0; \
+        for (; k + LANES <= count; k += LANES) EACH_LANE { \
+            terms[k + lane] = TERM(k + lane); \
+            lanes[lane] = PICK(lanes[lane], terms[k + lane]); \
+        } \
+        UNROLL for (uint lane = 0; lane < 4; lane++) lanes[lane] = PICK(lanes[lane], lanes[lane + 4]); \
+        UNROLL for (uint lane = 0; lane < 2; lane++) lanes[lane] = PICK(lanes[lane], lanes[lane + 2]); \
+        T result = PICK(lanes[0], lanes[1]); \
+        for (; k < count; k++) terms[k] = TERM(k), result = PICK(result, terms[k]); \
+        WRITE(o * chunks + c, result, o, start + position(terms, count, result), 0); \
+    }
+
+// That of the first term that equals `best`, or 0 if that is NaN.
+INLINE uint position(const T *terms, const uint count, const T best) {
+    uint at = CHUNK;
+    for (uint k = 0; k < count; k++) at = min(at, terms[k] == best ? k : CHUNK);
+    return at % CHUNK;
+}
+
+#else
+
+#ifdef BEATS
+#define TAKE(j, term) ats[j] = WINS(term, results[j]) ? k : ats[j], results[j] = PICK(results[j], term)
+#else
+#define TAKE(j, term) results[j] = COMBINE(results[j], term)
+#endif
+
+#define REDUCE_CELL(TERM) { \
+        T results[STRIP]; \
+        uint ats[STRIP]; \
+        const size_t left = strip * STRIP, width = min((Len)STRIP, inner - (Len)left); \
+        for (size_t j = 0; j < width; j++) results[j] = IDENTITY, ats[j] = 0; \
+        for (uint k = 0; k < count; k++) { \
+            const size_t i = (o * n + start + k) * inner + left; \
+            const Place place = PLACE_OF(is_later ? 0 : i); \
+            size_t j = 0; \
+            for (; j + LANES <= width; j += LANES) { \
+                T terms[LANES]; \
+                EACH_LANE terms[lane] = TERM(j + lane); \
+                EACH_LANE TAKE(j + lane, terms[lane]); \
+            } \
+            for (; j < width; j++) { \
+                const T term = TERM(j); \
+                TAKE(j, term); \
+            } \
+        } \
+        for (size_t j = 0; j < width; j++) { \
+            WRITE((o * chunks + c) * inner + left + j, results[j], o, start + ats[j], left + j); \
+        } \
+    }
+
+#endif
+
+KERNEL reduce_axis(REDUCE_PARAMS) {
+    const Len chunks = max(div_ceil(n, CHUNK), (Len)1), strips = div_ceil(inner, STRIP);
+    const Len cell = (Len)group_id() * share;
+    Len strip = cell % strips, c = cell / strips % chunks, o = cell / strips / chunks;
+    for (uint turn = 0; turn < share && o < outer; turn++) {
+        const size_t start = c * CHUNK, count = min((Len)CHUNK, n - (Len)start);
+        if (is_later) REDUCE_CELL(EARLIER_TERM) else REDUCE_CELL(VALUE_TERM)
+        if (++strip == strips) strip = 0, c++;
+        if (c == chunks) c = 0, o++;
+    }
+}

@@ -1,0 +1,54 @@
+// Binary searches, ITEMS at a time so that their loads overlap, and TILES such tiles for each group.
+//
+// The first steps of a search read elements that lie far apart, and waste the rest of each cache
+// line. So those are first copied side by side: each level of the tree has the last element of every
+// block below it. FAN is 2 to the power of FAN_BITS.
+
+KERNEL sample_table(global KEY *tree, global const KEY *table, const Len table_len) {
+    const size_t first = group_id() * TILES * GROUP + get_local_id(0);
+    for (size_t k = first; k < chunk_end(TILES * GROUP, table_len / FAN); k += GROUP) {
+        // The element that ends a block of entries ends one of the level above too.
+        size_t ordinal = (k + 1) * FAN, count = table_len;
+        const KEY last = table[ordinal - 1];
+        do {
+            ordinal /= FAN, count /= FAN;
+            tree[level_start(count) + ordinal - 1] = last;
+        } while (ordinal % FAN == 0);
+    }
+}
+
+// The first or the last of the keys that equal `key`, as `ordered` gives them. Any NaN counts as
+// positive.
+KEY bound(const KEY key, const bool is_last) {
+#ifdef INFINITE
+    if (MAGNITUDE(key) > INFINITE) return is_last ? (KEY)-1 : ordered(INFINITE) + 1;
+    if (MAGNITUDE(key) == 0) return ordered(is_last ? 0 : SIGN);
+#endif
+    return ordered(key);
+}
+
+// Counts the elements of the table that are less than each key, or with `right`, not greater. The
+// tree is read only if it `has_tree`.
+KERNEL search(global uint *out, global const KEY *keys, const Len len, global const KEY *table,
+              const uint table_len, global const KEY *tree, const uint has_tree, const uint right) {
+    const size_t end = chunk_end(TILES * TILE, len);
+    for (size_t tile = group_id() * TILES * TILE; tile < end; tile += TILE) {
+        // The last element that counts. For the least of all keys it wraps, and none does.
+        KEY limits[ITEMS];
+        uint counts[ITEMS];
+        EACH_ITEM {
+            limits[item] = bound(keys[min((Len)SPACED, len - 1)], right) - !right;
+            counts[item] = 0;
+        }
+        for (int bit = 31 - (int)clz(table_len); bit >= 0; bit--) {
+            const uint shift = has_tree ? bit / FAN_BITS * FAN_BITS : 0, count = table_len >> shift;
+            global const KEY *level = shift == 0 ? table : tree + level_start(count);
+            EACH_ITEM {
+                const uint next = min(counts[item] + (1u << bit), count << shift);
+                const KEY element = ordered(level[(next >> shift) - 1]);
+                counts[item] = element <= limits[item] ? next : counts[item];
+            }
+        }
+        EACH_ITEM if (SPACED < len) out[SPACED] = !right && limits[item] == (KEY)-1 ? 0 : counts[item];
+    }
+}

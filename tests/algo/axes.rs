@@ -1,0 +1,159 @@
+//! Reductions and running sums of arrays, against `ndarray`.
+
+use fastrand::Rng;
+use ndarray::{ArrayD, ArrayView1, Axis};
+use ocl::algo;
+use ocl::array::Array;
+
+use crate::common::assert_err;
+use crate::support::*;
+use crate::views::*;
+
+/// The host's result for each line along the axis, or for all the elements.
+fn lines<T: Copy, R>(
+    x: &ArrayD<T>,
+    axis: Option<usize>,
+    of: impl Fn(ArrayView1<T>) -> R,
+) -> ArrayD<R> {
+    match axis {
+        Some(axis) => x.map_axis(Axis(axis), of),
+        None => ndarray::arr0(of(x.flatten().view())).into_dyn(),
+    }
+}
+
+/// The first position that no other beats.
+fn best<T: Sample>(line: ArrayView1<T>, beats: fn(&T, &T) -> bool) -> u32 {
+    let wins = |new: usize, old: usize| {
+        beats(&line[new], &line[old]) || is_nan(line[old]) && !is_nan(line[new])
+    };
+    (0..line.len()).fold(0, |old, new| if wins(new, old) { new } else { old }) as u32
+}
+
+pub fn check_sum<T: Sample>(rng: &mut Rng, shape: &[usize], axis: Option<usize>) {
+    let small = squeezed(rng, shape);
+    let ((a, x), (b, y)) = (view::<T>(rng, shape, summable), view::<T>(rng, &small, summable));
+    let terms = ndarray::Zip::from(&x).and_broadcast(&y).map_collect(|&x, &y| x.times(y));
+    let expected = lines(&terms, axis, |line| line.fold(T::zero(), |sum, &term| sum.plus(term)));
+    assert_array(
+        "sum",
+        axis.map_or_else(|| (&a * &b).sum(), |axis| (&a * &b).sum_axis(axis)),
+        &expected,
+    );
+}
+
+pub fn check_choice<T: Sample>(rng: &mut Rng, shape: &[usize], axis: Option<usize>, which: u8) {
+    let values = if rng.bool() { wild::<T> } else { summable };
+    let (a, x) = view(rng, shape, values);
+    if axis.map_or(x.len(), |axis| shape[axis]) == 0 {
+        return assert_err(
+            axis.map_or_else(|| a.argmin(), |axis| a.argmin_axis(axis)),
+            &["no element"],
+        );
+    }
+    let extreme =
+        |pick: fn(T, T) -> T| lines(&x, axis, |line| line.iter().copied().reduce(pick).unwrap());
+    let position = |beats| lines(&x, axis, |line| best(line, beats));
+    match which {
+        0 => assert_array(
+            "argmin",
+            axis.map_or_else(|| a.argmin(), |k| a.argmin_axis(k)),
+            &position(T::lt),
+        ),
+        1 => assert_array(
+            "argmax",
+            axis.map_or_else(|| a.argmax(), |k| a.argmax_axis(k)),
+            &position(T::gt),
+        ),
+        2 => assert_array(
+            "min",
+            axis.map_or_else(|| a.min_all(), |k| a.min_axis(k)),
+            &extreme(T::least),
+        ),
+        _ => assert_array(
+            "max",
+            axis.map_or_else(|| a.max_all(), |k| a.max_axis(k)),
+            &extreme(T::greatest),
+        ),
+    }
+}
+
+pub fn check_cumsum<T: Sample>(rng: &mut Rng, shape: &[usize], axis: Option<usize>) {
+    let (a, x) = view::<T>(rng, shape, summable);
+    let mut x = if axis.is_some() { x } else { x.flatten().into_owned().into_dyn() };
+    x.accumulate_axis_inplace(Axis(axis.unwrap_or(0)), |&before, sum| *sum = sum.plus(before));
+    assert_array("cumsum", axis.map_or_else(|| a.cumsum(), |axis| a.cumsum_axis(axis)), &x);
+}
+
+type Check = fn(&mut Rng, &[usize], Option<usize>);
+
+fn for_shapes(checks: &[Check]) {
+    for_seeds(|rng| {
+        let shape = shape(rng);
+        let axis = rng.choice(0..shape.len()).filter(|_| rng.u8(..5) > 0);
+        println!("along {axis:?}");
+        rng.choice(checks).unwrap()(rng, &shape, axis);
+    });
+}
+
+#[test]
+fn sums_agree_with_ndarray() {
+    for_shapes(&[check_sum::<f32>, check_sum::<f32>, check_sum::<u8>, check_sum::<i64>]);
+}
+
+#[test]
+fn extremes_and_their_positions_agree_with_ndarray() {
+    fn check<T: Sample>(rng: &mut Rng, shape: &[usize], axis: Option<usize>) {
+        let which = rng.u8(..4);
+        check_choice::<T>(rng, shape, axis, which);
+    }
+    for_shapes(&[check::<f32>, check::<f32>, check::<i8>, check::<u64>]);
+}
+
+#[test]
+fn running_sums_agree_with_ndarray() {
+    for_shapes(&[check_cumsum::<f32>, check_cumsum::<i16>]);
+}
+
+#[test]
+fn means_and_truth_values_have_their_identities() -> ocl::Result<()> {
+    let a = Array::from_slice(queue(), &[1.0f32, -2.0, 4.0, 3.0, 6.0, 0.0], [2, 3])?;
+    assert_eq!(a.mean_axis(0)?.to_vec()?, [2.0, 2.0, 2.0]);
+    let positive = algo::expr(&a).gt(0.0).to_array()?;
+    assert_eq!(positive.all_axis(0)?.to_vec()?, [true, false, false]);
+    assert_eq!((!&positive).any_axis(0)?.to_vec()?, [false, true, true]);
+
+    let (none, no_truth) = (a.slice_axis(0, ..0)?, positive.slice_axis(0, ..0)?);
+    assert!(none.mean()?.to_scalar()?.is_nan());
+    assert_eq!(none.sum_axis(0)?.to_vec()?, [0.0; 3]);
+    assert_eq!(none.min_axis(1)?.shape(), [0]);
+    assert!(no_truth.all()?.to_scalar()? && !no_truth.any()?.to_scalar()?);
+    Ok(())
+}
+
+#[test]
+fn long_sums_along_an_axis_stay_accurate() -> ocl::Result<()> {
+    let len = 1 << 20;
+    let a = Array::full(queue(), [len, 4], 0.1f32)?;
+    let results = [
+        a.sum_axis(0)?,
+        a.reshape([4, len])?.sum_axis(1)?,
+        a.cumsum_axis(0)?.index_axis(0, len - 1)?,
+    ];
+    for sums in results {
+        let error = |sum: &f32| (sum / (0.1 * len as f32) - 1.0).abs();
+        assert!(sums.to_vec()?.iter().all(|sum| error(sum) < 1e-5), "{sums}");
+    }
+    Ok(())
+}
+
+#[test]
+fn a_walk_can_have_over_two_billion_elements() -> ocl::Result<()> {
+    need!(usize::BITS == 64 && is_thorough(), "64-bit sizes and a fast device");
+    let (rows, columns) =
+        (Array::arange(queue(), 0u32, 33_000, 1)?, Array::arange(queue(), 0, 1 << 16, 1)?);
+    let sums = (&rows.insert_axis(1)? + &columns).sum_axis(1)?.to_vec()?;
+    assert!(
+        sums.iter().zip(0u32..).all(|(&sum, row)| sum == (row << 16).wrapping_add(65_535 << 15))
+    );
+    Ok(())
+}
