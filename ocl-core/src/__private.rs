@@ -11,6 +11,8 @@ pub use crate::prm::scalar::{PrmType, Scalar};
 pub use crate::reactor::lanes::run_in_lane;
 pub use crate::runtime::memory::pool::{Recycler, Scratch};
 pub use crate::runtime::memory::staging::{is_large, may_stage, stage_read, stage_write};
+pub use crate::runtime::trace::chrome::{Chrome, Lanes, Notes, Span};
+pub use crate::runtime::trace::table::{Table, Total};
 pub use crate::sys::locks::{Locked, lock};
 pub use crate::sys::logging::{Level, Topic};
 pub use crate::sys::slices::MapToVec;

@@ -1,5 +1,7 @@
 //! Command queues.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use num_traits::FromPrimitive;
 
 use crate::api::promoted::clCreateCommandQueueWithPropertiesKHR;
@@ -10,6 +12,8 @@ use crate::handle::{ClContextPtr, ClDeviceIdPtr, CommandQueue, Place, context_of
 use crate::reactor::follow;
 use crate::sys::{self};
 use crate::tables::{Capability, CommandQueueProperties, Need};
+
+const PROFILING: CommandQueueProperties = CommandQueueProperties::PROFILING_ENABLE;
 
 /// The properties of a new queue.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -68,7 +72,11 @@ pub fn create_command_queue_with_properties<C: ClContextPtr, D: ClDeviceIdPtr>(
     properties.list.check(&device)?;
     layer::start()?;
     layer::all().iter().try_for_each(|layer| layer.new_queue(&mut flags))?;
-    let place = Place { requested: properties.list.clone(), ..Place::new(context, device, flags)? };
+    let place = Place {
+        requested: properties.list.clone(),
+        hides_profiling: (flags - properties.flags).contains(PROFILING).into(),
+        ..Place::new(context, device, flags)?
+    };
     let (context, device_ptr) = (place.context.0.ptr, device.as_raw());
     let plain = properties.list.is_empty() && !place.on_device;
 
@@ -93,7 +101,9 @@ pub fn create_command_queue_with_properties<C: ClContextPtr, D: ClDeviceIdPtr>(
                 create!(clCreateCommandQueueWithProperties(context, device_ptr, raw.as_ptr()) if device)
             }
         };
-        CommandQueue::from_raw_create_ptr(ptr.detail(|| format!("a queue with {flags:?}"))?)
+        CommandQueue::from_raw_create_ptr(
+            ptr.detail(|| format!("a queue with {:?}", properties.flags))?,
+        )
     };
     queue.introduce(place);
     follow(&queue, flags)?;
@@ -129,7 +139,12 @@ pub unsafe fn set_command_queue_property(
     unsafe {
         cl!(clSetCommandQueueProperty(queue.0.ptr, properties.bits(), enable.into(), &mut old))
     }?;
-    Ok(CommandQueueProperties::from_bits_retain(old))
+    let mut old = CommandQueueProperties::from_bits_retain(old);
+    if queue.hides_profiling() {
+        old -= PROFILING;
+        queue.place()?.hides_profiling.store(!properties.contains(PROFILING), Relaxed);
+    }
+    Ok(old)
 }
 
 /// Sends the queue's commands to the device.

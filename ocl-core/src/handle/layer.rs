@@ -5,12 +5,14 @@
 //! pays for one branch, on [`are_on`].
 
 use std::any::Any;
+use std::ffi::CStr;
 use std::ops::Range;
 use std::panic::Location;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
 
-use super::{CommandQueue, Event, Mem};
+use super::{CommandQueue, Event, Mem, Program};
 use crate::error::Result;
 use crate::sys::remember;
 use crate::tables::CommandQueueProperties;
@@ -40,6 +42,28 @@ pub(crate) trait Layer: Sync {
     /// The host, be it the program or this library, finishes a queue in `next`.
     fn finish(&self, _queue: &CommandQueue, next: Block<'_>) -> Result<()> {
         next()
+    }
+
+    /// The compiler or the linker has just returned.
+    fn built(&self, _build: &Build<'_>) {}
+}
+
+/// A run of the compiler or the linker.
+pub(crate) struct Build<'a> {
+    /// The C function.
+    pub call: &'static str,
+    /// `None` if it failed.
+    pub program: Option<&'a Program>,
+    pub options: &'a CStr,
+    pub began: Instant,
+}
+
+impl Build<'_> {
+    /// Shows it to the layers.
+    pub fn show(self) {
+        for layer in all() {
+            layer.built(&self);
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::panic::Location;
 use std::ptr;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
 use super::layer::{self, Shown, Work};
@@ -60,6 +60,8 @@ pub(crate) struct Place {
     pub on_device: bool,
     /// The properties that this crate created the queue with.
     pub requested: PropertyList<sys::cl_queue_properties>,
+    /// Whether it profiles only for a layer. The program isn't told, so that it acts as without.
+    pub hides_profiling: AtomicBool,
 }
 
 impl Place {
@@ -72,6 +74,7 @@ impl Place {
             abilities: Abilities::of_device(device)?,
             on_device,
             requested: PropertyList::default(),
+            hides_profiling: AtomicBool::new(false),
         })
     }
 
@@ -181,9 +184,16 @@ impl CommandQueue {
         layer::command(layer::all(), &shown, &[], &mut |_| self.uncounted_marker())
     }
 
-    fn uncounted_marker(&self) -> Result<Event> {
+    /// As [`marker`](Self::marker), but neither the queue's count nor a layer learns of it.
+    pub(crate) fn uncounted_marker(&self) -> Result<Event> {
         // SAFETY: the queue is live.
         unsafe { self.place()?.marker(self.host_ptr("a marker")?) }
+    }
+
+    /// See [`Place::hides_profiling`].
+    #[inline]
+    pub(crate) fn hides_profiling(&self) -> bool {
+        matches!(self.0.state.place.get(), Some(place) if place.hides_profiling.load(Relaxed))
     }
 
     pub(crate) fn is_on_device(&self) -> Result<bool> {

@@ -97,7 +97,7 @@ pub(crate) fn on_destruction(
 thread_local!(static IS_RUNNING: Cell<bool> = const { Cell::new(false) });
 
 /// Whether a driver has called this thread back, and is waiting for it to return.
-pub(super) fn is_running() -> bool {
+pub(crate) fn is_running() -> bool {
     IS_RUNNING.get()
 }
 

@@ -83,7 +83,7 @@ fn wait_for_commands() {
         if !queue.activity().is_idle()
             && queue.quirks().is_ok_and(|its| its.crashes_if_busy_at_exit)
         {
-            markers.extend(queue.marker().ok().filter(|_| queue.flush().is_ok()));
+            markers.extend(queue.uncounted_marker().ok().filter(|_| queue.flush().is_ok()));
         }
     }
     let is_running = || {

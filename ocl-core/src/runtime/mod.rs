@@ -3,6 +3,7 @@
 
 pub mod future;
 pub mod memory;
+pub(crate) mod trace;
 
 use crate::error::Result;
 use crate::handle::layer::Layers;
@@ -10,5 +11,10 @@ use crate::handle::layer::Layers;
 /// The debugging modes that the environment asks for. Threads may race to call it, and all but one
 /// result is then dropped.
 pub(crate) fn layers_from_env() -> Result<Layers> {
-    Ok(Layers::new())
+    let mut layers = Layers::new();
+    // The innermost, so that it times the program's commands and not another layer's work.
+    if let Some(trace) = trace::from_env() {
+        layers.push(trace);
+    }
+    Ok(layers)
 }

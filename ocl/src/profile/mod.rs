@@ -1,5 +1,8 @@
 //! Where the device's time goes: a table by name, and a timeline.
 //!
+//! This module times the commands that you pick. To time all of a program, with no change to it, set
+//! the environment variable `OCL_TRACE` to `table` or to the path of a file for the timeline.
+//!
 //! ```
 //! let queue = ocl::Queue::builder().profiling().build()?;
 //! let buffer = ocl::Buffer::<f32>::builder().queue(queue).len(1 << 20).build()?;
@@ -23,6 +26,7 @@ mod trace;
 
 use std::time::{Duration, Instant};
 
+use ocl_core::__private::Total;
 use ocl_core::{CommandQueue, CommandQueueProperties, CommandType, DeviceId};
 pub use table::Row;
 
@@ -97,8 +101,10 @@ impl Profile {
         }
         let Timeline { devices, queues, mut spans } = timeline;
         spans.sort_by_key(|span| span.start_ns);
+        let totals = table::totals(&spans);
         Ok(Report {
-            rows: table::rows(&spans),
+            rows: totals.iter().map(table::row).collect(),
+            totals,
             spans,
             devices: devices.iter().map(|clock| clock.device.name()).collect::<Result<_, _>>()?,
             queue_devices: queues.into_iter().map(|(_, device)| device).collect(),
@@ -110,6 +116,8 @@ impl Profile {
 #[derive(Clone, Debug)]
 pub struct Report {
     rows: Vec<Row>,
+    /// What the rows were made from.
+    totals: Vec<Total>,
     /// In the order they started.
     spans: Vec<Span>,
     devices: Vec<String>,

@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 use std::time::Duration;
 
+use ocl_core::__private::{Table, Total};
+
 use super::{Report, Span};
 
 /// The commands of one name.
@@ -25,30 +27,27 @@ pub struct Row {
     pub bytes_per_second: Option<f64>,
 }
 
+/// The costliest comes first.
 #[inline]
-pub(super) fn rows(spans: &[Span]) -> Vec<Row> {
-    let mut by_name = BTreeMap::<&str, Vec<&Span>>::new();
-    for span in spans {
-        by_name.entry(&span.name).or_default().push(span);
+pub(super) fn totals(spans: &[Span]) -> Vec<Total> {
+    let mut by_name = BTreeMap::<&str, Total>::new();
+    for Span { name, duration, size_bytes, .. } in spans {
+        by_name.entry(name).or_insert_with(|| Total::new(name)).add(*duration, *size_bytes);
     }
-    let mut rows: Vec<_> = by_name.into_iter().map(|(name, spans)| row(name, &spans)).collect();
-    rows.sort_by_key(|row| Reverse(row.total));
-    rows
+    let mut totals: Vec<_> = by_name.into_values().collect();
+    totals.sort_by_key(|total| Reverse(total.time));
+    totals
 }
 
 #[inline]
-fn row(name: &str, spans: &[&Span]) -> Row {
-    let durations = || spans.iter().map(|span| span.duration);
-    let transfers = || spans.iter().filter_map(|span| Some((span.size_bytes?, span.duration)));
-    let bytes: f64 = transfers().map(|(bytes, _)| bytes as f64).sum();
-    let seconds: f64 = transfers().map(|(_, duration)| duration.as_secs_f64()).sum();
+pub(super) fn row(total: &Total) -> Row {
     Row {
-        name: name.to_owned(),
-        count: spans.len(),
-        total: durations().sum(),
-        min: durations().min().unwrap_or_default(),
-        max: durations().max().unwrap_or_default(),
-        bytes_per_second: (seconds > 0.0).then(|| bytes / seconds),
+        name: total.name.clone(),
+        count: total.count as usize,
+        total: total.time,
+        min: total.min,
+        max: total.max,
+        bytes_per_second: total.bytes_per_second(),
     }
 }
 
@@ -62,26 +61,6 @@ impl Report {
 impl Display for Report {
     #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let all: Duration = self.rows.iter().map(|row| row.total).sum();
-        let width = self.rows.iter().map(|row| row.name.chars().count()).fold(4, usize::max);
-        // Formatting panics on a width above `u16::MAX`.
-        let width = width.min(80);
-        write!(
-            f,
-            "{:width$}   count   share      total       mean        min        max      GB/s",
-            "name"
-        )?;
-        for Row { name, count, total, min, max, bytes_per_second } in &self.rows {
-            let name = name.replace(char::is_control, " ");
-            let share = 100.0 * total.div_duration_f64(all.max(Duration::from_nanos(1)));
-            write!(f, "\n{name:width$} {count:7} {share:6.1}%")?;
-            for time in [total, &total.div_f64(*count as f64), min, max] {
-                write!(f, " {time:>10.2?}")?;
-            }
-            if let Some(rate) = bytes_per_second {
-                write!(f, " {:9.2}", rate / 1e9)?;
-            }
-        }
-        Ok(())
+        Table("name", &self.totals).fmt(f)
     }
 }

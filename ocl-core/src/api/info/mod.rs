@@ -24,11 +24,12 @@ use crate::api::program::queries::{ask_build, ask_program};
 use crate::driver::{
     Call, DeviceId, Gate, OpenclVersion, PlatformId, Reply, Request, answering, bind,
 };
-use crate::error::{Result, ensure};
+use crate::error::{Error, Result, ensure};
 use crate::handle::{
     ClContextPtr, ClDeviceIdPtr, ClEventPtrRef, ClPlatformIdPtr, CommandQueue, Context, Event, Mem,
-    Program, Sampler, context_of, device_of, event_of, platform_of,
+    Program, Sampler, context_of, device_of, event_of, layer, platform_of,
 };
+use crate::sys;
 use crate::tables::*;
 
 pub(crate) mod index {
@@ -54,9 +55,17 @@ plain_queries! {
     PlatformInfo: clGetPlatformInfo(PlatformId);
     DeviceInfo: clGetDeviceInfo(DeviceId);
     ContextInfo: clGetContextInfo(Context);
-    CommandQueueInfo: clGetCommandQueueInfo(CommandQueue);
     SamplerInfo: clGetSamplerInfo(Sampler);
     KernelInfo: clGetKernelInfo(Kernel);
+}
+
+impl CommandQueueInfo {
+    #[inline]
+    pub(crate) fn ask(self, queue: &CommandQueue) -> Result<impl Call> {
+        self.row().require(queue)?;
+        let call = bind!(clGetCommandQueueInfo(queue.as_ptr()));
+        Ok(answering(queue::without_hidden_flags(self, queue)?, (), call))
+    }
 }
 
 impl MemInfo {
@@ -146,6 +155,14 @@ impl ProfilingInfo {
     pub(crate) fn ask(self, event: &Event) -> Result<impl Call> {
         let handle = event.checked_ptr()?;
         self.row().require(event)?;
+        if layer::are_on() && matches!(event.command_queue(), Ok(queue) if queue.hides_profiling())
+        {
+            event.polled_status()?;
+            return Err(Error::api(
+                "clGetEventProfilingInfo",
+                sys::CL_PROFILING_INFO_NOT_AVAILABLE,
+            ));
+        }
         let call = bind!(clGetEventProfilingInfo(handle));
         // Asking until the times are there is a way of polling too.
         Ok(move |request: Request<'_>| call(request).inspect_err(|_| drop(event.polled_status())))

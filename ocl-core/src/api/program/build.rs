@@ -6,12 +6,14 @@ use std::path::is_separator;
 use std::ptr;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
+use std::time::Instant;
 
 use super::checks::{build_devices, devices_for, link_devices, refusal};
 use super::create_program_with_source;
 use super::log::log_warnings;
 use crate::driver::{DeviceId, Gate, OpenclVersion, ask, cl, counted, entry, since};
 use crate::error::{Detail, Error, ProgramBuildError, Result, check, check_created, ensure};
+use crate::handle::layer::Build;
 use crate::handle::{
     ClContextPtr, ClDeviceIdPtr, Compilation, InContext, LastBuild, Origin, Program, context_of,
     devices_of,
@@ -76,12 +78,13 @@ fn run_compiler(
     }
     let attempt = |all_options: &CString| {
         state.is_building.store(true, Ordering::Relaxed);
-        let compiled = compile(all_options.as_ptr());
+        let (began, compiled) = (Instant::now(), compile(all_options.as_ptr()));
         state.is_building.store(false, Ordering::Relaxed);
         // With this status, the driver has left the program as it was.
         if compiled.as_ref().err().and_then(Error::api_code) != Some(sys::CL_INVALID_OPERATION) {
             record(program, devices, all_options, call == COMPILE);
         }
+        Build { call, program: compiled.is_ok().then_some(program), options, began }.show();
         with_logs(compiled, program, devices, options)
     };
     if !wants_arg_info
@@ -289,6 +292,8 @@ pub fn link_program<D: ClDeviceIdPtr, C: ClContextPtr>(
     let ((count, list), (input_count, input_list)) = (counted(&devices), counted(&inputs));
     // PoCL keeps the parts' argument info only if there are no options at all.
     let raw_options = if options.is_empty() { ptr::null() } else { options.as_ptr() };
+    let began = Instant::now();
+    let show = |program| Build { call: CALL, program, options, began }.show();
     // SAFETY: the handles are live and the options end in NUL. Some drivers return a program from a
     // link that failed, for its log.
     let program = unsafe {
@@ -308,6 +313,9 @@ pub fn link_program<D: ClDeviceIdPtr, C: ClContextPtr>(
         })
     };
     drop(locked);
+    if program.is_err() {
+        show(None);
+    }
     if program.is_err() && status == sys::CL_LINK_PROGRAM_FAILURE {
         if distinct.iter().any(|input| input.last_build().compilation.is_some()) {
             log_second_try();
@@ -327,6 +335,7 @@ pub fn link_program<D: ClDeviceIdPtr, C: ClContextPtr>(
     }
     let program = program.detail(|| format!("options {options:?}"))?;
     record(&program, &devices, options, has_option(options, "-create-library"));
+    show((status == sys::CL_SUCCESS).then_some(&program));
     notify(&program, pfn_notify, user_data);
     with_logs(check(CALL, status), &program, &devices, options).map(|()| program)
 }

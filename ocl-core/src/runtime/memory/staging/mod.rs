@@ -5,6 +5,7 @@ mod workers;
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock, TryLockError};
+use std::time::Instant;
 use std::{env, slice, thread};
 
 use self::pipeline::{Host, LANE_BYTES, Lanes, MAX_LANES, Pipeline};
@@ -13,6 +14,7 @@ use crate::api::Command;
 use crate::error::{Error, Result};
 use crate::handle::{ClContextPtr, CommandQueue, Event, Mem, context_of, mapped_ranges};
 use crate::prm::OclPrm;
+use crate::runtime::trace;
 use crate::sys::lock;
 use crate::tables::CommandQueueProperties;
 
@@ -195,10 +197,15 @@ fn stage<T>(
         Err(TryLockError::Poisoned(lanes)) => pipeline.run(&mut lanes.into_inner(), count),
         Err(TryLockError::WouldBlock) => {}
     };
+    let mut times = [Instant::now(); 2];
     // Another thread's command between the chunks would see half a transfer.
-    queue.activity().alone_after(wait_for_turn, &|| pipeline.make_way(), run);
+    queue.activity().alone_after(wait_for_turn, &|| pipeline.make_way(), || {
+        times[1] = Instant::now();
+        run();
+    });
     let Some(event) = pipeline.end()? else { return Ok(false) };
     stager.staged.fetch_add(size_bytes as u64, Relaxed);
+    trace::staged(queue, call, size_bytes, times);
     if let Some(place) = new_event {
         *place = event;
     }
