@@ -1,5 +1,6 @@
 //! What every command has: a queue, events to wait on, and a place for its own event.
 
+use ocl_core::__private::on_behalf_of_caller;
 use ocl_core::{self as core, CommandQueue};
 
 use crate::event::{ClNullEventPtrEnum, ClWaitListPtrEnum};
@@ -45,11 +46,13 @@ impl<'c> Order<'c> {
 
     /// Enqueues a command, with an event only if one was asked for.
     #[inline]
+    #[track_caller]
     pub fn enq<R>(mut self, run: impl FnOnce(At<'_>) -> Result<R>) -> Result<R> {
         let mut event = core::Event::null();
         let wanted = !matches!(self.enew, ClNullEventPtrEnum::Null);
         let wait = Some(self.ewait.events());
-        let result = run(At { queue: self.queue()?, wait, event: wanted.then_some(&mut event) })?;
+        let at = At { queue: self.queue()?, wait, event: wanted.then_some(&mut event) };
+        let result = on_behalf_of_caller(|| run(at))?;
         if wanted {
             self.enew.put(event.into());
         }
@@ -58,17 +61,16 @@ impl<'c> Order<'c> {
 
     /// Enqueues a command for awaiting, and returns its event. [`started`](Self::started) must
     /// follow, once whatever the command uses is safe from an early return.
+    #[track_caller]
     pub fn submit<R>(&self, run: impl FnOnce(At<'_>) -> Result<R>) -> Result<(R, Event)> {
         // Behind an event that has already failed, a command may never end, or may run after all.
         for event in self.ewait.events().iter().filter(|event| event.is_valid()) {
             event.is_complete()?;
         }
         let mut event = core::Event::null();
-        let result = run(At {
-            queue: self.queue()?,
-            wait: Some(self.ewait.events()),
-            event: Some(&mut event),
-        })?;
+        let at =
+            At { queue: self.queue()?, wait: Some(self.ewait.events()), event: Some(&mut event) };
+        let result = on_behalf_of_caller(|| run(at))?;
         Ok((result, event.into()))
     }
 
@@ -82,6 +84,7 @@ impl<'c> Order<'c> {
     }
 
     /// Enqueues a command that uses no host memory, and gets it going.
+    #[track_caller]
     pub fn enq_async(self, run: impl FnOnce(At<'_>) -> Result<()>) -> Result<Event> {
         let ((), event) = self.submit(run)?;
         self.started(&event)?;

@@ -168,6 +168,7 @@ impl<T: OclPrm> SvmVec<T> {
     ///
     /// # Errors
     /// If one of the vector's own fills or copies has failed, or the driver refuses the command.
+    #[track_caller]
     pub fn to_vec(&self) -> Result<Vec<T>> {
         self.settle()?;
         let (mut data, len) = (vec![T::default(); self.len()], self.len());
@@ -284,6 +285,7 @@ impl<'c, T: OclPrm> SvmCmd<'c, T> {
     ///
     /// # Errors
     /// As for [`enq_async`](Self::enq_async).
+    #[track_caller]
     pub fn enq(self) -> Result<()> {
         self.enq_async().map(drop)
     }
@@ -293,6 +295,7 @@ impl<'c, T: OclPrm> SvmCmd<'c, T> {
     /// # Errors
     /// As for [any command](crate::builders#commands), and if the range doesn't lie within the
     /// target or the source.
+    #[track_caller]
     pub fn enq_async(self) -> Result<Event> {
         let ((), event) = self.order.submit(|at| self.run(at))?;
         let source = if let Source::Vec(source) = self.source { Some(source) } else { None };

@@ -63,7 +63,9 @@ pub unsafe fn create_buffer_with_properties<C: ClContextPtr, T: OclPrm>(
             }
         };
         let ptr = ptr.detail(|| format!("a buffer of {size_bytes} bytes with {flags:?}"))?;
-        Ok(Mem::adopt(ptr, MemState::new(facts, Some(Layout::Buffer { size_bytes }), None)))
+        // A property may import memory.
+        let is_blank = data.is_none() && properties.0.is_empty();
+        Ok(Mem::adopt(ptr, MemState::buffer(facts, size_bytes, is_blank)))
     }
 }
 

@@ -143,6 +143,8 @@ pub unsafe fn set_event_callback<'e, E: ClEventPtrRef<'e>>(
     };
     // The program may just sleep until it is called.
     event.polled_status()?;
+    // The program will learn of the end where no layer sees it.
+    layer::ended(std::slice::from_ref(event));
     // The user's function is `extern "C"` and the driver's is `extern "system"`, hence the relay.
     let (address, data) = (event.checked_ptr()?.expose_provenance(), user_data.expose_provenance());
     let relay = callback::Registration::once(move |status| {

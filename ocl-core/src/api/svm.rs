@@ -4,11 +4,12 @@ use std::ffi::c_void;
 use std::fmt;
 use std::marker::PhantomData;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use super::{DevicePointer, Kernel};
+use super::{DevicePointer, GuardedPointer, Kernel};
 use crate::driver::{Gate, cl, entry};
 use crate::error::{Error, Result, ensure};
-use crate::handle::{ClContextPtr, CommandQueue, Context, QueueSet, context_of};
+use crate::handle::{ClContextPtr, CommandQueue, Context, QueueSet, context_of, layer};
 use crate::length;
 use crate::prm::OclPrm;
 use crate::reactor::when_idle;
@@ -31,6 +32,9 @@ pub(crate) struct Allocation {
     ptr: *mut c_void,
     context: Context,
     used_by: QueueSet,
+    /// How far `ptr` lies behind the driver's pointer.
+    lead_bytes: usize,
+    guarded: Option<GuardedPointer>,
 }
 
 // SAFETY: the pointer is only passed to the driver, whose calls are thread-safe.
@@ -81,6 +85,10 @@ impl DevicePointer for Allocation {
         &self.used_by
     }
 
+    fn guarded(&self) -> Option<GuardedPointer> {
+        self.guarded
+    }
+
     unsafe fn bind(&self, kernel: &Kernel, index: u32) -> Result<()> {
         // SAFETY: the caller's contract; the context has SVM, or this would not exist.
         unsafe { cl!(clSetKernelArgSVMPointer(kernel.as_ptr(), index, self.ptr)) }
@@ -90,7 +98,8 @@ impl DevicePointer for Allocation {
 impl Drop for Allocation {
     #[inline]
     fn drop(&mut self) {
-        let (context, address) = (self.context.clone(), self.ptr.expose_provenance());
+        let context = self.context.clone();
+        let address = self.ptr.expose_provenance() - self.lead_bytes;
         when_idle(&self.used_by, move || {
             // SAFETY: no handle and no command can reach the memory any more.
             unsafe {
@@ -123,12 +132,21 @@ pub fn svm_alloc<C: ClContextPtr, T: OclPrm>(
     }
     // 0 asks for the alignment of the largest vector type.
     let alignment = if align_of::<T>() > 64 { align_of::<T>() as u32 } else { 0 };
+    let mut lead_bytes = layer::guard_bytes().next_multiple_of(align_of::<T>());
+    if size.checked_add(2 * lead_bytes).is_none_or(|padded| padded as u64 > limit) {
+        lead_bytes = 0;
+    }
+    let padded = size + 2 * lead_bytes;
     // SAFETY: the context is live.
-    let ptr = unsafe { entry!(clSVMAlloc)?(context.as_ptr(), flags.bits(), size, alignment) };
+    let ptr = unsafe { entry!(clSVMAlloc)?(context.as_ptr(), flags.bits(), padded, alignment) };
     if ptr.is_null() {
         return Err(Error::api(CALL, sys::CL_MEM_OBJECT_ALLOCATION_FAILURE));
     }
-    let allocation = Arc::new(Allocation { ptr, context, used_by: QueueSet::default() });
+    static SERIAL: AtomicU32 = AtomicU32::new(0);
+    let guarded = (lead_bytes > 0)
+        .then(|| GuardedPointer { size_bytes: size, serial: SERIAL.fetch_add(1, Relaxed) });
+    let (ptr, used_by) = (ptr.wrapping_byte_add(lead_bytes), QueueSet::default());
+    let allocation = Arc::new(Allocation { ptr, context, used_by, lead_bytes, guarded });
     if !ptr.cast::<T>().is_aligned() {
         return Err(Error::reply(CALL, "the pointer is misaligned"));
     }

@@ -31,6 +31,8 @@ pub enum ErrorKind {
     OutOfResources,
     /// A command ended in failure, or one that it waited on did.
     CommandFailed,
+    /// `OCL_CHECK` has found a fault in the program, such as a kernel that wrote past a buffer.
+    Finding,
     /// A file or thread operation failed.
     Io,
     /// Anything else: a reply that makes no sense, an unknown status, or a program's own message.
@@ -52,6 +54,7 @@ impl Error {
             Error::Unsupported(_) => ErrorKind::Unsupported,
             Error::InvalidInput(_) | Error::FfiNul(_) => ErrorKind::InvalidInput,
             Error::FromUtf8(_) | Error::IntoString(_) => ErrorKind::InvalidInput,
+            Error::Finding(_) => ErrorKind::Finding,
             Error::Io(_) => ErrorKind::Io,
             Error::InvalidReply(_) | Error::String(_) => ErrorKind::Other,
         }

@@ -54,6 +54,8 @@ pub enum Error {
     FromUtf8(FromUtf8Error),
     /// A C string is not UTF-8.
     IntoString(IntoStringError),
+    /// `OCL_CHECK` has found a fault in the program.
+    Finding(String),
 }
 
 impl Error {
@@ -126,7 +128,7 @@ macro_rules! variants {
     };
 }
 variants! {
-    text: NoDriver, Unsupported, InvalidInput, InvalidReply, String;
+    text: NoDriver, Unsupported, InvalidInput, InvalidReply, String, Finding;
     wrapping: Api(ApiError), ProgramBuild(ProgramBuildError), FfiNul(NulError), Io(io::Error),
         FromUtf8(FromUtf8Error), IntoString(IntoStringError)
 }

@@ -269,7 +269,7 @@ fn enqueue(
         false => (&clEnqueueWaitSemaphoresKHR, Turn::Wait, Turn::Signal),
     };
     let (call, place) = (function.of(queue)?, queue.place()?);
-    let command = Command::new(function.name, queue, wait_list, new_event).doing(Work::Semaphore);
+    let command = Command::new(function.name, queue, wait_list, new_event).doing(Work::Opaque);
     for Semaphore(semaphore) in semaphores {
         queue.ensure_same_platform(function.name, &semaphore.context)?;
         ensure!(

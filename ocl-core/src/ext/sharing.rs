@@ -3,6 +3,7 @@
 use crate::api::{Command, Function};
 use crate::driver::counted;
 use crate::error::{Result, check};
+use crate::handle::layer::Work;
 use crate::handle::{
     ClContextPtr, ClNullEventPtr, ClWaitListPtr, CommandQueue, Mem, MemState, context_of,
 };
@@ -43,7 +44,7 @@ pub(super) fn hand_over(
     new_event: Option<impl ClNullEventPtr>,
 ) -> Result<()> {
     let call = function.of(queue)?;
-    let command = Command::new(function.name, queue, wait_list, new_event);
+    let command = Command::new(function.name, queue, wait_list, new_event).doing(Work::Opaque);
     if objects.is_empty() {
         return command.skip();
     }

@@ -5,6 +5,7 @@
 //! pays for one branch, on [`are_on`].
 
 use std::any::Any;
+use std::cell::Cell;
 use std::ffi::CStr;
 use std::ops::Range;
 use std::panic::Location;
@@ -46,6 +47,20 @@ pub(crate) trait Layer: Sync {
 
     /// The compiler or the linker has just returned.
     fn built(&self, _build: &Build<'_>) {}
+
+    /// A staged transfer has ended with the event `last`. No layer saw its chunks. The times are when
+    /// it was asked for, and when the queue had run empty for it.
+    fn staged(&self, transfer: &Shown<'_>, last: &Event, times: [Instant; 2]) -> Result<()>;
+
+    /// The event that has the command's times, if the layer gave the program another.
+    fn timed_by(&self, _event: &Event) -> Option<Event> {
+        None
+    }
+
+    /// See [`guard_bytes`].
+    fn guard_bytes(&self) -> usize {
+        0
+    }
 }
 
 /// A run of the compiler or the linker.
@@ -93,8 +108,8 @@ pub(crate) enum Work<'a> {
     Marker,
     /// A marker that also holds up all later commands.
     Barrier,
-    /// Orders queues by other means than events.
-    Semaphore,
+    /// May use any memory, or order queues by other means than events.
+    Opaque,
     Other,
 }
 
@@ -161,6 +176,40 @@ pub(crate) fn are_on() -> bool {
 
 pub(crate) fn all() -> &'static [&'static dyn Layer] {
     LAYERS.get().map_or(&[], Vec::as_slice)
+}
+
+/// How much room a layer wants on each side of memory that kernels get by its address.
+pub(crate) fn guard_bytes() -> usize {
+    all().iter().fold(0, |most, layer| most.max(layer.guard_bytes()))
+}
+
+#[inline]
+pub(crate) fn timed_by(event: &Event) -> Option<Event> {
+    all().iter().find_map(|layer| layer.timed_by(event))
+}
+
+thread_local!(static CALLER: Cell<Option<&'static Location<'static>>> = const { Cell::new(None) });
+
+/// Runs `enqueue`, whose commands count as made by this function's outermost caller. `#[track_caller]`
+/// alone doesn't reach through a closure.
+#[inline(always)]
+#[track_caller]
+pub fn on_behalf_of_caller<R>(enqueue: impl FnOnce() -> R) -> R {
+    struct Restore(Option<&'static Location<'static>>);
+    impl Drop for Restore {
+        #[inline(always)]
+        fn drop(&mut self) {
+            CALLER.set(self.0);
+        }
+    }
+    let outer = Restore(CALLER.get());
+    CALLER.set(outer.0.or(Some(Location::caller())));
+    enqueue()
+}
+
+/// Where the program made the call that has led to the wrapper's, which was made at `own`.
+pub(crate) fn caller(own: &'static Location<'static>) -> &'static Location<'static> {
+    CALLER.get().unwrap_or(own)
 }
 
 /// Passes a command down through `layers` to `last`.

@@ -7,8 +7,8 @@ use std::sync::{Arc, OnceLock};
 use num_traits::FromPrimitive;
 
 use super::{
-    Attachment, CommandQueue, ContextFacts, Exposure, ImageLayout, QueueSet, belongs_to_context,
-    counted_handle,
+    Attachment, Attachments, CommandQueue, ContextFacts, Exposure, ImageLayout, QueueSet,
+    belongs_to_context, counted_handle,
 };
 use crate::driver::ask;
 use crate::error::{Error, Result};
@@ -30,11 +30,16 @@ pub(crate) struct MemState {
     facts: OnceLock<Arc<ContextFacts>>,
     layout: OnceLock<Layout>,
     /// The buffer whose memory this object is a view of.
-    _parent: Option<Mem>,
+    parent: Option<Mem>,
     /// How the memory is being used, if it is a pool's.
     usage: Option<Arc<Usage>>,
     /// Gives the memory back to its pool when it is dropped.
     _lease: Option<Attachment>,
+    /// Whether it was created without contents.
+    starts_blank: bool,
+    /// Whether other code has had the C handle of this object, or of a view of it.
+    is_exposed: AtomicBool,
+    attachments: Attachments,
 }
 
 /// What a pool must know before it lends memory again.
@@ -52,11 +57,17 @@ pub(crate) struct Usage {
 impl MemState {
     #[inline]
     fn note_exposure(&self, how: Exposure) {
+        self.whole().is_exposed.store(true, Relaxed);
         if let Some(usage) = &self.usage {
             if how == Exposure::Retained || !usage.is_asked_for {
                 usage.has_escaped.store(true, Relaxed);
             }
         }
+    }
+
+    #[inline]
+    fn whole(&self) -> &MemState {
+        self.parent.as_ref().map_or(self, |parent| parent.0.state.whole())
     }
 
     pub fn new(
@@ -67,10 +78,15 @@ impl MemState {
         MemState {
             facts: facts.clone().into(),
             layout: layout.map(OnceLock::from).unwrap_or_default(),
-            _parent: parent.cloned(),
+            parent: parent.cloned(),
             usage: parent.and_then(|parent| parent.0.state.usage.clone()),
-            _lease: None,
+            ..MemState::default()
         }
+    }
+
+    /// The state of a buffer of its own.
+    pub fn buffer(facts: &Arc<ContextFacts>, size_bytes: usize, starts_blank: bool) -> MemState {
+        MemState { starts_blank, ..MemState::new(facts, Some(Layout::Buffer { size_bytes }), None) }
     }
 
     /// The state of a buffer that is the first `size_bytes` of a pool's block.
@@ -80,7 +96,7 @@ impl MemState {
         usage: Arc<Usage>,
         lease: Attachment,
     ) -> MemState {
-        let plain = MemState::new(facts, Some(Layout::Buffer { size_bytes }), None);
+        let plain = MemState::buffer(facts, size_bytes, true);
         MemState { usage: Some(usage), _lease: Some(lease), ..plain }
     }
 }
@@ -121,6 +137,27 @@ impl Mem {
     /// with no driver call.
     pub fn image_extent(&self) -> Result<[usize; 3]> {
         Ok(self.image_layout("Mem::image_extent")?.extent)
+    }
+
+    /// The buffer that this object is a view of, or else itself, and its first byte in that.
+    pub(crate) fn whole(&self) -> Result<(&Mem, usize)> {
+        let Some(parent) = &self.0.state.parent else { return Ok((self, 0)) };
+        let (whole, start) = parent.whole()?;
+        let offset = ask!(clGetMemObjectInfo(self.raw()), CL_MEM_OFFSET).value::<usize>()?;
+        Ok((whole, start + offset))
+    }
+
+    pub(crate) fn attachments(&self) -> &Attachments {
+        &self.0.state.attachments
+    }
+
+    pub(crate) fn is_exposed(&self) -> bool {
+        self.0.state.is_exposed.load(Relaxed)
+    }
+
+    /// Whether it may have contents that no command of this library has given it.
+    pub(crate) fn has_outside_contents(&self) -> bool {
+        !self.0.state.starts_blank || self.is_exposed()
     }
 
     #[inline]

@@ -6,7 +6,6 @@ mod bare_queue;
 mod context;
 mod event;
 mod image_layout;
-#[allow(dead_code)]
 pub(crate) mod layer;
 pub(crate) mod mapped_ranges;
 mod mem;

@@ -45,6 +45,26 @@ impl Event {
         wait_for_all(slice::from_ref(self))
     }
 
+    /// A layer's own wait, from which no layer learns anything.
+    pub(crate) fn wait_unseen(&self) -> Result<()> {
+        self.flush_dependencies()?;
+        // SAFETY: the event is live.
+        unsafe { cl!(clWaitForEvents(1, &self.checked_ptr()?)) }
+    }
+
+    /// The address of the event's queue, which may be gone. It is 0 for a user event.
+    pub(crate) fn queue_address(&self) -> Result<usize> {
+        self.word(sys::CL_EVENT_COMMAND_QUEUE, 0)
+    }
+
+    /// The program has asked about the event, and so may know that it has ended.
+    #[inline]
+    pub(crate) fn was_asked_about(&self) {
+        if layer::are_on() && matches!(self.status_code(), Ok(..=0)) {
+            layer::ended(slice::from_ref(self));
+        }
+    }
+
     /// The execution status as a number: positive until the command ends, negative if it failed.
     pub(crate) fn status_code(&self) -> Result<cl_int> {
         // A driver that writes nothing leaves a status that is neither pending nor complete.

@@ -7,8 +7,8 @@ use std::sync::{Arc, OnceLock};
 
 use super::layer::{self, Shown, Work};
 use super::{
-    Activity, Attachment, BareQueue, ClContextPtr, Context, Event, Tail, UNSET_USER_EVENTS,
-    counted_handle,
+    Activity, Attachment, Attachments, BareQueue, ClContextPtr, Context, Event, Tail,
+    UNSET_USER_EVENTS, counted_handle,
 };
 use crate::driver::{Abilities, DeviceId, Gate, PropertyList, ask, cl, since};
 use crate::error::{Result, ensure};
@@ -29,6 +29,7 @@ pub(crate) struct QueueState {
     activity: Arc<Activity>,
     /// Follows the commands that are still running when the last handle goes.
     pub follower: OnceLock<Attachment>,
+    attachments: Attachments,
 }
 
 impl QueueState {
@@ -129,6 +130,10 @@ impl CommandQueue {
     #[inline]
     pub(crate) fn activity(&self) -> &Arc<Activity> {
         &self.0.state.activity
+    }
+
+    pub(crate) fn attachments(&self) -> &Attachments {
+        &self.0.state.attachments
     }
 
     fn join(&self, place: Place) -> Place {

@@ -1,6 +1,7 @@
 //! Policy built on the wrappers: how futures wait, how memory is pinned, staged and recycled, and the
 //! debugging modes.
 
+pub(crate) mod check;
 pub mod future;
 pub mod memory;
 pub(crate) mod trace;
@@ -12,9 +13,8 @@ use crate::handle::layer::Layers;
 /// result is then dropped.
 pub(crate) fn layers_from_env() -> Result<Layers> {
     let mut layers = Layers::new();
+    layers.extend(check::from_env()?);
     // The innermost, so that it times the program's commands and not another layer's work.
-    if let Some(trace) = trace::from_env() {
-        layers.push(trace);
-    }
+    layers.extend(trace::from_env());
     Ok(layers)
 }

@@ -26,6 +26,8 @@ pub enum Topic {
     Quirks,
     /// Kernels' arguments.
     Args,
+    /// `OCL_CHECK`.
+    Check,
 }
 
 /// A message that the logger has yet to get.
@@ -92,6 +94,7 @@ impl Message {
             Topic::Cache => "ocl::cache",
             Topic::Quirks => "ocl::quirks",
             Topic::Args => "ocl::args",
+            Topic::Check => "ocl::check",
         };
         IS_IN_LOGGER.set(true);
         contain(|| log::log!(target: target, self.level, "{}", self.text));

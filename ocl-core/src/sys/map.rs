@@ -10,6 +10,12 @@ pub(crate) struct Map<V> {
     entries: Vec<(usize, V)>,
 }
 
+impl<V> Default for Map<V> {
+    fn default() -> Map<V> {
+        Map::new()
+    }
+}
+
 impl<V> Map<V> {
     pub const fn new() -> Map<V> {
         Map { places: BTreeMap::new(), entries: Vec::new() }

@@ -207,6 +207,7 @@ impl<'c, T: OclPrm> BufferCmd<'c, T> {
     /// - a [`rect`](Self::rect) comes with an offset or a length, or with anything but a copy
     ///   between buffers.
     #[inline]
+    #[track_caller]
     pub fn enq(self) -> Result<()> {
         let kind = self.kind.into_one("BufferCmd")?;
         self.order.enq(|at| kind.run(at, self.buffer, &self.part))
@@ -216,6 +217,7 @@ impl<'c, T: OclPrm> BufferCmd<'c, T> {
     ///
     /// # Errors
     /// As for [`enq`](Self::enq).
+    #[track_caller]
     pub fn enq_async(self) -> Result<Event> {
         let kind = self.kind.into_one("BufferCmd")?;
         self.order.enq_async(|at| kind.run(at, self.buffer, &self.part))

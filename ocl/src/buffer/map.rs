@@ -56,6 +56,7 @@ impl<'c, T: OclPrm> BufferMapCmd<'c, T> {
     /// # Safety
     /// Until it is unmapped, no command and no other mapping writes the range, or reads it if this
     /// one is for writing. A mapping for reading is not written to.
+    #[track_caller]
     pub unsafe fn enq(self) -> Result<MemMap<T>> {
         // SAFETY: the caller's contract.
         let map = unsafe { self.mapper(true) }?;
@@ -69,6 +70,7 @@ impl<'c, T: OclPrm> BufferMapCmd<'c, T> {
     ///
     /// # Safety
     /// As for [`enq`](Self::enq).
+    #[track_caller]
     pub unsafe fn enq_async(self) -> Result<FutureMemMap<T>> {
         // SAFETY: the caller's contract; the future keeps the mapping back until it is ready.
         let map = unsafe { self.mapper(false) }?;

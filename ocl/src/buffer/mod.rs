@@ -136,6 +136,7 @@ impl<T: OclPrm> Buffer<T> {
     ///
     /// # Errors
     /// If there is no default queue, and as for [`BufferReadCmd::enq`].
+    #[track_caller]
     pub fn to_vec(&self) -> Result<Vec<T>> {
         let mut data = vec![T::default(); self.len()];
         self.read(&mut data).enq()?;

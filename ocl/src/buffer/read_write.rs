@@ -161,6 +161,7 @@ impl<T: OclPrm> BufferReadCmd<'_, '_, T> {
     /// - the buffer's flags forbid the host to read it;
     /// - an event that it waits for fails.
     #[inline]
+    #[track_caller]
     pub fn enq(self) -> Result<()> {
         let (ReadDst::Slice(data), mem, block) = (self.host, self.buffer.as_core(), self.block);
         let window = self.window.within(data.len())?;
@@ -197,6 +198,7 @@ impl<T: OclPrm> BufferWriteCmd<'_, '_, T> {
     /// # Errors
     /// As for [`BufferReadCmd::enq`], with flags that forbid the host to write.
     #[inline]
+    #[track_caller]
     pub fn enq(self) -> Result<()> {
         let (WriteSrc::Slice(data), mem, block) = (self.host, self.buffer.as_core(), self.block);
         let (data, rect) = (&data[self.window.within(data.len())?], self.part.checked_rect()?);

@@ -55,12 +55,14 @@ impl CommandBuffer {
 
     /// Enqueues a replay, which runs after any earlier one; see [`core::enqueue_command_buffer`].
     #[inline]
+    #[track_caller]
     pub fn enq(&self) -> Result<()> {
         self.cmd().enq()
     }
 
     /// Starts a replay, and returns its event to await.
     #[inline]
+    #[track_caller]
     pub fn enq_async(&self) -> Result<Event> {
         self.cmd().enq_async()
     }
@@ -84,12 +86,14 @@ impl<'c> ReplayCmd<'c> {
 
     /// Enqueues the replay, without waiting for it.
     #[inline]
+    #[track_caller]
     pub fn enq(self) -> Result<()> {
         self.order.enq(|at| self.commands.run(at))
     }
 
     /// Starts the replay, and returns its event to await.
     #[inline]
+    #[track_caller]
     pub fn enq_async(self) -> Result<Event> {
         self.order.enq_async(|at| self.commands.run(at))
     }

@@ -107,12 +107,14 @@ impl<'c> SemaphoreCmd<'c> {
     /// # Errors
     /// If it is out of turn, or its queue is of another context or device than the semaphore.
     #[inline]
+    #[track_caller]
     pub fn enq(self) -> Result<()> {
         self.order.enq(|at| self.semaphore.run(self.signals, at))
     }
 
     /// Starts the command, and returns its event to await.
     #[inline]
+    #[track_caller]
     pub fn enq_async(self) -> Result<Event> {
         self.order.enq_async(|at| self.semaphore.run(self.signals, at))
     }

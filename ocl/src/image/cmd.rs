@@ -257,6 +257,7 @@ impl<'c, T: OclPrm> ImageCmd<'c, T> {
     /// - A copy's formats differ, or a fill's colour is of the wrong kind for the format.
     /// - The image's flags keep the host from reading or writing it, or the driver refuses for
     ///   another reason.
+    #[track_caller]
     pub fn enq(self) -> Result<()> {
         let kind = self.kind.into_one("ImageCmd")?;
         // SAFETY: it blocks, unless the caller of `block` answers for the slice.
@@ -280,6 +281,7 @@ impl<'c, T: OclPrm> ImageCmd<'c, T> {
     ///
     /// # Errors
     /// As for [`enq`](Self::enq), or if an event that it waits on has already failed.
+    #[track_caller]
     pub fn enq_async(self) -> Result<Event> {
         let kind = self.kind.into_one("ImageCmd")?;
         // SAFETY: as in `enq`.

@@ -56,6 +56,7 @@ impl<'c, T: OclPrm> ImageMapCmd<'c, T> {
     /// # Errors
     /// If there is no queue, the region doesn't fit in the image, or the image's flags forbid the
     /// host this access.
+    #[track_caller]
     pub fn enq(self) -> Result<MemMap<T>> {
         let map = self.mapper(true)?;
         self.chosen.into_one("ImageCmd")?;
@@ -66,6 +67,7 @@ impl<'c, T: OclPrm> ImageMapCmd<'c, T> {
     ///
     /// # Errors
     /// As for [`enq`](Self::enq), or if an event that it waits on has already failed.
+    #[track_caller]
     pub fn enq_async(self) -> Result<FutureMemMap<T>> {
         let map = self.mapper(false)?;
         self.chosen.into_one("ImageCmd")?;

@@ -84,6 +84,7 @@ impl<'k> KernelCmd<'k> {
     /// its arguments' memory, and not race with the host's use of mapped or shared memory. If the
     /// driver doesn't describe its parameters, the arguments must suit them.
     #[inline]
+    #[track_caller]
     pub unsafe fn enq(self) -> Result<()> {
         // SAFETY: the caller's contract.
         self.order.enq(|at| unsafe { self.work.launch(at, self.kernel) })
@@ -96,6 +97,7 @@ impl<'k> KernelCmd<'k> {
     ///
     /// # Safety
     /// As for [`enq`](Self::enq).
+    #[track_caller]
     pub unsafe fn enq_async(self) -> Result<Event> {
         // SAFETY: the caller's contract.
         self.order.enq_async(|at| unsafe { self.work.launch(at, self.kernel) })

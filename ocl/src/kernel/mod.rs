@@ -176,6 +176,7 @@ impl Kernel {
     /// # Safety
     /// As for [`KernelCmd::enq`].
     #[inline]
+    #[track_caller]
     pub unsafe fn enq(&self) -> Result<()> {
         // SAFETY: the caller's contract.
         unsafe { self.cmd().enq() }
@@ -188,6 +189,7 @@ impl Kernel {
     ///
     /// # Safety
     /// As for [`KernelCmd::enq`].
+    #[track_caller]
     pub unsafe fn enq_async(&self) -> Result<Event> {
         // SAFETY: the caller's contract.
         unsafe { self.cmd().enq_async() }

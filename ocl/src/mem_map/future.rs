@@ -47,6 +47,7 @@ impl<T: OclPrm> FutureMemMap<T> {
         FutureMemMap { event: map_event, map: Some(map), failure: None }
     }
 
+    #[track_caller]
     pub(crate) fn start(
         order: Order<'_>,
         map: impl FnOnce(At<'_>) -> Result<MemMap<T>>,

@@ -8,6 +8,8 @@ use std::sync::Arc;
 use ocl_core as core;
 use ocl_core::__private::MapToVec;
 
+use ocl_core::__private::note_sources;
+
 use super::cache::{CacheSettings, uncached_source};
 use super::literal::literal;
 use super::options::{BuildOpt, Options};
@@ -294,7 +296,8 @@ impl<'b> ProgramBuilder<'b> {
     /// ```
     pub fn build(&self, context: &Context) -> Result<Program> {
         let recipe = self.recipe(context)?;
-        self.cache.get_or_build(&recipe, |source| recipe.build(self.create(&recipe, source)?))
+        let build = |source: &[CString]| recipe.build(self.create(&recipe, source)?);
+        self.cache.get_or_build(&recipe, build).inspect(|it| note_sources(it, &|| recipe.sources()))
     }
 
     /// Compiles the program, for [`Program::link`]. It needs OpenCL 1.2.

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::ffi::CString;
 use std::path::{Component, Path};
 
+use ocl_core::__private::Sources;
 use ocl_core::{self as core, Status};
 
 use super::options::Options;
@@ -75,6 +76,16 @@ impl Recipe<'_> {
             Err(error) if !is_needless(&error) => Err(error.into()),
             _ => Ok(program.into()),
         }
+    }
+
+    /// `None` unless the program is built from source.
+    pub fn sources(&self) -> Option<Sources> {
+        let mut headers = Vec::new();
+        for Header { name, text } in &self.headers {
+            headers.push([CString::new(name.as_str()).ok()?, text.clone()]);
+        }
+        let (parts, options) = (self.source.parts.clone(), self.options.text.clone());
+        (!parts.is_empty()).then_some(Sources { parts, options, headers })
     }
 
     pub fn compile(&self, program: core::Program) -> Result<Program> {

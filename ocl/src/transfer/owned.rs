@@ -70,6 +70,7 @@ impl<T: OclPrm, M: Transferable<T>, S: Storage<T>> TransferCmd<'_, T, M, Owned<T
     /// or the region within the image and the storage; and if the object's flags forbid the host
     /// this access. The error holds the storage, and converts to an [`Error`](crate::Error) by
     /// dropping it.
+    #[track_caller]
     pub fn enq(self) -> Result<Transfer<S>, TransferError<S>> {
         let TransferCmd { target, mut order, part, host: Owned { storage, view } } = self;
         let queue = match order.queue() {
@@ -77,12 +78,12 @@ impl<T: OclPrm, M: Transferable<T>, S: Storage<T>> TransferCmd<'_, T, M, Owned<T
             Err(error) => return Err(TransferError::new(error.into_core(), storage)),
         };
         // SAFETY: the command is the last step that can fail, and its event is the one returned.
-        let transfer = unsafe {
+        let transfer = ocl_core::__private::on_behalf_of_caller(|| unsafe {
             Transfer::start(queue, storage, |storage| {
                 let submitted = order.submit(|at| target.transfer(at, &part, view(storage)));
                 submitted.map(|((), event)| event.into()).map_err(crate::Error::into_core)
             })
-        }?;
+        })?;
         if !matches!(order.enew, ClNullEventPtrEnum::Null) {
             match transfer.event().try_clone() {
                 Ok(event) => order.enew.put(event.into()),

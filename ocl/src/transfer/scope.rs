@@ -136,6 +136,7 @@ impl<T: OclPrm, M: Transferable<T>> TransferCmd<'_, T, M, Borrowed<'_, T>> {
     /// As for [any command](crate::builders#commands); if the elements don't lie within the buffer,
     /// or the region within the image and the slice; and if the object's flags forbid the host this
     /// access.
+    #[track_caller]
     pub fn enq(self) -> Result<Event> {
         let TransferCmd { target, order, part, host: Borrowed { host, running } } = self;
         let queue = order.queue()?.clone();

@@ -10,7 +10,6 @@ use crate::handle::{ClNullEventPtr, ClWaitListPtr, CommandQueue};
 use crate::sys::{self, MapToVec};
 
 impl<'a> Launch<'a> {
-    #[allow(dead_code)]
     pub fn kernel(&self) -> &'a Kernel {
         self.kernel.downcast_ref().expect("only this file describes launches")
     }

@@ -96,7 +96,7 @@ impl<'q, Ewl: ClWaitListPtr, En: ClNullEventPtr> Command<'q, Ewl, En> {
         if layer::are_on() {
             let Command { call: name, queue, block: blocks, work, caller, .. } = self;
             let mut result = None;
-            let shown = Shown { call: name, queue, blocks, work, caller };
+            let shown = Shown { call: name, queue, blocks, work, caller: layer::caller(caller) };
             let created = submit_through_layers(&shown, waits, &mut |raw| {
                 result = Some(attempt(queue, raw, &mut call)?);
                 Ok(())

@@ -6,6 +6,7 @@ use std::{iter, ptr};
 use super::Command;
 use crate::driver::{Gate, cl, counted};
 use crate::error::Result;
+use crate::handle::layer::Work;
 use crate::handle::{ClNullEventPtr, ClWaitListPtr, CommandQueue, Mem};
 use crate::reactor::callback;
 use crate::reactor::callback::Registration;
@@ -23,7 +24,8 @@ pub fn enqueue_native_kernel<En: ClNullEventPtr, Ewl: ClWaitListPtr>(
     wait_list: Option<Ewl>,
     new_event: Option<En>,
 ) -> Result<()> {
-    let command = Command::new("clEnqueueNativeKernel", command_queue, wait_list, new_event);
+    let command = Command::new("clEnqueueNativeKernel", command_queue, wait_list, new_event)
+        .doing(Work::Opaque);
     command_queue.require_capability(command.call, Capability::NativeKernels)?;
     let sizes =
         buffers.iter().map(|mem| mem.buffer_bytes(command.call)).collect::<Result<Vec<_>>>()?;

@@ -146,7 +146,8 @@ impl EventInfo {
         if self == EventInfo::CommandExecutionStatus {
             event.polled_status()?;
         }
-        Ok(bind!(clGetEventInfo(handle)))
+        let call = bind!(clGetEventInfo(handle));
+        Ok(move |request: Request<'_>| call(request).inspect(|()| event.was_asked_about()))
     }
 }
 
@@ -155,17 +156,26 @@ impl ProfilingInfo {
     pub(crate) fn ask(self, event: &Event) -> Result<impl Call> {
         let handle = event.checked_ptr()?;
         self.row().require(event)?;
+        let no_times =
+            || Error::api("clGetEventProfilingInfo", sys::CL_PROFILING_INFO_NOT_AVAILABLE);
         if layer::are_on() && matches!(event.command_queue(), Ok(queue) if queue.hides_profiling())
         {
             event.polled_status()?;
-            return Err(Error::api(
-                "clGetEventProfilingInfo",
-                sys::CL_PROFILING_INFO_NOT_AVAILABLE,
-            ));
+            return Err(no_times());
         }
+        let timed = layer::timed_by(event);
+        let handle = timed.as_ref().map_or(handle, Event::as_ptr);
         let call = bind!(clGetEventProfilingInfo(handle));
-        // Asking until the times are there is a way of polling too.
-        Ok(move |request: Request<'_>| call(request).inspect_err(|_| drop(event.polled_status())))
+        Ok(move |request: Request<'_>| {
+            // Asking until the times are there is a way of polling too.
+            let answered = match &timed {
+                Some(_) if event.status_code()? > 0 => Err(no_times()),
+                _ => call(request),
+            };
+            answered
+                .inspect(|()| event.was_asked_about())
+                .inspect_err(|_| drop(event.polled_status()))
+        })
     }
 }
 

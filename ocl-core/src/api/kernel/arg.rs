@@ -20,6 +20,11 @@ pub(crate) trait DevicePointer: Send + Sync {
 
     fn used_by(&self) -> &QueueSet;
 
+    /// `None` unless it has guard zones.
+    fn guarded(&self) -> Option<GuardedPointer> {
+        None
+    }
+
     /// Sets it as an argument.
     ///
     /// # Safety
@@ -27,12 +32,20 @@ pub(crate) trait DevicePointer: Send + Sync {
     unsafe fn bind(&self, kernel: &Kernel, index: u32) -> Result<()>;
 }
 
+/// An allocation that has [guard zones](crate::handle::layer::guard_bytes) on both sides.
+#[derive(Clone, Copy)]
+pub(crate) struct GuardedPointer {
+    pub size_bytes: usize,
+    /// Counts such allocations.
+    pub serial: u32,
+}
+
 /// A kernel argument.
 #[derive(Clone)]
 pub struct ArgVal<'a> {
     pub(super) value: Value<'a>,
     /// The type of a value, or of the elements of memory.
-    pub(super) element: Option<Element>,
+    pub(super) element: Option<&'static Element>,
 }
 
 // SAFETY: a raw argument's pointer is only read, and `from_raw` demands that it is valid wherever
@@ -41,7 +54,6 @@ unsafe impl Send for Value<'_> {}
 // SAFETY: as above.
 unsafe impl Sync for Value<'_> {}
 
-#[derive(Clone, Copy)]
 pub(super) struct Element {
     /// `None` for a type of the user's.
     pub cl_type: Option<PrmType>,
@@ -79,10 +91,12 @@ impl<'a> ArgVal<'a> {
 
     #[inline]
     fn typed<T: OclPrm>(value: Value<'a>) -> ArgVal<'a> {
-        let element = Element {
-            cl_type: T::OCL_TYPE,
-            rust_name: std::any::type_name::<T>,
-            size_bytes: size_of::<T>(),
+        let element = &const {
+            Element {
+                cl_type: T::OCL_TYPE,
+                rust_name: std::any::type_name::<T>,
+                size_bytes: size_of::<T>(),
+            }
         };
         ArgVal { value, element: Some(element) }
     }

@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
-use std::mem;
 use std::sync::Arc;
+use std::{mem, ptr};
 
 use super::arg::{ArgVal, DevicePointer, Element, Value};
 use super::param::{KernelParam, Kind, Verdict, stored_bytes};
@@ -16,13 +16,13 @@ use crate::prm::PrmType;
 /// One parameter, and its argument.
 #[derive(Clone)]
 pub(super) struct Slot {
-    kind: Kind,
+    pub kind: Kind,
     /// The type and size of the value that the driver has, if that is the slot's whole state.
     /// Another such value needs no check and no bookkeeping.
     plain: Cell<Option<(Option<PrmType>, usize)>>,
-    /// The size of the last argument's elements. Only another size is looked at for a warning.
-    element_bytes: Cell<usize>,
-    bound: RefCell<Bound>,
+    /// The type of the last argument or of its elements, unless that was set unchecked.
+    pub element: Cell<Option<&'static Element>>,
+    pub bound: RefCell<Bound>,
     /// An argument that the driver hasn't been given, and whether a launch may give it.
     waiting: RefCell<Option<(ArgVal<'static>, Verdict)>>,
 }
@@ -30,7 +30,7 @@ pub(super) struct Slot {
 /// What the driver has. It keeps no reference of its own to an argument.
 #[derive(Clone, Default)]
 #[allow(dead_code, reason = "some objects are only held")]
-enum Bound {
+pub(super) enum Bound {
     #[default]
     Unset,
     Plain,
@@ -49,7 +49,7 @@ impl Slot {
         Slot {
             kind,
             plain: Cell::new(None),
-            element_bytes: Cell::new(0),
+            element: Cell::new(None),
             bound: RefCell::default(),
             waiting: RefCell::default(),
         }
@@ -89,21 +89,23 @@ pub fn set_kernel_arg(kernel: &Kernel, index: u32, arg_val: ArgVal<'_>) -> Resul
 
 fn check_and_set(kernel: &Kernel, index: u32, arg: ArgVal<'_>) -> Result<()> {
     let slot = kernel.slot(index)?;
+    let element = arg.element;
     match slot.kind.judge(&arg)? {
         Verdict::Set => {
             // SAFETY: the argument is of the parameter's kind, or can't be taken for a handle.
             unsafe { kernel.bind(index, slot, &arg) }?;
             if let Value::Bytes(bytes) = &arg.value {
                 slot.plain.set(Some((arg.cl_type(), bytes.len())));
-            } else if let Some(Element { size_bytes: size @ 1.., .. }) = arg.element {
-                if slot.element_bytes.replace(size) != size && slot.kind != Kind::Unchecked {
-                    kernel.warn_if_suspect(index, &arg);
-                }
+            } else if slot.element.get().map(ptr::from_ref) != arg.element.map(ptr::from_ref)
+                && slot.kind != Kind::Unchecked
+            {
+                kernel.warn_if_suspect(index, &arg);
             }
         }
         Verdict::Refuse => return Err(kernel.mismatch(index, slot.kind, arg)),
         verdict => kernel.hold(slot, arg, verdict),
     }
+    slot.element.set(element);
     Ok(())
 }
 
@@ -121,6 +123,7 @@ pub unsafe fn set_kernel_arg_unchecked(
     if slot.kind.judge(&arg_val)? == Verdict::Placeholder {
         return set_kernel_arg(kernel, index, arg_val);
     }
+    slot.element.set(None);
     // SAFETY: the caller's contract.
     unsafe { kernel.bind(index, slot, &arg_val) }
 }
@@ -225,7 +228,7 @@ impl Kernel {
         Ok(())
     }
 
-    fn hold(&self, slot: &Slot, arg: ArgVal<'_>, verdict: Verdict) {
+    pub(super) fn hold(&self, slot: &Slot, arg: ArgVal<'_>, verdict: Verdict) {
         slot.plain.set(None);
         slot.waiting.replace(Some((arg.into_owned(), verdict)));
         self.needs_care.set(true);
@@ -281,7 +284,7 @@ impl Kernel {
 
     /// "kernel `blur`: parameter 1 (`int radius`)"
     #[cold]
-    pub(super) fn describe(&self, index: u32) -> String {
+    pub(crate) fn describe(&self, index: u32) -> String {
         let param = self.signature().map(|signature| signature.param_label(index));
         format!("{}: {}", self.label(), param.unwrap_or_default())
     }

@@ -3,6 +3,7 @@
 mod arg;
 mod bind;
 pub(crate) mod declared;
+mod inspect;
 mod local_memory;
 mod param;
 mod query;
@@ -14,10 +15,12 @@ use std::sync::Arc;
 use std::{fmt, ptr};
 
 pub use arg::ArgVal;
-pub(crate) use arg::DevicePointer;
+pub(crate) use arg::{DevicePointer, GuardedPointer};
 pub use bind::{set_kernel_arg, set_kernel_arg_unchecked};
+pub(crate) use inspect::{Argument, Memory};
 pub use param::KernelParam;
 pub use query::*;
+pub(crate) use suspect::Meaning;
 
 use self::bind::Slot;
 use crate::api::program::queries::unlistable_kernels;

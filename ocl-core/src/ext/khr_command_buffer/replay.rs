@@ -12,6 +12,7 @@ use super::{
 use crate::api::Command;
 use crate::driver::{Call, Reply, Request};
 use crate::error::{Result, check};
+use crate::handle::layer::Work;
 use crate::handle::{ClNullEventPtr, ClWaitListPtr, CommandQueue, Event, QueueSet};
 use crate::reactor::when_idle;
 use crate::sys::{self, cl_command_queue, cl_event, cl_int, cl_uint, lock};
@@ -97,7 +98,7 @@ impl CommandBuffer {
     ) -> Result<()> {
         let (call, Replays { queue, enqueue, used_by, .. }) =
             (clEnqueueCommandBufferKHR.name, &*self.0);
-        let command = Command::new(call, queue, wait_list, new_event);
+        let command = Command::new(call, queue, wait_list, new_event).doing(Work::Opaque);
         if self.0.is_empty {
             return command.skip();
         }

@@ -135,6 +135,18 @@ impl Layer for Trace {
         outcome
     }
 
+    fn staged(&self, shown: &Shown<'_>, _: &Event, [asked, began]: [Instant; 2]) -> Result<()> {
+        let (name, bytes, notes) = describe(shown);
+        let name = format!("{name} (staged)");
+        if let Some(recorder) = &mut *lock(&RECORDER) {
+            let span = recorder.since(began, "command", &name, &notes);
+            recorder.record_span(key(shown.queue), &Span { bytes, ..span });
+        }
+        waited(asked, &format!("wait for {name}"), &notes);
+        save();
+        Ok(())
+    }
+
     fn built(&self, build: &Build<'_>) {
         let (took, mut notes) = (build.began.elapsed(), Notes::default());
         let step = match (build.call, build.program) {
@@ -186,20 +198,6 @@ fn caller(shown: &Shown<'_>) -> Notes {
     let mut notes = Notes::default();
     notes.text("at", &format!("{}:{}", shown.caller.file(), shown.caller.line()));
     notes
-}
-
-/// Records a staged transfer that has just ended, as one command, since no layer sees its chunks. It was
-/// `asked` for, and `began` when the queue had run empty.
-pub(super) fn staged(queue: &CommandQueue, call: &str, bytes: usize, [asked, began]: [Instant; 2]) {
-    if let Some(recorder) = &mut *lock(&RECORDER) {
-        let (name, notes) = (format!("{} (staged)", name_of(call)), Notes::default());
-        let span = recorder.since(began, "command", &name, &notes);
-        recorder.record_span(key(queue), &Span { bytes: Some(bytes as u64), ..span });
-        let wait = format!("wait for {name}");
-        let span = recorder.since(asked, "wait", &wait, &notes);
-        recorder.output.on_this_thread(&span);
-        recorder.output.save();
-    }
 }
 
 /// Records that this thread has waited since `began`.

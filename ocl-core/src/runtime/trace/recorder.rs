@@ -81,7 +81,7 @@ impl Pending {
     pub fn fate(&self) -> Option<Fate> {
         match self.event.0.status_code() {
             Ok(1..) => None,
-            Ok(..0) => Some(Fate::Untimed("failed")),
+            Ok(..=-1) => Some(Fate::Untimed("failed")),
             _ => Some(self.times().unwrap_or(Fate::Untimed("not timed"))),
         }
     }

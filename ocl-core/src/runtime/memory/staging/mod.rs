@@ -3,6 +3,7 @@
 mod pipeline;
 mod workers;
 
+use std::panic::Location;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock, TryLockError};
 use std::time::Instant;
@@ -12,9 +13,9 @@ use self::pipeline::{Host, LANE_BYTES, Lanes, MAX_LANES, Pipeline};
 use super::is_discrete;
 use crate::api::Command;
 use crate::error::{Error, Result};
+use crate::handle::layer::{self, Shown, Span, Work};
 use crate::handle::{ClContextPtr, CommandQueue, Event, Mem, context_of, mapped_ranges};
 use crate::prm::OclPrm;
-use crate::runtime::trace;
 use crate::sys::lock;
 use crate::tables::CommandQueueProperties;
 
@@ -177,7 +178,7 @@ fn stage<T>(
     {
         return Ok(false);
     }
-    let call = host.call();
+    let (call, is_read) = (host.call(), matches!(host, Host::Into(_)));
     let (mem, start, _) = Command::new(call, queue, None::<()>, None::<()>).range::<T>(
         buffer,
         offset,
@@ -205,7 +206,17 @@ fn stage<T>(
     });
     let Some(event) = pipeline.end()? else { return Ok(false) };
     stager.staged.fetch_add(size_bytes as u64, Relaxed);
-    trace::staged(queue, call, size_bytes, times);
+    let span = Some(Span::of::<T>(buffer, start, size_bytes));
+    let (from, to) = if is_read { (span, None) } else { (None, span) };
+    let (work, caller) =
+        (Work::Transfer { from, to, bytes: size_bytes }, layer::caller(Location::caller()));
+    for layer in layer::all().iter().rev() {
+        layer.staged(
+            &Shown { call, queue, blocks: true, work: work.clone(), caller },
+            &event,
+            times,
+        )?;
+    }
     if let Some(place) = new_event {
         *place = event;
     }

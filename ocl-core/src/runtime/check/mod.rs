@@ -1,0 +1,171 @@
+//! `OCL_CHECK`: a [`Layer`] that finds faults which a driver lets pass.
+//!
+//! | File | Finds |
+//! |---|---|
+//! | `guard.rs` | A kernel's writes outside its memory, and to a `READ_ONLY` buffer |
+//! | `history.rs` | A read of a buffer that nothing has written, and races between queues |
+//! | `types.rs` | An argument that the compiler lays out otherwise than Rust does |
+//!
+//! A fault that is certain fails the call. But what a kernel did is known only once it has run, so
+//! `reports.rs` keeps such a finding for a wait that covers the kernel, which `order.rs` can tell.
+
+mod guard;
+mod history;
+mod order;
+mod reports;
+mod tools;
+pub(crate) mod types;
+
+use std::env;
+use std::fmt::{self, Display};
+use std::panic::Location;
+use std::sync::{Arc, Mutex};
+use std::time::Instant;
+
+use self::guard::Lane;
+use self::order::{Clock, Order, Ticket};
+use self::reports::Reports;
+use self::tools::Toolbox;
+use crate::error::{Error, Result};
+use crate::handle::layer::{Awaited, Block, Enqueue, Layer, Shown, Wait, Work};
+use crate::handle::{CommandQueue, Event};
+use crate::sys::lock;
+
+struct Check;
+
+/// The layer, if the environment asks for it.
+pub(super) fn from_env() -> Result<Option<&'static dyn Layer>> {
+    let value = env::var_os("OCL_CHECK").unwrap_or_default();
+    match value.to_string_lossy().trim() {
+        "" | "0" => Ok(None),
+        "1" => Ok(Some(&Check)),
+        other => Err(Error::invalid("OCL_CHECK", format_args!("it is `1` or `0`, not `{other}`"))),
+    }
+}
+
+/// What is known about one context.
+#[derive(Default)]
+struct Checker {
+    order: Order,
+    reports: Reports,
+    toolbox: Toolbox,
+}
+
+/// A command, as a finding names it.
+#[derive(Clone)]
+struct Culprit {
+    /// "kernel `blur`", or the C function.
+    name: Arc<str>,
+    caller: &'static Location<'static>,
+}
+
+impl Culprit {
+    /// The finding that the command `did` something.
+    fn did(&self, did: fmt::Arguments<'_>) -> String {
+        format!("{} {did} ({})", self.name, self.place())
+    }
+
+    fn place(&self) -> impl Display {
+        format!("enqueued at {}:{}", self.caller.file(), self.caller.line())
+    }
+}
+
+impl Checker {
+    fn of(queue: &CommandQueue) -> Result<Arc<Checker>> {
+        Ok(queue.place()?.context.local())
+    }
+
+    /// `None` if the event is empty, or its context has no handle left.
+    fn of_event(event: &Event) -> Option<Arc<Checker>> {
+        Some(event.live_context().ok()??.local())
+    }
+
+    fn enqueue(
+        &self,
+        shown: &Shown<'_>,
+        ticket: &Ticket,
+        waits: &[Event],
+        next: Enqueue<'_>,
+    ) -> Result<Event> {
+        // A launch is several commands now, and another thread's must not get between them.
+        let lane = shown.queue.attachments().get::<Mutex<Lane>>();
+        let mut lane = lock(&lane);
+        let name = match &shown.work {
+            Work::Launch(launch) => launch.kernel().label().into(),
+            _ => shown.call.into(),
+        };
+        let culprit = Culprit { name, caller: shown.caller };
+        if let Work::Launch(launch) = &shown.work {
+            let launch = guard::Launch { kernel: launch.kernel(), culprit, ticket };
+            return lane.launch(self, shown.queue, &launch, waits, next);
+        }
+        let uses = match &shown.work {
+            Work::Transfer { from, to, .. } => history::of_transfer(&culprit, from, to)?,
+            _ => Vec::new(),
+        };
+        let suspicions = history::judge(&uses, ticket)?;
+        // A call that blocks may be waiting for what another thread has yet to enqueue.
+        let _lane = (!shown.blocks).then_some(lane);
+        let event = next(waits)?;
+        history::record(uses, ticket);
+        self.reports.suspect(ticket.stamp, suspicions);
+        Ok(event)
+    }
+}
+
+impl Layer for Check {
+    fn command(&self, shown: &Shown<'_>, waits: &[Event], next: Enqueue<'_>) -> Result<Event> {
+        let checker = Checker::of(shown.queue)?;
+        checker.reports.catch_up()?;
+        let ticket = checker.order.begin(shown, waits)?;
+        let event = checker.enqueue(shown, &ticket, waits, next)?;
+        checker.order.enqueued(&ticket, &event);
+        if shown.blocks && !matches!(shown.work, Work::Marker) {
+            checker.order.learn(&ticket.clock);
+            checker.reports.deliver(&ticket.clock)?;
+        }
+        Ok(event)
+    }
+
+    fn staged(&self, shown: &Shown<'_>, last: &Event, _: [Instant; 2]) -> Result<()> {
+        self.command(shown, &[], &mut |_| last.try_clone()).map(drop)
+    }
+
+    fn wait(&self, wait: &Wait<'_>, next: Block<'_>) -> Result<()> {
+        let (mut checker, mut clock) = (None, Clock::default());
+        match wait.on {
+            Awaited::Queue(queue) => {
+                clock = checker.insert(Checker::of(queue)?).order.of_queue(queue);
+            }
+            Awaited::Events(events) => {
+                for event in events {
+                    if let Some(its) = Checker::of_event(event) {
+                        clock.join(&checker.insert(its).order.of_event(event));
+                    }
+                }
+            }
+        }
+        next()?;
+        checker.map_or(Ok(()), |checker| checker.reports.deliver(&clock))
+    }
+
+    fn ended(&self, event: &Event) {
+        if let Some(checker) = Checker::of_event(event) {
+            checker.order.learn(&checker.order.of_event(event));
+        }
+    }
+
+    fn finish(&self, queue: &CommandQueue, next: Block<'_>) -> Result<()> {
+        let checker = Checker::of(queue)?;
+        let clock = checker.order.of_queue(queue);
+        next().map(|()| checker.order.learn(&clock))
+    }
+
+    fn timed_by(&self, event: &Event) -> Option<Event> {
+        Checker::of_event(event)?.reports.launch_behind(event)
+    }
+
+    fn guard_bytes(&self) -> usize {
+        guard::GUARD_BYTES
+    }
+}
