@@ -30,6 +30,7 @@ mod sharing;
 mod sources;
 mod spawning;
 mod startup;
+mod tracing;
 mod transfers;
 mod two_contexts;
 mod values;
