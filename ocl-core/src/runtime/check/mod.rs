@@ -83,33 +83,31 @@ impl Checker {
     fn enqueue(
         &self,
         shown: &Shown<'_>,
-        ticket: &Ticket,
         waits: &[Event],
         next: Enqueue<'_>,
-    ) -> Result<Event> {
+    ) -> Result<(Event, Ticket)> {
         // A launch is several commands now, and another thread's must not get between them.
         let lane = shown.queue.attachments().get::<Mutex<Lane>>();
         let mut lane = lock(&lane);
-        let name = match &shown.work {
-            Work::Launch(launch) => launch.kernel().label().into(),
-            _ => shown.call.into(),
-        };
-        let culprit = Culprit { name, caller: shown.caller };
-        if let Work::Launch(launch) = &shown.work {
-            let launch = guard::Launch { kernel: launch.kernel(), culprit, ticket };
-            return lane.launch(self, shown.queue, &launch, waits, next);
-        }
+        let (ticket, caller) = (self.order.begin(shown, waits)?, shown.caller);
         let uses = match &shown.work {
-            Work::Transfer { from, to, .. } => history::of_transfer(&culprit, from, to)?,
+            Work::Launch(launch) => {
+                let culprit = Culprit { name: launch.kernel().label().into(), caller };
+                let launch = guard::Launch { kernel: launch.kernel(), culprit, ticket: &ticket };
+                return Ok((lane.launch(self, shown.queue, &launch, waits, next)?, ticket));
+            }
+            Work::Transfer { from, to, .. } => {
+                history::of_transfer(&Culprit { name: shown.call.into(), caller }, from, to)?
+            }
             _ => Vec::new(),
         };
-        let suspicions = history::judge(&uses, ticket)?;
+        let suspicions = history::judge(&uses, &ticket)?;
+        history::record(uses, &ticket);
         // A call that blocks may be waiting for what another thread has yet to enqueue.
         let _lane = (!shown.blocks).then_some(lane);
         let event = next(waits)?;
-        history::record(uses, ticket);
         self.reports.suspect(ticket.stamp, suspicions);
-        Ok(event)
+        Ok((event, ticket))
     }
 }
 
@@ -117,9 +115,9 @@ impl Layer for Check {
     fn command(&self, shown: &Shown<'_>, waits: &[Event], next: Enqueue<'_>) -> Result<Event> {
         let checker = Checker::of(shown.queue)?;
         checker.reports.catch_up()?;
-        let ticket = checker.order.begin(shown, waits)?;
-        let event = checker.enqueue(shown, &ticket, waits, next)?;
+        let (event, ticket) = checker.enqueue(shown, waits, next)?;
         checker.order.enqueued(&ticket, &event);
+        // Staging waits for its turn with a marker, and would drop an error.
         if shown.blocks && !matches!(shown.work, Work::Marker) {
             checker.order.learn(&ticket.clock);
             checker.reports.deliver(&ticket.clock)?;
