@@ -147,8 +147,10 @@ pub(super) fn part(name: &str, text: &[u8]) -> Result<CString> {
 pub(super) fn part_after(directive: &str, name: &str, text: &[u8]) -> Result<CString> {
     // The compiler skips a byte order mark only at the very start.
     let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
+    // NVIDIA's would take the directive's line feed and a lone carriage return for one line end.
+    let gap: &[u8] = if text.starts_with(b"\r") { b" " } else { b"" };
     // The second newline ends a last line that has a backslash.
-    CString::new([directive.as_bytes(), text, b"\n\n"].concat()).map_err(|_| {
+    CString::new([directive.as_bytes(), gap, text, b"\n\n"].concat()).map_err(|_| {
         let problem = "it has NUL bytes, as UTF-16 text does; save it as UTF-8";
         Error::invalid(format_args!("source `{name}`"), problem)
     })

@@ -10,7 +10,7 @@ use crate::Result;
 use crate::algo::exec::{Arg, Launcher, Path, Program, Source, Template, Variant};
 use crate::algo::expr::{Input, OPERATORS_CL, VALUE_CL};
 use crate::algo::ops::parts::{Combine, PACKS_CL, TILE_CL, TOTAL_CL, tiled};
-use crate::algo::ops::{reduce as flat, tune};
+use crate::algo::ops::reduce as flat;
 
 const REDUCE_CL: &str = include_str!("reduce.cl");
 static CPU: Template = Template {
@@ -34,6 +34,12 @@ static GPU: Template = Template {
 
 /// The terms that a work-item of gpu.cl loads at a time.
 const ITEMS: usize = 16;
+/// This many work-items of a GPU should read side by side.
+const NEIGHBOURS: usize = 32;
+/// The work-groups that keep a GPU's compute unit busy.
+const GROUPS_PER_UNIT: usize = 8;
+/// A chunk has at least this many turns, to repay handing over its result.
+const LEAST_TURNS: usize = 4;
 /// The neighbouring results in a cell of cpu.cl.
 const STRIP: usize = 512;
 /// The most terms for a work-item of cpu.cl. llvmpipe ends its loops after 65,535 turns.
@@ -189,16 +195,14 @@ impl Pass {
         // A member's terms of one result in each turn, and the most members that read well.
         let (terms, most) = match inner {
             1 => (ITEMS, group),
-            _ => {
-                (ITEMS / pack, group / inner.div_ceil(pack).next_power_of_two().min(tune("RW", 32)))
-            }
+            _ => (ITEMS / pack, group / inner.div_ceil(pack).next_power_of_two().min(NEIGHBOURS)),
         };
         // A smaller team hands over less, so it is only as large as keeps the device busy.
-        let busy = (tune("RB", 8) * compute_units * group).div_ceil(columns);
-        let wanted = if inner == 1 { busy.max(tune("RT", 32)) } else { busy };
+        let busy = (GROUPS_PER_UNIT * compute_units * group).div_ceil(columns);
+        let wanted = if inner == 1 { busy.max(NEIGHBOURS) } else { busy };
         let team = n.div_ceil(terms).min(wanted).next_power_of_two().min(most);
         let turn = team * terms;
-        let chunk = n.div_ceil(busy.div_ceil(team)).clamp(tune("RC", 4) * turn, 1 << 30);
+        let chunk = n.div_ceil(busy.div_ceil(team)).clamp(LEAST_TURNS * turn, 1 << 30);
         let chunk = chunk.next_multiple_of(turn);
         let groups = columns.div_ceil(group / team) * sizes.in_chunks(chunk).n;
         Pass { chunk, share: team.ilog2() as usize, groups }

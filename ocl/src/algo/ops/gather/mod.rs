@@ -39,7 +39,7 @@ pub fn gather<'a, T: Number, I: Integer>(
 
 /// The elements for each work-item. A GPU has that many of its loads in flight.
 fn items(path: Path) -> usize {
-    if path == Path::Cpu { 1 } else { super::tune("GI", 4) }
+    if path == Path::Cpu { 1 } else { 4 }
 }
 
 /// `out` is as long as `indices`.

@@ -43,7 +43,7 @@ pub(super) fn map(launcher: &mut Launcher, input: &Input, mem: &Mem, out: &Layou
         let rows = CPU_ITEMS / columns;
         (run, [columns, rows], run.div_ceil(columns) * (len / run).div_ceil(rows))
     } else {
-        let packs = crate::algo::ops::tune("MX", 8).min(run.div_ceil(pack).next_power_of_two());
+        let packs = run.div_ceil(pack).next_power_of_two().min(8);
         let (width, packs) = if crosses { (run, packs) } else { (group * pack, group) };
         let (across, rows) = (width.div_ceil(packs * pack), group / packs * GPU_ITEMS / pack);
         (width, [packs.ilog2() as usize, across], across * len.div_ceil(width).div_ceil(rows))

@@ -32,9 +32,7 @@ impl Tile {
         let items = if group >= 256 { 16 } else { 8 };
         let (small, large) =
             (product.blocks(4 * items, 4 * items), product.blocks(8 * items, 8 * items));
-        let is_large = product.ty == Scalar::Float
-            && large >= compute_units * tune("ML", 1)
-            && small >= 3 * large;
+        let is_large = product.ty == Scalar::Float && large >= compute_units && small >= 3 * large;
         Tile { items, sums: if is_large { 8 } else { 4 } }
     }
 }
@@ -50,8 +48,9 @@ pub(super) fn source(
         .define("T", product.ty.c_name())
         .define("SIDE", items)
         .define("SUMS", sums)
-        .define("DEPTH", tune("MD", items))
-        .define("STAGES", if path == Path::Nvidia { tune("MS", 2) } else { 1 })
+        .define("DEPTH", if sums == 8 { tune("MD", 8) } else { items })
+        .define("TURNS", tune("MU", 8))
+        .define("STAGES", if path == Path::Nvidia { 2 } else { 1 })
 }
 
 /// # Safety

@@ -27,7 +27,7 @@ static GPU: Template = Template {
 
 /// The keys for each work-item.
 fn items(path: Path) -> usize {
-    if path == Path::Cpu { 1 << 14 } else { crate::algo::ops::tune("RI", 8) }
+    if path == Path::Cpu { 1 << 14 } else { 8 }
 }
 
 /// The runs, once they are counted.

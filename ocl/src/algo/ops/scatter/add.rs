@@ -39,7 +39,7 @@ static NVIDIA: Template = Template {
 /// The terms of a tile for each work-item, in gpu.cl.
 #[allow(non_snake_case)]
 fn ITEMS() -> usize {
-    tune("AI", 8)
+    tune("AI", 4)
 }
 /// The terms that a worker of cpu.cl adds in one launch, eight in each turn of its loop. llvmpipe
 /// ends a work-item's loops after 65,535 turns.
@@ -111,8 +111,8 @@ impl Adder<'_> {
         let on_gpu = |template| {
             Source::new(template, group)
                 .define("ITEMS", ITEMS())
-                .define("CACHES", tune("AC", 1))
-                .define("SLOTS", group * tune("AS", 64) / self.sum.size_bytes())
+                .define("REJOINS", tune("AY", 1))
+                .define("SLOTS", group * 64 / self.sum.size_bytes())
                 .define("ADD_TO", format_args!("ADD_TO_{sum}"))
         };
         let source = match path {
@@ -136,7 +136,7 @@ impl Adder<'_> {
     fn atomically(&self, launcher: &mut Launcher, program: &Program, sums: &Mem) -> Result<()> {
         let (len, tile) = (self.input.len, program.group * ITEMS());
         // A chunk must repay the clearing and emptying of its local memory.
-        let chunk = len.div_ceil(tune("AG", 8) * launcher.compute_units()).max(2 * tile);
+        let chunk = len.div_ceil(tune("AG", 16) * launcher.compute_units()).max(2 * tile);
         let chunk = chunk.next_multiple_of(tile);
         let first_args = [Arg::Mem(sums), Arg::Len(self.out.len), Arg::Len(chunk)];
         let args = [&first_args[..], &Arg::for_input(self.input)];

@@ -32,15 +32,17 @@ KERNEL add_terms(global SUM *out, const Len out_len, const Len chunk, PARAMS) {
             const uint j = indices[item];
             const uint slot = fits ? j * copies + (id & (copies - 1)) : mul_hi(j * 0x9e3779b1u, (uint)TAGS);
             bool is_local = fits;
-            if (!fits && indices[item] < UNCLAIMED && CACHES) {
+            if (!fits && indices[item] < UNCLAIMED) {
                 const uint tag = atomic_cmpxchg(tags + slot, UNCLAIMED, j);
                 is_local = tag == j || tag == UNCLAIMED;
             }
             if (is_local) add_local(sums + slot, terms[item]);
             else add_global(out + indices[item], terms[item]);
         }
+        // Work-items that have drifted apart in their retries would no longer read side by side.
+        if (REJOINS) SYNC();
     }
-    SYNC();
+    if (!REJOINS) SYNC();
 
     for (uint place = id; place < places; place += GROUP) {
         SUM sum = 0;

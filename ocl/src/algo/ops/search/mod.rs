@@ -4,7 +4,6 @@ use ocl_core::__private::Scalar;
 
 use super::parts::{LEVELS_CL, SPACED_CL, Stored, with_two_inputs};
 use super::sort::{ORDER_CL, Order};
-use super::tune;
 use crate::algo::exec::{Arg, Path, Source, Template, Variant};
 use crate::algo::expr::Graph;
 use crate::algo::{Expr, Number};
@@ -14,6 +13,9 @@ const FILES: &[&str] = &[ORDER_CL, SPACED_CL, LEVELS_CL, include_str!("search.cl
 static CPU: Template =
     Template { path: Path::Cpu, files: FILES, kernels: &["sample_table", "search"] };
 static GPU: Template = Template { path: Path::Gpu, ..CPU };
+
+/// The entries of a level of the tree for each one of the next.
+const FAN: usize = 16;
 
 /// For each of the `values`, how many elements of `sorted` are less. That is the first place at
 /// which the value could be inserted, keeping the order.
@@ -62,13 +64,11 @@ pub fn searchsorted_right<'a, T: Number>(
 
 /// The searches that a work-item makes at a time, and how often it does so.
 fn items_and_tiles(path: Path) -> (usize, usize) {
-    if path == Path::Cpu { (tune("SC", 16), 64) } else { (tune("SI", 2), 1) }
+    if path == Path::Cpu { (16, 64) } else { (4, 1) }
 }
 
 #[inline]
 fn search(call: &'static str, inputs: [Graph; 2], ty: Scalar, right: bool) -> Result<Buffer<u32>> {
-    #[allow(non_snake_case)]
-    let FAN = tune("SF", 16);
     with_two_inputs(call, inputs, |launcher, sorted, values| {
         launcher.check_len(sorted.len, u32::MAX.into())?;
         let out = launcher.output::<u32>(values.len)?;
@@ -84,7 +84,7 @@ fn search(call: &'static str, inputs: [Graph; 2], ty: Scalar, right: bool) -> Re
 
         // A short table stays in the cache anyway, and a few searches don't repay a tree.
         let (blocks, (items, tiles)) = (table.len / FAN, items_and_tiles(program.path));
-        let has_tree = table.len >= tune("ST", 4096) && keys.len >= blocks;
+        let has_tree = table.len >= 4096 && keys.len >= blocks;
         let tree = if has_tree { launcher.scratch(ty, 2 * blocks)? } else { table.mem.clone() };
         if has_tree {
             let groups = blocks.div_ceil(program.group * tiles);

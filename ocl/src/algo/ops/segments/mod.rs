@@ -1,7 +1,6 @@
 //! A total for each segment of an input.
 
 use super::parts::{Combine, LEVELS_CL, Stored, TILE_CL, narrowing, tiled, with_two_inputs};
-use super::tune;
 use crate::algo::element::unsigned;
 use crate::algo::exec::{Arg, Launcher, Path, Source, Template, Variant};
 use crate::algo::expr::{Input, OPERATORS_CL, Operand, VALUE_CL};
@@ -75,9 +74,7 @@ impl Sizes {
     fn on(path: Path) -> Sizes {
         match path {
             Path::Cpu => Sizes { fan: 128, short: 512, share: 1 << 14, segments: 64 },
-            Path::Gpu | Path::Nvidia => {
-                Sizes { fan: tune("TF", 32), short: tune("TS", 128), share: 16, segments: 1 }
-            }
+            Path::Gpu | Path::Nvidia => Sizes { fan: 32, short: 128, share: 16, segments: 1 },
         }
     }
 }
@@ -136,7 +133,7 @@ fn write_totals(
 
     // If the segments are short on average, perhaps none needs the tree. For a large input, finding
     // that out costs less than making the tree.
-    let is_flagged = len >= tune("TL", 1 << 17) * launcher.compute_units() && len / fan <= out.len;
+    let is_flagged = len >= (1 << 17) * launcher.compute_units() && len / fan <= out.len;
     let flag = if is_flagged { launcher.zeroed(1)? } else { offsets.mem.clone() };
     if is_flagged {
         let args = [&[Arg::Mem(&flag)][..], &segments, &[Arg::Len(len)]];
