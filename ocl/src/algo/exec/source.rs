@@ -71,7 +71,6 @@ impl Source {
             true => "-w -cl-fp32-correctly-rounded-divide-sqrt",
             false => "-w",
         };
-        let options = format!("{options} {}", std::env::var("MO").unwrap_or_default());
         crate::Program::builder().src(text).cmplr_opt(options).devices(on.device).build(&context)
     }
 }

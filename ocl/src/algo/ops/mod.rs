@@ -14,7 +14,3 @@ pub(super) mod scatter;
 pub(super) mod search;
 pub(super) mod segments;
 pub(super) mod sort;
-
-fn tune(name: &str, default: usize) -> usize {
-    std::env::var(name).map_or(default, |v| v.parse().unwrap())
-}

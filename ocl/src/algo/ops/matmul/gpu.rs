@@ -6,7 +6,6 @@ use super::PRODUCT_CL;
 use super::product::{Place, Product};
 use crate::Result;
 use crate::algo::exec::{Launcher, Path, Program, Source, Template, Variant};
-use crate::algo::ops::tune;
 
 static GPU: Template = Template {
     path: Path::Gpu,
@@ -48,8 +47,8 @@ pub(super) fn source(
         .define("T", product.ty.c_name())
         .define("SIDE", items)
         .define("SUMS", sums)
-        .define("DEPTH", if sums == 8 { tune("MD", 8) } else { items })
-        .define("TURNS", tune("MU", 8))
+        // Beside 64 sums, a deeper step takes so many registers that fewer groups run at once.
+        .define("DEPTH", if sums == 8 { 8 } else { items })
         .define("STAGES", if path == Path::Nvidia { 2 } else { 1 })
 }
 

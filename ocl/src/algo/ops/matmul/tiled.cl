@@ -64,8 +64,7 @@ KERNEL multiply(PRODUCT_PARAMS) {
             FETCH(a, DEPTH);
             FETCH(b, DEPTH);
         }
-        _Pragma("unroll 1") for (int from = 0; from < DEPTH; from += TURNS) EACH(turn, TURNS) {
-            const int i = from + turn;
+        EACH(i, DEPTH) {
             T as[SUMS], bs[SUMS];
             EACH(j, SUMS / 4) vstore4(a_tile[stage][i][y + j * SIDE], j, as);
             EACH(j, SUMS / 4) vstore4(b_tile[stage][i][x + j * SIDE], j, bs);

@@ -7,7 +7,6 @@ use crate::Result;
 use crate::algo::exec::{Arg, Launcher, Path, Program, Source, Template, Variant};
 use crate::algo::expr::{Input, OPERATORS_CL, Operand, VALUE_CL};
 use crate::algo::ops::parts::SPACED_CL;
-use crate::algo::ops::tune;
 
 const ATOMIC_CL: &str = include_str!("atomic.cl");
 const COPIES_CL: &str = include_str!("copies.cl");
@@ -37,10 +36,7 @@ static NVIDIA: Template = Template {
 };
 
 /// The terms of a tile for each work-item, in gpu.cl.
-#[allow(non_snake_case)]
-fn ITEMS() -> usize {
-    tune("AI", 4)
-}
+const ITEMS: usize = 4;
 /// The terms that a worker of cpu.cl adds in one launch, eight in each turn of its loop. llvmpipe
 /// ends a work-item's loops after 65,535 turns.
 const CHUNK: usize = 8 << 15;
@@ -110,8 +106,7 @@ impl Adder<'_> {
         let sum = self.sum.c_name();
         let on_gpu = |template| {
             Source::new(template, group)
-                .define("ITEMS", ITEMS())
-                .define("REJOINS", tune("AY", 1))
+                .define("ITEMS", ITEMS)
                 .define("SLOTS", group * 64 / self.sum.size_bytes())
                 .define("ADD_TO", format_args!("ADD_TO_{sum}"))
         };
@@ -134,9 +129,9 @@ impl Adder<'_> {
     /// `sums` has room for `out.len` sums.
     #[inline]
     fn atomically(&self, launcher: &mut Launcher, program: &Program, sums: &Mem) -> Result<()> {
-        let (len, tile) = (self.input.len, program.group * ITEMS());
+        let (len, tile) = (self.input.len, program.group * ITEMS);
         // A chunk must repay the clearing and emptying of its local memory.
-        let chunk = len.div_ceil(tune("AG", 16) * launcher.compute_units()).max(2 * tile);
+        let chunk = len.div_ceil(8 * launcher.compute_units()).max(2 * tile);
         let chunk = chunk.next_multiple_of(tile);
         let first_args = [Arg::Mem(sums), Arg::Len(self.out.len), Arg::Len(chunk)];
         let args = [&first_args[..], &Arg::for_input(self.input)];

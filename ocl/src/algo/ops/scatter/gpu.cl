@@ -40,9 +40,8 @@ KERNEL add_terms(global SUM *out, const Len out_len, const Len chunk, PARAMS) {
             else add_global(out + indices[item], terms[item]);
         }
         // Work-items that have drifted apart in their retries would no longer read side by side.
-        if (REJOINS) SYNC();
+        SYNC();
     }
-    if (!REJOINS) SYNC();
 
     for (uint place = id; place < places; place += GROUP) {
         SUM sum = 0;
