@@ -6,7 +6,6 @@ use super::PRODUCT_CL;
 use super::product::{Place, Product};
 use crate::Result;
 use crate::algo::exec::{Launcher, Path, Program, Source, Template, Variant};
-use crate::algo::ops::tune;
 
 static GPU: Template = Template {
     path: Path::Gpu,
@@ -32,9 +31,7 @@ impl Tile {
         let items = if group >= 256 { 16 } else { 8 };
         let (small, large) =
             (product.blocks(4 * items, 4 * items), product.blocks(8 * items, 8 * items));
-        let is_large = product.ty == Scalar::Float
-            && large >= compute_units * tune("ML", 1)
-            && small >= 3 * large;
+        let is_large = product.ty == Scalar::Float && large >= compute_units && small >= 3 * large;
         Tile { items, sums: if is_large { 8 } else { 4 } }
     }
 }
@@ -50,8 +47,9 @@ pub(super) fn source(
         .define("T", product.ty.c_name())
         .define("SIDE", items)
         .define("SUMS", sums)
-        .define("DEPTH", tune("MD", items))
-        .define("STAGES", if path == Path::Nvidia { tune("MS", 2) } else { 1 })
+        // Beside 64 sums, a deeper step takes so many registers that fewer groups run at once.
+        .define("DEPTH", if sums == 8 { 8 } else { items })
+        .define("STAGES", if path == Path::Nvidia { 2 } else { 1 })
 }
 
 /// # Safety
