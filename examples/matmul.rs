@@ -5,6 +5,7 @@
 use std::path::PathBuf;
 use std::{env, fs};
 
+use indicatif::ProgressIterator;
 use ocl::profile::Profile;
 use ocl::{CommandQueueProperties, ProQue, Program};
 
@@ -57,7 +58,7 @@ fn main() -> ocl::Result<()> {
     a.write(&host_a).enew(profile.transfer("upload", BYTES)).enq()?;
     b.write(&host_b).enew(profile.transfer("upload", BYTES)).enq()?;
 
-    for name in ["plain", "tiled"] {
+    for name in ["plain", "tiled"].into_iter().progress() {
         let c = pq.create_buffer::<f32>()?;
         let kernel = pq
             .kernel_builder(name)

@@ -2,6 +2,7 @@
 
 use std::f32::consts::TAU;
 
+use indicatif::ProgressIterator;
 use ocl::prm::Float2;
 use ocl::{Buffer, OclPrm, ProQue, Program};
 
@@ -79,7 +80,7 @@ fn main() -> ocl::Result<()> {
     let mut gravity = Gravity::new(pq.program(), pq.queue())?;
     let bodies = Buffer::from_slice(pq.queue(), &on_host)?;
 
-    for _ in 0..STEPS {
+    for _ in (0..STEPS).progress() {
         // SAFETY: there is a body for each work-item, which writes no field that another reads.
         unsafe {
             gravity.kick(&bodies, DT)?.global_work_size(bodies.len()).enq()?;

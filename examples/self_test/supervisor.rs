@@ -6,6 +6,8 @@
 use std::env::{self, consts};
 use std::time::Duration;
 
+use indicatif::{ProgressBar, ProgressStyle};
+
 use super::checks::CHECKS;
 use super::protocol::{Answer, Listed, Task, Verdict, Worker};
 
@@ -134,6 +136,9 @@ impl Run {
         let title = format!("Device {}: {}", position(device), device.name);
         eprintln!("{title}");
         self.report += &format!("\n{title}\n");
+        let style =
+            ProgressStyle::with_template("{bar:30} {pos}/{len} {msg}").expect("it is valid");
+        let progress = ProgressBar::new(CHECKS.len() as u64).with_style(style);
         let (mut next, mut hangs) = (0, 0);
         'workers: while next < CHECKS.len() && hangs < MAX_HANGS {
             let mut worker = self.start(Task::Check(device.clone(), next))?;
@@ -146,9 +151,9 @@ impl Run {
             }
             for (name, _) in &CHECKS[next..] {
                 next += 1;
-                eprint!("  [{next:>2}/{}] {name} ... ", CHECKS.len());
+                progress.set_message(*name);
                 let answer = worker.answer();
-                eprintln!("{}", answer.verdict.word());
+                progress.inc(1);
                 self.record(name, &answer);
                 hangs += usize::from(answer.verdict == Verdict::Hung);
                 if matches!(answer.verdict, Verdict::Crashed | Verdict::Hung) {
