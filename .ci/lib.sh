@@ -79,7 +79,7 @@ use_driver() {
 }
 
 # The test binaries that use a real driver, as arguments of `cargo test`.
-on_a_driver=(--test core --test standard --test memory --test algo --test ext --test macros --test sequences)
+on_a_driver=(--test core --test standard --test memory --test algo --test ext --test macros --test check --test sequences)
 
 # recorded COMMAND...: runs tests, and notes which were skipped and which really ran, for the step
 # `skips`. With a single thread, tests would not know their own names.

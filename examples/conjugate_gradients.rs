@@ -2,6 +2,7 @@
 //! enqueues, and never waits.
 #![forbid(unsafe_code)]
 
+use indicatif::ProgressIterator;
 use ocl::array::Array;
 use ocl::{Buffer, Queue, Result, algo};
 
@@ -55,7 +56,7 @@ fn solve(matrix: &Sparse, b: &Array<f32>) -> Result<Array<f32>> {
     let (residual, direction) = (b.to_array()?, b.to_array()?);
     // An array with no axes is a number on the device.
     let mut square = (&residual * &residual).sum()?;
-    for _ in 0..ITERATIONS {
+    for _ in (0..ITERATIONS).progress() {
         let product = matrix.times(&direction)?;
         let step = &square / (&direction * &product).sum()?;
         x.add_assign(&step * &direction)?;

@@ -1,6 +1,7 @@
 //! Finds clusters among points, with arrays. The host then checks the result.
 #![forbid(unsafe_code)]
 
+use indicatif::ProgressIterator;
 use ocl::array::Array;
 use ocl::{Queue, Result, algo};
 
@@ -34,16 +35,17 @@ fn main() -> Result<()> {
 
     let mut centres = points.slice_axis(0, 0..CLUSTERS)?;
     let mut labels = nearest(&points, &centres)?;
-    for step in 1..=100 {
+    let mut steps = 0;
+    for _ in (0..100).progress() {
         centres = means(&points, &labels)?;
         let before = std::mem::replace(&mut labels, nearest(&points, &centres)?);
         let moved = algo::sum(algo::expr(&labels).ne(&before).cast::<u32>())?;
-        println!("step {step}: {moved} points changed their cluster");
+        steps += 1;
         if moved == 0 {
             break;
         }
     }
-    println!("{centres:6.2}");
+    println!("The centres, after {steps} steps:\n{centres:6.2}");
     check(&points.to_vec()?, &centres.to_vec()?, &labels.to_vec()?);
     Ok(())
 }

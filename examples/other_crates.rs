@@ -1,6 +1,7 @@
 //! Other crates' types on the device, through the optional features of the same names.
 
 use num_complex::Complex32;
+use ocl::array::Array;
 use ocl::prm::{Float2, Half2};
 use ocl::{Buffer, ProQue};
 
@@ -40,6 +41,11 @@ fn main() -> ocl::Result<()> {
         out.view_as::<half::f16>()?.to_vec()?,
         [1.5, 2.0, -2.0, -4.0].map(half::f16::from_f32)
     );
+
+    // ndarray: arrays and views of any layout go to the device, and come back.
+    let host = ndarray::array![[1.0f32, 2.0], [3.0, 4.0]];
+    let transposed = Array::from_ndarray(pq.queue(), &host.t())?;
+    assert_eq!(transposed.to_ndarray()?, host.t().into_dyn());
 
     println!("checked the types of other crates on {}", pq.device().name()?);
     Ok(())

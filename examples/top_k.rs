@@ -3,6 +3,7 @@
 
 use std::time::{Duration, Instant};
 
+use indicatif::ProgressBar;
 use ocl::algo::{self, Job};
 use ocl::array::Array;
 use ocl::{Queue, Result};
@@ -34,11 +35,14 @@ async fn main() -> Result<()> {
     let start = |query: &[f32]| tokio::spawn(search(rows.clone(), query.to_vec()));
     let tasks = Vec::from_iter(queries.chunks(AXES).map(start));
     let mut longest_tick = Duration::ZERO;
-    while !tasks.iter().all(|task| task.is_finished()) {
+    let progress = ProgressBar::new(TASKS as u64);
+    while progress.position() < TASKS as u64 {
+        progress.set_position(tasks.iter().filter(|task| task.is_finished()).count() as u64);
         let before = Instant::now();
         tokio::time::sleep(Duration::from_millis(1)).await;
         longest_tick = longest_tick.max(before.elapsed());
     }
+    progress.finish_and_clear();
     println!(
         "While {TASKS} searches ran, the longest tick of a 1 ms timer took {longest_tick:.1?}."
     );

@@ -6,6 +6,7 @@ use std::thread;
 
 use futures::executor::block_on;
 use ocl::algo::{self, expr};
+use ocl::array::Array;
 use ocl::enums::{ImageChannelDataType, ImageChannelOrder};
 use ocl::memory::{PinnedVec, Pool, Staging, set_staging};
 use ocl::svm::SvmVec;
@@ -39,6 +40,10 @@ pub const CHECKS: &[(&str, Check)] = &[
     ("algorithms: sort", sort),
     ("algorithms: sort_by_key", sort_by_key),
     ("algorithms: uniform and normal", random),
+    ("algorithms: gather and histogram", by_index),
+    ("algorithms: unique and sum_by_key", by_key),
+    ("arrays: a view, summed along an axis", axis_sum),
+    ("arrays: matmul", matmul),
 ];
 
 /// Enough for several work-groups, and a multiple of none of their sizes.
@@ -325,4 +330,43 @@ fn random(queue: &Queue) -> Result<()> {
     let (mean, variance) = (moment(1), moment(2));
     let problem = format!("normal numbers have the mean {mean} and the variance {variance}");
     ensure(mean.abs() < 0.02 && (variance - 1.0).abs() < 0.02, &problem)
+}
+
+fn by_index(queue: &Queue) -> Result<()> {
+    let (host, x) = sample(queue)?;
+    let (indices, mut counts) = (Vec::from_iter(host.iter().map(|x| *x as usize % 300)), [0; 300]);
+    indices.iter().for_each(|&index| counts[index] += 1);
+    same(&algo::histogram(&x % 300, 300)?.to_vec()?, &counts)?;
+    same(
+        &algo::gather(&x, &x % 300)?.to_vec()?,
+        &Vec::from_iter(indices.iter().map(|&at| host[at])),
+    )
+}
+
+fn by_key(queue: &Queue) -> Result<()> {
+    let (host, x) = sample(queue)?;
+    same(&algo::unique(&x % 5)?.to_vec()?, &[0, 1, 2, 3, 4])?;
+    let runs = host.chunk_by(|a, b| a % 2 == b % 2).map(|run| run.len() as u32);
+    same(&algo::sum_by_key(&x % 2, 1u32)?.1.to_vec()?, &Vec::from_iter(runs))
+}
+
+/// The side of a matrix that the [`floats`] can fill.
+const SIDE: usize = 301;
+
+fn matrix(queue: &Queue) -> Result<(Vec<f32>, Array<f32>)> {
+    let host = floats(queue)?.0[..SIDE * SIDE].to_vec();
+    Array::from_slice(queue, &host, [SIDE, SIDE]).map(|array| (host, array))
+}
+
+fn axis_sum(queue: &Queue) -> Result<()> {
+    let (host, x) = matrix(queue)?;
+    let sum = |column: usize| host[column..].iter().step_by(SIDE).sum::<f32>();
+    same(&x.t().sum_axis(1)?.to_vec()?, &Vec::from_iter((0..SIDE).map(sum)))
+}
+
+fn matmul(queue: &Queue) -> Result<()> {
+    let (host, x) = matrix(queue)?;
+    let dot = |a: &[f32], b: &[f32]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f32>();
+    let products = host.chunks(SIDE).flat_map(|a| host.chunks(SIDE).map(move |b| dot(a, b)));
+    same(&x.matmul(&x.t())?.to_vec()?, &Vec::from_iter(products))
 }

@@ -17,9 +17,11 @@ pages! {
     builders: "docs/builders.md",
     cluster: "docs/cluster.md",
     core: "docs/core.md",
+    debugging: "docs/debugging.md",
     drivers: "docs/drivers.md",
     errors: "docs/errors.md",
     extensions: "docs/extensions.md",
+    interop: "docs/interop.md",
     logging: "docs/logging.md",
     memory: "docs/memory.md",
     migrating: "docs/migrating.md",
@@ -28,5 +30,6 @@ pages! {
     program_cache: "docs/program-cache.md",
     programs: "docs/programs.md",
     safety: "docs/safety.md",
+    tutorial: "docs/tutorial.md",
     typed_kernels: "docs/typed-kernels.md",
 }

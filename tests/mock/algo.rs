@@ -29,6 +29,11 @@ fn every_algorithm(x: &Buffer<u32>) -> Result<()> {
     algo::inclusive_scan_into(&floats, &floats)?;
     algo::sum_into(x, x)?;
     algo::sort_by_key(&floats, x)?;
+    algo::scatter_add(1.0, x, &floats)?;
+    algo::searchsorted(x, &algo::gather(x, &algo::histogram(x, 10)?)?)?;
+    algo::sum_segments(&floats, x)?;
+    let rows = ocl::array::Array::from_buffer(&floats, [x.len() / 100, 100])?;
+    rows.t().to_array()?.matmul(&rows)?.argmin_axis(0)?;
     // The count is whatever the scratch memory held.
     drop(algo::compact_into(x, expr(x).gt(0), &expr(x).eval()?));
     x.default_queue().unwrap().finish()

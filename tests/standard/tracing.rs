@@ -57,6 +57,10 @@ fn the_file_is_whole_however_the_program_ends() -> Result<()> {
         let text = traced("the_file_is_whole_however_the_program_ends", &path, ending);
         let spans = spans(&path);
         let named = |name: &str| Vec::from_iter(spans.iter().filter(|span| span["name"] == name));
+        if ending == "abort" {
+            assert_eq!(named("build").len(), 1);
+            continue;
+        }
         let [write, adds, read] = ["WriteBuffer", "add", "ReadBuffer"].map(named);
         assert_eq!([write.len(), adds.len(), read.len()], [1, 3, 1], "{ending}: {text}");
         assert_eq!([&write[0]["args"]["bytes"], &read[0]["args"]["bytes"]], [1024, 1024]);

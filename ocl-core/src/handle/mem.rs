@@ -36,7 +36,7 @@ pub(crate) struct MemState {
     /// Gives the memory back to its pool when it is dropped.
     _lease: Option<Attachment>,
     /// Whether it was created without contents.
-    starts_blank: bool,
+    starts_blank: AtomicBool,
     /// Whether other code has had the C handle of this object, or of a view of it.
     is_exposed: AtomicBool,
     attachments: Attachments,
@@ -86,7 +86,10 @@ impl MemState {
 
     /// The state of a buffer of its own.
     pub fn buffer(facts: &Arc<ContextFacts>, size_bytes: usize, starts_blank: bool) -> MemState {
-        MemState { starts_blank, ..MemState::new(facts, Some(Layout::Buffer { size_bytes }), None) }
+        MemState {
+            starts_blank: starts_blank.into(),
+            ..MemState::new(facts, Some(Layout::Buffer { size_bytes }), None)
+        }
     }
 
     /// The state of a buffer that is the first `size_bytes` of a pool's block.
@@ -155,9 +158,15 @@ impl Mem {
         self.0.state.is_exposed.load(Relaxed)
     }
 
+    /// Lets kernels have it for reading although nothing has written it.
+    #[inline]
+    pub(crate) fn assume_contents(&self) {
+        self.0.state.starts_blank.store(false, Relaxed);
+    }
+
     /// Whether it may have contents that no command of this library has given it.
     pub(crate) fn has_outside_contents(&self) -> bool {
-        !self.0.state.starts_blank || self.is_exposed()
+        !self.0.state.starts_blank.load(Relaxed) || self.is_exposed()
     }
 
     #[inline]

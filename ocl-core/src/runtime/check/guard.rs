@@ -26,7 +26,8 @@ pub(super) const GUARD_BYTES: usize = 16 << 10;
 /// guard.cl counts in 32 bits.
 const MAX_BYTES: usize = 1 << 31;
 /// How many shadows a queue keeps for later launches.
-const MAX_SHADOWS: usize = 16;
+const MAX_SHADOWS: usize = 64;
+const MAX_KEPT_BYTES: usize = 1 << 30;
 
 /// What a queue keeps for its launches.
 #[derive(Default)]
@@ -48,10 +49,13 @@ struct Kernels {
 }
 
 struct Shadow {
-    /// The zones and what lies between them, which is at most `capacity` bytes.
+    /// The zones and what lies between them.
     block: Mem,
+    /// That middle part. It stays with the block, since PoCL 7 crashes if a sub-buffer is released
+    /// while its parent is in use.
+    view: Mem,
     snapshot: Mem,
-    capacity: usize,
+    size_bytes: usize,
     /// Its last command, unless the queue's order makes that of no interest.
     busy_until: Event,
     may_be_awaited: bool,
@@ -67,8 +71,8 @@ pub(super) struct Launch<'a> {
 struct Guarded<'a> {
     memory: &'a Memory,
     indices: Vec<u32>,
-    /// For a buffer, the shadow and its part between the zones.
-    shadow: Option<(Shadow, Mem)>,
+    /// Only a buffer has one.
+    shadow: Option<Shadow>,
     pattern: u32,
     needs_poison: bool,
     watched: Watched,
@@ -100,7 +104,7 @@ impl Kernels {
     ) -> Result<Event> {
         let size = guarded.watched.size_bytes as u32;
         let (block, start, snapshot, words) = match (&guarded.shadow, guarded.memory) {
-            (Some((Shadow { block, snapshot, .. }, _)), _) => {
+            (Some(Shadow { block, snapshot, .. }), _) => {
                 (ArgVal::mem(block), GUARD_BYTES as u32, ArgVal::mem(snapshot), size.div_ceil(4))
             }
             (None, memory) => (memory.as_arg(), 0, ArgVal::mem_null(), 0),
@@ -147,7 +151,7 @@ impl Lane {
         for guarded in &mut all {
             ready.push(self.enter(kernels, queue, guarded, waits)?);
         }
-        let views = all.iter().filter_map(|it| Some((&it.indices, &it.shadow.as_ref()?.1)));
+        let views = all.iter().filter_map(|it| Some((&it.indices, &it.shadow.as_ref()?.view)));
         let views: Vec<_> =
             views.flat_map(|(indices, view)| indices.iter().map(move |&k| (k, view))).collect();
         // SAFETY: each view is a buffer of the size and the context of the one that it stands for.
@@ -168,15 +172,16 @@ impl Lane {
             let further = [original, ArgVal::mem(&notes), ArgVal::scalar(&first)];
             done = kernels.run(queue, &kernels.leave, guarded, &further, &[done])?;
         }
-        let mut watched = Vec::new();
+        let (mut watched, mut shadows) = (Vec::new(), Vec::new());
         for guarded in all {
-            if let Some((shadow, _)) = guarded.shadow {
+            if let Some(shadow) = guarded.shadow {
                 let busy_until =
                     if kernels.is_in_order { Event::null() } else { done.try_clone()? };
-                self.keep(Shadow { busy_until, may_be_awaited: ticket.is_certain, ..shadow });
+                shadows.push(Shadow { busy_until, may_be_awaited: ticket.is_certain, ..shadow });
             }
             watched.push(guarded.watched);
         }
+        self.keep(shadows);
         if queue.properties()?.contains(CommandQueueProperties::PROFILING_ENABLE) {
             checker.reports.stand_in(&done, ran)?;
         }
@@ -227,34 +232,46 @@ impl Lane {
             tools::enqueue(queue.as_ptr(), &waits, &mut |queue, count, list, event| unsafe {
                 cl!(clEnqueueCopyBuffer(queue, from, to, 0, GUARD_BYTES, size, count, list, event))
             })?;
-        let between = BufferRegion::<u8>::new(GUARD_BYTES, size);
-        let view = create_sub_buffer(&shadow.block, MemFlags::READ_WRITE, &between)?;
-        guarded.shadow = Some((shadow, view));
+        guarded.shadow = Some(shadow);
         kernels.run(queue, &kernels.enter, guarded, &[], &[copied])
     }
 
     /// A shadow for a buffer of this size, which may be busy but not behind a user event.
     fn take(&mut self, queue: &CommandQueue, size_bytes: usize) -> Result<Shadow> {
         let suits = |shadow: &Shadow| {
-            (size_bytes..=2 * size_bytes.max(GUARD_BYTES)).contains(&shadow.capacity)
+            shadow.size_bytes == size_bytes
                 && (shadow.may_be_awaited || !matches!(shadow.busy_until.status_code(), Ok(1..)))
         };
         if let Some(index) = self.shadows.iter().position(suits) {
             return Ok(self.shadows.remove(index));
         }
-        let capacity = size_bytes.next_multiple_of(GUARD_BYTES);
         // SAFETY: there is no host data.
         let buffer =
             |len| unsafe { create_buffer::<_, u8>(queue, MemFlags::READ_WRITE, len, None) };
-        let (block, snapshot) = (buffer(capacity + 2 * GUARD_BYTES)?, buffer(capacity)?);
-        Ok(Shadow { block, snapshot, capacity, busy_until: Event::null(), may_be_awaited: true })
+        let (block, snapshot) = (buffer(size_bytes + 2 * GUARD_BYTES)?, buffer(size_bytes)?);
+        let middle = BufferRegion::<u8>::new(GUARD_BYTES, size_bytes);
+        let view = create_sub_buffer(&block, MemFlags::READ_WRITE, &middle)?;
+        Ok(Shadow {
+            block,
+            view,
+            snapshot,
+            size_bytes,
+            busy_until: Event::null(),
+            may_be_awaited: true,
+        })
     }
 
-    fn keep(&mut self, shadow: Shadow) {
-        if self.shadows.len() == MAX_SHADOWS {
-            self.shadows.remove(0);
+    /// Keeps the shadows of one launch, and as many older ones as is reasonable.
+    fn keep(&mut self, mut newest: Vec<Shadow>) {
+        let mut kept_bytes = 0;
+        while let Some(older) = self.shadows.pop() {
+            kept_bytes += older.size_bytes;
+            if newest.len() >= MAX_SHADOWS || kept_bytes > MAX_KEPT_BYTES {
+                break;
+            }
+            newest.insert(0, older);
         }
-        self.shadows.push(shadow);
+        self.shadows = newest;
     }
 }
 

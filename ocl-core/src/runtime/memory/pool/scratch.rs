@@ -46,6 +46,8 @@ impl<'a> Scratch<'a> {
         // SAFETY: the block is live.
         let mem =
             block.handle.take().map_or_else(|| unsafe { Mem::retained(block.as_ptr()) }, Ok)?;
+        // Library code passes scratch memory also for parameters that a launch won't use.
+        mem.assume_contents();
         block.handle = Some(mem.clone());
         self.blocks.push(block);
         Ok(mem)

@@ -61,8 +61,8 @@ fn scan_level(
         (spans.outer * spans.n * spans.inner.div_ceil(strip)).div_ceil(program.group * share);
     let launch = |launcher: &mut Launcher, to: &Mem, before: &Mem, is_totalling: bool| {
         let how = [is_later, is_totalling].map(|flag| Arg::uint(flag.into()));
-        let args =
-            [&[to, before, out].map(Arg::Mem)[..], &how, &sizes.args(), &Arg::for_input(input)];
+        let buffers = [to, before, if is_later { out } else { to }];
+        let args = [&buffers.map(Arg::Mem)[..], &how, &sizes.args(), &Arg::for_input(input)];
         // SAFETY: it takes terms and running sums below `sizes.len()`, and totals below
         // `spans.len()`. A first span reads no total.
         unsafe { launcher.launch(program, "scan_axis", groups, &args) }
