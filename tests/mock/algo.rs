@@ -53,8 +53,9 @@ fn groups(mock: Mock) -> Vec<u64> {
 
 #[test]
 fn a_kernel_with_a_low_limit_gets_a_smaller_group_or_the_cpu_path() {
+    // A matrix product's group is a square.
     let cases: [(usize, &[u64]); 5] =
-        [(256, &[256]), (192, &[128]), (64, &[64]), (48, &[1, 48]), (1, &[1])];
+        [(256, &[256]), (192, &[64, 128]), (64, &[64]), (48, &[1, 48]), (1, &[1])];
     for (max_kernel_group, expected) in cases {
         let habits = Habits { max_kernel_group, ..Habits::default() };
         Machine::new([Platform::new("mock", [Device::gpu("gpu")]).habits(habits)]).run(|mock| {
@@ -73,7 +74,7 @@ fn a_kernel_with_a_low_limit_gets_a_smaller_group_or_the_cpu_path() {
 
 #[test]
 fn little_local_memory_gets_a_smaller_group_or_the_cpu_path() {
-    for (bytes, expected) in [(16u64 << 10, &[128][..]), (1 << 10, &[1, 256])] {
+    for (bytes, expected) in [(16u64 << 10, &[64, 128][..]), (1 << 10, &[1, 256])] {
         let device = Device::gpu("gpu").info(CL_DEVICE_LOCAL_MEM_SIZE, bytes.to_ne_bytes());
         Machine::new([Platform::new("mock", [device])]).run(|mock| {
             every_algorithm(&ones(10_000)?)?;
