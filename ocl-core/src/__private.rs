@@ -33,6 +33,12 @@ pub fn has_ended(event: &Event) -> bool {
     event.has_ended()
 }
 
+/// As [`Event::is_complete`], but it never fails with a finding of `OCL_CHECK`.
+#[inline]
+pub fn peek(event: &Event) -> Result<bool> {
+    Ok(event.peek().transpose()?.is_some())
+}
+
 /// The memory object's address, to tell it from others. `as_ptr` would take it out of its pool.
 #[inline]
 pub fn mem_address(mem: &Mem) -> usize {

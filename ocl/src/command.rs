@@ -65,7 +65,7 @@ impl<'c> Order<'c> {
     pub fn submit<R>(&self, run: impl FnOnce(At<'_>) -> Result<R>) -> Result<(R, Event)> {
         // Behind an event that has already failed, a command may never end, or may run after all.
         for event in self.ewait.events().iter().filter(|event| event.is_valid()) {
-            event.is_complete()?;
+            core::__private::peek(event)?;
         }
         let mut event = core::Event::null();
         let at =

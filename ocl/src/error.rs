@@ -8,7 +8,7 @@ use ocl_core::future::TransferError;
 use ocl_core::{self as core, Status};
 
 pub(crate) use ocl_core::__private::ensure;
-pub use ocl_core::error::ErrorKind;
+pub use ocl_core::error::{BuildMessage, ErrorKind, Severity};
 
 pub use crate::dims::UnspecifiedDimensionsError;
 

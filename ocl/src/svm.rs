@@ -304,7 +304,7 @@ impl<'c, T: OclPrm> SvmCmd<'c, T> {
             let copy = event.try_clone().inspect_err(|_| drop(event.wait()))?;
             let mut running = vec.running();
             // A failure stays in the list, for the host's next access to report.
-            let _ = running.clear_completed();
+            running.retain_unfinished();
             running.push(copy);
         }
         self.order.started(&event)?;

@@ -119,6 +119,7 @@ fn a_reshape_is_a_view_or_an_error() {
     assert!(views > 1000);
 }
 
+#[allow(clippy::reversed_empty_ranges, reason = "a negative end counts from the back")]
 #[test]
 fn slices_count_as_ndarrays_do() -> ocl::Result<()> {
     let (a, x) = counting(&[5]);

@@ -98,3 +98,45 @@ fn a_recycled_result_passes_for_an_ordinary_buffer() -> ocl::Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn a_jobs_event_ends_after_an_inner_job_on_another_queue() -> ocl::Result<()> {
+    let (x, outer, inner) = (upload(&[1u32; 9]), second_queue(), second_queue());
+    let (gate, mut done) = (Event::user(&queue().context())?, Event::empty());
+    outer.enqueue_barrier(Some(&gate))?;
+    Job::on(&outer).enew(&mut done).run(|| {
+        let sum = (&x + 1).eval()?;
+        Job::on(&inner).run(|| Array::<u32>::zeros(&inner, [1])).map(|zeros| (sum, zeros))
+    })?;
+    inner.finish()?;
+    let was_early = done.is_complete()?;
+    gate.set_complete()?;
+    done.wait()?;
+    assert!(!was_early);
+    Ok(())
+}
+
+#[test]
+fn a_thread_locals_destructor_can_run_a_job() {
+    struct Last(Array<u32>, mpsc::Sender<Vec<u32>>);
+    impl Drop for Last {
+        fn drop(&mut self) {
+            self.1.send(Job::on(self.0.queue()).run(|| self.0.to_vec()).unwrap()).unwrap();
+        }
+    }
+    thread_local!(static LAST: std::cell::OnceCell<Last> = const { std::cell::OnceCell::new() });
+    let (sender, receiver) = mpsc::channel();
+    thread::spawn(|| {
+        let x = Array::from_slice(queue(), &[1, 2], [2]).unwrap();
+        LAST.with(|last| last.get_or_init(|| Last(x.clone(), sender)).0.sum().unwrap());
+    });
+    assert_eq!(receiver.recv().unwrap(), [1, 2]);
+}
+
+#[test]
+fn a_huge_broadcast_is_not_scattered() -> ocl::Result<()> {
+    let indices = Array::full(queue(), [1], 0u32)?.broadcast([usize::MAX / 4])?;
+    assert_err(algo::scatter_add(1u32, &indices, &zeros(1)), &["exceed the limit"]);
+    assert_err(algo::scatter(1u32, &indices, &zeros(1)), &["exceed the limit"]);
+    Ok(())
+}

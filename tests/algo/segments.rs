@@ -37,7 +37,7 @@ pub fn check_segments<T: Sample, I: Sample + Integer>(values: &[T], offsets: &[I
 pub fn check_by_key<K: Sample, V: Sample>(
     keys: &[K],
     values: &[V],
-    by_key: fn(&Buffer<K>, &Buffer<V>) -> Result<(Buffer<K>, Buffer<V>)>,
+    by_key: impl Fn(&Buffer<K>, &Buffer<V>) -> Result<(Buffer<K>, Buffer<V>)>,
     combine: fn(V, V) -> V,
 ) {
     let (mut firsts, mut totals, mut rest) = (Vec::new(), Vec::new(), values.iter().copied());

@@ -106,3 +106,51 @@ fn a_launchs_event_has_the_kernels_times() -> Result<()> {
     assert!(event.profiling_info(ProfilingInfo::End).is_ok());
     Ok(())
 }
+
+#[test]
+fn unordered_launches_keep_each_others_atomic_updates() -> Result<()> {
+    let pq = build("kernel void count(global int* x) { atomic_inc(x); }")?;
+    let flag = CommandQueueProperties::OUT_OF_ORDER_EXEC_MODE_ENABLE;
+    let queue = Queue::new(pq.context(), pq.device(), Some(flag));
+    need!(queue.is_ok(), "an out-of-order queue");
+    let (queue, x) = (queue?, Buffer::from_slice(pq.queue(), &[0])?);
+    for _ in 0..50 {
+        launch(pq.kernel_builder("count").queue(queue.clone()).arg(&x), 100)?;
+    }
+    queue.finish()?;
+    assert_eq!(x.to_vec()?, [5000]);
+    Ok(())
+}
+
+#[test]
+fn a_buffer_is_written_through_its_image() -> Result<()> {
+    use ocl::enums::{ImageChannelDataType, ImageChannelOrder, MemObjectType};
+    let pq = build(SOURCE)?;
+    let x = blank::<i32>(&pq, 4)?;
+    let image = ocl::Image::<i32>::builder()
+        .queue(pq.queue().clone())
+        .image_type(MemObjectType::Image1dBuffer)
+        .channel_order(ImageChannelOrder::Rgba)
+        .channel_data_type(ImageChannelDataType::SignedInt32)
+        .buffer_sync(x.as_core().clone())
+        .dims(1)
+        .build();
+    need!(image.is_ok() && !crate::common::platform_is("pocl"), "writable images of buffers");
+    image?.write(&[1, 2, 3, 4]).enq()?;
+    launch(pq.kernel_builder("bump").arg(&x), 4)?;
+    assert_eq!(x.to_vec()?, [2, 3, 4, 5]);
+    Ok(())
+}
+
+#[test]
+fn a_launch_that_the_driver_refuses_leaves_all_as_it_was() -> Result<()> {
+    let pq = build(SOURCE)?;
+    let x = Buffer::from_slice(pq.queue(), &[1; 4])?;
+    for _ in 0..20 {
+        let refused = launch(pq.kernel_builder("bump").arg(&x).local_work_size(1 << 20), 1 << 20);
+        crate::common::assert_err(refused, &["local size"]);
+    }
+    launch(pq.kernel_builder("bump").arg(&x), 4)?;
+    assert_eq!(x.to_vec()?, [2; 4]);
+    Ok(())
+}

@@ -22,10 +22,13 @@ const BLUR: &str = "kernel void blur(global float* out) { out[1003] = 0; }";
 fn each_kind_of_wait_reports_it_once() -> Result<()> {
     let pq = build(BLUR)?;
     let other = Buffer::from_slice(pq.queue(), &[0])?;
-    let waits: [&dyn Fn(&Event) -> Result<()>; 7] = [
+    type Wait<'a> = &'a dyn Fn(&Event) -> Result<()>;
+    let waits: [Wait<'_>; 8] = [
+        // SAFETY: nothing else uses the buffer.
+        &|_| unsafe { other.map().enq() }.map(drop),
         &|_| pq.finish(),
         &|event| Ok(event.wait_for()?),
-        &|event| Ok(block_on(event.clone())?),
+        &|event| block_on(event.clone()),
         &|event| loop {
             if event.is_complete()? {
                 return Ok(());

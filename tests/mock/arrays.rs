@@ -89,3 +89,17 @@ fn a_lack_of_memory_at_any_stage_empties_the_pool_and_says_so() {
         });
     }
 }
+
+#[test]
+fn a_result_never_gets_memory_that_a_kernel_uses_as_scratch() {
+    run(|mock| {
+        let x = Buffer::from_slice(&Queue::builder().build()?, &[0u32; 1000])?;
+        mock.hold();
+        algo::sort(&x)?;
+        let created = mock.count("clCreateBuffer");
+        drop((&x + 1).eval()?);
+        assert_eq!(mock.count("clCreateBuffer"), created + 1);
+        mock.resume();
+        Ok(())
+    });
+}

@@ -99,6 +99,8 @@ fn an_unwritable_path_is_an_error() -> Result<()> {
         return program();
     }
     let dir = tempdir()?;
+    let text = traced("an_unwritable_path_is_an_error", "off".as_ref(), "");
+    assert!(text.contains("OCL_TRACE: it is `table`") && text.contains("not `off`"), "{text}");
     let text = traced("an_unwritable_path_is_an_error", &dir.path().join("absent/trace.json"), "");
     assert!(
         text.contains("OCL_TRACE: `") && text.contains("trace.json` can't be written"),

@@ -1,6 +1,7 @@
 //! What can go wrong.
 
 mod build;
+mod finding;
 pub(crate) mod input;
 mod kind;
 mod message;
@@ -15,6 +16,7 @@ use crate::sys::cl_int;
 use crate::tables::Status;
 
 pub use build::ProgramBuildError;
+pub use finding::Finding;
 pub(crate) use input::ensure;
 use input::invalid_input;
 pub use kind::ErrorKind;
@@ -55,7 +57,7 @@ pub enum Error {
     /// A C string is not UTF-8.
     IntoString(IntoStringError),
     /// `OCL_CHECK` has found a fault in the program.
-    Finding(String),
+    Finding(Finding),
 }
 
 impl Error {
@@ -128,9 +130,9 @@ macro_rules! variants {
     };
 }
 variants! {
-    text: NoDriver, Unsupported, InvalidInput, InvalidReply, String, Finding;
+    text: NoDriver, Unsupported, InvalidInput, InvalidReply, String;
     wrapping: Api(ApiError), ProgramBuild(ProgramBuildError), FfiNul(NulError), Io(io::Error),
-        FromUtf8(FromUtf8Error), IntoString(IntoStringError)
+        FromUtf8(FromUtf8Error), IntoString(IntoStringError), Finding(Finding)
 }
 
 impl fmt::Debug for Error {

@@ -90,6 +90,12 @@ impl Activity {
         self.left.load(SeqCst) <= self.finished.load(SeqCst)
     }
 
+    /// Whether [`enter`](Self::enter) would wait.
+    #[inline]
+    pub fn is_claimed(&self) -> bool {
+        self.entered.load(SeqCst) & CLAIMED != 0
+    }
+
     pub fn track(&self) {
         self.is_tracked.store(true, SeqCst);
     }

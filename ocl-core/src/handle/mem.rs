@@ -158,10 +158,10 @@ impl Mem {
         self.0.state.is_exposed.load(Relaxed)
     }
 
-    /// Lets kernels have it for reading although nothing has written it.
+    /// Has it count as written, although no layer has seen that happen.
     #[inline]
     pub(crate) fn assume_contents(&self) {
-        self.0.state.starts_blank.store(false, Relaxed);
+        self.0.state.whole().starts_blank.store(false, Relaxed);
     }
 
     /// Whether it may have contents that no command of this library has given it.

@@ -23,8 +23,12 @@ impl Event {
     ///
     /// It sends a command that is still queued to the device, so polling it always comes to an end.
     pub fn is_complete(&self) -> Result<bool> {
-        let outcome = self.outcome_at(self.polled_status());
-        Ok(outcome.map(|outcome| self.polled(outcome)).transpose()?.is_some())
+        Ok(self.peek().map(|outcome| self.polled(outcome)).transpose()?.is_some())
+    }
+
+    /// As [`outcome`](Self::outcome), and gets the command going.
+    pub(crate) fn peek(&self) -> Option<Result<()>> {
+        self.outcome_at(self.polled_status())
     }
 
     /// What the program is told when its poll has found this `outcome`.

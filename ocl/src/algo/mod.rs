@@ -40,7 +40,7 @@
 //! # Errors
 //! Any algorithm fails if:
 //!
-//! - its buffers differ in length or context, or none has a default queue;
+//! - the buffers of an expression differ in length, any differ in context, or none has a default queue;
 //! - it must read a `WRITE_ONLY` buffer, or write a `READ_ONLY` one;
 //! - the device lacks the type: `f64` needs `cl_khr_fp64`, and on the embedded profile any 64-bit
 //!   type needs `cles_khr_int64`;

@@ -149,7 +149,7 @@ impl<T: OclPrm> Drop for FutureMemMap<T> {
     fn drop(&mut self) {
         let Some(map) = &mut self.map else { return };
         // The unmapping may be on another queue, or on one that is out of order.
-        if matches!(self.event.is_complete(), Ok(false)) {
+        if matches!(ocl_core::__private::peek(&self.event), Ok(false)) {
             map.unmap_wait_events.get_or_insert_default().push(std::mem::take(&mut self.event));
         }
     }

@@ -252,6 +252,7 @@ unsafe fn create(
     host: *mut c_void,
 ) -> Result<Mem> {
     let state = MemState::new(context.facts()?, None, desc.buffer.as_ref());
+    desc.buffer.iter().for_each(Mem::assume_contents);
     let (cx, bits, raw_format, raw_desc) =
         (context.as_ptr(), flags.bits(), format.to_raw(), desc.to_raw());
     let ([width, height, depth], row, slice) =

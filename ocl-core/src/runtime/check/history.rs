@@ -129,7 +129,7 @@ pub(super) fn judge(uses: &[Use], ticket: &Ticket) -> Result<Vec<Suspicion>> {
         let text = || deed.culprit.did(format_args!("reads {object}, which nothing has written"));
         match &history.contents {
             _ if writes_it_too => {}
-            Contents::Blank => return Err(Error::Finding(text())),
+            Contents::Blank => return Err(Error::finding(text())),
             Contents::BlankUnless(launch, changed) => {
                 let (launch, changed) = (*launch, changed.clone());
                 suspicions.push(Suspicion { launch, changed, stands_if: false, text: text() });
@@ -149,7 +149,7 @@ fn race(both: [(Stamp, &Deed); 2], suspicions: &mut Vec<Suspicion>) -> Result<()
             format!("{writes}, and on another queue {uses}, with no order between them")
         };
         match &writer.access {
-            Access::Write => return Err(Error::Finding(text())),
+            Access::Write => return Err(Error::finding(text())),
             Access::MayWrite(changed) => {
                 let changed = changed.clone();
                 suspicions.push(Suspicion { launch, changed, stands_if: true, text: text() });

@@ -12,7 +12,9 @@
 mod guard;
 mod history;
 mod order;
+mod plan;
 mod reports;
+mod shadow;
 mod tools;
 pub(crate) mod types;
 
@@ -103,8 +105,10 @@ impl Checker {
         };
         let suspicions = history::judge(&uses, &ticket)?;
         history::record(uses, &ticket);
-        // A call that blocks may be waiting for what another thread has yet to enqueue.
-        let _lane = (!shown.blocks).then_some(lane);
+        // A call that blocks holds up other threads only if it must: if it writes, and they can't be
+        // what it is waiting for.
+        let writes = matches!(shown.work, Work::Transfer { to: Some(_), .. });
+        let _lane = (!shown.blocks || writes && ticket.is_certain).then_some(lane);
         let event = next(waits)?;
         self.reports.suspect(ticket.stamp, suspicions);
         Ok((event, ticket))
@@ -115,12 +119,21 @@ impl Layer for Check {
     fn command(&self, shown: &Shown<'_>, waits: &[Event], next: Enqueue<'_>) -> Result<Event> {
         let checker = Checker::of(shown.queue)?;
         checker.reports.catch_up()?;
+        // An error after the call would leave a mapping that nobody can undo, so it comes before.
+        let maps = shown.call.contains("Map");
+        if shown.blocks && maps {
+            let mut clock = checker.order.of_queue(shown.queue);
+            waits.iter().for_each(|event| clock.join(&checker.order.of_event(event)));
+            checker.reports.deliver(&clock)?;
+        }
         let (event, ticket) = checker.enqueue(shown, waits, next)?;
         checker.order.enqueued(&ticket, &event);
         // Staging waits for its turn with a marker, and would drop an error.
         if shown.blocks && !matches!(shown.work, Work::Marker) {
             checker.order.learn(&ticket.clock);
-            checker.reports.deliver(&ticket.clock)?;
+            if !maps {
+                checker.reports.deliver(&ticket.clock)?;
+            }
         }
         Ok(event)
     }

@@ -4,6 +4,7 @@
 //! knows to have ended. That is a vector clock. In doubt it assumes more order than there is, such as
 //! within an out-of-order queue, since that can only miss a fault and never invent one.
 
+use std::mem;
 use std::sync::Mutex;
 
 use crate::error::Result;
@@ -12,7 +13,7 @@ use crate::handle::{CommandQueue, Event};
 use crate::sys::{Map, lock};
 
 /// How many events keep their own clock. An older one counts as the last of its queue.
-const MAX_EVENTS: usize = 4096;
+const MAX_EVENTS: usize = 1024;
 
 /// Names a command: the address of its queue, and a number that rises.
 #[derive(Clone, Copy, PartialEq)]
@@ -62,8 +63,8 @@ struct State {
     commands: u64,
     host: Clock,
     queues: Map<Clock>,
-    /// By address. A new event takes over the entry of a released one.
-    events: Map<(Stamp, Clock)>,
+    /// By address, which no other event can get while this one is held.
+    events: Map<(Event, Clock)>,
     /// User events that may be unset, each with a command that waits on it.
     gates: Vec<(Event, Stamp)>,
     /// Whether there has been a command of which we don't know what it uses or follows.
@@ -100,12 +101,12 @@ impl Order {
     }
 
     pub fn enqueued(&self, ticket: &Ticket, event: &Event) {
-        let (events, address) = (&mut lock(&self.0).events, event.as_ptr().addr());
-        if events.entries().len() == MAX_EVENTS {
-            *events = Map::new();
-        }
-        events.remove(address);
-        events.get_or_insert_with(address, || (ticket.stamp, ticket.clock.clone()));
+        let Ok(held) = event.try_clone() else { return };
+        let mut state = lock(&self.0);
+        let is_full = state.events.entries().len() == MAX_EVENTS;
+        let _released_unlocked = is_full.then(|| mem::take(&mut state.events));
+        state.events.get_or_insert_with(event.as_ptr().addr(), || (held, ticket.clock.clone()));
+        drop(state);
     }
 
     /// The host knows that these commands have ended.
@@ -121,8 +122,8 @@ impl Order {
         let queue = event.queue_address().unwrap_or(0);
         let state = lock(&self.0);
         match state.events.get(event.as_ptr().addr()) {
-            Some((stamp, clock)) if stamp.queue == queue => clock.clone(),
-            _ => state.queues.get(queue).cloned().unwrap_or_default(),
+            Some((_, clock)) => clock.clone(),
+            None => state.queues.get(queue).cloned().unwrap_or_default(),
         }
     }
 }

@@ -7,6 +7,7 @@ use super::Culprit;
 use super::guard::GUARD_BYTES;
 use super::history::{Changed, Suspicion};
 use super::order::{Clock, Stamp};
+use super::shadow::Shadow;
 use super::tools::Tools;
 use crate::error::{Error, Result};
 use crate::handle::{Event, Mem};
@@ -30,6 +31,8 @@ pub(super) struct Launched {
     pub tools: Arc<Tools>,
     pub notes: Mem,
     pub watched: Vec<Watched>,
+    /// They must outlive their commands.
+    pub _shadows: Vec<Arc<Shadow>>,
 }
 
 /// Memory that has guard zones during a launch.
@@ -96,7 +99,7 @@ impl Reports {
             texts.extend(awaited.covers(*stamp).then(|| text.clone()));
             !awaited.covers(*stamp)
         });
-        if texts.is_empty() { Ok(()) } else { Err(Error::Finding(texts.join("\n"))) }
+        if texts.is_empty() { Ok(()) } else { Err(Error::finding(texts.join("\n"))) }
     }
 
     /// Looks at the launches that have run, and at those that a finding about `awaited` depends on.

@@ -79,7 +79,7 @@ pub(super) fn check(
         };
         if let Some(misfit) = meaning.and_then(|meaning| argument.misfit(meaning)) {
             let param = launch.kernel.describe(argument.index);
-            return Err(Error::Finding(format!("{param} {misfit} ({})", launch.culprit.place())));
+            return Err(Error::finding(format!("{param} {misfit} ({})", launch.culprit.place())));
         }
     }
     Ok(())

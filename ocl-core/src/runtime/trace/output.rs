@@ -3,14 +3,14 @@
 use std::cell::Cell;
 use std::ffi::OsStr;
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{PathBuf, is_separator};
 use std::time::Duration;
 use std::{fmt, process, thread};
 
 use super::chrome::{Chrome, Group, Lane, Lanes, Span};
 use super::file::TraceFile;
 use super::table::{Table, Total};
-use crate::error::Result;
+use crate::error::{Error, Result};
 
 /// This much text is written even if the host never waits.
 const BATCH_BYTES: usize = 32 << 10;
@@ -37,9 +37,14 @@ impl Output {
         let mut chrome = Chrome::begin();
         let host = chrome.group("host");
         let path = match value.to_str() {
-            Some("table" | "1") => {
+            Some("table") => {
                 let sink = Sink::Tables { device: Vec::new(), host: Vec::new() };
                 return Ok(Output { chrome, host, sink });
+            }
+            Some(word) if !word.contains(|c| c == '.' || is_separator(c)) => {
+                let problem =
+                    format!("it is `table`, `0` or a path such as `trace.json`, not `{word}`");
+                return Err(Error::invalid("OCL_TRACE", problem));
             }
             Some(text) => PathBuf::from(text.replace("%p", &process::id().to_string())),
             None => PathBuf::from(value),

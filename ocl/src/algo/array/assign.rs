@@ -36,7 +36,7 @@ impl<T: Element> Array<T> {
 macro_rules! compound {
     ($($method:ident: $operator:tt),*) => {
         impl<T: Number> Array<T> {$(
-            #[doc = concat!("[Assigns](Self::assign) `self ", stringify!($operator), " values`.")]
+            #[doc = concat!("[Assigns](Self::assign) `self ", stringify!($operator), " values`, and fails as that does.")]
             pub fn $method<'a>(&self, values: impl Into<Expr<'a, T>>) -> Result<()> {
                 let (call, result) = (concat!("Array::", stringify!($method)), expr(self) $operator values);
                 assign(call, result.stored(), self.operand(), &self.layout)

@@ -29,6 +29,9 @@ impl<T: Element> Array<T> {
     }
 
     /// An array of zeros, or of `false`.
+    ///
+    /// # Errors
+    /// If there are over 16 axes or too many elements, and as [any algorithm](crate::algo#errors).
     pub fn zeros(queue: &Queue, shape: impl AsRef<[usize]>) -> Result<Array<T>> {
         Array::create("Array::zeros", queue, shape.as_ref(), |launcher, out| {
             launcher.fill(out.mem, T::Stored::default(), out.len)
@@ -36,6 +39,9 @@ impl<T: Element> Array<T> {
     }
 
     /// An array whose elements are all `value`.
+    ///
+    /// # Errors
+    /// If there are over 16 axes or too many elements, and as [any algorithm](crate::algo#errors).
     pub fn full(queue: &Queue, shape: impl AsRef<[usize]>, value: T) -> Result<Array<T>> {
         Array::create("Array::full", queue, shape.as_ref(), |launcher, out| {
             launcher.fill(out.mem, T::to_stored(&[value])[0], out.len)
@@ -104,6 +110,9 @@ impl<T: Number> Array<T> {
 
     /// The numbers of [`algo::uniform`](crate::algo::uniform): floats in [0, 1), or integers of the
     /// type's whole range.
+    ///
+    /// # Errors
+    /// If there are over 16 axes or too many elements, and as [any algorithm](crate::algo#errors).
     pub fn uniform(queue: &Queue, shape: impl AsRef<[usize]>, seed: u64) -> Result<Array<T>> {
         Array::create("Array::uniform", queue, shape.as_ref(), |launcher, out| {
             random::write(launcher, out, random::uniform_draw::<T>(), seed)
@@ -113,6 +122,9 @@ impl<T: Number> Array<T> {
 
 impl<T: Float> Array<T> {
     /// `len` evenly spaced numbers. The first is `start`, and if there are more, the last is `end`.
+    ///
+    /// # Errors
+    /// If there are too many elements, and as [any algorithm](crate::algo#errors).
     pub fn linspace(queue: &Queue, start: T, end: T, len: usize) -> Result<Array<T>> {
         let step = if len > 1 { (real(end) - real(start)) / (len - 1) as f64 } else { 0.0 };
         let step = Expr::<T>::of(Graph::real(T::C_TYPE, step));
@@ -125,6 +137,9 @@ impl<T: Float> Array<T> {
 
     /// The numbers of [`algo::normal`](crate::algo::normal): their mean is 0, and their standard
     /// deviation 1.
+    ///
+    /// # Errors
+    /// If there are over 16 axes or too many elements, and as [any algorithm](crate::algo#errors).
     pub fn normal(queue: &Queue, shape: impl AsRef<[usize]>, seed: u64) -> Result<Array<T>> {
         Array::create("Array::normal", queue, shape.as_ref(), |launcher, out| {
             random::write(launcher, out, random::NORMAL_DRAW, seed)

@@ -105,11 +105,17 @@ impl<T: Element> Array<T> {
     }
 
     /// A contiguous copy.
+    ///
+    /// # Errors
+    /// As [any algorithm](crate::algo#errors).
     pub fn to_array(&self) -> Result<Array<T>> {
         expr(self).evaluate("Array::to_array")
     }
 
     /// Reads the elements in row-major order, and blocks until they are there.
+    ///
+    /// # Errors
+    /// As [any algorithm](crate::algo#errors).
     pub fn to_vec(&self) -> Result<Vec<T>> {
         const CALL: &str = "Array::to_vec";
         let graph = expr(self).stored();
@@ -210,6 +216,9 @@ impl<T: Number> Array<T> {
 
     /// The whole buffer that this is a view of, for code that takes the [`offset`](Self::offset) and
     /// the [`strides`](Self::strides) too.
+    ///
+    /// # Errors
+    /// Only if the driver fails.
     pub fn storage(&self) -> Result<Buffer<T>> {
         Buffer::from_core(self.mem.clone(), Some(self.queue.clone()))
     }

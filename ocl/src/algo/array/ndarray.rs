@@ -25,6 +25,9 @@ impl<T: Element> Array<T> {
     }
 
     /// Reads the array, and blocks until it is there.
+    ///
+    /// # Errors
+    /// As [`to_vec`](Self::to_vec).
     pub fn to_ndarray(&self) -> Result<ArrayD<T>> {
         ArrayD::from_shape_vec(self.shape(), self.to_vec()?)
             .map_err(|error| Error::invalid("Array::to_ndarray", error))

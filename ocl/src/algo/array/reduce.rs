@@ -30,11 +30,17 @@ macro_rules! methods {
     ([$($generic:tt)*] $t:ty: $($(#[$doc:meta])* $all:ident, $along:ident -> $result:ty = $kind:ident;)*) => {
         impl<$($generic)*> Expr<'_, $t> {$(
             $(#[$doc])*
+            ///
+            /// # Errors
+            /// As [any algorithm](crate::algo#errors).
             pub fn $all(self) -> Result<Array<$result>> {
                 run(stringify!($all), Kind::$kind, self.graph, None)
             }
 
             #[doc = concat!("As [`", stringify!($all), "`](Self::", stringify!($all), "), but for each line of elements along an axis.")]
+            ///
+            /// # Errors
+            /// If there is no such axis, and as the form over all elements.
             pub fn $along(self, axis: usize) -> Result<Array<$result>> {
                 run(stringify!($along), Kind::$kind, self.graph, Some(axis))
             }
@@ -42,11 +48,17 @@ macro_rules! methods {
 
         impl<$($generic)*> Array<$t> {$(
             $(#[$doc])*
+            ///
+            /// # Errors
+            /// As [any algorithm](crate::algo#errors).
             pub fn $all(&self) -> Result<Array<$result>> {
                 expr(self).$all()
             }
 
             #[doc = concat!("As [`", stringify!($all), "`](Self::", stringify!($all), "), but for each line of elements along an axis.")]
+            ///
+            /// # Errors
+            /// If there is no such axis, and as the form over all elements.
             pub fn $along(&self, axis: usize) -> Result<Array<$result>> {
                 expr(self).$along(axis)
             }

@@ -49,8 +49,8 @@ impl<'a> Arg<'a> {
             Arg::Stride(stride) if has_longs => set(ArgVal::scalar(&(stride as i64))),
             Arg::Stride(stride) => set(ArgVal::scalar(&(stride as i32))),
             Arg::Value(value) => set(value.as_arg()),
-            // SAFETY: the bytes outlive the call.
             Arg::Bytes(bytes) => {
+                // SAFETY: the bytes outlive the call.
                 set(unsafe { ArgVal::from_raw(bytes.len(), bytes.as_ptr().cast(), false) })
             }
         }

@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::future::poll_fn;
+use std::mem::ManuallyDrop;
 use std::panic::{self, AssertUnwindSafe};
 use std::rc::Rc;
 use std::sync::{Arc, Mutex};
@@ -55,7 +56,8 @@ impl<'c> Job<'c> {
 
     /// Asks for events. An [`Event`] gets the last command's, which ends after all others. An
     /// [`EventList`](crate::EventList), such as that of
-    /// [`Profile::events`](crate::profile::Profile::events), gets each command's.
+    /// [`Profile::events`](crate::profile::Profile::events), gets each command's. They are there once the job
+    /// has ended well: for [`run_async`](Self::run_async), when its future has.
     pub fn enew<'e: 'c>(self, enew: impl Into<ClNullEventPtrEnum<'e>>) -> Job<'c> {
         Job { enew: enew.into(), ..self }
     }
@@ -148,7 +150,11 @@ pub(super) struct Settings {
     events: RefCell<Vec<Event>>,
 }
 
-thread_local!(static CURRENT: RefCell<Option<Rc<Settings>>> = const { RefCell::new(None) });
+thread_local! {
+    /// It has no destructor, so another thread-local's can still run a job.
+    static CURRENT: ManuallyDrop<RefCell<Option<Rc<Settings>>>> =
+        const { ManuallyDrop::new(RefCell::new(None)) };
+}
 
 /// Makes the outer job the current one again, also after a panic.
 struct Outer(Option<Rc<Settings>>);
@@ -156,7 +162,7 @@ struct Outer(Option<Rc<Settings>>);
 impl Drop for Outer {
     #[inline]
     fn drop(&mut self) {
-        CURRENT.set(self.0.take());
+        drop(CURRENT.with(|current| current.replace(self.0.take())));
     }
 }
 
@@ -164,13 +170,12 @@ impl Settings {
     /// Those of the job that this thread is running.
     #[inline]
     pub fn current() -> Option<Rc<Settings>> {
-        // Another thread-local's destructor may call an algorithm.
-        CURRENT.try_with(|current| current.borrow().clone()).ok()?
+        CURRENT.with(|current| current.borrow().clone())
     }
 
     fn run<R>(self, work: impl FnOnce() -> Result<R>) -> Result<(R, Vec<Event>)> {
         let settings = Rc::new(self);
-        let outer = Outer(CURRENT.replace(Some(settings.clone())));
+        let outer = Outer(CURRENT.with(|current| current.replace(Some(settings.clone()))));
         let result = work()?;
         Ok((result, settings.finish(outer.0.as_deref())?))
     }
@@ -185,8 +190,22 @@ impl Settings {
         let events = self.events.take();
         if let Some(outer) = outer.filter(|outer| outer.wants_last) {
             events.iter().for_each(|event| outer.keep(event.clone()));
+            if outer.queue.as_core() != self.queue.as_core() {
+                outer.follow(&self.queue, events.last())?;
+            }
         }
         Ok(events)
+    }
+
+    /// Makes the job's last event one that also ends after `event`, which is of another queue.
+    #[inline]
+    fn follow(&self, queue: &Queue, event: Option<&Event>) -> Result<()> {
+        if queue.context_ptr()? != self.queue.context_ptr()? {
+            event.map_or(Ok(()), Event::wait)?;
+        } else {
+            self.queue.enqueue_barrier(event)?;
+        }
+        self.queue.enqueue_marker(None::<()>).map(|marker| self.keep(marker))
     }
 
     /// Enqueues one of the job's commands.
@@ -194,7 +213,7 @@ impl Settings {
     pub fn enqueue(&self, command: &mut dyn FnMut(At) -> Result<()>) -> Result<()> {
         // Behind an event that has already failed, a command may never end, or may run after all.
         for event in &self.waits {
-            event.is_complete()?;
+            core::__private::peek(event)?;
         }
         let (queue, mut event) = (self.queue.as_core(), core::Event::null());
         command(At {

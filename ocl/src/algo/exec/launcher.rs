@@ -66,7 +66,7 @@ impl<'q> Launcher<'q> {
         if let Err(OutOfMemory | OutOfResources | CommandFailed) =
             result.as_ref().map_err(Error::kind)
         {
-            state.memory.trim(0);
+            state.release_memory();
         }
         result
     }
@@ -79,7 +79,7 @@ impl<'q> Launcher<'q> {
         state: &'q DeviceState,
     ) -> Result<Self> {
         let core = queue.as_core();
-        let (context, scratch) = (core.context_and_device()?.0, Scratch::new(&state.memory, core));
+        let (context, scratch) = (core.context_and_device()?.0, Scratch::new(&state.scratch, core));
         let out_of_order =
             core.properties()?.contains(CommandQueueProperties::OUT_OF_ORDER_EXEC_MODE_ENABLE);
         Ok(Launcher { call, queue, job, context, state, out_of_order, has_waited: false, scratch })
@@ -175,7 +175,7 @@ impl<'q> Launcher<'q> {
     #[inline]
     pub fn allocate(&self, ty: Scalar, len: usize) -> Result<Mem> {
         self.check_len(len, u64::MAX)?;
-        Ok(self.state.memory.lend(self.call, self.queue, len, ty.size_bytes())?)
+        Ok(self.state.results.lend(self.call, self.queue, len, ty.size_bytes())?)
     }
 
     /// Room for `len` elements that is this call's alone, with arbitrary contents.

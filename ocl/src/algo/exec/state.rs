@@ -13,12 +13,12 @@ use crate::{Context, Result};
 /// that are alive are unharmed.
 ///
 /// They keep their working memory, which for a sort is about as much as it sorted, and the memory of
-/// dropped results. For each device, that is at most a quarter of its memory. It is also freed when
+/// dropped results. For each device, either is at most a quarter of its memory. It is also freed when
 /// the driver reports that a buffer or a command of the context has run out of memory.
 #[inline]
 pub fn release_scratch(context: &Context) {
     let states = lock(&context.as_core().local::<States>().0).clone();
-    states.iter().for_each(|state| state.memory.trim(0));
+    states.iter().for_each(|state| state.release_memory());
 }
 
 #[derive(Default)]
@@ -28,7 +28,10 @@ struct States(Mutex<Vec<Arc<DeviceState>>>);
 pub(super) struct DeviceState {
     pub capabilities: Capabilities,
     pub programs: Programs,
-    pub memory: Arc<Recycler>,
+    /// A result may be lent while its last owner's commands are pending, and the program can then write
+    /// it from another queue. Kernels trust their scratch memory, so the two never mix.
+    pub results: Arc<Recycler>,
+    pub scratch: Arc<Recycler>,
 }
 
 impl DeviceState {
@@ -44,10 +47,21 @@ impl DeviceState {
         if let Some(known) = states.iter().find(|state| state.capabilities.device == device) {
             return Ok(known.clone());
         }
-        let (programs, memory) = (Programs::default(), Recycler::new(queue)?);
-        let state = Arc::new(DeviceState { capabilities: ask(device)?, programs, memory });
+        let (results, scratch) = (Recycler::new(queue)?, Recycler::new(queue)?);
+        let state = Arc::new(DeviceState {
+            capabilities: ask(device)?,
+            programs: Programs::default(),
+            results,
+            scratch,
+        });
         states.push(state.clone());
         Ok(state)
+    }
+
+    #[inline]
+    pub fn release_memory(&self) {
+        self.results.trim(0);
+        self.scratch.trim(0);
     }
 }
 

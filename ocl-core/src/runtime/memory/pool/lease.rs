@@ -87,6 +87,8 @@ impl Drop for Lease {
         for pending in self.usage.used_by.take() {
             block.markers.push(match pending {
                 Pending::Queue(queue) if queue.activity().is_idle() => continue,
+                // A marker would wait for a staged transfer, and dropping must not.
+                Pending::Queue(queue) if queue.activity().is_claimed() => return,
                 Pending::Queue(queue) => match Marker::enqueue(&queue) {
                     Ok(marker) => marker,
                     Err(_) => return,

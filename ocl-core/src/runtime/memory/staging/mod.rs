@@ -186,6 +186,11 @@ fn stage<T>(
     )?;
     let Some(count) = stager.lanes_for(mode, size_bytes) else { return Ok(false) };
 
+    if !is_read {
+        // Layers hear of it only afterwards, by when another thread may have used the buffer.
+        buffer.assume_contents();
+    }
+
     // If this fails, the plain call reports why.
     let wait_for_turn = || {
         let mut turn = Event::null();

@@ -76,6 +76,9 @@ pub fn sum_by_key<'a, K: Number, V: Number>(
 }
 
 /// As [`sum_by_key`], but the least value of each run. NaN is ignored, unless there is nothing else.
+///
+/// # Errors
+/// As [`sum_by_key`].
 pub fn min_by_key<'a, K: Number, V: Number>(
     keys: impl Into<Expr<'a, K>>,
     values: impl Into<Expr<'a, V>>,
@@ -84,6 +87,9 @@ pub fn min_by_key<'a, K: Number, V: Number>(
 }
 
 /// As [`min_by_key`], but the greatest value.
+///
+/// # Errors
+/// As [`sum_by_key`].
 pub fn max_by_key<'a, K: Number, V: Number>(
     keys: impl Into<Expr<'a, K>>,
     values: impl Into<Expr<'a, V>>,

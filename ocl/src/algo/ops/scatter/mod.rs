@@ -78,7 +78,7 @@ pub fn scatter_add<'a, T: Number, I: Integer>(
     })
 }
 
-/// How often each of the numbers `0..len` occurs among the `bins`. Other numbers are left out.
+/// How often each of the numbers `0..len` occurs among the `indices`. Other numbers are left out.
 ///
 /// To count floats, compute their bins in the expression, or find them with
 /// [`searchsorted`](crate::algo::searchsorted).
@@ -95,8 +95,11 @@ pub fn scatter_add<'a, T: Number, I: Integer>(
 /// # Errors
 /// If `len` is 0, if there are over `u32::MAX` elements to count, and as
 /// [any algorithm](crate::algo#errors).
-pub fn histogram<'a, I: Integer>(bins: impl Into<Expr<'a, I>>, len: usize) -> Result<Buffer<u32>> {
-    count(bins.into().graph, len)
+pub fn histogram<'a, I: Integer>(
+    indices: impl Into<Expr<'a, I>>,
+    len: usize,
+) -> Result<Buffer<u32>> {
+    count(indices.into().graph, len)
 }
 
 #[inline]
@@ -124,6 +127,8 @@ fn run(
 ) -> Result<()> {
     let input = Input::filtered(call, &values, &indices)?;
     Launcher::run(call, &[out], &input.buffers, |launcher| {
+        // Nothing else bounds the work of a huge broadcast, since nothing is allocated for it.
+        launcher.check_len(input.len, 1 << 36)?;
         input.buffers.iter().try_for_each(|buffer| out.check_disjoint(call, buffer))?;
         algorithm(launcher, &input, out)
     })

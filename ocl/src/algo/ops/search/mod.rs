@@ -50,6 +50,9 @@ pub fn searchsorted<'a, T: Number>(
 }
 
 /// As [`searchsorted`], but counts the equal elements too, and so gives the last place.
+///
+/// # Errors
+/// As [`searchsorted`].
 pub fn searchsorted_right<'a, T: Number>(
     sorted: impl Into<Expr<'a, T>>,
     values: impl Into<Expr<'a, T>>,
