@@ -13,10 +13,14 @@ kernel void poison(global uchar *memory, const uint size, const uint word) {
     for (uint byte = 4 * k; byte < min(4 * k + 4, size); byte++) memory[byte] = word >> byte % 4 * 8;
 }
 
-// Fills the zones, and copies the memory to `snapshot` unless that is null.
-kernel void enter(global uchar *block, const uint start, const uint size, const uint pattern,
-                  global uint *snapshot) {
+// `snapshot` and `original` may be null. This memory's notes begin at `first`.
+#define PARAMS global uchar *block, const uint start, const uint size, const uint pattern, \
+    global uint *snapshot, global uchar *original, global uint *notes, const uint first
+
+// Fills the zones, takes the snapshot, and clears the notes.
+kernel void enter(PARAMS) {
     const uint k = get_global_id(0);
+    if (k < 5) notes[first + k] = UINT_MAX;
     if (k < GUARD) BEFORE(k) = pattern, PAST(k) = pattern;
     if (snapshot && k < size / 4) snapshot[k] = WORDS[k];
     if (snapshot && k < size % 4) SNAPSHOT[size - 1 - k] = block[start + size - 1 - k];
@@ -27,8 +31,7 @@ kernel void enter(global uchar *block, const uint start, const uint size, const 
 
 // Notes the nearest and the farthest byte that changed in each zone, and the first in the memory. Only
 // the changed bytes go back to the `original`, so a command that runs meanwhile loses none of its own.
-kernel void leave(global uchar *block, const uint start, const uint size, const uint pattern,
-                  global uint *snapshot, global uchar *original, global uint *notes, const uint first) {
+kernel void leave(PARAMS) {
     const uint k = get_global_id(0);
     if (k < GUARD && BEFORE(k) != pattern) {
         NOTE(0, k);

@@ -11,7 +11,7 @@ use super::history;
 use super::order::Ticket;
 use super::plan::{Guarded, plan};
 use super::reports::{Launched, NOTES};
-use super::shadow::Spares;
+use super::shadow::{Shadow, Spares};
 use super::tools::{self, Tools};
 use super::{Checker, Culprit, types};
 use crate::api::kernel::Memory;
@@ -19,7 +19,7 @@ use crate::api::{ArgVal, Kernel, create_kernel};
 use crate::driver::cl;
 use crate::error::Result;
 use crate::handle::layer::Enqueue;
-use crate::handle::{CommandQueue, Event};
+use crate::handle::{CommandQueue, Event, Mem};
 use crate::sys::MapToVec;
 use crate::tables::CommandQueueProperties;
 
@@ -39,12 +39,20 @@ pub(super) struct Lane {
 struct Kernels {
     tools: Arc<Tools>,
     poison: Kernel,
-    enter: Kernel,
-    leave: Kernel,
+    /// By [`Step`]. Pointers have kernels of their own: behind a user event, NVIDIA's driver fails a
+    /// launch whose pointer has meanwhile been replaced by a buffer.
+    for_buffers: [Kernel; 2],
+    for_pointers: [Kernel; 2],
     group: usize,
     is_in_order: bool,
     /// It varies the poison, so that a copy of one buffer's is a change to another.
     poisonings: u8,
+}
+
+#[derive(Clone, Copy)]
+enum Step {
+    Enter,
+    Leave,
 }
 
 pub(super) struct Launch<'a> {
@@ -62,75 +70,64 @@ impl Kernels {
             group = kernel.work_group_size(device)?.clamp(1, group);
             Ok(kernel)
         };
-        let (poison, enter, leave) = (kernel("poison")?, kernel("enter")?, kernel("leave")?);
+        let (poison, for_buffers) = (kernel("poison")?, [kernel("enter")?, kernel("leave")?]);
+        let for_pointers = [kernel("enter")?, kernel("leave")?];
         let is_in_order =
             !queue.properties()?.contains(CommandQueueProperties::OUT_OF_ORDER_EXEC_MODE_ENABLE);
-        Ok(Kernels { tools, poison, enter, leave, group, is_in_order, poisonings: 0 })
+        Ok(Kernels { tools, poison, for_buffers, for_pointers, group, is_in_order, poisonings: 0 })
     }
 
-    /// Readies the zones and, for a buffer, its shadow.
-    fn ready(
+    /// Copies a buffer into its shadow.
+    fn copy_in(
         &mut self,
-        spares: &mut Spares,
         queue: &CommandQueue,
-        guarded: &mut Guarded<'_>,
+        buffer: &Mem,
+        shadow: &Shadow,
+        needs_poison: bool,
         mut waits: Vec<Event>,
     ) -> Result<Event> {
-        let Memory::Buffer(buffer) = guarded.memory else {
-            return self.run(queue, &self.enter, guarded, &[], &waits);
-        };
-        let (size, raw_queue) = (guarded.watched.size_bytes, queue.as_ptr());
-        if guarded.needs_poison {
+        let (size, queue) = (buffer.buffer_len::<u8>()?, queue.as_ptr());
+        if needs_poison {
             self.poisonings = self.poisonings.wrapping_add(1);
             // As an `f32`, and twice over as an `f64`, it is NaN.
             let word = 0x7ffb_00a5 | u32::from(self.poisonings) << 8;
             let (bytes, sizes) = (size as u32, [size.div_ceil(4), self.group]);
             let args = [ArgVal::mem(buffer), ArgVal::scalar(&bytes), ArgVal::scalar(&word)];
             // SAFETY: that is the buffer's size.
-            waits = vec![unsafe { tools::launch(raw_queue, &self.poison, &args, sizes, &waits) }?];
+            waits = vec![unsafe { tools::launch(queue, &self.poison, &args, sizes, &waits) }?];
         }
-        let to = guarded.shadow.insert(spares.take(queue, size)?).block.raw();
+        let (from, to) = (buffer.raw(), shadow.block.raw());
         // SAFETY: both ranges lie within their buffers.
-        let copied = tools::enqueue(raw_queue, &waits, &mut |queue, count, list, event| unsafe {
-            cl!(clEnqueueCopyBuffer(
-                queue,
-                buffer.raw(),
-                to,
-                0,
-                GUARD_BYTES,
-                size,
-                count,
-                list,
-                event
-            ))
-        })?;
-        self.run(queue, &self.enter, guarded, &[], &[copied])
+        tools::enqueue(queue, &waits, &mut |queue, count, list, event| unsafe {
+            cl!(clEnqueueCopyBuffer(queue, from, to, 0, GUARD_BYTES, size, count, list, event))
+        })
     }
 
-    /// Launches `enter` or `leave`, whose first five parameters are the same.
+    /// `notes` has room for those of the launch's memory number `index`.
     fn run(
         &self,
+        step: Step,
         queue: &CommandQueue,
-        kernel: &Kernel,
         guarded: &Guarded<'_>,
-        further: &[ArgVal<'_>],
+        (notes, index): (&Mem, usize),
         waits: &[Event],
     ) -> Result<Event> {
-        let size = guarded.watched.size_bytes as u32;
-        let (block, start, snapshot, words) = match (&guarded.shadow, guarded.memory) {
-            (Some(shadow), _) => (
-                ArgVal::mem(&shadow.block),
-                GUARD_BYTES as u32,
-                ArgVal::mem(&shadow.snapshot),
-                size.div_ceil(4),
-            ),
-            (None, memory) => (memory.as_arg(), 0, ArgVal::mem_null(), 0),
+        let (memory, null) = (guarded.memory.as_arg(), ArgVal::mem_null);
+        let (size, first) = (guarded.watched.size_bytes as u32, (NOTES * index) as u32);
+        let (kernels, start, words, [block, snapshot, original]) = match &guarded.shadow {
+            Some(shadow) => {
+                let original = if guarded.watched.is_read_only { null() } else { memory };
+                let buffers = [ArgVal::mem(&shadow.block), ArgVal::mem(&shadow.snapshot), original];
+                (&self.for_buffers, GUARD_BYTES as u32, size.div_ceil(4), buffers)
+            }
+            None => (&self.for_pointers, 0, 0, [memory, null(), null()]),
         };
-        let [start, size, pattern] = [&start, &size, &guarded.pattern].map(ArgVal::scalar);
-        let args = [&[block, start, size, pattern, snapshot], further].concat();
+        let [start, size, pattern, first] =
+            [&start, &size, &guarded.pattern, &first].map(ArgVal::scalar);
+        let args = [block, start, size, pattern, snapshot, original, ArgVal::mem(notes), first];
         let sizes = [GUARD_BYTES.max(words as usize), self.group];
         // SAFETY: the memory has both zones, and the snapshot and the original have its size.
-        unsafe { tools::launch(queue.as_ptr(), kernel, &args, sizes, waits) }
+        unsafe { tools::launch(queue.as_ptr(), &kernels[step as usize], &args, sizes, waits) }
     }
 }
 
@@ -154,15 +151,20 @@ impl Lane {
         let suspicions = history::judge(&uses, ticket)?;
 
         let notes =
-            (!all.is_empty()).then(|| tools::blank_notes(queue, NOTES * all.len())).transpose()?;
+            (!all.is_empty()).then(|| tools::words(queue, NOTES * all.len())).transpose()?;
 
         // Each command waits for the one before, since the queue may be out of order.
         let mut chain = waits.try_map_to_vec(Event::try_clone)?;
         if matches!(self.last.status_code(), Ok(1..)) {
             chain.push(self.last.try_clone()?);
         }
-        for guarded in &mut all {
-            chain = vec![kernels.ready(&mut self.spares, queue, guarded, chain)?];
+        for (index, (guarded, notes)) in all.iter_mut().zip(notes.iter().cycle()).enumerate() {
+            if let Memory::Buffer(buffer) = guarded.memory {
+                let shadow = self.spares.take(queue, guarded.watched.size_bytes)?;
+                chain = vec![kernels.copy_in(queue, buffer, &shadow, guarded.needs_poison, chain)?];
+                guarded.shadow = Some(shadow);
+            }
+            chain = vec![kernels.run(Step::Enter, queue, guarded, (notes, index), &chain)?];
         }
         let mut views = Vec::new();
         for Guarded { indices, shadow, .. } in &all {
@@ -180,13 +182,7 @@ impl Lane {
         let mut done = ran.as_ref().unwrap_or(&chain[0]).try_clone()?;
         let (mut watched, mut shadows) = (Vec::new(), Vec::new());
         for (index, guarded) in all.into_iter().enumerate() {
-            let original = match guarded.memory {
-                Memory::Buffer(buffer) if !guarded.watched.is_read_only => ArgVal::mem(buffer),
-                _ => ArgVal::mem_null(),
-            };
-            let first = (NOTES * index) as u32;
-            let further = [original, ArgVal::mem(&notes), ArgVal::scalar(&first)];
-            done = kernels.run(queue, &kernels.leave, &guarded, &further, &[done])?;
+            done = kernels.run(Step::Leave, queue, &guarded, (&notes, index), &[done])?;
             watched.push(guarded.watched);
             shadows.extend(guarded.shadow);
         }

@@ -66,10 +66,10 @@ impl Tools {
     }
 }
 
-/// A buffer of `len` words, each `u32::MAX`.
-pub(super) fn blank_notes(queue: &CommandQueue, len: usize) -> Result<Mem> {
-    // SAFETY: the host data is copied.
-    unsafe { create_buffer(queue, MemFlags::COPY_HOST_PTR, len, Some(&vec![u32::MAX; len])) }
+/// A buffer of `len` words. It gets no contents, since NVIDIA's upload would wait for running kernels.
+pub(super) fn words(queue: &CommandQueue, len: usize) -> Result<Mem> {
+    // SAFETY: there is no host data.
+    unsafe { create_buffer::<_, u32>(queue, MemFlags::READ_WRITE, len, None) }
 }
 
 type Call<'a> =

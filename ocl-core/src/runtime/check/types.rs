@@ -109,7 +109,8 @@ fn probe(
     parts.push(CString::new(text + "}\n")?);
 
     let (context, device) = queue.context_and_device()?;
-    let (mut probe, devices) = (create_program_with_source(context, &parts)?, Some(&[device][..]));
+    let (mut probe, only) = (create_program_with_source(context, &parts)?, [device]);
+    let devices = Some(&only[..]);
     if headers.is_empty() {
         build_program(&probe, devices, &options, None, None)?;
     } else {
@@ -129,7 +130,7 @@ fn probe(
         )?;
         probe = link_program(context, devices, &CString::default(), &[&probe], None, None, None)?;
     }
-    let out = tools::blank_notes(queue, 2 * names.len())?;
+    let out = tools::words(queue, 2 * names.len())?;
     // SAFETY: it writes two words for each name.
     let words = unsafe { tools.ask(&create_kernel(&probe, "ocl_probe")?, &out) }?;
     let mut meanings = Vec::new();
