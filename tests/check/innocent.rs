@@ -135,7 +135,8 @@ fn a_buffer_is_written_through_its_image() -> Result<()> {
         .buffer_sync(x.as_core().clone())
         .dims(1)
         .build();
-    need!(image.is_ok() && !crate::common::platform_is("pocl"), "writable images of buffers");
+    let is_faulty = ["pocl", "rusticl"].into_iter().any(crate::common::platform_is);
+    need!(image.is_ok() && !is_faulty, "writable images of buffers");
     image?.write(&[1, 2, 3, 4]).enq()?;
     launch(pq.kernel_builder("bump").arg(&x), 4)?;
     assert_eq!(x.to_vec()?, [2, 3, 4, 5]);
