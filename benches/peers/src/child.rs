@@ -24,8 +24,14 @@ impl Children {
     /// Runs a child, which starts by calling [`device`](crate::device), and returns what it prints
     /// after that. It is an error if the child fails or has another device.
     pub fn run(&self, args: &[&OsStr]) -> Result<String> {
+        self.run_with(&[], args)
+    }
+
+    /// As [`Children::run`], with some environment variables set.
+    pub fn run_with(&self, variables: &[(&str, &str)], args: &[&OsStr]) -> Result<String> {
         let mut command = Command::new(env::current_exe()?);
-        let output = command.args(args).envs(self.environment.iter().cloned()).output()?;
+        command.args(args).envs(self.environment.iter().cloned()).envs(variables.iter().copied());
+        let output = command.output()?;
         if !output.status.success() {
             return Err(format!("{args:?}: {}", String::from_utf8_lossy(&output.stderr)).into());
         }

@@ -16,7 +16,9 @@ const SOURCE: &str = "
         out[get_global_id(0)] = sin(x) * exp(-x) + sqrt(x);
     }";
 const LEN: usize = 1024;
-const CONTENDERS: [&str; 5] = ["hit", "C", "ocl 0.19.7", "opencl3", "no cache"];
+/// A file with nothing but the binary that the cache has.
+const BINARY: &str = "binary";
+const CONTENDERS: [&str; 6] = ["hit", "C, from a binary", "C", "ocl 0.19.7", "opencl3", "no cache"];
 
 /// Rounds stop after this long, but there are at least three, or as many as the argument says.
 const BUDGET_SECONDS: u64 = 7;
@@ -65,6 +67,22 @@ fn sample(contender: &str, cache: &Path) -> Result<()> {
             assert_eq!(cl_sys::clBuildProgram(program, 1, &c_device, null(), None, null_mut()), 0);
             share(program)
         },
+        // SAFETY: the binary is this device's, and the handles are live.
+        "C, from a binary" => unsafe {
+            let binary = fs::read(cache.join(BINARY))?;
+            let (size, mut start) = (binary.len(), binary.as_ptr());
+            let program = cl_sys::clCreateProgramWithBinary(
+                c_context,
+                1,
+                &c_device,
+                &size,
+                &raw mut start,
+                null_mut(),
+                null_mut(),
+            );
+            assert_eq!(cl_sys::clBuildProgram(program, 1, &c_device, null(), None, null_mut()), 0);
+            share(program)
+        },
         "ocl 0.19.7" => {
             let program =
                 ocl019::Program::with_source(&context_019, &[source], None, &CString::default())?;
@@ -86,6 +104,9 @@ fn sample(contender: &str, cache: &Path) -> Result<()> {
     let ran = clocks();
 
     assert_eq!(program.cache_outcome() == CacheOutcome::Hit, contender == "hit");
+    if contender == "store" {
+        fs::write(cache.join(BINARY), &program.binaries()?[0])?;
+    }
     for (i, value) in values.into_iter().enumerate() {
         let x = i as f32 / 1024.0;
         assert!((value - (x.sin() * (-x).exp() + x.sqrt())).abs() < 1e-5, "element {i}");
@@ -129,7 +150,7 @@ fn main() -> Result<()> {
         let medians = samples.each_ref().map(|all| median(all.iter().map(|s| s[column]).collect()));
         print!("{title:<22}");
         for (name, median) in CONTENDERS.iter().zip(medians) {
-            print!(" | {name} {median:.2} ({:.1}x)", median / medians[0]);
+            print!(" | {name} {median:.2} ({:.2}x)", median / medians[0]);
         }
         println!();
     }

@@ -2,6 +2,7 @@
 
 use std::hint::black_box;
 use std::ptr::{null, null_mut};
+use std::sync::Arc;
 use std::time::Instant;
 
 use futures::executor::block_on;
@@ -110,6 +111,30 @@ fn main() -> Result<()> {
                 ),
                 ("opencl3", &mut times(SETS, |i| kernel_3.set_arg(0, &handles_3[i % 2]).unwrap())),
             ],
+        );
+        report(
+            "set the same buffer, ns",
+            ns,
+            101,
+            &mut [
+                (
+                    "C",
+                    &mut times(SETS, |_| c_set(0, size_of::<usize>(), c_buffers.as_ptr().cast())),
+                ),
+                ("this", &mut times(SETS, |_| kernel.set_arg(0, black_box(&buffers[0])).unwrap())),
+                (
+                    "ocl 0.19.7",
+                    &mut times(SETS, |_| old_kernel.set_arg(0, &old_buffers[0]).unwrap()),
+                ),
+                ("opencl3", &mut times(SETS, |_| kernel_3.set_arg(0, &handles_3[0]).unwrap())),
+            ],
+        );
+        let counted = Arc::new(());
+        report(
+            "clone and drop an Arc, ns",
+            ns,
+            101,
+            &mut [("Rust", &mut times(SETS, |_| drop(black_box(counted.clone()))))],
         );
 
         kernel.set_arg(0, &buffers[0])?;
