@@ -19,13 +19,21 @@ pub use crate::sys::locks::{Locked, lock};
 pub use crate::sys::logging::{Level, Topic};
 pub use crate::sys::slices::MapToVec;
 
+use std::any::Any;
+use std::sync::Arc;
+
 use crate::driver::{DeviceId, Gate};
 use crate::error::Result;
-use crate::handle::{Event, Mem};
+use crate::handle::{CommandQueue, Event, Mem};
 
 /// The quirks of the device's driver.
 pub fn quirks(device: DeviceId) -> Result<Quirks> {
     device.quirks()
+}
+
+/// As `Context::local`, for a queue.
+pub fn queue_local<T: Any + Default + Send + Sync>(queue: &CommandQueue) -> Arc<T> {
+    queue.attachments().get()
 }
 
 /// Waits, and says whether the driver confirms that the command has ended, well or badly.

@@ -44,11 +44,11 @@ fn the_profiler_gets_every_command() -> ocl::Result<()> {
     let sum = Job::on(&other)
         .enew(profile.events("sum"))
         .run(|| Job::on(&other).enew(&mut inner).run(|| algo::sum(&x)))?;
-    assert_eq!((sum, inner.len()), (1 << 18, 3), "two launches and a read");
+    assert!(sum == 1 << 18 && (2..=3).contains(&inner.len()), "one or two launches, and a read");
     Job::on(&other).enew(profile.event("nothing")).run(|| Ok(()))?;
     let report = profile.report()?;
     let count = |name| report.rows().iter().find(|row| row.name == name).unwrap().count;
-    assert_eq!((count("sum"), count("nothing")), (3, 1));
+    assert_eq!((count("sum"), count("nothing")), (inner.len(), 1));
     Ok(())
 }
 

@@ -62,6 +62,27 @@ fn ever_longer_inputs_at_once_on_several_queues() {
     }
 }
 
+/// On NVIDIA's GPUs they all share their queue's board, with what the earlier ones left on it.
+#[test]
+fn many_sums_and_scans_with_no_wait_between_them() {
+    need!(!is_simulated(), "a device that runs at full speed");
+    let (queue, mut rng) = (another_queue(None).unwrap(), Rng::with_seed(19));
+    let start = |value: u32| {
+        let most = 1 << rng.u32(1..20);
+        let x = Buffer::from_slice(&queue, &vec![value; rng.usize(1..most)]).unwrap();
+        (value, x, Buffer::from_slice(&queue, &[0u32]).unwrap())
+    };
+    let cases: Vec<_> = (1..100).map(start).collect();
+    for (_, x, sum) in &cases {
+        algo::sum_into(x, sum).unwrap();
+        algo::inclusive_scan_into(x, x).unwrap();
+    }
+    for (value, x, sum) in cases {
+        assert_eq!(sum.to_vec().unwrap(), [value * x.len() as u32]);
+        assert!(x.to_vec().unwrap().into_iter().eq((1..=x.len() as u32).map(|n| n * value)));
+    }
+}
+
 #[test]
 fn a_held_up_queue_keeps_its_scratch_and_delays_no_other() {
     need!(!is_simulated(), "a driver that can flush behind a user event");

@@ -52,11 +52,12 @@ fn compact_stops_at_the_end_of_a_short_output() {
 
 #[test]
 fn sort_by_key() {
-    let len = 32768 + 5;
-    check_sort_by_key(
-        &wild::<i16>(&mut Rng::with_seed(2), len),
-        &(0..len as u32).collect::<Vec<_>>(),
-    );
+    for len in [101, 32768 + 5] {
+        check_sort_by_key(
+            &wild::<i16>(&mut Rng::with_seed(2), len),
+            &(0..len as u32).collect::<Vec<_>>(),
+        );
+    }
 }
 
 #[test]

@@ -55,6 +55,13 @@ fn equal_keys_keep_their_order() {
 }
 
 #[test]
+fn an_output_may_be_the_other_input() {
+    let (keys, values) = (upload(&[30u32, 10, 20]), upload(&[0u32, 1, 2]));
+    algo::sort_by_key_into(&keys, &values, &values, &keys).unwrap();
+    assert_eq!([keys, values].map(|b| b.to_vec().unwrap()), [[1, 2, 0], [10, 20, 30]]);
+}
+
+#[test]
 fn the_into_forms_leave_their_inputs_alone() {
     let (bytes, bytes_out) = (upload(&[3i8, -1, 2]), zeros(3));
     algo::sort_into(&bytes, &bytes_out).unwrap();
@@ -79,6 +86,11 @@ fn check_permutation(len: usize) {
 fn more_tiles_than_run_at_once() {
     need!(!is_simulated(), "a device that runs at full speed");
     check_permutation(1 << 23);
+    if is_thorough() {
+        let (rng, len) = (&mut Rng::with_seed(15), 1_500_001);
+        check_sort(&wild::<i64>(rng, len));
+        check_sort_by_key(&wild::<i16>(rng, len), &wild::<u32>(rng, len));
+    }
 }
 
 #[test]

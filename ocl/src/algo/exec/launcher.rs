@@ -1,14 +1,15 @@
 //! The commands of one call of an algorithm.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
-use ocl_core::__private::{Scalar, Scratch, lock};
+use ocl_core::__private::{Scalar, Scratch, lock, queue_local};
 use ocl_core::{ArgVal, CommandQueueProperties, Context, Mem};
 
+use super::board::{self, Board};
 use super::capabilities::{Capabilities, OWN_PARAMETERS};
 use super::job::Settings;
 use super::state::DeviceState;
-use super::{Arg, Program, Source, Variant};
+use super::{Arg, Path, Program, Source, Variant};
 use crate::algo::Number;
 use crate::algo::expr::{Input, Operand};
 use crate::command::At;
@@ -140,16 +141,29 @@ impl<'q> Launcher<'q> {
     /// it can shows only after a build, so the result's `path` and `group` say how to launch it.
     #[inline]
     pub fn program(&self, source: &dyn Fn(Variant) -> Source) -> Result<Arc<Program>> {
-        let DeviceState { capabilities, programs, .. } = self.state;
-        let mut variant = capabilities.variant;
+        let mut variant = self.state.capabilities.variant;
         // Each turn asks for a smaller group, and every kernel runs in groups of 1.
         loop {
-            let program = programs.get(self.context, capabilities, &source(variant))?;
+            let program = self.built(&source(variant))?;
             if program.group <= program.max_group {
                 return Ok(program);
             }
             variant = variant.within(program.max_group);
         }
+    }
+
+    /// As [`Launcher::program`], for a shortcut that only a GPU takes, and only in its best variant.
+    #[inline]
+    pub fn gpu_program(&self, source: &dyn Fn(Variant) -> Source) -> Result<Option<Arc<Program>>> {
+        let variant = self.state.capabilities.variant;
+        let program =
+            (variant.path != Path::Cpu).then(|| self.built(&source(variant))).transpose()?;
+        Ok(program.filter(|program| program.group <= program.max_group))
+    }
+
+    #[inline]
+    fn built(&self, source: &Source) -> Result<Arc<Program>> {
+        self.state.programs.get(self.context, &self.state.capabilities, source)
     }
 
     /// As [`Launcher::program`], for kernels that read an expression.
@@ -244,6 +258,34 @@ impl<'q> Launcher<'q> {
             unsafe { ocl_core::set_kernel_arg_unchecked(kernel, index, ArgVal::mem_null()) }?;
         }
         launched
+    }
+
+    /// As [`Launcher::launch`], for a kernel whose parameters start with board.cl's.
+    ///
+    /// # Safety
+    /// As for that, given a board that has no note with the tag, and whose counter is 0. The kernel
+    /// leaves the counter so.
+    #[inline]
+    pub unsafe fn launch_with_board(
+        &mut self,
+        program: &Program,
+        name: &str,
+        groups: usize,
+        [own, input]: [&[Arg]; 2],
+    ) -> Result<()> {
+        let launch = |this: &mut Self, mem: &Mem, tag: u32| {
+            let board = [Arg::Mem(mem), Arg::uint(tag as usize)];
+            // SAFETY: the caller's contract. No other launch has the board while this one runs.
+            unsafe { this.launch(program, name, groups, &[&board, own, input]) }
+        };
+        if self.out_of_order || board::words(groups) > board::KEPT_WORDS {
+            let mem = self.zeroed(board::words(groups))?;
+            return launch(self, &mem, 1);
+        }
+        let board = queue_local::<Mutex<Board>>(self.queue);
+        let mut board = lock(&board);
+        let (mem, tag) = board.next(self.queue)?;
+        launch(self, mem, tag)
     }
 
     /// Waits for the commands so far, and returns the first element of `mem`.

@@ -3,6 +3,7 @@
 //! An algorithm does all of that through a [`Launcher`].
 
 mod arg;
+mod board;
 mod capabilities;
 mod job;
 mod launcher;

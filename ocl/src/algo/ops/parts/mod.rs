@@ -14,6 +14,7 @@ pub(super) use stored::with_two_inputs;
 use crate::algo::exec::{Source, Template};
 use crate::algo::expr::Input;
 
+pub(super) const BOARD_CL: &str = include_str!("board.cl");
 pub(super) const GROUP_SCAN_CL: &str = include_str!("group_scan.cl");
 pub(super) const LEVELS_CL: &str = include_str!("levels.cl");
 pub(super) const PACKS_CL: &str = include_str!("packs.cl");

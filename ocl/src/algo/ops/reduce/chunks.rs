@@ -12,7 +12,8 @@ use crate::algo::ops::parts::{Combine, tiled};
 
 /// The kernels `reduce_chunks` and `reduce_totals`, for each path. They need total.cl.
 pub(in crate::algo::ops) const CPU_CL: &str = include_str!("cpu.cl");
-pub(in crate::algo::ops) const GPU_CL: &str = include_str!("gpu.cl");
+pub(in crate::algo::ops) const GPU_CL: &str =
+    concat!(include_str!("chunk.cl"), include_str!("gpu.cl"));
 
 /// The elements of a tile for each work-item.
 const ITEMS: usize = 16;
@@ -53,7 +54,9 @@ impl<'a> Chunks<'a> {
             // totals, so there are never more chunks than elements in one.
             (len / (8 * units)).clamp(1 << 12, 1 << 15).max(len.isqrt()).next_multiple_of(64)
         } else {
-            len.div_ceil(32 * units).next_multiple_of(program.group * ITEMS)
+            // With a board, one group reads all the totals as they come, so fewer are better.
+            let per_unit = if program.path == Path::Nvidia { 8 } else { 32 };
+            len.div_ceil(per_unit * units).next_multiple_of(program.group * ITEMS)
         };
         let mut args = Arg::for_input(input);
         args.insert(0, Arg::Len(chunk));

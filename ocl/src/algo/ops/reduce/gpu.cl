@@ -2,17 +2,8 @@
 
 KERNEL reduce_chunks(global T *totals, const Len chunk, PARAMS) {
     local ScanRoom room;
-    const size_t end = chunk_end(chunk, len);
-    Total mine = EMPTY_TOTAL;
-    for (size_t tile = get_group_id(0) * chunk; tile < end; tile += TILE) {
-        T values[ROWS][PACK];
-        load_tile(values, tile, IDENTITY, ARGS);
-        T part = IDENTITY;
-        EACH_ROW EACH_LANE part = COMBINE(part, values[row][lane]);
-        add_to_total(&mine, part);
-    }
     T sum;
-    group_scan(mine.value, &sum, &room);
+    group_scan(share_total(chunk, ARGS), &sum, &room);
     if (get_local_id(0) == 0) totals[get_group_id(0)] = sum;
 }
 

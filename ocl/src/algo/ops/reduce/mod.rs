@@ -7,8 +7,8 @@ pub(super) use chunks::{CPU_CL, Chunks, GPU_CL};
 use ocl_core::Mem;
 
 use super::axis::{self, Reduction};
-use super::parts::{Combine, GROUP_SCAN_CL, TILE_CL, TOTAL_CL, narrowing};
-use crate::algo::exec::{Launcher, Path, Template};
+use super::parts::{BOARD_CL, Combine, GROUP_SCAN_CL, TILE_CL, TOTAL_CL, WARP_CL, narrowing};
+use crate::algo::exec::{Arg, Launcher, Path, Template, Variant};
 use crate::algo::expr::{Graph, Input, OPERATORS_CL, Operand, VALUE_CL};
 use crate::algo::{Expr, Number, expr};
 use crate::error::ensure;
@@ -24,6 +24,20 @@ static GPU: Template = Template {
     path: Path::Gpu,
     files: &[OPERATORS_CL, VALUE_CL, TILE_CL, GROUP_SCAN_CL, TOTAL_CL, GPU_CL],
     kernels: KERNELS,
+};
+static NVIDIA: Template = Template {
+    path: Path::Nvidia,
+    files: &[
+        OPERATORS_CL,
+        VALUE_CL,
+        TILE_CL,
+        TOTAL_CL,
+        WARP_CL,
+        BOARD_CL,
+        include_str!("chunk.cl"),
+        include_str!("nvidia.cl"),
+    ],
+    kernels: &["reduce_once"],
 };
 
 /// The sum of a buffer or an expression. Integers wrap: [`cast`](Expr::cast) them for a wider sum.
@@ -140,8 +154,18 @@ pub(super) fn reduce(
     input: &Input,
     out: &Mem,
 ) -> Result<()> {
-    let source = |variant| Chunks::source(variant, &CPU, &GPU, combine, input);
+    let source = |variant: Variant| {
+        let gpu = if variant.path == Path::Nvidia { &NVIDIA } else { &GPU };
+        Chunks::source(variant, &CPU, gpu, combine, input)
+    };
     let chunks = Chunks::new(launcher, input, launcher.program_reading(input, &source)?);
+    if chunks.program.path == Path::Nvidia {
+        let groups = chunks.count + usize::from(chunks.count > 1);
+        let args = [&[Arg::Mem(out)][..], &chunks.args];
+        // SAFETY: it reads below the input's length. One group waits, for notes that the others post
+        // whatever the input holds.
+        return unsafe { launcher.launch_with_board(&chunks.program, "reduce_once", groups, args) };
+    }
     if chunks.count == 1 {
         return chunks.write_totals(launcher, out);
     }

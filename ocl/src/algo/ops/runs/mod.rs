@@ -7,7 +7,7 @@ use ocl_core::__private::Scalar;
 
 use super::parts::{Combine, Stored};
 use super::segments;
-use super::sort::{Order, radix};
+use super::sort::{Order, Sort};
 use crate::algo::exec::Launcher;
 use crate::algo::expr::{Graph, Input};
 use crate::algo::{Expr, Number};
@@ -37,7 +37,8 @@ pub fn unique<'a, T: Number>(values: impl Into<Expr<'a, T>>) -> Result<Buffer<T>
         Runs::check_len(launcher, values.len)?;
         let values = Stored::new(launcher, &values, T::STORED_C_TYPE)?;
         let sorted = Stored::scratch(launcher, values.ty, values.len)?;
-        radix::sort(launcher, Order::ByValue, &[values.operand()], &[sorted.operand()])?;
+        let (inputs, outputs) = (&[values.operand()], &[sorted.operand()]);
+        Sort { order: Order::ByValue, inputs, outputs }.run(launcher)?;
         let runs = Runs::count(launcher, sorted)?;
         let out = launcher.output::<T>(runs.count)?;
         runs.write(launcher, out.as_core(), None)?;

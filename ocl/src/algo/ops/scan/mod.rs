@@ -1,11 +1,11 @@
 //! Running sums.
 
 use super::parts::{
-    Combine, GROUP_SCAN_CL, TILE_CL, TILE_SCAN_CL, TOTAL_CL, WARP_CL, element_wise,
+    BOARD_CL, Combine, GROUP_SCAN_CL, TILE_CL, TILE_SCAN_CL, TOTAL_CL, WARP_CL, element_wise,
     element_wise_into, narrowing, tiled,
 };
 use super::reduce::{self, Chunks};
-use crate::algo::exec::{Arg, Launcher, Path, Program, Template};
+use crate::algo::exec::{Arg, Launcher, Path, Template};
 use crate::algo::expr::{Input, OPERATORS_CL, Operand, VALUE_CL};
 use crate::algo::{Expr, Number};
 use crate::{Buffer, Result};
@@ -44,15 +44,11 @@ static NVIDIA: Template = Template {
         GROUP_SCAN_CL,
         TILE_SCAN_CL,
         WARP_CL,
+        BOARD_CL,
         include_str!("nvidia.cl"),
     ],
     kernels: &["scan_once"],
 };
-
-/// The elements of a tile for each work-item, in nvidia.cl.
-const ITEMS: usize = 32;
-/// The 64-bit words from one tile's status to the next, in nvidia.cl.
-const STRIDE: usize = 4;
 
 /// The running sums of a buffer or an expression, each including its own element.
 ///
@@ -116,19 +112,22 @@ pub(super) fn exclusive(launcher: &mut Launcher, input: &Input, out: Operand) ->
 /// `out` is as long as `input`, which is not empty.
 #[inline]
 fn scan(launcher: &mut Launcher, input: &Input, out: Operand, inclusive: bool) -> Result<()> {
+    // The elements of a tile for each work-item, in nvidia.cl.
+    let items = if out.ty.size_bytes() <= 4 { 32 } else { 16 };
     let program = launcher.program_reading(input, &|variant| {
-        // Looking back would add floats in an order that depends on timing, and a 64-bit sum
-        // doesn't fit in one word with its flag.
-        if variant.path == Path::Nvidia && out.ty.is_integer() && out.ty.size_bytes() <= 4 {
-            let source = tiled(&NVIDIA, variant.group, input, ITEMS).define("STRIDE", STRIDE);
-            return Combine::Add.define(out.ty, source);
+        if variant.path == Path::Nvidia {
+            return Combine::Add.define(out.ty, tiled(&NVIDIA, variant.group, input, items));
         }
         let cpu = if out.ty.is_integer() { &CPU } else { &CPU_FLOAT };
         Chunks::source(variant, cpu, &GPU, Combine::Add, input)
     })?;
     let first_args = [Arg::Mem(out.mem), Arg::uint(inclusive.into())];
     if program.path == Path::Nvidia {
-        return in_one_pass(launcher, &program, input, first_args);
+        let tiles = input.len.div_ceil(program.group * items);
+        let args = [&first_args[..], &Arg::for_input(input)];
+        // SAFETY: tickets are below `tiles`, and a group waits only for notes that running groups post
+        // whatever the input holds.
+        return unsafe { launcher.launch_with_board(&program, "scan_once", tiles, args) };
     }
     let chunks = Chunks::new(launcher, input, program);
     // The first chunk reads no totals.
@@ -136,19 +135,4 @@ fn scan(launcher: &mut Launcher, input: &Input, out: Operand, inclusive: bool) -
     let args = [&first_args[..], &[Arg::Mem(&totals)], &chunks.args];
     // SAFETY: it reads the totals of earlier groups, and other buffers below `input.len`.
     unsafe { launcher.launch(&chunks.program, "scan_chunks", chunks.count, &args) }
-}
-
-#[inline]
-fn in_one_pass(
-    launcher: &mut Launcher,
-    program: &Program,
-    input: &Input,
-    first_args: [Arg; 2],
-) -> Result<()> {
-    let tiles = input.len.div_ceil(program.group * ITEMS);
-    let state = launcher.zeroed((1 + tiles) * STRIDE * 2)?;
-    let args = [&first_args[..], &[Arg::Mem(&state)], &Arg::for_input(input)];
-    // SAFETY: `state` is this call's alone and starts as zeros, so tickets are below `tiles`, and a
-    // group waits only for statuses that running groups publish whatever the input holds.
-    unsafe { launcher.launch(program, "scan_once", tiles, &args) }
 }

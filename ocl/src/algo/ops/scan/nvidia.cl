@@ -1,42 +1,44 @@
-// A scan in one pass, by decoupled look-back, for integers of up to 32 bits.
+// A scan in one pass, in which each tile learns from the board what the earlier ones add up to.
+//
+// The sums form a tree. Level 0 has each tile's, and each higher level that of 32 sums below it. So
+// at each level a tile needs at most 31, and one warp takes each level. The order of the additions
+// doesn't depend on timing, so floats give the same result on every run.
 
-// A tile's status is zero, then a flag above a 32-bit sum. Statuses lie STRIDE words apart, so
-// that no two share a memory sector.
-#define OWN_SUM (1ul << 32)
-#define RUNNING_SUM (2ul << 32)
+#define LEVELS (GROUP / 32)
 
-// Publishes a tile's `total` and returns the sum of all earlier tiles. One warp calls it.
-uint look_back(global ulong *status, const int tile, const uint total) {
-    if (LANE == 0) publish64(status + tile * STRIDE, OWN_SUM | total);
-    uint carry = 0, finished = 0;
-    // Neighbours publish at about this moment, and polling them too soon slows them down.
-    __asm__ volatile("nanosleep.u32 400;");
-    for (int other = tile - 1 - LANE; !finished; other -= 32) {
-        ulong seen;
-        do seen = other < 0 ? RUNNING_SUM : observe64(status + other * STRIDE);
-        while (ballot(seen == 0));
-        finished = ballot(seen >= RUNNING_SUM);
-        // Lanes beyond the nearest running sum are already counted in it.
-        const bool counts = (finished & ((1u << LANE) - 1)) == 0;
-        carry += from_lane(warp_scan(counts ? (uint)seen : 0), 31);
-    }
-    if (LANE == 0) publish64(status + tile * STRIDE, RUNNING_SUM | (carry + total));
-    return carry;
+// A sum is posted by the last of its tiles. Above level 0 it takes a spare note near that tile's.
+global ulong *sum_at(global ulong *board, const uint level, const size_t index) {
+    return note_at(board, ((index + 1) << 5 * level) - 1 - level, level > 0);
 }
 
-// `state` starts as zeros: the ticket counter, then a status for each work-group.
-KERNEL scan_once(global T *out, const uint inclusive, global ulong *state, PARAMS) {
+// What the sums of one level add to a tile, whose own sum is `total`.
+T look_back(BOARD_PARAMS, const size_t tile, const uint level, const T total) {
+    const size_t index = tile >> 5 * level;
+    const uint place = index % 32;
+    const bool is_last = (tile + 1) % (32ul << 5 * level) == 0;
+    if (level == 0 && LANE == 0) post(sum_at(board, 0, tile), tag, total);
+    if (index == 0) return IDENTITY;
+    const bool is_wanted = LANE < place || (is_last && level > 0);
+    const T sum = await_note(sum_at(board, level, index - place + LANE), tag, is_wanted);
+    const T before = warp_total(LANE < place ? sum : IDENTITY), own = level > 0 ? sum : total;
+    if (is_last && LANE == 31) post(sum_at(board, level + 1, index / 32), tag, COMBINE(before, own));
+    return before;
+}
+
+KERNEL scan_once(BOARD_PARAMS, global T *out, const uint inclusive, PARAMS) {
     local TileRoom room;
-    local uint ticket, carry;
-    const size_t tile = take_ticket((global uint *)state, &ticket);
+    local uint ticket;
+    local T carries[LEVELS];
+    const size_t tile = take_ticket((global uint *)board, &ticket);
     T values[ROWS][PACK], before[ROWS];
     load_tile(values, tile * TILE, IDENTITY, ARGS);
     const T total = scan_packs(values, before, &room);
-    if (get_local_id(0) < 32) {
-        const uint sum = look_back(state + STRIDE, tile, total);
-        if (LANE == 0) carry = sum;
-    }
+    const uint level = get_local_id(0) / 32;
+    const T part = look_back(board, tag, tile, level, total);
+    if (LANE == 0) carries[level] = part;
     SYNC();
+    T carry = IDENTITY;
+    UNROLL for (uint k = 0; k < LEVELS; k++) carry = COMBINE(carry, carries[k]);
     finish_scan(values, before, carry, inclusive);
     store_tile(values, tile * TILE, out, len);
 }

@@ -1,9 +1,9 @@
-// A stable radix sort, a byte at a time from the lowest. It follows order.cl. The host defines:
+// What the sorts share. It follows order.cl. The host defines:
 //   VAL          an unsigned integer as wide as a value, if there are values
 //   WORD         the widest of KEY, VAL and uint
 //   ITEMS        the keys for each work-item
-// Each pass counts digits and then moves keys. Should the keys change in between, the counts are
-// wrong, so every store checks its position.
+// The radix sorts take a byte at a time, from the lowest: a pass counts digits and then moves keys.
+// Should the keys change in between, the counts are wrong, so every store checks its position.
 
 #define DIGITS 256
 // The keys for each work-group.

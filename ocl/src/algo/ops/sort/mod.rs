@@ -1,9 +1,12 @@
 //! Sorting, with or without values.
 
 mod order;
-pub(super) mod radix;
+mod radix;
+mod rank;
+mod task;
 
 pub(super) use order::{ORDER_CL, Order};
+pub(super) use task::Sort;
 
 use ocl_core::__private::Scalar;
 
@@ -12,6 +15,8 @@ use crate::algo::exec::Launcher;
 use crate::algo::expr::{Graph, Input, Operand};
 use crate::algo::{Expr, Number, index};
 use crate::{Buffer, Result};
+
+const DIGITS_CL: &str = include_str!("digits.cl");
 
 /// Sorts a buffer of up to `u32::MAX` elements in ascending order, floats as by
 /// [`total_cmp`](f32::total_cmp).
@@ -102,7 +107,8 @@ fn sorted_positions(keys: Graph, ty: Scalar) -> Result<Buffer<u32>> {
         let sorted = Stored::scratch(launcher, ty, keys.len)?;
         let order = Operand::from(&out);
         super::map::map(launcher, &positions, order)?;
-        radix::sort(launcher, Order::Total, &[keys.operand(), order], &[sorted.operand(), order])?;
+        let (inputs, outputs) = (&[keys.operand(), order], &[sorted.operand(), order]);
+        Sort { order: Order::Total, inputs, outputs }.run(launcher)?;
         Ok(out)
     })
 }
@@ -124,11 +130,9 @@ fn run(call: &'static str, inputs: &[Operand], outputs: &[Operand]) -> Result<()
                 input.ty
             })?;
         }
-        // Only the first pass reads the inputs, and it writes elsewhere, so they may overlap
-        // anything.
         if let [keys_out, values_out] = outputs {
             keys_out.check_disjoint(call, values_out)?;
         }
-        radix::sort(launcher, Order::Total, inputs, outputs)
+        Sort { order: Order::Total, inputs, outputs }.run(launcher)
     })
 }

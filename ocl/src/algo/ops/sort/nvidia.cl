@@ -51,20 +51,21 @@ KERNEL count_all_digits(global Pass *passes, global uint *tables, const uint len
     EACH_PASS atomic_add(&passes[pass].counts[id], counts[pass][id]);
 }
 
+// The lanes that have this lane's value of one bit of the digit.
+#define AGREEING(lanes, bit) \
+    "and.b32 " lanes ", %1, " bit "; setp.ne.u32 p, " lanes ", 0;" \
+    "vote.sync.ballot.b32 " lanes ", p, -1; @!p not.b32 " lanes ", " lanes ";"
+// A three-way AND, which the compiler doesn't find by itself.
+#define KEEP_AGREEING(low, high) AGREEING("a", low) AGREEING("b", high) "lop3.b32 %0, %0, a, b, 0x80;"
+
 // The lanes whose digit equals this one's. With `match.any` instead, the sort takes twice as long.
+// As one statement, it compiles much faster.
 uint lanes_with(const uint digit) {
-    uint same[8];
-    UNROLL for (uint bit = 0; bit < 8; bit++) {
-        __asm__ volatile("{ .reg .pred p; and.b32 %0, %1, %2; setp.ne.u32 p, %0, 0;"
-                         "  vote.sync.ballot.b32 %0, p, -1; @!p not.b32 %0, %0; }"
-                         : "=r"(same[bit]) : "r"(digit), "r"(1 << bit));
-    }
-    uint peers = same[0] & same[1];
-    UNROLL for (uint bit = 2; bit < 8; bit += 2) {
-        // A three-way AND, which the compiler doesn't find by itself.
-        __asm__("lop3.b32 %0, %0, %1, %2, 0x80;"
-                : "+r"(peers) : "r"(same[bit]), "r"(same[bit + 1]));
-    }
+    uint peers;
+    __asm__ volatile("{ .reg .pred p; .reg .b32 a, b;" AGREEING("a", "1") AGREEING("b", "2")
+                     "and.b32 %0, a, b;" KEEP_AGREEING("4", "8") KEEP_AGREEING("16", "32")
+                     KEEP_AGREEING("64", "128") "}"
+                     : "=&r"(peers) : "r"(digit));
     return peers;
 }
 

@@ -3,15 +3,13 @@
 use ocl_core::__private::Scalar;
 use ocl_core::Mem;
 
-use super::{ORDER_CL, Order};
+use super::{DIGITS_CL, ORDER_CL, Sort};
 use crate::Result;
-use crate::algo::element::unsigned;
 use crate::algo::exec::{Arg, Launcher, Path, Program, Source, Template, Variant};
 use crate::algo::expr::{Graph, Input, OPERATORS_CL, Operand};
 use crate::algo::ops::parts::{Combine, GROUP_SCAN_CL, WARP_CL};
 use crate::algo::ops::scan;
 
-const DIGITS_CL: &str = include_str!("digits.cl");
 const KERNELS: &[&str] = &["count_digits", "move_keys"];
 static CPU: Template = Template {
     path: Path::Cpu,
@@ -31,52 +29,42 @@ static NVIDIA: Template = Template {
 
 /// The values of a byte.
 const DIGITS: usize = 256;
+/// With up to this many keys for each compute unit, large tiles would leave units idle.
+const SHORT_PER_UNIT: usize = 1 << 13;
 
-/// Each slice has the keys, then any values. All are of one length, which fits a `u32`.
 #[inline]
-pub(in crate::algo::ops) fn sort(
-    launcher: &mut Launcher,
-    order: Order,
-    inputs: &[Operand],
-    outputs: &[Operand],
-) -> Result<()> {
-    let spares = inputs.iter().map(|input| launcher.scratch(input.ty, input.len));
-    let sort = Sort { order, inputs, outputs, spares: spares.collect::<Result<_>>()? };
-    let program = launcher.program(&|variant| sort.source(variant))?;
+pub(super) fn sort(launcher: &mut Launcher, sort: &Sort) -> Result<()> {
+    let is_short = sort.len() <= SHORT_PER_UNIT * launcher.compute_units();
+    let radix = Radix { sort, spares: sort.spares(launcher)?, is_short };
+    let program = launcher.program(&|variant| radix.source(variant))?;
     match program.path {
-        Path::Nvidia => sort.by_looking_back(launcher, &program)?,
-        Path::Cpu | Path::Gpu => sort.by_counting(launcher, &program)?,
+        Path::Nvidia => radix.by_looking_back(launcher, &program)?,
+        Path::Cpu | Path::Gpu => radix.by_counting(launcher, &program)?,
     }
-    if sort.passes() % 2 == 1 {
-        for (spare, out) in sort.spares.iter().zip(outputs) {
+    if radix.passes() % 2 == 1 {
+        for (spare, out) in radix.spares.iter().zip(sort.outputs) {
             launcher.copy(spare, out.mem, out.size_bytes())?;
         }
     }
     Ok(())
 }
 
-/// The buffers of a sort, all of one length. Passes write to the spares and the outputs in turn.
-struct Sort<'a> {
-    order: Order,
-    inputs: &'a [Operand<'a>],
-    outputs: &'a [Operand<'a>],
+/// Passes write to the spares and the outputs in turn. Only the first reads the inputs.
+struct Radix<'a> {
+    sort: &'a Sort<'a>,
     spares: Vec<Mem>,
+    is_short: bool,
 }
 
-impl Sort<'_> {
+impl Radix<'_> {
     fn passes(&self) -> usize {
-        self.inputs[0].ty.size_bytes()
-    }
-
-    /// The size of digits.cl's `WORD`.
-    fn word_bytes(&self) -> usize {
-        self.inputs.iter().map(|input| input.ty.size_bytes()).fold(4, usize::max)
+        self.sort.inputs[0].ty.size_bytes()
     }
 
     /// Where a pass writes the keys and where it reads them, then the same for any values.
     #[inline]
     fn route(&self, pass: usize) -> Vec<Arg<'_>> {
-        let buffers = self.inputs.iter().zip(self.outputs).zip(&self.spares);
+        let buffers = self.sort.inputs.iter().zip(self.sort.outputs).zip(&self.spares);
         let pairs = buffers.flat_map(|((input, out), spare)| match pass {
             0 => [spare, input.mem],
             _ if pass % 2 == 1 => [out.mem, spare],
@@ -89,41 +77,37 @@ impl Sort<'_> {
     fn items(&self, path: Path) -> usize {
         match path {
             Path::Cpu => 1 << 15,
-            Path::Gpu => 64 / self.word_bytes(),
+            Path::Gpu => 64 / self.sort.word_bytes(),
+            Path::Nvidia if self.is_short => 16,
             // As much as local memory and registers hold: longer runs of each digit write faster.
-            Path::Nvidia if self.inputs.len() == 1 => 144 / self.word_bytes(),
-            Path::Nvidia => 128 / self.word_bytes(),
+            Path::Nvidia if self.sort.inputs.len() == 1 => 144 / self.sort.word_bytes(),
+            Path::Nvidia => 128 / self.sort.word_bytes(),
         }
     }
 
     #[inline]
     fn source(&self, Variant { path, group }: Variant) -> Source {
-        let keys = self.inputs[0];
         let start = |template: &'static Template, group| {
             Source::new(template, group).define("ITEMS", self.items(template.path))
         };
         let source = match path {
             Path::Cpu => start(&CPU, 1),
             // A status word of the look-back has 30 bits for a position.
-            Path::Nvidia if keys.len < 1 << 30 => start(&NVIDIA, group),
+            Path::Nvidia if self.sort.len() < 1 << 30 => start(&NVIDIA, group),
             _ => Combine::Add.define(Scalar::Uint, start(&GPU, group).define("T", "uint")),
         };
-        let source = self.order.define(keys.ty, source).define("WORD", unsigned(self.word_bytes()));
-        match self.inputs.get(1) {
-            Some(values) => source.define("VAL", unsigned(values.ty.size_bytes())),
-            None => source,
-        }
+        self.sort.define(source)
     }
 
     /// How many work-groups it takes to move the keys.
     fn groups(&self, program: &Program) -> usize {
-        self.inputs[0].len.div_ceil(program.group * self.items(program.path))
+        self.sort.len().div_ceil(program.group * self.items(program.path))
     }
 
     /// Each pass counts every chunk's digits, scans the counts, and moves the keys.
     #[inline]
     fn by_counting(&self, launcher: &mut Launcher, program: &Program) -> Result<()> {
-        let (len, groups) = (self.inputs[0].len, self.groups(program));
+        let (len, groups) = (self.sort.len(), self.groups(program));
         let mem = launcher.scratch(Scalar::Uint, groups * DIGITS)?;
         let table = Operand::new(&mem, Scalar::Uint, groups * DIGITS);
         let counts = Graph::buffer(table);
@@ -144,13 +128,13 @@ impl Sort<'_> {
     /// One launch counts all digits, and each pass is one more.
     #[inline]
     fn by_looking_back(&self, launcher: &mut Launcher, program: &Program) -> Result<()> {
-        let (len, tiles) = (self.inputs[0].len, self.groups(program));
+        let (len, tiles) = (self.sort.len(), self.groups(program));
         let tables = launcher.scratch(Scalar::Uint, 2 * tiles * DIGITS)?;
         let passes = launcher.zeroed(self.passes() * (DIGITS + 1))?;
         let args = [Arg::Mem(&passes), Arg::Mem(&tables), Arg::uint(len)];
 
         let groups = tiles.min(4 * launcher.compute_units());
-        let keys = [Arg::Mem(self.inputs[0].mem)];
+        let keys = [Arg::Mem(self.sort.inputs[0].mem)];
         // SAFETY: it reads keys below `len`, and clears the first table.
         unsafe { launcher.launch(program, "count_all_digits", groups, &[&args, &keys]) }?;
         for pass in 0..self.passes() {
