@@ -119,3 +119,24 @@ fn it_works_on_opencl_1_0() {
         Ok(())
     });
 }
+
+#[test]
+fn a_pooled_buffer_that_replaces_an_ordinary_argument_is_followed_to_its_queue() {
+    run(|mock| {
+        let pq = ProQue::builder().src(SOURCE).dims(4).build()?;
+        let pool = Pool::new(&Queue::new(pq.context(), pq.device(), None)?)?;
+        let (plain, pooled) = (pq.create_buffer::<i32>()?, pool.buffer::<i32>(4)?);
+        let kernel = pq.kernel_builder("add").arg(&plain).arg(1).build()?;
+        kernel.set_arg(0, &plain)?;
+        kernel.set_arg(0, &pooled)?;
+        mock.hold();
+        // SAFETY: the mock runs no kernel code.
+        unsafe { kernel.enq()? };
+        drop(pooled);
+        assert_eq!(pool.stats().lent_bytes, 256, "the kernel keeps it");
+        kernel.set_arg(0, &plain)?;
+        assert_eq!((pool.stats().lent_bytes, mock.pending()), (0, 2), "the launch and a marker");
+        mock.resume();
+        Ok(())
+    });
+}

@@ -201,3 +201,34 @@ fn a_kernels_own_local_arrays_must_fit() -> Result<()> {
     assert_err(unsafe { kernel.enq() }, &["`greedy`", &len.to_string()]);
     Ok(())
 }
+
+/// A buffer like the last one takes a shortcut past the checks.
+#[test]
+fn each_buffer_in_a_row_is_judged_and_reaches_the_kernel() -> Result<()> {
+    let (pq, other) = (pro_que(SOURCE, 1), pro_que(SOURCE, 1));
+    let kernel = typed(&pq).arg(Float3::zero()).build()?;
+    let (reals, foreign) =
+        ([pq.create_buffer::<f32>()?, pq.create_buffer()?], other.create_buffer::<f32>()?);
+    let (mut rng, mut bound) = (fastrand::Rng::with_seed(1), 0);
+    kernel.set_arg(1, &reals[bound])?;
+    for count in 1..200 {
+        match rng.usize(..6) {
+            2 => assert_err(kernel.set_arg(1, &foreign), &["different contexts"]),
+            3 => {
+                assert_err(kernel.set_arg(1, &reals[bound].view_as::<i32>()?), &["buffer of `i32`"])
+            }
+            4 => kernel
+                .set_arg(1, None::<&Buffer<f32>>)
+                .and_then(|()| kernel.set_arg(1, &reals[bound]))?,
+            turn => {
+                bound = turn % 2;
+                kernel.set_arg(1, &reals[bound])?;
+            }
+        }
+        kernel.set_arg(2, count)?;
+        // SAFETY: it writes one element of `real`, and ignores `big`.
+        unsafe { kernel.enq()? };
+        assert_eq!(reals[bound].to_vec()?, [count as f32]);
+    }
+    Ok(())
+}

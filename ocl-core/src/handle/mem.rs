@@ -169,6 +169,14 @@ impl Mem {
         !self.0.state.starts_blank.load(Relaxed) || self.is_exposed()
     }
 
+    /// Whether it is known, without asking the driver, to be a buffer in the context of `other`.
+    #[inline]
+    pub(crate) fn is_buffer_beside(&self, other: &Mem) -> bool {
+        let facts = self.0.state.facts.get().zip(other.0.state.facts.get());
+        matches!(self.0.state.layout.get(), Some(Layout::Buffer { .. }))
+            && facts.is_some_and(|(own, its)| Arc::ptr_eq(own, its))
+    }
+
     #[inline]
     pub(crate) fn is_pooled(&self) -> bool {
         self.0.state.usage.is_some()

@@ -2,10 +2,11 @@
 
 use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
+use std::mem;
+use std::ptr::{self, NonNull};
 use std::sync::Arc;
-use std::{mem, ptr};
 
-use super::arg::{ArgVal, DevicePointer, Element, Value};
+use super::arg::{ArgVal, DevicePointer, Element, HANDLE_BYTES, Value};
 use super::param::{KernelParam, Kind, Verdict, stored_bytes};
 use super::{Kernel, Signature};
 use crate::driver::cl;
@@ -20,11 +21,31 @@ pub(super) struct Slot {
     /// The type and size of the value that the driver has, if that is the slot's whole state.
     /// Another such value needs no check and no bookkeeping.
     plain: Cell<Option<(Option<PrmType>, usize)>>,
+    /// Likewise, the buffer that is bound, if it passed the checks for a pointer.
+    buffer: Cell<Option<Checked>>,
     /// The type of the last argument or of its elements, unless that was set unchecked.
     pub element: Cell<Option<&'static Element>>,
     pub bound: RefCell<Bound>,
     /// An argument that the driver hasn't been given, and whether a launch may give it.
     waiting: RefCell<Option<(ArgVal<'static>, Verdict)>>,
+}
+
+/// The addresses of a buffer's shared state and of its elements' description. The slot keeps the
+/// buffer alive, so no other has that address.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Checked {
+    buffer: NonNull<()>,
+    element: *const Element,
+}
+
+impl Checked {
+    #[inline(always)]
+    fn of(buffer: &Mem, element: Option<&'static Element>) -> Checked {
+        Checked {
+            buffer: NonNull::from(&*buffer.0).cast(),
+            element: element.map_or(ptr::null(), ptr::from_ref),
+        }
+    }
 }
 
 /// What the driver has. It keeps no reference of its own to an argument.
@@ -49,10 +70,17 @@ impl Slot {
         Slot {
             kind,
             plain: Cell::new(None),
+            buffer: Cell::new(None),
             element: Cell::new(None),
             bound: RefCell::default(),
             waiting: RefCell::default(),
         }
+    }
+
+    #[inline]
+    pub fn forget_checks(&self) {
+        self.plain.set(None);
+        self.buffer.set(None);
     }
 
     pub fn local_bytes(&self) -> Option<u64> {
@@ -73,18 +101,52 @@ impl Slot {
 #[inline(always)]
 #[doc(alias = "clSetKernelArg")]
 pub fn set_kernel_arg(kernel: &Kernel, index: u32, arg_val: ArgVal<'_>) -> Result<()> {
-    if let Value::Bytes(Cow::Borrowed(bytes)) = arg_val.value {
-        let slot = kernel.signature.get().and_then(|known| known.slots.get(index as usize));
-        if slot.is_some_and(|slot| slot.plain.get() == Some((arg_val.cl_type(), bytes.len()))) {
-            // It owns nothing, but its destructor would still be called.
+    let slot = kernel.signature.get().and_then(|known| known.slots.get(index as usize));
+    // These own nothing, but their destructor would still be called.
+    match (slot, &arg_val.value) {
+        (Some(slot), &Value::Bytes(Cow::Borrowed(bytes)))
+            if slot.plain.get() == Some((arg_val.cl_type(), bytes.len())) =>
+        {
             mem::forget(arg_val);
             // SAFETY: a value of this type and size has passed the checks for this parameter.
-            return unsafe {
-                cl!(clSetKernelArg(kernel.ptr, index, bytes.len(), bytes.as_ptr().cast()))
-            };
+            unsafe { cl!(clSetKernelArg(kernel.ptr, index, bytes.len(), bytes.as_ptr().cast())) }
+        }
+        (Some(slot), &Value::Mem(Cow::Borrowed(buffer))) => {
+            let element = arg_val.element;
+            mem::forget(arg_val);
+            if slot.buffer.get() != Some(Checked::of(buffer, element)) {
+                return set_buffer(kernel, index, slot, buffer, element);
+            }
+            // SAFETY: it has passed the checks for this parameter.
+            unsafe { kernel.pass_buffer(index, buffer) }
+        }
+        _ => check_and_set(kernel, index, arg_val),
+    }
+}
+
+/// A buffer like the last one needs no check.
+#[inline]
+fn set_buffer(
+    kernel: &Kernel,
+    index: u32,
+    slot: &Slot,
+    new: &Mem,
+    element: Option<&'static Element>,
+) -> Result<()> {
+    let checked = Checked::of(new, element);
+    if slot.buffer.get().is_some_and(|old| old.element == checked.element) {
+        if let Bound::Mem(old) = &mut *slot.bound.borrow_mut() {
+            if new.is_buffer_beside(old) {
+                // SAFETY: the checks would say of it what they said of the old one.
+                unsafe { kernel.pass_buffer(index, new) }?;
+                slot.buffer.set(Some(checked));
+                kernel.needs_care.set(kernel.needs_care.get() | new.is_pooled());
+                *old = new.clone();
+                return Ok(());
+            }
         }
     }
-    check_and_set(kernel, index, arg_val)
+    check_and_set(kernel, index, ArgVal { value: Value::Mem(Cow::Borrowed(new)), element })
 }
 
 fn check_and_set(kernel: &Kernel, index: u32, arg: ArgVal<'_>) -> Result<()> {
@@ -100,6 +162,9 @@ fn check_and_set(kernel: &Kernel, index: u32, arg: ArgVal<'_>) -> Result<()> {
                 && slot.kind != Kind::Unchecked
             {
                 kernel.warn_if_suspect(index, &arg);
+            }
+            if let (Value::Mem(buffer), Kind::Pointer(_)) = (&arg.value, slot.kind) {
+                slot.buffer.set(Some(Checked::of(buffer, element)));
             }
         }
         Verdict::Refuse => return Err(kernel.mismatch(index, slot.kind, arg)),
@@ -155,7 +220,7 @@ impl Kernel {
     #[inline(always)]
     unsafe fn bind(&self, index: u32, slot: &Slot, arg: &ArgVal<'_>) -> Result<()> {
         const CALL: &str = "clSetKernelArg";
-        slot.plain.set(None);
+        slot.forget_checks();
         let (size, value) = arg.as_raw();
         // SAFETY: the caller's contract; `value` is null or `size` bytes.
         let set = || unsafe { cl!(clSetKernelArg(self.ptr, index, size, value)) };
@@ -168,11 +233,8 @@ impl Kernel {
             Value::Mem(mem) => {
                 self.ensure_same_context(CALL, &**mem)?;
                 set().detail(explain)?;
-                let mut bound = slot.bound.borrow_mut();
-                if !matches!(&*bound, Bound::Mem(old) if Arc::ptr_eq(&old.0, &mem.0)) {
-                    *bound = Bound::Mem(Mem::clone(mem));
-                    self.needs_care.set(self.needs_care.get() || mem.is_pooled());
-                }
+                slot.bound.replace(Bound::Mem(Mem::clone(mem)));
+                self.needs_care.set(self.needs_care.get() || mem.is_pooled());
             }
             // SAFETY: the caller's contract.
             _ => unsafe { self.bind_rare(index, slot, arg) }?,
@@ -181,6 +243,16 @@ impl Kernel {
             slot.waiting.take();
         }
         Ok(())
+    }
+
+    /// # Safety
+    /// The parameter is a pointer, and the buffer is of the kernel's context.
+    #[inline(always)]
+    unsafe fn pass_buffer(&self, index: u32, buffer: &Mem) -> Result<()> {
+        let handle = ptr::from_ref(&buffer.0.ptr).cast();
+        // SAFETY: the caller's contract.
+        unsafe { cl!(clSetKernelArg(self.ptr, index, HANDLE_BYTES, handle)) }
+            .or_else(|error| Err(error).detail(|| self.describe(index)))
     }
 
     /// # Safety
@@ -229,7 +301,7 @@ impl Kernel {
     }
 
     pub(super) fn hold(&self, slot: &Slot, arg: ArgVal<'_>, verdict: Verdict) {
-        slot.plain.set(None);
+        slot.forget_checks();
         slot.waiting.replace(Some((arg.into_owned(), verdict)));
         self.needs_care.set(true);
     }

@@ -149,6 +149,7 @@ impl Kernel {
     /// Lets go of the arguments' memory. Each must be set again before the next launch.
     pub(crate) fn forget_memory(&self) {
         for slot in self.signature.get().iter().flat_map(|signature| &signature.slots) {
+            slot.forget_checks();
             slot.bound.replace(Bound::Plain);
         }
     }
