@@ -35,7 +35,7 @@ fn main() -> Result<()> {
     let filters: Vec<_> = env::args().skip(1).collect();
     let pq =
         ProQue::builder().device(peers::device()?).src("kernel void idle() {}").dims(1).build()?;
-    let (queue, idle) = (pq.queue(), pq.kernel_builder("idle").build()?);
+    let (queue, idle) = (pq.queue(), pq.kernel_builder("idle").local_work_size(1).build()?);
     for log2 in 10..=26 {
         let row = |name: &str, prepare: Step, work: Step| -> ocl::Result<()> {
             if filters.is_empty() || filters.iter().any(|part| name.contains(part)) {

@@ -24,8 +24,6 @@ const MIN_LANES: usize = 4;
 /// Less wouldn't fill the lanes.
 const MIN_BYTES: usize = MIN_LANES * LANE_BYTES;
 const _: () = assert!(MIN_BYTES >= mapped_ranges::MIN_BYTES);
-/// Less stays in the host's cache, from which the driver's own copy is as fast.
-const MIN_AUTO_BYTES: usize = 32 << 20;
 /// Pinning a byte takes about as long as staging saves on this many.
 const REPAYMENT: u64 = 8;
 
@@ -36,7 +34,7 @@ const REPAYMENT: u64 = 8;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Staging {
-    /// Where it wins: from 32 MiB up, on a discrete device, with six cores or more, once such
+    /// Where it wins: from 8 MiB up, on a discrete device, with six cores or more, once such
     /// transfers add up to 64 MiB.
     #[default]
     Auto,
@@ -90,9 +88,6 @@ impl Stager {
         let useful = (size_bytes / LANE_BYTES).min(threads().clamp(MIN_LANES, MAX_LANES));
         if mode == Staging::Always {
             return Some(useful);
-        }
-        if size_bytes < MIN_AUTO_BYTES {
-            return None;
         }
         let offered = self.offered.fetch_add(size_bytes as u64, Relaxed) + size_bytes as u64;
         let earned = offered / (REPAYMENT * LANE_BYTES as u64);
@@ -244,7 +239,7 @@ mod tests {
     fn lanes_are_pinned_as_transfers_repay_them() {
         let stager = Stager::default();
         let lanes = |mib: usize| stager.lanes_for(Staging::Auto, mib << 20);
-        assert_eq!([31, 31, 31, 32, 32].map(lanes), [None, None, None, None, Some(MIN_LANES)]);
+        assert_eq!([8, 16, 32, 8].map(lanes), [None, None, None, Some(MIN_LANES)]);
         assert_eq!(lanes(1024), Some(threads().clamp(MIN_LANES, MAX_LANES)));
     }
 }
