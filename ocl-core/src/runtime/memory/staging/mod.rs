@@ -1,5 +1,6 @@
 //! Decides which blocking transfers go through pinned chunks, and gives them their place in a queue.
 
+mod copy;
 mod pipeline;
 mod workers;
 

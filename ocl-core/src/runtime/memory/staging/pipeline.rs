@@ -6,6 +6,7 @@ use std::mem;
 use std::ptr::{self, null};
 use std::sync::{Mutex, RwLock};
 
+use super::copy::past_the_cache;
 use super::workers::Workers;
 use crate::driver::cl;
 use crate::error::Result;
@@ -18,6 +19,8 @@ const CHUNK_BYTES: usize = 1 << 20;
 pub(super) const LANE_BYTES: usize = 2 * CHUNK_BYTES;
 /// With more, the bus is the limit.
 pub(super) const MAX_LANES: usize = 12;
+/// A shorter write finds its lanes out of the cache, and bringing them in would take a third of its time.
+const WARM_BYTES: usize = 64 << 20;
 
 /// Memory and threads, made as they are needed.
 #[derive(Default)]
@@ -68,6 +71,7 @@ pub(super) struct Pipeline<'a> {
     context: &'a Context,
     queue: &'a CommandQueue,
     mem: cl_mem,
+    is_short: bool,
     /// The part of the slice that no lane has taken, and its offset in the buffer.
     rest: Mutex<Option<(usize, Host<'a>)>>,
     /// Shared by the lanes that have taken a chunk and not yet enqueued it.
@@ -94,6 +98,7 @@ impl<'a> Pipeline<'a> {
             context,
             queue,
             mem,
+            is_short: host.bytes().len() < WARM_BYTES,
             rest: Mutex::new(Some((start, host))),
             launching: RwLock::new(()),
             direct: Mutex::default(),
@@ -189,6 +194,7 @@ impl<'a> Pipeline<'a> {
         // SAFETY: a chunk fits in the half, which nothing else uses until the command has ended.
         unsafe {
             match chunk {
+                Host::From(source) if self.is_short => past_the_cache(source, half.start),
                 Host::From(source) => half.start.copy_from_nonoverlapping(source.as_ptr(), size),
                 Host::Into(destination) => half.destination = Some(destination),
             }
