@@ -182,6 +182,7 @@ impl Drop for CompleteOnDrop {
 impl Future for Event {
     type Output = Result<()>;
 
+    #[inline]
     fn poll(self: Pin<&mut Self>, cx: &mut task::Context<'_>) -> Poll<Result<()>> {
         Pin::new(&mut &*self).poll(cx)
     }
@@ -190,6 +191,7 @@ impl Future for Event {
 impl Future for &Event {
     type Output = Result<()>;
 
+    #[inline]
     fn poll(self: Pin<&mut Self>, cx: &mut task::Context<'_>) -> Poll<Result<()>> {
         Pin::new(&mut &self.0).poll(cx).map_err(Into::into)
     }

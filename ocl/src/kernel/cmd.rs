@@ -98,6 +98,7 @@ impl<'k> KernelCmd<'k> {
     /// # Safety
     /// As for [`enq`](Self::enq).
     #[track_caller]
+    #[inline]
     pub unsafe fn enq_async(self) -> Result<Event> {
         // SAFETY: the caller's contract.
         self.order.enq_async(|at| unsafe { self.work.launch(at, self.kernel) })

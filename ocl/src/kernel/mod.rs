@@ -190,6 +190,7 @@ impl Kernel {
     /// # Safety
     /// As for [`KernelCmd::enq`].
     #[track_caller]
+    #[inline]
     pub unsafe fn enq_async(&self) -> Result<Event> {
         // SAFETY: the caller's contract.
         unsafe { self.cmd().enq_async() }

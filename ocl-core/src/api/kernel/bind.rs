@@ -156,21 +156,29 @@ fn check_and_set(kernel: &Kernel, index: u32, arg: ArgVal<'_>) -> Result<()> {
         Verdict::Set => {
             // SAFETY: the argument is of the parameter's kind, or can't be taken for a handle.
             unsafe { kernel.bind(index, slot, &arg) }?;
-            if let Value::Bytes(bytes) = &arg.value {
-                slot.plain.set(Some((arg.cl_type(), bytes.len())));
-            } else if slot.element.get().map(ptr::from_ref) != arg.element.map(ptr::from_ref)
-                && slot.kind != Kind::Unchecked
+            let last = slot.element.replace(element);
+            match (&arg.value, slot.kind) {
+                (Value::Bytes(bytes), _) => {
+                    slot.plain.set(Some((arg.cl_type(), bytes.len())));
+                    return Ok(());
+                }
+                (Value::Mem(buffer), Kind::Pointer(_)) => {
+                    slot.buffer.set(Some(Checked::of(buffer, element)));
+                }
+                _ => {}
+            }
+            // This comes last, since the logger may set arguments too.
+            if last.map(ptr::from_ref) != element.map(ptr::from_ref) && slot.kind != Kind::Unchecked
             {
                 kernel.warn_if_suspect(index, &arg);
             }
-            if let (Value::Mem(buffer), Kind::Pointer(_)) = (&arg.value, slot.kind) {
-                slot.buffer.set(Some(Checked::of(buffer, element)));
-            }
         }
         Verdict::Refuse => return Err(kernel.mismatch(index, slot.kind, arg)),
-        verdict => kernel.hold(slot, arg, verdict),
+        verdict => {
+            kernel.hold(slot, arg, verdict);
+            slot.element.set(element);
+        }
     }
-    slot.element.set(element);
     Ok(())
 }
 

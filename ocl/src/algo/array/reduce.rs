@@ -33,6 +33,7 @@ macro_rules! methods {
             ///
             /// # Errors
             /// As [any algorithm](crate::algo#errors).
+            #[inline]
             pub fn $all(self) -> Result<Array<$result>> {
                 run(stringify!($all), Kind::$kind, self.graph, None)
             }
@@ -41,6 +42,7 @@ macro_rules! methods {
             ///
             /// # Errors
             /// If there is no such axis, and as the form over all elements.
+            #[inline]
             pub fn $along(self, axis: usize) -> Result<Array<$result>> {
                 run(stringify!($along), Kind::$kind, self.graph, Some(axis))
             }
@@ -51,6 +53,7 @@ macro_rules! methods {
             ///
             /// # Errors
             /// As [any algorithm](crate::algo#errors).
+            #[inline]
             pub fn $all(&self) -> Result<Array<$result>> {
                 expr(self).$all()
             }
@@ -59,6 +62,7 @@ macro_rules! methods {
             ///
             /// # Errors
             /// If there is no such axis, and as the form over all elements.
+            #[inline]
             pub fn $along(&self, axis: usize) -> Result<Array<$result>> {
                 expr(self).$along(axis)
             }

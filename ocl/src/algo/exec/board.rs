@@ -39,8 +39,10 @@ impl Board {
             }?,
         };
         let mem = self.mem.insert(mem);
-        if self.clearing.take().is_some_and(|event| !peek(&event).unwrap_or(false)) {
-            self.tag = 0;
+        match self.clearing.as_ref().map(peek) {
+            Some(Ok(true)) => self.clearing = None,
+            Some(Err(_)) => self.tag = 0,
+            Some(Ok(false)) | None => {}
         }
         if self.tag == 0 || self.tag == u32::MAX {
             self.tag = 0;

@@ -14,7 +14,8 @@ use crate::{Context, Result};
 ///
 /// They keep their working memory, which for a sort is about as much as it sorted, and the memory of
 /// dropped results. For each device, either is at most a quarter of its memory. It is also freed when
-/// the driver reports that a buffer or a command of the context has run out of memory.
+/// the driver reports that a buffer or a command of the context has run out of memory. On
+/// NVIDIA's GPUs, a queue that has summed or scanned also keeps 256 KiB, until it is dropped.
 #[inline]
 pub fn release_scratch(context: &Context) {
     let states = lock(&context.as_core().local::<States>().0).clone();

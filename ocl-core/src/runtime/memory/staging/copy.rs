@@ -5,10 +5,11 @@
 /// # Safety
 /// `to` has room for the bytes, and doesn't overlap them.
 pub(super) unsafe fn past_the_cache(from: &[u8], to: *mut u8) {
-    let is_possible = cfg!(target_arch = "x86_64") && to.addr() % 16 == 0;
+    let is_possible =
+        cfg!(all(target_arch = "x86_64", target_pointer_width = "64")) && to.addr() % 16 == 0;
     let (vectors, rest) = from.split_at(if is_possible { from.len() & !15 } else { 0 });
     // A loop of intrinsics would be many times slower in a debug build.
-    #[cfg(target_arch = "x86_64")]
+    #[cfg(all(target_arch = "x86_64", target_pointer_width = "64"))]
     if !vectors.is_empty() {
         // SAFETY: the index rises to 0 through whole vectors of both, and `to` is aligned.
         unsafe {
