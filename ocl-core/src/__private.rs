@@ -53,7 +53,7 @@ pub fn mem_address(mem: &Mem) -> usize {
     mem.raw().addr()
 }
 
-/// Handles to other libraries' objects, for `ocl`'s `share_raw`, whose contract they have.
+/// Handles to other libraries' objects, for `ocl`'s `from_raw_shared`, whose contract they have.
 pub mod share {
     use std::ffi::c_void;
 
@@ -63,7 +63,7 @@ pub mod share {
     macro_rules! sharing {
         ($($name:ident: $handle:ident::$share:ident;)*) => {$(
             /// # Safety
-            /// As for `share_raw`.
+            /// As for `from_raw_shared`.
             #[inline]
             pub unsafe fn $name(ptr: *mut c_void) -> Result<$handle> {
                 // SAFETY: the caller's contract.

@@ -73,9 +73,11 @@ pub fn generate(Kernels { attrs, visibility, name, kernels }: Kernels) -> Result
     let abouts = fields.iter().map(|field| format!(" The kernel `{}`.", field.unraw()));
     let creations = kernels.iter().map(creation).collect::<Result<Vec<_>>>()?;
     let methods = kernels.iter().map(|kernel| method(kernel, &visibility));
+    let attrs = attrs.iter().filter(|attr| !attr.path().is_ident("non_exhaustive"));
     Ok(quote! {
         #(#attrs)*
         #[derive(Debug)]
+        #[non_exhaustive]
         // Fields and methods don't share names, so unlike a getter a field can't clash with a kernel.
         #visibility struct #name { #(#[doc = #abouts] #visibility #fields: ::ocl::Kernel,)* }
 

@@ -258,7 +258,7 @@ fn bad_shapes_are_errors_that_show_them() -> ocl::Result<()> {
     assert_err(a.broadcast([4]), &["[2, 3]", "[4]"]);
     assert_err(a.reshape([4]), &["[2, 3]", "[4]"]);
     assert_err(concatenate(0, &[&a, &b]), &["[2, 3]", "[4]"]);
-    assert_err(concatenate::<i32>(0, &[]), &["no arrays"]);
+    assert_err(concatenate(0, &[&a; 0]), &["no arrays"]);
     assert_err(a.t().reshape([6]), &["to_array"]);
     assert_err(a.sum_axis(2), &["[2, 3] has no axis 2"]);
     assert_err(a.slice_axis(1, 1..4), &["1..4", "axis 1", "[2, 3]"]);

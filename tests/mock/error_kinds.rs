@@ -20,6 +20,7 @@ fn a_status_has_its_kind() {
             (ffi::CL_IMAGE_FORMAT_NOT_SUPPORTED, ErrorKind::Unsupported),
             (ffi::CL_INVALID_VALUE, ErrorKind::InvalidInput),
             (ffi::CL_MEM_COPY_OVERLAP, ErrorKind::InvalidInput),
+            (ffi::CL_D3D11_RESOURCE_NOT_ACQUIRED_KHR, ErrorKind::InvalidInput),
             (-9999, ErrorKind::Other),
         ] {
             mock.fail_once("clCreateBuffer", code);

@@ -30,9 +30,10 @@ fn references_balance_in_both_directions() {
 
         // SAFETY: each has the reference from above, until it is released here.
         unsafe {
-            let (context, queue) = (Context::share_raw(raw[0])?, Queue::share_raw(raw[1])?);
+            let (context, queue) =
+                (Context::from_raw_shared(raw[0])?, Queue::from_raw_shared(raw[1])?);
             let (buffer, event) =
-                (Buffer::<i32>::share_raw(&queue, raw[2])?, Event::share_raw(raw[3])?);
+                (Buffer::<i32>::from_raw_shared(&queue, raw[2])?, Event::from_raw_shared(raw[3])?);
             assert_eq!(queue.context().as_core(), context.as_core());
             assert_eq!((buffer.to_vec()?, event.is_complete()?), (vec![1, 2], true));
             drop((context, queue, buffer, event));
@@ -60,13 +61,19 @@ fn what_cannot_be_shared_is_an_error() {
             .build()?;
         // SAFETY: each handle is null or live.
         unsafe {
-            assert_err(Context::share_raw(null_mut()), &["null"]);
-            assert_err(Queue::share_raw(null_mut()), &["null"]);
-            assert_err(Event::share_raw(null_mut()), &["null"]);
-            assert_err(Buffer::<u8>::share_raw(&queue, null_mut()), &["null"]);
-            assert_err(Buffer::<u8>::share_raw(&queue, image.as_ptr()), &["not an image"]);
-            assert_err(Buffer::<u8>::share_raw(&other, buffer.as_ptr()), &["different contexts"]);
-            assert_err(Buffer::<u32>::share_raw(&queue, buffer.as_ptr()), &["3 bytes", "needs 4"]);
+            assert_err(Context::from_raw_shared(null_mut()), &["null"]);
+            assert_err(Queue::from_raw_shared(null_mut()), &["null"]);
+            assert_err(Event::from_raw_shared(null_mut()), &["null"]);
+            assert_err(Buffer::<u8>::from_raw_shared(&queue, null_mut()), &["null"]);
+            assert_err(Buffer::<u8>::from_raw_shared(&queue, image.as_ptr()), &["not an image"]);
+            assert_err(
+                Buffer::<u8>::from_raw_shared(&other, buffer.as_ptr()),
+                &["different contexts"],
+            );
+            assert_err(
+                Buffer::<u32>::from_raw_shared(&queue, buffer.as_ptr()),
+                &["3 bytes", "needs 4"],
+            );
         }
         assert_err(Event::empty().retain_raw(), &["empty"]);
         mock.fail_once("clRetainMemObject", CL_OUT_OF_RESOURCES);
@@ -89,7 +96,7 @@ fn an_event_of_a_queue_that_nobody_flushes_can_be_awaited() {
                 CL_SUCCESS
             );
             assert_eq!(mock.pending(), 1);
-            let event = Event::share_raw(marker)?;
+            let event = Event::from_raw_shared(marker)?;
             assert_eq!(mock.pending(), 0);
             block_on(event)?;
             ffi::clReleaseEvent(marker);

@@ -35,7 +35,8 @@ pub enum ErrorKind {
     Finding,
     /// A file or thread operation failed.
     Io,
-    /// Anything else: a reply that makes no sense, an unknown status, or a program's own message.
+    /// Anything else: a reply that makes no sense, an unknown status, or a program's own message. A later
+    /// release may give such an error a kind of its own, so match it with `_`.
     Other,
 }
 
@@ -85,6 +86,7 @@ fn of_status(status: Status) -> ErrorKind {
         | CL_PROFILING_INFO_NOT_AVAILABLE
         | CL_MAX_SIZE_RESTRICTION_EXCEEDED => ErrorKind::InvalidInput,
         _ if status.c_name().starts_with("CL_INVALID_") => ErrorKind::InvalidInput,
+        _ if status.c_name().ends_with("_ACQUIRED_KHR") => ErrorKind::InvalidInput,
         _ => ErrorKind::Other,
     }
 }

@@ -8,7 +8,7 @@
 //! |---|---|---|
 //! | [`as_ptr`](crate::core::Mem::as_ptr) | Borrows our object for a call | Has none |
 //! | [`retain_raw`](crate::core::Mem::retain_raw) | Keeps our object | Gains one, which it must release |
-//! | [`share_raw`](crate::Buffer::share_raw) | Made the object, and lets us use it | Stays as it is |
+//! | [`from_raw_shared`](crate::Buffer::from_raw_shared) | Made the object, and lets us use it | Stays as it is |
 //! | [`Event::from_raw`](crate::Event::from_raw) | Returned an event for us to release | Loses one, to us |
 //!
 //! ```
@@ -18,7 +18,7 @@
 //! let raw = Buffer::from_slice(&queue, &[1, 2, 3])?.retain_raw()?;
 //! // SAFETY: `raw` holds a reference, which keeps the buffer alive until it is released here.
 //! let buffer = unsafe {
-//!     let buffer = Buffer::<i32>::share_raw(&queue, raw)?;
+//!     let buffer = Buffer::<i32>::from_raw_shared(&queue, raw)?;
 //!     ffi::clReleaseMemObject(raw);
 //!     buffer
 //! };

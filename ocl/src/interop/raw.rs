@@ -15,7 +15,7 @@ impl Context {
     /// # Safety
     /// `ptr` is null or a live context.
     #[inline]
-    pub unsafe fn share_raw(ptr: cl_context) -> Result<Context> {
+    pub unsafe fn from_raw_shared(ptr: cl_context) -> Result<Context> {
         // SAFETY: the caller's contract.
         Ok(unsafe { share::context(ptr) }?.into())
     }
@@ -31,7 +31,7 @@ impl Queue {
     /// # Safety
     /// `ptr` is null or a live queue.
     #[inline]
-    pub unsafe fn share_raw(ptr: cl_command_queue) -> Result<Queue> {
+    pub unsafe fn from_raw_shared(ptr: cl_command_queue) -> Result<Queue> {
         // SAFETY: the caller's contract.
         let queue = unsafe { share::queue(ptr) }?;
         // Asked now, so that `context` and `device` can't panic.
@@ -52,8 +52,8 @@ impl<T: OclPrm> Buffer<T> {
     /// # Safety
     /// `ptr` is null or a live memory object. If it uses host memory, that is aligned for `T` and
     /// outlives every use. While the other library has it mapped, it is not used here.
-    pub unsafe fn share_raw(queue: &Queue, ptr: cl_mem) -> Result<Buffer<T>> {
-        const CALL: &str = "Buffer::share_raw";
+    pub unsafe fn from_raw_shared(queue: &Queue, ptr: cl_mem) -> Result<Buffer<T>> {
+        const CALL: &str = "Buffer::from_raw_shared";
         // SAFETY: the caller's contract.
         let buffer = Buffer::from_core(unsafe { share::mem(ptr) }?, Some(queue.clone()))?;
         ensure!(
@@ -82,7 +82,7 @@ impl Event {
     /// # Safety
     /// `ptr` is null or a live event. Unless its command has ended, its queue is live too.
     #[inline]
-    pub unsafe fn share_raw(ptr: cl_event) -> Result<Event> {
+    pub unsafe fn from_raw_shared(ptr: cl_event) -> Result<Event> {
         // SAFETY: the caller's contract.
         Ok(unsafe { share::event(ptr) }?.into())
     }

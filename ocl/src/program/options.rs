@@ -37,7 +37,6 @@ pub enum BuildOpt {
     /// Source that comes after the files.
     IncludeRawEof(String),
     /// Such source with a name, as for [`src_named`](super::ProgramBuilder::src_named).
-    #[non_exhaustive]
     NamedSource {
         /// What the compiler's messages call it.
         name: String,

@@ -75,11 +75,11 @@ impl Theirs {
     fn share(&self) -> Result<Ours> {
         // SAFETY: `self` keeps the objects alive, and the buffer is neither mapped nor host memory.
         unsafe {
-            let queue = Queue::share_raw(self.queue.get())?;
+            let queue = Queue::from_raw_shared(self.queue.get())?;
             Ok(Ours {
-                context: Context::share_raw(self.context.get())?,
-                buffer: Buffer::share_raw(&queue, self.buffer.get())?,
-                go: Event::share_raw(self.go.get())?,
+                context: Context::from_raw_shared(self.context.get())?,
+                buffer: Buffer::from_raw_shared(&queue, self.buffer.get())?,
+                go: Event::from_raw_shared(self.go.get())?,
                 queue,
             })
         }
@@ -125,7 +125,7 @@ async fn their_kernel_on_our_buffer() -> Result<()> {
             .enqueue_nd_range(&theirs.queue)
     }?;
     // SAFETY: the event and its queue are live.
-    let done = unsafe { Event::share_raw(launch.get()) }?;
+    let done = unsafe { Event::from_raw_shared(launch.get()) }?;
     drop((launch, theirs));
 
     ours.go.set_complete()?;

@@ -1,5 +1,7 @@
 //! Writing into arrays and views.
 
+use std::borrow::Borrow;
+
 use super::Array;
 use crate::algo::exec::Launcher;
 use crate::algo::expr::{Graph, Input, Operand};
@@ -81,9 +83,9 @@ fn assign(call: &'static str, values: Graph, out: Operand, layout: &Layout) -> R
 /// # Errors
 /// If there are no arrays, if they lack the axis or differ on another, and as
 /// [any algorithm](crate::algo#errors).
-pub fn concatenate<T: Element>(axis: usize, arrays: &[&Array<T>]) -> Result<Array<T>> {
+pub fn concatenate<T: Element>(axis: usize, arrays: &[impl Borrow<Array<T>>]) -> Result<Array<T>> {
     const CALL: &str = "array::concatenate";
-    let pieces = Vec::from_iter(arrays.iter().map(|array| array.operand()));
+    let pieces = Vec::from_iter(arrays.iter().map(|array| array.borrow().operand()));
     let shape = joined_shape(CALL, axis, &pieces)?;
     Launcher::run(CALL, &[], &pieces, |launcher| {
         Array::written(launcher, &shape, |launcher, out| {

@@ -95,7 +95,7 @@ impl<T: Element> Array<T> {
     }
 
     /// Whether the elements lie side by side in row-major order: the last index changes fastest.
-    pub fn is_contiguous(&self) -> bool {
+    pub fn is_standard_layout(&self) -> bool {
         self.layout.is_contiguous()
     }
 
@@ -120,7 +120,7 @@ impl<T: Element> Array<T> {
         const CALL: &str = "Array::to_vec";
         let graph = expr(self).stored();
         let input = Input::new(CALL, &graph, None)?;
-        let is_in_place = self.is_contiguous();
+        let is_in_place = self.is_standard_layout();
         let inputs = if is_in_place { &[][..] } else { &input.buffers };
         Launcher::run_on(CALL, Some(&self.queue), &[], inputs, |launcher| {
             let (mem, offset) = match is_in_place {
@@ -190,7 +190,7 @@ impl<T: Number> Array<T> {
         let (shape, strides, offset) = (self.shape(), self.strides(), self.offset());
         ensure!(!self.is_empty(), CALL, "the shape {shape:?} is empty, and a buffer can't be");
         ensure!(
-            self.is_contiguous(),
+            self.is_standard_layout(),
             CALL,
             "the shape {shape:?} with strides {strides:?} is not contiguous; use a copy from `to_array`"
         );
