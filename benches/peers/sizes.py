@@ -26,7 +26,7 @@ def main(ours_path, cub_path, picture):
     (device, ours), (cub_device, cub) = read(ours_path), read(cub_path)
     if device != cub_device:
         sys.exit(f"The times are of two devices: {device} and {cub_device}")
-    figure, panels = pyplot.subplots(2, 3, figsize=(10, 6), sharex=True, sharey=True, layout="constrained")
+    figure, panels = pyplot.subplots(2, 3, figsize=(10, 6), sharex=True, sharey="row", layout="constrained")
     for work, panel in zip(WORKS, panels.flat):
         lines = ("CUB", cub[work], "C1"), ("ocl::algo", ours[work], "C0"), ("in place", ours[f"{work} in place"], "C0:")
         for label, times, style in lines:

@@ -76,20 +76,27 @@ fn the_file_is_whole_however_the_program_ends() -> Result<()> {
 }
 
 #[test]
-fn the_table_comes_at_the_exit() -> Result<()> {
+fn the_table_comes_after_main() -> Result<()> {
+    check_table("the_table_comes_after_main", "return")
+}
+
+#[test]
+fn the_table_comes_after_process_exit() -> Result<()> {
+    check_table("the_table_comes_after_process_exit", "exit")
+}
+
+fn check_table(test: &str, ending: &str) -> Result<()> {
     if child::is_child() {
         return program();
     }
-    for ending in ["return", "exit"] {
-        let text = traced("the_table_comes_at_the_exit", "table".as_ref(), ending);
-        let count =
-            |name| text.lines().find_map(|line| line.strip_prefix(name)?.split_whitespace().next());
-        assert_eq!(
-            ["add ", "ReadBuffer ", "build "].map(count),
-            [Some("3"), Some("1"), Some("1")],
-            "{text}"
-        );
-    }
+    let text = traced(test, "table".as_ref(), ending);
+    let count =
+        |name| text.lines().find_map(|line| line.strip_prefix(name)?.split_whitespace().next());
+    assert_eq!(
+        ["add ", "ReadBuffer ", "build "].map(count),
+        [Some("3"), Some("1"), Some("1")],
+        "{text}"
+    );
     Ok(())
 }
 

@@ -32,28 +32,36 @@ pub(super) fn close_at_exit() {
 }
 
 /// On Windows `process::exit` runs no exit handler, but the loader does tell each module's
-/// thread-local storage. By then the drivers are gone, and so are the other threads, even one that
-/// holds a lock.
+/// thread-local storage. Wine's loader doesn't tell a program's, so there is an exit handler too. By
+/// then the drivers may be gone, and so may the other threads, even one that holds a lock.
 #[cfg(windows)]
 pub(super) fn close_at_exit() {
     use std::ffi::c_void;
+
+    use crate::sys::libc;
 
     const PROCESS_DETACH: u32 = 0;
 
     #[used]
     #[unsafe(link_section = ".CRT$XLB")]
-    static CALLBACK: extern "system" fn(*mut c_void, u32, *mut c_void) = close;
+    static CALLBACK: extern "system" fn(*mut c_void, u32, *mut c_void) = told;
 
-    extern "system" fn close(_: *mut c_void, reason: u32, _: *mut c_void) {
+    extern "system" fn told(_: *mut c_void, reason: u32, _: *mut c_void) {
         if reason == PROCESS_DETACH {
-            contain(|| {
-                if let Ok(Some(recorder)) = RECORDER.try_lock().as_deref_mut() {
-                    recorder.close();
-                }
-            });
+            close();
         }
     }
+    extern "C" fn close() {
+        contain(|| {
+            if let Ok(Some(recorder)) = RECORDER.try_lock().as_deref_mut() {
+                recorder.close();
+            }
+        });
+    }
     pin_this_module();
-    // SAFETY: it reads a static, which keeps the linker from dropping that.
-    unsafe { (&raw const CALLBACK).read_volatile() };
+    // SAFETY: the read keeps the linker from dropping the static. The function neither unwinds nor exits.
+    unsafe {
+        (&raw const CALLBACK).read_volatile();
+        libc::atexit(close);
+    }
 }
