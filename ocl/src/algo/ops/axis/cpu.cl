@@ -43,33 +43,42 @@ INLINE uint position(const T *terms, const uint count, const T best) {
 
 #else
 
+typedef JOIN(T, LANES) Vector;
+typedef union {
+    Vector whole;
+    T lanes[LANES];
+} Lanes;
+#define AT(all, j) all[(j) / LANES].lanes[(j) % LANES]
+
+// A position is below CHUNK, so a T holds it. With vectors spelt out, compilers make no branches.
 #ifdef BEATS
-#define TAKE(j, term) ats[j] = WINS(term, results[j]) ? k : ats[j], results[j] = PICK(results[j], term)
+#define TAKE(result, at, term, k) at = WINS(term, result) ? (k) : at, result = PICK(result, term)
+#define TAKE_LANES(result, at, terms) TAKE(result.whole, at.whole, terms.whole, (Vector)(T)k)
 #else
-#define TAKE(j, term) results[j] = COMBINE(results[j], term)
+#define TAKE(result, at, term, k) result = COMBINE(result, term)
+#define TAKE_LANES(result, at, terms) EACH_LANE TAKE(result.lanes[lane], 0, terms.lanes[lane], 0)
 #endif
 
 #define REDUCE_CELL(TERM) { \
-        T results[STRIP]; \
-        uint ats[STRIP]; \
+        Lanes results[STRIP / LANES], ats[STRIP / LANES]; \
         const size_t left = strip * STRIP, width = min((Len)STRIP, inner - (Len)left); \
-        for (size_t j = 0; j < width; j++) results[j] = IDENTITY, ats[j] = 0; \
+        for (size_t j = 0; j * LANES < width; j++) results[j].whole = (T)IDENTITY, ats[j].whole = (T)0; \
         for (uint k = 0; k < count; k++) { \
             const size_t i = (o * n + start + k) * inner + left; \
             const Place place = PLACE_OF(is_later ? 0 : i); \
             size_t j = 0; \
             for (; j + LANES <= width; j += LANES) { \
-                T terms[LANES]; \
-                EACH_LANE terms[lane] = TERM(j + lane); \
-                EACH_LANE TAKE(j + lane, terms[lane]); \
+                Lanes terms; \
+                EACH_LANE terms.lanes[lane] = TERM(j + lane); \
+                TAKE_LANES(results[j / LANES], ats[j / LANES], terms); \
             } \
             for (; j < width; j++) { \
                 const T term = TERM(j); \
-                TAKE(j, term); \
+                TAKE(AT(results, j), AT(ats, j), term, (T)k); \
             } \
         } \
         for (size_t j = 0; j < width; j++) { \
-            WRITE((o * chunks + c) * inner + left + j, results[j], o, start + ats[j], left + j); \
+            WRITE((o * chunks + c) * inner + left + j, AT(results, j), o, start + (uint)AT(ats, j), left + j); \
         } \
     }
 
