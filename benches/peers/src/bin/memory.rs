@@ -16,7 +16,8 @@ const MIB: usize = 1 << 20;
 const SOURCE: &str = "kernel void set(global uint* b, uint s) { b[get_global_id(0)] = s; }";
 
 fn main() -> Result<()> {
-    const ALL: &str = "pool cold pinned creation 4 64 1024 4096 8192 16384 32768 65536 262144 1048576";
+    const ALL: &str =
+        "pool cold pinned creation 4 64 1024 4096 8192 16384 32768 65536 262144 1048576";
     let given: Vec<_> = env::args().skip(1).collect();
     let parts = if given.is_empty() { ALL.to_owned() } else { given.join(" ") };
     let (device, mut sizes) = (peers::device()?, Vec::new());
