@@ -21,14 +21,9 @@ impl Children {
         Ok(Children { environment, device: describe(ocl::Device::best()?)? })
     }
 
-    /// Runs a child, which starts by calling [`device`](crate::device), and returns what it prints
-    /// after that. It is an error if the child fails or has another device.
-    pub fn run(&self, args: &[&OsStr]) -> Result<String> {
-        self.run_with(&[], args)
-    }
-
-    /// As [`Children::run`], with some environment variables set.
-    pub fn run_with(&self, variables: &[(&str, &str)], args: &[&OsStr]) -> Result<String> {
+    /// Runs a child with these `variables` set. It starts by calling [`device`](crate::device), and
+    /// then prints the numbers that this returns. It is an error if it fails or has another device.
+    pub fn run(&self, variables: &[(&str, &str)], args: &[&OsStr]) -> Result<Vec<f64>> {
         let mut command = Command::new(env::current_exe()?);
         command.args(args).envs(self.environment.iter().cloned()).envs(variables.iter().copied());
         let output = command.output()?;
@@ -40,7 +35,7 @@ impl Children {
         if device != self.device {
             return Err(format!("a child ran on `{device}`, not on `{}`", self.device).into());
         }
-        Ok(rest.to_owned())
+        rest.split_whitespace().map(|number| Ok(number.parse()?)).collect()
     }
 
     /// The device that every child has run on.

@@ -3,6 +3,7 @@
 mod bench;
 mod child;
 
+use std::ops::RangeInclusive;
 use std::time::Instant;
 
 pub use bench::Bench;
@@ -28,6 +29,38 @@ pub fn race(rounds: usize, contenders: &mut [Contender<'_>]) -> Vec<f64> {
         }
     }
     samples.into_iter().map(median).collect()
+}
+
+/// Some commands on a queue.
+pub type Step<'a> = &'a dyn Fn() -> ocl::Result<()>;
+
+/// The median seconds from calling `work` until the queue is idle, after a warm-up. Within `runs`, it
+/// goes on until they add up to `budget_seconds`. `prepare` comes before each, and isn't timed.
+pub fn until_idle(
+    queue: &ocl::Queue,
+    runs: RangeInclusive<usize>,
+    budget_seconds: f64,
+    prepare: Step,
+    work: Step,
+) -> ocl::Result<f64> {
+    let run = || -> ocl::Result<f64> {
+        prepare().and_then(|()| queue.finish())?;
+        let start = Instant::now();
+        work().and_then(|()| queue.finish())?;
+        Ok(start.elapsed().as_secs_f64())
+    };
+    run()?;
+    let mut times = Vec::new();
+    while times.len() < *runs.start()
+        || (times.len() < *runs.end() && times.iter().sum::<f64>() < budget_seconds)
+    {
+        times.push(run()?);
+    }
+    Ok(median(times))
+}
+
+pub fn copy<T: ocl::OclPrm>(from: &ocl::Buffer<T>, to: &ocl::Buffer<T>) -> ocl::Result<()> {
+    from.copy(to, None, None).enq()
 }
 
 pub fn median(mut samples: Vec<f64>) -> f64 {

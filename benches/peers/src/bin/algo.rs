@@ -3,10 +3,10 @@
 //! Usage: algo [LOG2_LEN]
 
 use std::error::Error;
-use std::time::{Duration, Instant};
 
 use ocl::algo::{self, expr};
-use ocl::{Buffer, Context, OclPrm, Queue};
+use ocl::{Context, Queue};
+use peers::{copy, until_idle};
 
 /// Prints the median wall time of up to 101 runs of `work`, after a warm-up.
 fn report<R>(
@@ -15,26 +15,9 @@ fn report<R>(
     prepare: impl Fn() -> ocl::Result<()>,
     work: impl Fn() -> ocl::Result<R>,
 ) -> ocl::Result<()> {
-    let run = || -> ocl::Result<Duration> {
-        prepare()?;
-        queue.finish()?;
-        let start = Instant::now();
-        work()?;
-        queue.finish()?;
-        Ok(start.elapsed())
-    };
-    run()?;
-    let mut times = Vec::new();
-    while times.len() < 3 || (times.len() < 101 && times.iter().sum::<Duration>().as_secs() < 1) {
-        times.push(run()?);
-    }
-    times.sort();
-    println!("{name:<28}{:10.3} ms", times[times.len() / 2].as_secs_f64() * 1e3);
+    let seconds = until_idle(queue, 3..=101, 1.0, &prepare, &|| work().map(drop))?;
+    println!("{name:<28}{:10.3} ms", seconds * 1e3);
     Ok(())
-}
-
-fn copy<T: OclPrm>(from: &Buffer<T>, to: &Buffer<T>) -> ocl::Result<()> {
-    from.copy(to, None, None).enq()
 }
 
 fn main() -> Result<(), Box<dyn Error>> {

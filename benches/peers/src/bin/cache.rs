@@ -124,10 +124,7 @@ fn main() -> Result<()> {
     let min_rounds = env::args().nth(1).map_or(Ok(3), |text| text.parse::<usize>())?.max(1);
     let children = Children::new()?;
     let cache = env::temp_dir().join(format!("ocl-cache-bench-{}", process::id()));
-    let in_new_process = |contender: &str| -> Result<Vec<f64>> {
-        let text = children.run(&[contender.as_ref(), cache.as_ref()])?;
-        text.split_whitespace().map(|number| Ok(number.parse()?)).collect()
-    };
+    let in_new_process = |contender: &str| children.run(&[], &[contender.as_ref(), cache.as_ref()]);
     let start = Instant::now();
     println!("the build that fills the cache: {:.2} ms", in_new_process("store")?[0]);
     for contender in CONTENDERS {

@@ -42,11 +42,8 @@ fn main() -> Result<()> {
     println!("medians of {rounds} processes each, all on {}", children.device());
     for log2 in [10, 20] {
         for (title, variables) in [("no cache", &none[..]), ("OCL_CACHE_DIR", &[ours])] {
-            let in_new_process = |_| -> Result<Vec<f64>> {
-                let len = (1 << log2).to_string();
-                let text = children.run_with(variables, &["sample".as_ref(), len.as_ref()])?;
-                text.split_whitespace().map(|number| Ok(number.parse()?)).collect()
-            };
+            let len = (1 << log2).to_string();
+            let in_new_process = |_| children.run(variables, &["sample".as_ref(), len.as_ref()]);
             if variables == [ours] {
                 in_new_process(0)?;
             }

@@ -1,35 +1,12 @@
-//! Times `ocl::algo` at each size, as CSV. ../../sizes.cu times CUB in the same way, and
-//! ../../sizes.py plots both.
+//! Times `ocl::algo` at each size, as CSV in microseconds. ../../sizes.cu times CUB in the same
+//! way, and ../../sizes.py plots both.
 //!
 //! Usage: sizes [PART_OF_A_NAME...]
 
 use std::env;
-use std::time::Instant;
 
-use ocl::{Buffer, OclPrm, ProQue, Queue, algo};
-use peers::{Result, median};
-
-type Step<'a> = &'a dyn Fn() -> ocl::Result<()>;
-
-/// The median microseconds from the call until the queue is idle: of 201 runs, or fewer slow ones.
-fn time(queue: &Queue, prepare: Step, work: Step) -> ocl::Result<f64> {
-    let run = || -> ocl::Result<f64> {
-        prepare().and_then(|()| queue.finish())?;
-        let start = Instant::now();
-        work().and_then(|()| queue.finish())?;
-        Ok(start.elapsed().as_secs_f64() * 1e6)
-    };
-    run()?;
-    let mut times = Vec::new();
-    while times.len() < 11 || (times.len() < 201 && times.iter().sum::<f64>() < 20_000.0) {
-        times.push(run()?);
-    }
-    Ok(median(times))
-}
-
-fn copy<T: OclPrm>(from: &Buffer<T>, to: &Buffer<T>) -> ocl::Result<()> {
-    from.copy(to, None, None).enq()
-}
+use ocl::{ProQue, algo};
+use peers::{Result, Step, copy, until_idle};
 
 fn main() -> Result<()> {
     let filters: Vec<_> = env::args().skip(1).collect();
@@ -39,7 +16,10 @@ fn main() -> Result<()> {
     for log2 in 10..=26 {
         let row = |name: &str, prepare: Step, work: Step| -> ocl::Result<()> {
             if filters.is_empty() || filters.iter().any(|part| name.contains(part)) {
-                println!("{name},{log2},{:.1}", time(queue, prepare, work)?);
+                println!(
+                    "{name},{log2},{:.1}",
+                    until_idle(queue, 11..=201, 0.02, prepare, work)? * 1e6
+                );
             }
             Ok(())
         };
