@@ -8,6 +8,7 @@
 #define DIGITS 256
 // The keys for each work-group.
 #define CHUNK (GROUP * ITEMS)
+#define EACH_ITEM UNROLL for (uint item = 0; item < ITEMS; item++)
 
 #ifdef VAL
 #define VALUE_PARAMS , global VAL *values_out, global const VAL *values

@@ -3,7 +3,6 @@
 // A tile is first sorted in local memory, so that keys with one digit leave side by side. What is
 // sorted there is a tag: a key's digit above its index in the tile.
 
-#define EACH_ITEM UNROLL for (uint item = 0; item < ITEMS; item++)
 // A work-item's share of a tile is spaced out, so that accesses coalesce.
 #define SPACED (item * GROUP + id)
 // The work-items share out the digits likewise.

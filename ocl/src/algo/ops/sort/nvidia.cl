@@ -3,7 +3,6 @@
 
 #define PASSES sizeof(KEY)
 #define WARPS (GROUP / 32)
-#define EACH_ITEM UNROLL for (uint item = 0; item < ITEMS; item++)
 #define EACH_PASS UNROLL for (uint pass = 0; pass < PASSES; pass++)
 #define EACH_WARP UNROLL for (uint other = 0; other < WARPS; other++)
 

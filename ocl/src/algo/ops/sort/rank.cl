@@ -1,8 +1,6 @@
 // A sort of a few keys in one launch: a key's position is the number of keys that belong before it.
 // Each work-group has OWN keys, and several of its work-items share the counting for each.
 
-#define EACH_ITEM UNROLL for (uint item = 0; item < ITEMS; item++)
-
 KERNEL rank_keys(const uint len, global KEY *keys_out, global const KEY *keys VALUE_PARAMS) {
     local KEY tile[CHUNK];
     local uint ranks[GROUP];

@@ -45,11 +45,11 @@ impl Sort<'_> {
     /// Whether an output overlaps an input.
     #[inline]
     pub(super) fn overlaps(&self) -> Result<bool> {
-        for (out, input) in
-            self.outputs.iter().flat_map(|out| self.inputs.iter().map(move |input| (out, input)))
-        {
-            if out.overlap(input)?.is_some() {
-                return Ok(true);
+        for out in self.outputs {
+            for input in self.inputs {
+                if out.overlap(input)?.is_some() {
+                    return Ok(true);
+                }
             }
         }
         Ok(false)
