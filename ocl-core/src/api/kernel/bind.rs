@@ -241,8 +241,11 @@ impl Kernel {
             Value::Mem(mem) => {
                 self.ensure_same_context(CALL, &**mem)?;
                 set().detail(explain)?;
-                slot.bound.replace(Bound::Mem(Mem::clone(mem)));
-                self.needs_care.set(self.needs_care.get() || mem.is_pooled());
+                let mut bound = slot.bound.borrow_mut();
+                if !matches!(&*bound, Bound::Mem(old) if Arc::ptr_eq(&old.0, &mem.0)) {
+                    *bound = Bound::Mem(Mem::clone(mem));
+                    self.needs_care.set(self.needs_care.get() || mem.is_pooled());
+                }
             }
             // SAFETY: the caller's contract.
             _ => unsafe { self.bind_rare(index, slot, arg) }?,
