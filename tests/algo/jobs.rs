@@ -13,6 +13,7 @@ use ocl::profile::Profile;
 use ocl::{Event, EventList, Queue};
 
 use crate::common::assert_err;
+use crate::paths::is_on_nvidia_path;
 use crate::support::*;
 
 fn second_queue() -> Queue {
@@ -44,11 +45,12 @@ fn the_profiler_gets_every_command() -> ocl::Result<()> {
     let sum = Job::on(&other)
         .enew(profile.events("sum"))
         .run(|| Job::on(&other).enew(&mut inner).run(|| algo::sum(&x)))?;
-    assert!(sum == 1 << 18 && (2..=3).contains(&inner.len()), "one or two launches, and a read");
+    let commands = if is_on_nvidia_path() { 2 } else { 3 };
+    assert_eq!((sum, inner.len()), (1 << 18, commands), "the launches and a read");
     Job::on(&other).enew(profile.event("nothing")).run(|| Ok(()))?;
     let report = profile.report()?;
     let count = |name| report.rows().iter().find(|row| row.name == name).unwrap().count;
-    assert_eq!((count("sum"), count("nothing")), (inner.len(), 1));
+    assert_eq!((count("sum"), count("nothing")), (commands, 1));
     Ok(())
 }
 

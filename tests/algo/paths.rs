@@ -26,6 +26,12 @@ pub fn is_on_cpu_path() -> bool {
     env::var(VARIABLE).map_or(!is_gpu(), |path| path == "cpu")
 }
 
+pub fn is_on_nvidia_path() -> bool {
+    env::var_os(VARIABLE).is_none()
+        && platform_is("NVIDIA")
+        && queue().device().compute_capability_major_nv().unwrap() >= 7
+}
+
 #[test]
 fn the_portable_gpu_kernels_pass() {
     let some = ["quick::", "accuracy::small_values"];
