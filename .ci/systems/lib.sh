@@ -2,6 +2,8 @@
 
 minimum_rust=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
 clippy_targets=(x86_64-pc-windows-msvc aarch64-apple-darwin aarch64-linux-android armv7-linux-androideabi)
+# The names of the files of kernels that only NVIDIA's GPUs get, as a pattern.
+nvidia_kernels='nvidia|warp|board'
 
 # use_minimum_rust: makes the oldest supported Rust the default for the rest of the step.
 #
