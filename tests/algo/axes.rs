@@ -109,6 +109,24 @@ fn extremes_and_their_positions_agree_with_ndarray() {
     for_shapes(&[check::<f32>, check::<f32>, check::<i8>, check::<u64>]);
 }
 
+/// Row `k` has one number among NaNs, at `k`, and the last row has none. The lengths give a kernel
+/// less than a vector, whole vectors, a ragged end, and more than one pass.
+#[test]
+fn even_the_worst_number_beats_nan() -> ocl::Result<()> {
+    for len in [3, 16, 21, 600] {
+        for number in [f32::INFINITY, f32::NEG_INFINITY] {
+            let mut host = vec![f32::NAN; (len + 1) * len];
+            host.iter_mut().step_by(len + 1).for_each(|x| *x = number);
+            let x = Array::from_slice(queue(), &host, [len + 1, len])?;
+            let expected = Vec::from_iter((0..len as u32).chain([0]));
+            assert_eq!(x.argmin_axis(1)?.to_vec()?, expected);
+            assert_eq!(x.argmax_axis(1)?.to_vec()?, expected);
+            assert_eq!(x.argmin_axis(0)?.to_vec()?, expected[..len]);
+        }
+    }
+    Ok(())
+}
+
 #[test]
 fn running_sums_agree_with_ndarray() {
     for_shapes(&[check_cumsum::<f32>, check_cumsum::<i16>]);

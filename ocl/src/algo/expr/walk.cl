@@ -19,7 +19,13 @@ typedef Stride Step;
 #else
 typedef uint Count;
 typedef int Step;
-#define DIVIDE(count, axis) ((mul_hi(count, axis.magic) + count) >> axis.shift)
+// Groups of one are for CPUs, where PoCL's `mul_hi` takes twenty instructions.
+#if GROUP == 1 && defined(U64)
+#define HIGH_HALF(a, b) (uint)((U64)(a) * (b) >> 32)
+#else
+#define HIGH_HALF mul_hi
+#endif
+#define DIVIDE(count, axis) ((HIGH_HALF(count, axis.magic) + count) >> axis.shift)
 #endif
 
 // How a track moves along a run.

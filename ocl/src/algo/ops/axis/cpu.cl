@@ -5,44 +5,6 @@
 #define LANES 8
 #define EACH_LANE UNROLL for (uint lane = 0; lane < LANES; lane++)
 
-#ifdef BEATS
-#define PICK(a, b) (WINS(b, a) ? (b) : (a))
-#else
-#define PICK COMBINE
-#endif
-
-#define VALUE_TERM(k) value_beside(place, k, ARGS)
-#define EARLIER_TERM(k) earlier[i + (k)]
-
-#ifdef ALONG
-
-// The best term's position is looked up afterwards, so that the first loop can use vectors.
-#define REDUCE_CELL(TERM) { \
-        T terms[CHUNK], lanes[LANES]; \
-        EACH_LANE lanes[lane] = IDENTITY; \
-        const size_t i = o * n + start; \
-        const Place place = PLACE_OF(is_later ? 0 : i); \
-        size_t k = 0; \
-        for (; k + LANES <= count; k += LANES) EACH_LANE { \
-            terms[k + lane] = TERM(k + lane); \
-            lanes[lane] = PICK(lanes[lane], terms[k + lane]); \
-        } \
-        UNROLL for (uint lane = 0; lane < 4; lane++) lanes[lane] = PICK(lanes[lane], lanes[lane + 4]); \
-        UNROLL for (uint lane = 0; lane < 2; lane++) lanes[lane] = PICK(lanes[lane], lanes[lane + 2]); \
-        T result = PICK(lanes[0], lanes[1]); \
-        for (; k < count; k++) terms[k] = TERM(k), result = PICK(result, terms[k]); \
-        WRITE(o * chunks + c, result, o, start + position(terms, count, result), 0); \
-    }
-
-// That of the first term that equals `best`, or 0 if that is NaN.
-INLINE uint position(const T *terms, const uint count, const T best) {
-    uint at = CHUNK;
-    for (uint k = 0; k < count; k++) at = min(at, terms[k] == best ? k : CHUNK);
-    return at % CHUNK;
-}
-
-#else
-
 typedef JOIN(T, LANES) Vector;
 typedef union {
     Vector whole;
@@ -50,9 +12,69 @@ typedef union {
 } Lanes;
 #define AT(all, j) all[(j) / LANES].lanes[(j) % LANES]
 
+#define VALUE_TERM(k) value_beside(place, k, ARGS)
+#define EARLIER_TERM(k) earlier[i + (k)]
+
+#if defined(ALONG) && defined(BEATS)
+
+// With a number to start from, a NaN never wins, and this is one instruction.
+#define PICK(a, b) (BEATS(b, a) ? (b) : (a))
+#define WORST (IDENTITY == IDENTITY ? (T)IDENTITY : (T)(BEATS(0, 1) ? INFINITY : -INFINITY))
+// Combines all lanes into each.
+#define FOLD(v, F) v = F(v, v.s45670123), v = F(v, v.s23016745), v = F(v, v.s10325476)
+
+// That of the first term that equals `best`, or 0 if all are NaN.
+INLINE uint position(const Lanes *terms, const uint count, const T best) {
+    int8 ks = (int8)(0, 1, 2, 3, 4, 5, 6, 7), ats = CHUNK;
+    for (uint j = 0; j < count / LANES; j++, ks += LANES) {
+        ats = min(ats, convert_int8(terms[j].whole == best) ? ks : CHUNK);
+    }
+    FOLD(ats, min);
+    uint at = ats.s0;
+    for (uint k = count - count % LANES; k < count; k++) at = min(at, AT(terms, k) == best ? k : CHUNK);
+    return at % CHUNK;
+}
+
+// Looking the best term up afterwards is faster than keeping its position all along.
+#define REDUCE_CELL(TERM) { \
+        Lanes terms[CHUNK / LANES]; \
+        Vector bests = WORST; \
+        const size_t i = o * n + start; \
+        const Place place = PLACE_OF(is_later ? 0 : i); \
+        size_t k = 0; \
+        for (; k + LANES <= count; k += LANES) { \
+            Lanes some; \
+            EACH_LANE some.lanes[lane] = TERM(k + lane); \
+            terms[k / LANES] = some, bests = PICK(bests, some.whole); \
+        } \
+        FOLD(bests, PICK); \
+        T best = bests.s0; \
+        for (; k < count; k++) AT(terms, k) = TERM(k), best = PICK(best, AT(terms, k)); \
+        const uint at = position(terms, count, best); \
+        WRITE(o * chunks + c, AT(terms, at), o, start + at, 0); \
+    }
+
+#elif defined(ALONG)
+
+#define REDUCE_CELL(TERM) { \
+        T lanes[LANES]; \
+        EACH_LANE lanes[lane] = IDENTITY; \
+        const size_t i = o * n + start; \
+        const Place place = PLACE_OF(is_later ? 0 : i); \
+        size_t k = 0; \
+        for (; k + LANES <= count; k += LANES) EACH_LANE lanes[lane] = COMBINE(lanes[lane], TERM(k + lane)); \
+        UNROLL for (uint lane = 0; lane < 4; lane++) lanes[lane] = COMBINE(lanes[lane], lanes[lane + 4]); \
+        UNROLL for (uint lane = 0; lane < 2; lane++) lanes[lane] = COMBINE(lanes[lane], lanes[lane + 2]); \
+        T result = COMBINE(lanes[0], lanes[1]); \
+        for (; k < count; k++) result = COMBINE(result, TERM(k)); \
+        out[o * chunks + c] = result; \
+    }
+
+#else
+
 // A position is below CHUNK, so a T holds it. With vectors spelt out, compilers make no branches.
 #ifdef BEATS
-#define TAKE(result, at, term, k) at = WINS(term, result) ? (k) : at, result = PICK(result, term)
+#define TAKE(result, at, term, k) at = WINS(term, result) ? (k) : at, result = WINS(term, result) ? (term) : result
 #define TAKE_LANES(result, at, terms) TAKE(result.whole, at.whole, terms.whole, (Vector)(T)k)
 #else
 #define TAKE(result, at, term, k) result = COMBINE(result, term)
