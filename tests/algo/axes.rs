@@ -127,6 +127,20 @@ fn even_the_worst_number_beats_nan() -> ocl::Result<()> {
     Ok(())
 }
 
+/// These take a work-item the most turns of its loops, of which llvmpipe allows only so many.
+#[test]
+fn many_short_lines_are_all_reduced() {
+    let rng = &mut Rng::with_seed(1);
+    for (n, inner) in [2, 4, 7, 15, 32].into_iter().flat_map(|n| [1, 2, 3, 7, 1031].map(|k| (n, k)))
+    {
+        let (a, x) = contiguous::<f32>(rng, &[40_000 / (n * inner), n, inner], summable);
+        let name = |call| format!("{call} of {:?}", x.shape());
+        let first_least = lines(&x, Some(1), |line| best(line, f32::lt));
+        assert_array(&name("argmin"), a.argmin_axis(1), &first_least);
+        assert_array(&name("sum"), a.sum_axis(1), &x.sum_axis(Axis(1)));
+    }
+}
+
 #[test]
 fn running_sums_agree_with_ndarray() {
     for_shapes(&[check_cumsum::<f32>, check_cumsum::<i16>]);

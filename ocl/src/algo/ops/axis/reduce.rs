@@ -40,10 +40,13 @@ const NEIGHBOURS: usize = 32;
 const GROUPS_PER_UNIT: usize = 8;
 /// A chunk has at least this many turns, to repay handing over its result.
 const LEAST_TURNS: usize = 4;
-/// The neighbouring results in a cell of cpu.cl.
-const STRIP: usize = 512;
-/// The most terms for a work-item of cpu.cl. llvmpipe ends its loops after 65,535 turns.
+/// The neighbouring results in a cell of cpu.cl. More would read faster, but take private memory.
+const STRIP: usize = 1024;
+/// The terms for a work-item of cpu.cl, unless one cell has more. llvmpipe ends its loops after
+/// 65,535 turns.
 const CPU_TERMS: usize = 1 << 14;
+/// A shorter cell counts as this many terms, since entering each of its loops takes a turn too.
+const CELL_TERMS: usize = 16;
 
 /// What is wanted of the terms.
 #[derive(Clone, Copy)]
@@ -184,7 +187,7 @@ impl Pass {
         let Sizes { outer, n, inner } = sizes;
         let chunk = cpu_chunk(inner == 1);
         let cells = outer * sizes.in_chunks(chunk).n * inner.div_ceil(STRIP);
-        let share = CPU_TERMS / (n.clamp(4, chunk) * inner.min(STRIP));
+        let share = (CPU_TERMS / (n.clamp(CELL_TERMS, chunk) * inner.min(STRIP))).max(1);
         Pass { chunk, share, groups: cells.div_ceil(share) }
     }
 
