@@ -29,6 +29,11 @@ fn best<T: Sample>(line: ArrayView1<T>, beats: fn(&T, &T) -> bool) -> u32 {
     (0..line.len()).fold(0, |old, new| if wins(new, old) { new } else { old }) as u32
 }
 
+fn cumsum<T: Sample>(mut x: ArrayD<T>, axis: usize) -> ArrayD<T> {
+    x.accumulate_axis_inplace(Axis(axis), |&before, sum| *sum = sum.plus(before));
+    x
+}
+
 pub fn check_sum<T: Sample>(rng: &mut Rng, shape: &[usize], axis: Option<usize>) {
     let small = squeezed(rng, shape);
     let ((a, x), (b, y)) = (view::<T>(rng, shape, summable), view::<T>(rng, &small, summable));
@@ -79,8 +84,8 @@ pub fn check_choice<T: Sample>(rng: &mut Rng, shape: &[usize], axis: Option<usiz
 
 pub fn check_cumsum<T: Sample>(rng: &mut Rng, shape: &[usize], axis: Option<usize>) {
     let (a, x) = view::<T>(rng, shape, summable);
-    let mut x = if axis.is_some() { x } else { x.flatten().into_owned().into_dyn() };
-    x.accumulate_axis_inplace(Axis(axis.unwrap_or(0)), |&before, sum| *sum = sum.plus(before));
+    let x = if axis.is_some() { x } else { x.flatten().into_owned().into_dyn() };
+    let x = cumsum(x, axis.unwrap_or(0));
     assert_array("cumsum", axis.map_or_else(|| a.cumsum(), |axis| a.cumsum_axis(axis)), &x);
 }
 
@@ -129,7 +134,7 @@ fn even_the_worst_number_beats_nan() -> ocl::Result<()> {
 
 /// These take a work-item the most turns of its loops, of which llvmpipe allows only so many.
 #[test]
-fn many_short_lines_are_all_reduced() {
+fn every_one_of_many_short_lines_is_done() {
     let rng = &mut Rng::with_seed(1);
     for (n, inner) in [2, 4, 7, 15, 32].into_iter().flat_map(|n| [1, 2, 3, 7, 1031].map(|k| (n, k)))
     {
@@ -138,6 +143,7 @@ fn many_short_lines_are_all_reduced() {
         let first_least = lines(&x, Some(1), |line| best(line, f32::lt));
         assert_array(&name("argmin"), a.argmin_axis(1), &first_least);
         assert_array(&name("sum"), a.sum_axis(1), &x.sum_axis(Axis(1)));
+        assert_array(&name("cumsum"), a.cumsum_axis(1), &cumsum(x.clone(), 1));
     }
 }
 
