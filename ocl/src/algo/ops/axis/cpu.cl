@@ -27,7 +27,7 @@ typedef union {
 INLINE uint position(const Lanes *terms, const uint count, const T best) {
     int8 ks = (int8)(0, 1, 2, 3, 4, 5, 6, 7), ats = CHUNK;
     for (uint j = 0; j < count / LANES; j++, ks += LANES) {
-        ats = min(ats, convert_int8(terms[j].whole == best) ? ks : CHUNK);
+        ats = min(ats, convert_int8(terms[j].whole == best) ? ks : (int8)CHUNK);
     }
     FOLD(ats, min);
     uint at = ats.s0;
