@@ -5,6 +5,16 @@ clippy_targets=(x86_64-pc-windows-msvc aarch64-apple-darwin aarch64-linux-androi
 # The names of the files of kernels that only NVIDIA's GPUs get, as a pattern.
 nvidia_kernels='nvidia|warp|board'
 
+# require_built FOLDER TESTS [-v] PATTERN: fails unless each file of kernels whose path matches (with
+# -v, doesn't match) is in one of the programs that TESTS recorded in FOLDER.
+require_built() {
+  local text file
+  text=$(cat "$1"/*.cl)
+  for file in $(find ocl/src -name '*.cl' | grep -E "${@:3}"); do
+    [[ $text = *"$(<"$file")"* ]] || fail "No test in $2 builds $file."
+  done
+}
+
 # use_minimum_rust: makes the oldest supported Rust the default for the rest of the step.
 #
 # All steps for other systems use it, and one target folder. So the macros and build scripts are
