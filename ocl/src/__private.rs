@@ -1,18 +1,14 @@
 //! What the code from `kernels!` and `#[derive(OclPrm)]` calls. Any release may change it, which is
 //! why the crates pin each other's exact version.
 
-use ocl_core::__private::{DeclaredParam, check_declaration};
-pub use ocl_core::__private::{Layout, Shape};
+use crate::internal::{DeclaredParam, check_declaration};
+pub use crate::internal::{Layout, Shape};
 
+use crate::error::Result;
+pub use crate::objects::program::Derived;
+use crate::objects::{Kernel, Program, Queue};
 pub use crate::typed::arg::KernelArg;
 pub use crate::typed::padding::refuse_padding;
-use crate::{Kernel, Program, Queue, Result};
-
-/// A struct with `#[derive(OclPrm)]`.
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` needs `#[derive(ocl::OclPrm)]` to be declared in OpenCL C"
-)]
-pub trait Derived {}
 
 /// Creates a kernel, and fails unless its parameters are the declared ones.
 #[inline]

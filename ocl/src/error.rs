@@ -7,10 +7,8 @@ use std::io;
 use ocl_core::future::TransferError;
 use ocl_core::{self as core, Status};
 
-pub(crate) use ocl_core::__private::ensure;
+pub(crate) use crate::internal::ensure;
 pub use ocl_core::error::{BuildMessage, ErrorKind, Severity};
-
-pub use crate::dims::UnspecifiedDimensionsError;
 
 /// The result of a call of this crate.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -60,7 +58,7 @@ impl Error {
 
     #[cold]
     pub(crate) fn invalid(what: impl Display, problem: impl Display) -> Error {
-        core::__private::invalid_input(&what, &problem).into()
+        crate::internal::invalid_input(&what, &problem).into()
     }
 }
 
@@ -164,5 +162,23 @@ impl std::error::Error for BufferCmdError {
 impl From<core::Error> for BufferCmdError {
     fn from(error: core::Error) -> BufferCmdError {
         BufferCmdError::Ocl(error)
+    }
+}
+
+/// Sizes were asked of [`SpatialDims::Unspecified`](crate::SpatialDims::Unspecified).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct UnspecifiedDimensionsError;
+
+impl std::fmt::Display for UnspecifiedDimensionsError {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("the dimensions are unspecified")
+    }
+}
+
+impl std::error::Error for UnspecifiedDimensionsError {}
+
+impl From<UnspecifiedDimensionsError> for Error {
+    fn from(error: UnspecifiedDimensionsError) -> Error {
+        Error::invalid("SpatialDims", error)
     }
 }

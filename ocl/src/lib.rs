@@ -38,7 +38,10 @@
 //!
 //! # Features
 //!
-//! Each makes the types of the crate of that name work here. All are off by default.
+//! `array` is on by default, and adds [`array`](mod@array) and [`algo`]. A program that uses only the
+//! builders compiles sooner with `default-features = false`.
+//!
+//! The others are off by default. Each makes the types of the crate of that name work here.
 //!
 //! | Feature | What it adds |
 //! |---|---|
@@ -50,37 +53,35 @@
 //! [`interop`] tells how to share buffers, queues and events with other OpenCL libraries.
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
-#[doc(hidden)]
-pub mod __private;
-pub mod algo;
-pub mod array;
+// The floors, lowest first. Each uses only those before it.
+mod internal;
+
 pub mod error;
-pub mod ext;
-pub mod interop;
+
+mod objects;
+
 pub mod memory;
-pub mod pipe;
-pub mod profile;
-pub mod svm;
+
 pub mod typed;
 
-mod buffer;
-mod by_kind;
-mod command;
-mod context;
-mod device;
-mod dims;
-mod event;
-mod handle_macros;
-mod image;
-mod kernel;
-mod mem_map;
-mod memory_builder;
-mod platform;
-mod pro_que;
-mod program;
-mod queue;
-mod sampler;
-mod transfer;
+pub mod ext;
+
+pub mod interop;
+
+pub mod profile;
+
+#[cfg(feature = "array")]
+mod exec;
+
+#[cfg(feature = "array")]
+pub mod array;
+
+// These only gather items of the floors.
+#[doc(hidden)]
+pub mod __private;
+#[cfg(feature = "array")]
+pub mod algo;
+mod paths;
 
 pub use ocl_core as core;
 pub use ocl_core::{
@@ -111,18 +112,9 @@ pub use ocl_macros::OclPrm;
 ///
 pub use ocl_macros::kernels;
 
-pub use self::buffer::Buffer;
-pub use self::by_kind::{r#async, builders, enums, flags, traits, util};
-pub use self::context::Context;
-pub use self::device::Device;
-pub use self::dims::SpatialDims;
 pub use self::error::{BufferCmdError, Error, Result};
-pub use self::event::{Event, EventArray, EventList};
-pub use self::image::Image;
-pub use self::kernel::Kernel;
-pub use self::mem_map::{FutureMemMap, MemMap};
-pub use self::platform::{Extensions, Platform};
-pub use self::pro_que::ProQue;
-pub use self::program::Program;
-pub use self::queue::Queue;
-pub use self::sampler::Sampler;
+pub use self::objects::{
+    Buffer, Context, Device, Event, EventArray, EventList, Extensions, FutureMemMap, Image, Kernel,
+    MemMap, Platform, ProQue, Program, Queue, Sampler, SpatialDims,
+};
+pub use self::paths::{r#async, builders, enums, flags, pipe, svm, traits, util};

@@ -7,8 +7,10 @@ use ocl_core::ContextPropertyValue;
 use ocl_core::ext::khr_terminate_context::terminate_context;
 
 use super::{Diagnostics, ErrorLog, InitializeMemory, QueuePriority, QueueThrottle};
-use crate::builders::{ContextBuilder, QueueBuilder};
-use crate::{Context, Result};
+use crate::error::Result;
+use crate::objects::Context;
+use crate::objects::context::ContextBuilder;
+use crate::objects::queue::QueueBuilder;
 
 impl QueueBuilder {
     /// Sets how soon its commands run, compared to other queues'. It needs `cl_khr_priority_hints`.

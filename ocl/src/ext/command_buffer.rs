@@ -3,9 +3,11 @@
 use ocl_core::ext::khr_command_buffer as core;
 
 use super::SyncPoint;
-use crate::command::{At, Order, ordered};
-use crate::handle_macros::newtype;
-use crate::{Buffer, Event, Kernel, OclPrm, Queue, Result};
+use crate::error::Result;
+use crate::objects::command::{At, Order, ordered};
+use crate::objects::handle_macros::newtype;
+use crate::objects::{Buffer, Event, Kernel, Queue};
+use ocl_core::OclPrm;
 
 /// Commands that are recorded once and replayed many times. Clones share them. It needs
 /// `cl_khr_command_buffer`.

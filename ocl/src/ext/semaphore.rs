@@ -5,9 +5,10 @@ use std::slice;
 use ocl_core::ext::{khr_external_semaphore as external, khr_semaphore as core};
 
 use super::{ExternalSemaphore, ExternalSemaphoreType};
-use crate::command::{At, Order, ordered};
-use crate::handle_macros::wraps;
-use crate::{Event, Queue, Result};
+use crate::error::Result;
+use crate::objects::command::{At, Order, ordered};
+use crate::objects::handle_macros::wraps;
+use crate::objects::{Event, Queue};
 
 /// Orders commands of different queues, or of different APIs. Clones share it. It needs
 /// `cl_khr_semaphore`.

@@ -12,8 +12,12 @@ use ocl_core::ffi::{
 use ocl_core::{self as core, GlTextureTarget, ImageDescriptor, ImageFormat};
 
 use super::{ExtensionFunctions, ExternalMemory};
-use crate::builders::{BufferCmd, ImageCmd, QueCtx};
-use crate::{Buffer, Image, MemFlags, OclPrm, Result};
+use crate::error::Result;
+use crate::objects::buffer::BufferCmd;
+use crate::objects::image::ImageCmd;
+use crate::objects::queue::QueCtx;
+use crate::objects::{Buffer, Image};
+use ocl_core::{MemFlags, OclPrm};
 
 #[inline]
 fn functions(context: &core::Context) -> core::Result<ExtensionFunctions> {

@@ -6,10 +6,12 @@ use ocl_core::ArgVal;
 use ocl_core::ext::intel_unified_shared_memory::{self as core, Usm};
 
 use super::UsmType;
-use crate::buffer::fill::is_pattern;
-use crate::enums::ArgValConverter;
+use crate::error::Result;
 use crate::error::ensure;
-use crate::{Event, OclPrm, Queue, Result};
+use crate::objects::buffer::fill::is_pattern;
+use crate::objects::kernel::ArgValConverter;
+use crate::objects::{Event, Queue};
+use ocl_core::OclPrm;
 
 /// An array in unified shared memory, for a kernel's pointer parameters. It needs
 /// `cl_intel_unified_shared_memory`.

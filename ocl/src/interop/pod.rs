@@ -5,7 +5,9 @@ use std::ops::{Deref, DerefMut};
 
 use bytemuck::{Pod, Zeroable, bytes_of, cast_slice, cast_slice_mut};
 
-use crate::{Buffer, OclPrm, Queue, Result};
+use crate::error::Result;
+use crate::objects::{Buffer, Queue};
+use ocl_core::OclPrm;
 
 /// Any [`Pod`] type, as an element of a buffer or the argument of a kernel.
 ///

@@ -1,10 +1,12 @@
 //! Using the objects of other OpenCL libraries. The [module's page](super) has an example.
 
-use ocl_core::__private::share;
+use crate::internal::share;
 use ocl_core::ffi::{cl_command_queue, cl_context, cl_event, cl_mem};
 
+use crate::error::Result;
 use crate::error::ensure;
-use crate::{Buffer, Context, Event, OclPrm, Queue, Result};
+use crate::objects::{Buffer, Context, Event, Queue};
+use ocl_core::OclPrm;
 
 impl Context {
     /// Shares a context of [another library](crate::interop), which keeps its own reference.

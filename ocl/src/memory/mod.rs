@@ -18,7 +18,8 @@
 //! ```
 
 mod pool;
-pub(crate) mod upload;
+pub(crate) mod svm;
+pub(crate) mod transfer;
 
 pub use ocl_core::memory::{PinnedVec, PoolStats, Staging, set_staging, staged_bytes};
 pub use pool::Pool;

@@ -2,8 +2,10 @@
 
 use ocl_core as core;
 
-use crate::handle_macros::wraps;
-use crate::{Buffer, OclPrm, Queue, Result, SpatialDims};
+use crate::error::Result;
+use crate::objects::handle_macros::wraps;
+use crate::objects::{Buffer, Queue, SpatialDims};
+use ocl_core::OclPrm;
 
 /// Keeps the memory of dropped buffers for new ones, since a driver takes longer to allocate than
 /// to run a short kernel. Clones share it.

@@ -26,12 +26,13 @@ mod trace;
 
 use std::time::{Duration, Instant};
 
-use ocl_core::__private::Total;
+use crate::internal::Total;
 use ocl_core::{CommandQueue, CommandQueueProperties, CommandType, DeviceId};
 pub use table::Row;
 
 use crate::error::ensure;
-use crate::{Error, Event, EventList, Result};
+use crate::error::{Error, Result};
+use crate::objects::{Event, EventList};
 
 /// Named events of commands on [profiling](crate::builders::QueueBuilder::profiling) queues.
 #[derive(Clone, Debug, Default)]

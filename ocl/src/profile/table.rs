@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 use std::time::Duration;
 
-use ocl_core::__private::{Table, Total};
+use crate::internal::{Table, Total};
 
 use super::{Report, Span};
 

@@ -1,6 +1,6 @@
 //! The timeline.
 
-use ocl_core::__private::{Chrome, Lanes, Notes, Span};
+use crate::internal::{Chrome, Lanes, Notes, Span};
 
 use super::Report;
 

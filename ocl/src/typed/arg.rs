@@ -2,12 +2,14 @@
 
 use std::marker::PhantomData;
 
-use ocl_core::__private::{ArgKind, DeclaredParam};
+use crate::internal::{ArgKind, DeclaredParam};
 use ocl_core::ArgVal;
 
-use crate::pipe::Pipe;
-use crate::svm::SvmVec;
-use crate::{Buffer, Image, Kernel, OclPrm, Result, Sampler};
+use crate::error::Result;
+use crate::memory::svm::SvmVec;
+use crate::objects::pipe::Pipe;
+use crate::objects::{Buffer, Image, Kernel, Sampler};
+use ocl_core::OclPrm;
 
 /// Room in each work-group's local memory: the argument for a `local T*`.
 #[derive(Clone, Copy, Debug)]

@@ -1,0 +1,77 @@
+//! Starting a call of an algorithm: its queue, and the checks of its buffers.
+
+use super::Number;
+use super::expr::Operand;
+use crate::error::{Result, ensure};
+use crate::exec::Launcher;
+use crate::objects::{Buffer, Queue};
+
+impl Launcher<'_> {
+    /// As [`Launcher::run_on`], on the first queue among the buffers.
+    pub(super) fn run<R>(
+        call: &'static str,
+        outputs: &[Operand],
+        inputs: &[Operand],
+        work: impl FnOnce(&mut Launcher) -> Result<R>,
+    ) -> Result<R> {
+        let queue = outputs.iter().chain(inputs).find_map(|buffer| buffer.queue);
+        Launcher::run_on(call, queue, outputs, inputs, work)
+    }
+
+    /// As [`Launcher::start`], once the buffers are known to be usable on the queue.
+    pub(super) fn run_on<R>(
+        call: &'static str,
+        queue: Option<&Queue>,
+        outputs: &[Operand],
+        inputs: &[Operand],
+        work: impl FnOnce(&mut Launcher) -> Result<R>,
+    ) -> Result<R> {
+        Launcher::start(call, queue, |launcher| {
+            launcher.check_buffers(outputs, inputs)?;
+            work(launcher)
+        })
+    }
+
+    #[inline]
+    fn check_buffers(&self, outputs: &[Operand], inputs: &[Operand]) -> Result<()> {
+        for buffer in outputs.iter().chain(inputs) {
+            buffer.check_in(self.call, self.context)?;
+            self.check_len(buffer.span().end, u64::MAX)?;
+        }
+        outputs.iter().try_for_each(|output| output.check_writable(self.call))?;
+        inputs.iter().try_for_each(|input| input.check_readable(self.call))
+    }
+
+    /// A buffer for the call's result, with arbitrary contents.
+    pub(super) fn output<T: Number>(&self, len: usize) -> Result<Buffer<T>> {
+        ensure!(len > 0, self.call, "the result would be empty, and a buffer can't be");
+        Buffer::from_core(self.allocate(T::STORED_C_TYPE, len)?, Some(self.queue.clone()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::algo;
+    use crate::exec::{Capabilities, DeviceState};
+
+    /// No driver at hand lacks them, so one is said to.
+    #[test]
+    fn results_are_the_same_without_64_bit_integers() -> Result<()> {
+        let queue = Queue::builder().build()?;
+        let real = Capabilities::of("test", *queue.device().as_core())?;
+        let variant = real.variant.within(real.variant.group);
+        DeviceState::of(&queue, &|_| Ok(Capabilities { has_longs: false, variant, ..real }))?;
+
+        let words = algo::uniform::<u32>(&queue, 40_001, 0)?;
+        let mut host = words.to_vec()?;
+        assert_eq!(host[..4], [0x6627e8d5, 0xe169c58d, 0xbc57ac4c, 0x9b00dbd8]);
+        algo::sort(&words)?;
+        let high = algo::compact(&words, algo::expr(&words).gt(1 << 30))?.unwrap();
+        host.sort_unstable();
+        host.retain(|&word| word > 1 << 30);
+        assert!(high.to_vec()? == host);
+        assert!(algo::sum(&Buffer::from_slice(&queue, &[1u64])?).is_err());
+        Ok(())
+    }
+}

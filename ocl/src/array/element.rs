@@ -1,0 +1,125 @@
+//! The types that the algorithms work on.
+
+use std::borrow::Cow;
+
+use crate::internal::Scalar;
+use num_traits::AsPrimitive;
+use ocl_core::OclScl;
+
+use crate::exec::Value;
+
+/// What an [`Expr`](super::Expr) can yield: a [`Number`], or `bool`.
+pub trait Element: sealed::Typed {}
+
+/// A primitive integer of up to 64 bits, or a [`Float`].
+pub trait Number: Element + OclScl + sealed::Passed {}
+
+/// A primitive integer of up to 64 bits.
+pub trait Integer: Number {}
+
+/// `f32` or `f64`, and with the `half` feature, `f16`. An `f16` is computed with as an `f32`, and
+/// rounded when it is stored, so it works on every device.
+pub trait Float: Number {}
+
+mod sealed {
+    use std::borrow::Cow;
+
+    pub trait Typed: Copy {
+        /// What kernels compute with.
+        const C_TYPE: super::Scalar;
+        /// What buffers hold.
+        const STORED_C_TYPE: super::Scalar = Self::C_TYPE;
+        type Stored: ocl_core::OclPrm;
+
+        fn to_stored(values: &[Self]) -> Cow<'_, [Self::Stored]>;
+        fn from_stored(values: Vec<Self::Stored>) -> Vec<Self>;
+    }
+
+    pub trait Passed {
+        fn into_value(self) -> super::Value;
+    }
+}
+
+impl Element for bool {}
+
+impl sealed::Typed for bool {
+    const C_TYPE: Scalar = Scalar::Uint;
+    const STORED_C_TYPE: Scalar = Scalar::Uchar;
+    type Stored = u8;
+
+    #[inline]
+    fn to_stored(values: &[bool]) -> Cow<'_, [u8]> {
+        values.iter().map(|&value| value.into()).collect()
+    }
+
+    #[inline]
+    fn from_stored(values: Vec<u8>) -> Vec<bool> {
+        values.into_iter().map(|value| value != 0).collect()
+    }
+}
+
+macro_rules! numbers {
+    ($class:ident: $($rust:ty => $c:ident $(stored as $stored:ident)?),*) => {$(
+        impl Element for $rust {}
+        impl Number for $rust {}
+        impl $class for $rust {}
+
+        impl sealed::Typed for $rust {
+            const C_TYPE: Scalar = Scalar::$c;
+            $(const STORED_C_TYPE: Scalar = Scalar::$stored;)?
+            type Stored = Self;
+
+            #[inline]
+            fn to_stored(values: &[Self]) -> Cow<'_, [Self]> {
+                values.into()
+            }
+
+            #[inline]
+            fn from_stored(values: Vec<Self>) -> Vec<Self> {
+                values
+            }
+        }
+
+        impl sealed::Passed for $rust {
+            #[inline]
+            fn into_value(self) -> Value {
+                Value::$c(self.as_())
+            }
+        }
+    )*};
+}
+
+numbers!(Integer: i8 => Char, i16 => Short, i32 => Int, i64 => Long);
+numbers!(Integer: u8 => Uchar, u16 => Ushort, u32 => Uint, u64 => Ulong);
+#[cfg(target_pointer_width = "64")]
+numbers!(Integer: isize => Long, usize => Ulong);
+#[cfg(target_pointer_width = "32")]
+numbers!(Integer: isize => Int, usize => Uint);
+numbers!(Float: f32 => Float, f64 => Double);
+#[cfg(feature = "half")]
+numbers!(Float: ocl_core::prm::f16 => Float stored as Half);
+
+/// The type's name in a kernel. Without `cl_khr_fp16` there are no values of `half`, only its bits.
+pub(super) fn c_name(ty: Scalar) -> &'static str {
+    if ty == Scalar::Half { "ushort" } else { ty.c_name() }
+}
+
+/// The name of the unsigned C type of this size.
+pub(super) fn unsigned(size_bytes: usize) -> &'static str {
+    match size_bytes {
+        1 => "uchar",
+        2 => "ushort",
+        4 => "uint",
+        _ => "ulong",
+    }
+}
+
+/// The `U` that the macros of operators.cl take with `ty`.
+pub(super) fn wide(ty: Scalar) -> &'static str {
+    unsigned(ty.size_bytes().max(4))
+}
+
+/// The prefix of the macros of operators.cl for `ty`.
+pub(super) fn family(ty: Scalar) -> &'static str {
+    if ty.is_integer() { "INT" } else { "REAL" }
+}

@@ -1,0 +1,131 @@
+//! Buffers and arrays as the algorithms see them, and the checks that keep kernels inside them.
+
+use std::ops::Range;
+use std::slice;
+
+use crate::internal::Scalar;
+use ocl_core::{Mem, MemFlags};
+
+use crate::array::Number;
+use crate::array::layout::Layout;
+use crate::error::ensure;
+use crate::error::{Error, Result};
+use crate::objects::{Buffer, Queue};
+
+/// A buffer or an array, of any element type.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::array) struct Operand<'a> {
+    pub mem: &'a Mem,
+    pub queue: Option<&'a Queue>,
+    pub len: usize,
+    /// As it is stored.
+    pub ty: Scalar,
+    /// Where an array's elements are. A buffer has none.
+    pub layout: Option<&'a Layout>,
+}
+
+impl<'a, T: Number> From<&'a Buffer<T>> for Operand<'a> {
+    fn from(buffer: &'a Buffer<T>) -> Operand<'a> {
+        let queue = buffer.default_queue();
+        Operand { queue, ..Operand::new(buffer.as_core(), T::STORED_C_TYPE, buffer.len()) }
+    }
+}
+
+impl<'a> Operand<'a> {
+    /// The first `len` elements of `mem`.
+    pub fn new(mem: &'a Mem, ty: Scalar, len: usize) -> Operand<'a> {
+        Operand { mem, queue: None, len, ty, layout: None }
+    }
+
+    pub fn size_bytes(&self) -> usize {
+        self.len * self.ty.size_bytes()
+    }
+
+    pub fn shape(&self) -> &[usize] {
+        self.layout.map_or(slice::from_ref(&self.len), Layout::shape)
+    }
+
+    #[inline]
+    pub fn to_layout(self) -> Layout {
+        self.layout.map_or_else(|| Layout::contiguous(&[self.len]), Layout::clone)
+    }
+
+    /// Whether the elements are the first of `mem`, in row-major order.
+    #[inline]
+    pub fn is_flat(&self) -> bool {
+        self.layout.is_none_or(|layout| layout.offset() == 0 && layout.is_contiguous())
+    }
+
+    /// The smallest part of `mem` that holds the elements.
+    #[inline]
+    pub fn span(&self) -> Range<usize> {
+        self.layout.map_or(0..self.len, Layout::span)
+    }
+
+    /// Fails unless kernels of `context` can reach all `len` elements.
+    #[inline]
+    pub fn check_in(&self, call: &str, context: &ocl_core::Context) -> Result<()> {
+        ensure!(self.mem.context()? == *context, call, "the buffers belong to different contexts");
+        // Safe code can swap the handle inside a `Buffer` for an image's, or a shorter one.
+        let is_whole = self.len > 0 || self.layout.is_some();
+        ensure!(is_whole, call, "a buffer's memory object holds no `{}`", self.ty.c_name());
+        Ok(())
+    }
+
+    #[inline]
+    pub fn check_readable(&self, call: &str) -> Result<()> {
+        let write_only = self.mem.flags()?.contains(MemFlags::WRITE_ONLY);
+        ensure!(!write_only, call, "a buffer that it must read is WRITE_ONLY");
+        Ok(())
+    }
+
+    #[inline]
+    pub fn check_writable(&self, call: &str) -> Result<()> {
+        let read_only = self.mem.flags()?.contains(MemFlags::READ_ONLY);
+        ensure!(!read_only, call, "a buffer that it must write is READ_ONLY");
+        Ok(())
+    }
+
+    pub fn check_same_len(&self, call: &str, other: &Operand) -> Result<()> {
+        let (first, second) = (self.len, other.len);
+        ensure!(first == second, call, "the buffers' lengths differ: {first} and {second}");
+        Ok(())
+    }
+
+    #[inline]
+    pub fn check_disjoint(&self, call: &str, other: &Operand) -> Result<()> {
+        let Some([bytes, other_bytes]) = self.overlap(other)? else { return Ok(()) };
+        let problem = format!(
+            "a buffer that it writes overlaps another: bytes {bytes:?} and {other_bytes:?}"
+        );
+        Err(Error::invalid(call, problem))
+    }
+
+    /// Fails unless writing element `i` of `self` can change no element of `input` but `i`.
+    #[inline]
+    pub fn check_same_or_disjoint(&self, call: &str, input: &Operand) -> Result<()> {
+        if self.is_same(input) { Ok(()) } else { self.check_disjoint(call, input) }
+    }
+
+    /// Whether both have the same elements in the same order.
+    #[inline]
+    pub fn is_same(&self, other: &Operand) -> bool {
+        (self.mem, self.ty, self.len) == (other.mem, other.ty, other.len)
+            && (self.layout == other.layout || self.is_flat() && other.is_flat())
+    }
+
+    /// The bytes that each spans, if they have any in common.
+    #[inline]
+    pub fn overlap(&self, other: &Operand) -> Result<Option<[Range<usize>; 2]>> {
+        let ((root, a), (other_root, b)) = (self.place()?, other.place()?);
+        Ok((root == other_root && a.start.max(b.start) < a.end.min(b.end)).then_some([a, b]))
+    }
+
+    /// The buffer that owns the memory, and where in it the elements lie.
+    #[inline]
+    fn place(&self) -> Result<(Mem, Range<usize>)> {
+        let root = self.mem.associated_memobject()?.unwrap_or_else(|| self.mem.clone());
+        let (start, span, size) = (self.mem.offset_bytes()?, self.span(), self.ty.size_bytes());
+        Ok((root, start + span.start * size..start + span.end * size))
+    }
+}

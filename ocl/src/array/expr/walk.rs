@@ -1,0 +1,144 @@
+//! How a kernel finds the elements of operands that are not simply side by side.
+//!
+//! Kernels count through an expression's elements with one index. A [`Walk`] turns that index into
+//! a place in each *track*: in each buffer, and in the output. walk.cl is the device's half.
+
+use std::fmt::{self, Display, Formatter};
+
+use crate::array::layout::Layout;
+
+/// Up to so many elements, 32 bits hold every index and place.
+const NARROW: usize = 1 << 31;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Name {
+    Buffer(usize),
+    /// The row-major index, for [`index`](super::index).
+    Index,
+    Out,
+}
+
+#[derive(Clone)]
+struct Track {
+    name: Name,
+    start: usize,
+    /// The innermost axis comes first.
+    steps: Vec<isize>,
+}
+
+/// The axes of an expression, as few as its tracks allow.
+#[derive(Clone)]
+pub(in crate::array) struct Walk {
+    /// The innermost comes first. There is at least one.
+    lens: Vec<usize>,
+    tracks: Vec<Track>,
+    is_wide: bool,
+}
+
+impl Walk {
+    /// The layouts all have `shape`. `order` has some of its axes, from the outermost on.
+    #[inline]
+    pub(super) fn new(shape: &[usize], layouts: &[(Name, Layout)], order: &[usize]) -> Walk {
+        let track = |(name, layout): &(Name, Layout)| Track {
+            name: *name,
+            start: layout.offset(),
+            steps: Vec::new(),
+        };
+        let (mut lens, mut tracks) = (Vec::new(), Vec::from_iter(layouts.iter().map(track)));
+        for &axis in order.iter().rev().filter(|&&axis| shape[axis] != 1) {
+            let strides = || layouts.iter().map(|(_, layout)| layout.strides()[axis]);
+            let continues = |len: usize| {
+                let next = |track: &Track| track.steps.last()?.checked_mul(len as isize);
+                tracks.iter().map(next).eq(strides().map(Some))
+            };
+            match lens.last_mut() {
+                Some(len) if continues(*len) => *len *= shape[axis],
+                _ => {
+                    lens.push(shape[axis]);
+                    tracks
+                        .iter_mut()
+                        .zip(strides())
+                        .for_each(|(track, step)| track.steps.push(step));
+                }
+            }
+        }
+        if lens.is_empty() {
+            lens.push(1);
+            tracks.iter_mut().for_each(|track| track.steps.push(1));
+        }
+        let ends = layouts.iter().map(|(_, layout)| layout.span().end);
+        let is_wide = ends.fold(lens.iter().product(), usize::max) > NARROW;
+        Walk { lens, tracks, is_wide }
+    }
+
+    /// Whether each element's place is its index, so that a kernel needs no walk.
+    #[inline]
+    pub(super) fn is_flat(&self) -> bool {
+        let is_flat = |track: &Track| track.start == 0 && track.steps == [1];
+        self.lens.contains(&0) || self.tracks.iter().all(is_flat)
+    }
+
+    /// The length of the innermost axis.
+    pub fn run(&self) -> usize {
+        self.lens[0]
+    }
+
+    /// The argument for walk.cl's `Walk`.
+    #[inline]
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut words = vec![self.grain() as u64];
+        for &len in &self.lens {
+            // Granlund and Montgomery's division by a multiplication, for dividends below 2^31.
+            let (len, power) = (len as u64, (len as u64).next_power_of_two());
+            let magic = if self.is_wide { 0 } else { ((power - len) << 32) / len + 1 };
+            words.extend([len, magic, power.ilog2().into()]);
+        }
+        for Track { start, steps, .. } in &self.tracks {
+            words.push(*start as u64);
+            words.extend(steps.iter().map(|&step| step as u64));
+        }
+        match self.is_wide {
+            true => words.into_iter().flat_map(u64::to_ne_bytes).collect(),
+            false => words.into_iter().flat_map(|word| (word as u32).to_ne_bytes()).collect(),
+        }
+    }
+
+    /// If a power of two divides this, then packs of so many elements lie within one run, and are
+    /// aligned in each track where they are side by side.
+    fn grain(&self) -> usize {
+        let mut grain = if self.lens.len() > 1 { self.run() } else { 0 };
+        for track in self.tracks.iter().filter(|track| track.steps[0] == 1) {
+            let outer = track.steps[1..].iter().fold(0, |all, step| all | step.unsigned_abs());
+            grain |= if track.name == Name::Index { 0 } else { track.start | outer };
+        }
+        grain
+    }
+}
+
+/// The definitions that walk.cl expects. They have no length, and only the kind of each stride.
+impl Display for Walk {
+    #[inline]
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        writeln!(f, "#define AXES {}", self.lens.len())?;
+        if self.is_wide {
+            writeln!(f, "#define WIDE_WALK")?;
+        }
+        if self.tracks.iter().any(|track| track.name == Name::Index) {
+            writeln!(f, "#define TRACKS_INDEX")?;
+        }
+        f.write_str("#define TRACKS(X)")?;
+        for track in &self.tracks {
+            let kind = match track.steps[0] {
+                0 => "STILL",
+                1 => "DENSE",
+                _ => "STRIDED",
+            };
+            match track.name {
+                Name::Buffer(slot) => write!(f, " X(b{slot}, {kind})"),
+                Name::Index => write!(f, " X(index, {kind})"),
+                Name::Out => write!(f, " X(out, {kind})"),
+            }?;
+        }
+        writeln!(f)
+    }
+}

@@ -1,0 +1,77 @@
+//! Running sums along an axis.
+
+use ocl_core::Mem;
+
+use super::{OWN_PARAMETERS, Sizes};
+use crate::array::expr::{Input, OPERATORS_CL, VALUE_CL};
+use crate::array::ops::parts::Combine;
+use crate::error::Result;
+use crate::exec::{Arg, Launcher, Path, Program, Source, Template, Variant};
+
+const FILES: &[&str] = &[OPERATORS_CL, VALUE_CL, include_str!("scan.cl")];
+static CPU: Template = Template { path: Path::Cpu, files: FILES, kernels: &["scan_axis"] };
+static GPU: Template = Template { path: Path::Gpu, ..CPU };
+
+/// Few enough terms that adding them plainly loses little.
+const SPAN: usize = 32;
+
+/// scan.cl's `STRIP` and `SHARE`.
+fn strip_and_share(path: Path, is_along: bool) -> (usize, usize) {
+    match path {
+        Path::Cpu if is_along => (1, 256),
+        Path::Cpu => (128, 4),
+        Path::Gpu | Path::Nvidia => (1, 1),
+    }
+}
+
+/// `out` has room for the input's elements, of which there is at least one.
+#[inline]
+pub(in crate::array) fn scan(
+    launcher: &mut Launcher,
+    input: &Input,
+    axis: usize,
+    out: &Mem,
+) -> Result<()> {
+    let (n, inner) = (input.shape[axis], input.shape[axis + 1..].iter().product());
+    let sizes = Sizes { outer: input.len / n / inner, n, inner };
+    launcher.check_parameters(input, OWN_PARAMETERS)?;
+    let program = launcher.program_reading(input, &|Variant { path, group }| {
+        let (strip, share) = strip_and_share(path, inner == 1);
+        let source =
+            if path == Path::Cpu { Source::new(&CPU, 1) } else { Source::new(&GPU, group) };
+        let source = source.define("SPAN", SPAN).define("STRIP", strip).define("SHARE", share);
+        Combine::Add.define(input.ty(), source)
+    })?;
+    scan_level(launcher, &program, input, sizes, out, false)
+}
+
+/// Scans the input into `out`, or if this `is_later`, scans `out` in place.
+#[inline]
+fn scan_level(
+    launcher: &mut Launcher,
+    program: &Program,
+    input: &Input,
+    sizes: Sizes,
+    out: &Mem,
+    is_later: bool,
+) -> Result<()> {
+    let (spans, (strip, share)) =
+        (sizes.in_chunks(SPAN), strip_and_share(program.path, sizes.inner == 1));
+    let groups =
+        (spans.outer * spans.n * spans.inner.div_ceil(strip)).div_ceil(program.group * share);
+    let launch = |launcher: &mut Launcher, to: &Mem, before: &Mem, is_totalling: bool| {
+        let how = [is_later, is_totalling].map(|flag| Arg::uint(flag.into()));
+        let buffers = [to, before, if is_later { out } else { to }];
+        let args = [&buffers.map(Arg::Mem)[..], &how, &sizes.args(), &Arg::for_input(input)];
+        // SAFETY: it takes terms and running sums below `sizes.len()`, and totals below
+        // `spans.len()`. A first span reads no total.
+        unsafe { launcher.launch(program, "scan_axis", groups, &args) }
+    };
+    if spans.n == 1 {
+        return launch(launcher, out, out, false);
+    }
+    let totals = launcher.scratch(input.ty(), spans.len())?;
+    launch(launcher, &totals, &totals, true)?;
+    scan_level(launcher, program, input, spans, &totals, true)?;
+    launch(launcher, out, &totals, false)
+}

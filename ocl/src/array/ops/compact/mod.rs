@@ -1,0 +1,129 @@
+//! Keeping the elements that satisfy a predicate.
+
+use crate::internal::Scalar;
+use ocl_core::Mem;
+
+use super::parts::{Combine, GROUP_SCAN_CL, TILE_CL, TILE_SCAN_CL, TOTAL_CL};
+use super::reduce::{self, Chunks};
+use crate::array::expr::{Input, OPERATORS_CL, Operand, VALUE_CL};
+use crate::array::{Expr, Number};
+use crate::error::Result;
+use crate::error::ensure;
+use crate::exec::{Arg, Launcher, Path, Template};
+use crate::objects::Buffer;
+
+const KERNELS: &[&str] = &["reduce_chunks", "reduce_totals", "compact_chunks"];
+static CPU: Template = Template {
+    path: Path::Cpu,
+    files: &[OPERATORS_CL, VALUE_CL, TOTAL_CL, reduce::CPU_CL, include_str!("cpu.cl")],
+    kernels: KERNELS,
+};
+static GPU: Template = Template {
+    path: Path::Gpu,
+    files: &[
+        OPERATORS_CL,
+        VALUE_CL,
+        TILE_CL,
+        GROUP_SCAN_CL,
+        TILE_SCAN_CL,
+        TOTAL_CL,
+        reduce::GPU_CL,
+        include_str!("gpu.cl"),
+    ],
+    kernels: KERNELS,
+};
+
+/// The `values` where `keep` is true, in their order. `None` if there are none, since a buffer
+/// can't be empty.
+///
+/// It blocks until they are counted. The input may have up to `u32::MAX` elements.
+///
+/// ```
+/// use ocl::{Buffer, Queue, algo};
+///
+/// # fn main() -> ocl::Result<()> {
+/// # let queue = Queue::builder().build()?;
+/// let x = Buffer::from_slice(&queue, &[5, -2, 7, 0])?;
+/// let places = algo::compact(algo::index::<u32>(), algo::expr(&x).gt(0))?;
+/// assert_eq!(places.unwrap().to_vec()?, [0, 2]);
+/// # Ok(())
+/// # }
+/// ```
+///
+/// # Errors
+/// If the input is longer than that or has no buffer, and as [any algorithm](crate::algo#errors).
+pub fn compact<'a, T: Number>(
+    values: impl Into<Expr<'a, T>>,
+    keep: impl Into<Expr<'a, bool>>,
+) -> Result<Option<Buffer<T>>> {
+    const CALL: &str = "algo::compact";
+    let (values, keep) = (values.into().stored(), keep.into().graph);
+    let input = Input::filtered(CALL, &values, &keep)?;
+    Launcher::run(CALL, &[], &input.buffers, |launcher| {
+        if input.len == 0 {
+            return Ok(None);
+        }
+        let counted = Counted::new(launcher, &input)?;
+        let count = launcher.read::<u32>(&counted.count)? as usize;
+        let out = (count > 0).then(|| launcher.output(count)).transpose()?;
+        if let Some(out) = &out {
+            counted.write(launcher, out.into())?;
+        }
+        Ok(out)
+    })
+}
+
+/// Writes the result of [`compact`] to the start of `out`, and returns its length. It blocks.
+///
+/// # Errors
+/// If `out` overlaps an input or is too short, and as [`compact`]. One that is too short is filled.
+pub fn compact_into<'a, T: Number>(
+    values: impl Into<Expr<'a, T>>,
+    keep: impl Into<Expr<'a, bool>>,
+    out: &Buffer<T>,
+) -> Result<usize> {
+    const CALL: &str = "algo::compact_into";
+    let (values, keep, out) = (values.into().stored(), keep.into().graph, Operand::from(out));
+    let input = Input::filtered(CALL, &values, &keep)?;
+    let count = Launcher::run(CALL, &[out], &input.buffers, |launcher| {
+        input.buffers.iter().try_for_each(|buffer| out.check_disjoint(CALL, buffer))?;
+        if input.len == 0 {
+            return Ok(0);
+        }
+        let counted = Counted::new(launcher, &input)?;
+        counted.write(launcher, out)?;
+        launcher.read::<u32>(&counted.count)
+    })? as usize;
+    ensure!(count <= out.len, CALL, "{count} elements are kept, but the output holds {}", out.len);
+    Ok(count)
+}
+
+/// A compaction after its first pass.
+struct Counted<'a> {
+    chunks: Chunks<'a>,
+    /// How many elements each chunk keeps.
+    totals: Mem,
+    /// Their sum.
+    count: Mem,
+}
+
+impl<'a> Counted<'a> {
+    #[inline]
+    fn new(launcher: &mut Launcher, input: &'a Input) -> Result<Counted<'a>> {
+        launcher.check_len(input.len, u32::MAX.into())?;
+        let source = |variant| Chunks::source(variant, &CPU, &GPU, Combine::Add, input);
+        let chunks = Chunks::new(launcher, input, launcher.program_reading(input, &source)?);
+        let (totals, count) = (chunks.totals(launcher)?, launcher.scratch(Scalar::Uint, 1)?);
+        chunks.combine(launcher, &totals, &count)?;
+        Ok(Counted { chunks, totals, count })
+    }
+
+    #[inline]
+    fn write(&self, launcher: &mut Launcher, out: Operand) -> Result<()> {
+        let Chunks { program, count, args, .. } = &self.chunks;
+        let first_args = [Arg::Mem(out.mem), Arg::Len(out.len), Arg::Mem(&self.totals)];
+        // SAFETY: it reads below the input's length, and checks each store against `out.len`
+        // rather than trusting the totals.
+        unsafe { launcher.launch(program, "compact_chunks", *count, &[&first_args, args]) }
+    }
+}

@@ -1,0 +1,87 @@
+//! Evaluating an expression into a buffer or an array.
+
+mod blocks;
+
+use ocl_core::Mem;
+
+use super::parts::{TILE_CL, element_wise, element_wise_into, tiled};
+use crate::array::expr::{Input, OPERATORS_CL, Operand, VALUE_CL};
+use crate::array::layout::Layout;
+use crate::array::{Expr, Number};
+use crate::error::Result;
+use crate::exec::{Arg, Launcher, Path, Source, Template, Variant};
+use crate::objects::Buffer;
+
+static CPU: Template = Template {
+    path: Path::Cpu,
+    files: &[OPERATORS_CL, VALUE_CL, include_str!("cpu.cl")],
+    kernels: &["map"],
+};
+static GPU: Template = Template {
+    path: Path::Gpu,
+    files: &[OPERATORS_CL, VALUE_CL, TILE_CL, include_str!("gpu.cl")],
+    kernels: &["map"],
+};
+
+impl<T: Number> Expr<'_, T> {
+    /// Computes the expression into a new buffer. All its buffers must have one length. For an
+    /// expression of arrays, [`to_array`](Self::to_array) also keeps the shape.
+    ///
+    /// ```
+    /// # use ocl::{Buffer, Queue, algo};
+    /// # let queue = Queue::builder().build()?;
+    /// let x = Buffer::from_slice(&queue, &[1, 2, 3])?;
+    /// assert_eq!((&x * &x + 1).eval()?.to_vec()?, [2, 5, 10]);
+    /// # Ok::<(), ocl::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the expression has no buffer, which would give the length, and as
+    /// [any algorithm](crate::algo#errors).
+    pub fn eval(self) -> Result<Buffer<T>> {
+        element_wise("algo::Expr::eval", self.stored(), map)
+    }
+
+    /// Computes the expression into `out`, which may be one of its own buffers.
+    ///
+    /// ```
+    /// # use ocl::{Buffer, Queue, algo};
+    /// # let queue = Queue::builder().build()?;
+    /// let x = Buffer::from_slice(&queue, &[1, 2, 3])?;
+    /// (&x * &x + 1).eval_into(&x)?;
+    /// assert_eq!(x.to_vec()?, [2, 5, 10]);
+    /// # Ok::<(), ocl::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If `out` has another length or only partly overlaps an input, and as
+    /// [any algorithm](crate::algo#errors).
+    pub fn eval_into(self, out: &Buffer<T>) -> Result<()> {
+        element_wise_into("algo::Expr::eval_into", self.stored(), out.into(), map)
+    }
+}
+
+/// `out` has the input's shape, or without a layout, its length.
+#[inline]
+pub(in crate::array) fn map(launcher: &mut Launcher, input: &Input, out: Operand) -> Result<()> {
+    match out.layout {
+        _ if input.len == 0 => Ok(()),
+        _ if input.walk().is_none() && out.is_flat() => map_flat(launcher, input, out.mem),
+        Some(layout) => blocks::map(launcher, input, out.mem, layout),
+        None => blocks::map(launcher, input, out.mem, &Layout::contiguous(&input.shape)),
+    }
+}
+
+/// The input has no walk.
+#[inline]
+fn map_flat(launcher: &mut Launcher, input: &Input, out: &Mem) -> Result<()> {
+    let program = launcher.program_reading(input, &|Variant { path, group }| match path {
+        Path::Cpu => Source::new(&CPU, group),
+        Path::Gpu | Path::Nvidia => tiled(&GPU, group, input, input.pack()),
+    })?;
+    let items = if program.path == Path::Cpu { 1 } else { input.pack() };
+    let groups = input.len.div_ceil(program.group * items);
+    let args = [&[Arg::Mem(out)][..], &Arg::for_input(input)];
+    // SAFETY: it touches only indices below `input.len`, and no buffer is shorter.
+    unsafe { launcher.launch(&program, "map", groups, &args) }
+}

@@ -1,0 +1,81 @@
+//! How a product is shared among the cores of a CPU.
+
+use crate::internal::Scalar;
+
+use super::PRODUCT_CL;
+use super::product::{Place, Product};
+use crate::error::Result;
+use crate::exec::{Arg, Launcher, Path, Program, Source, Template};
+
+static CPU: Template = Template {
+    path: Path::Cpu,
+    files: &[PRODUCT_CL, include_str!("cpu.cl")],
+    kernels: &["multiply", "add_parts"],
+};
+
+const VECTOR_BYTES: usize = 64;
+/// Six vectors of sums take 12 of AVX2's 16 registers.
+const STRIP: usize = 6;
+/// A slab of one vector's columns takes half of a level 1 cache.
+const SLAB: usize = 256;
+/// The most rows that are packed at once. A slab of them stays in the level 2 cache.
+const PACKED_ROWS: usize = 32 * STRIP;
+/// More than one, since cores run at uneven speeds.
+const ITEMS_PER_CORE: usize = 4;
+/// The fewest multiplications that are worth a work-item.
+const MIN_WORK: usize = 1 << 16;
+
+#[inline]
+fn room(width: usize) -> usize {
+    SLAB * (width + PACKED_ROWS)
+}
+
+#[inline]
+pub(super) fn source(ty: Scalar) -> Source {
+    let width = VECTOR_BYTES / ty.size_bytes();
+    Source::new(&CPU, 1)
+        .define("T", ty.c_name())
+        .define("WIDTH", width)
+        .define("STRIP", STRIP)
+        .define("SLAB", SLAB)
+        .define("ROOM", room(width))
+}
+
+/// # Safety
+/// As [`super::multiply`], for a product that one launch can take.
+#[inline]
+pub(super) unsafe fn multiply(
+    launcher: &mut Launcher,
+    program: &Program,
+    product: &Product,
+    out: Place,
+) -> Result<()> {
+    let (len, inner) = (product.len(), product.inner);
+    let width = VECTOR_BYTES / product.ty.size_bytes();
+    let most_items = ITEMS_PER_CORE * launcher.compute_units();
+    let items = (len.saturating_mul(inner) / MIN_WORK).clamp(1, most_items);
+
+    let (smallest, mut rows, mut cols) = ((8 * STRIP, 8 * width), PACKED_ROWS, 1024);
+    while product.blocks(rows, cols) < items && (rows, cols) != smallest {
+        if cols > smallest.1 { cols /= 2 } else { rows /= 2 }
+    }
+    let parts = product.parts(launcher, items / product.blocks(rows, cols), width)?;
+
+    let blocks = parts.count * product.blocks(rows, cols);
+    let share = blocks.div_ceil(items);
+    let items = blocks.div_ceil(share);
+    let rooms = launcher.scratch(product.ty, items * room(width))?;
+    let sizes = [rows, cols, blocks, share].map(Arg::Len);
+    // SAFETY: it reads only elements of the factors, and writes only those of the parts. A packed
+    // block has at most `PACKED_ROWS` rows, so it fits the work-item's room.
+    unsafe {
+        launcher.launch(
+            program,
+            "multiply",
+            items,
+            &[&product.args(&parts, out), &[Arg::Mem(&rooms)], &sizes],
+        )
+    }?;
+    // SAFETY: the caller's contract.
+    unsafe { product.add_parts(launcher, program, &parts, out, 256) }
+}

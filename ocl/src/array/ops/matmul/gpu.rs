@@ -1,0 +1,74 @@
+//! How a product is shared among the work-groups of a GPU.
+
+use crate::internal::Scalar;
+
+use super::PRODUCT_CL;
+use super::product::{Place, Product};
+use crate::error::Result;
+use crate::exec::{Launcher, Path, Program, Source, Template, Variant};
+
+static GPU: Template = Template {
+    path: Path::Gpu,
+    files: &[PRODUCT_CL, include_str!("tiled.cl")],
+    kernels: &["multiply", "add_parts"],
+};
+
+/// The smallest work-group that tiled.cl can be built for.
+pub(super) const MIN_GROUP: usize = 64;
+
+/// A square tile of the result, for a square of work-items.
+struct Tile {
+    /// The work-items along a side.
+    items: usize,
+    /// The sums along a side, for each of them.
+    sums: usize,
+}
+
+impl Tile {
+    /// Large tiles load less for each sum, but there must be enough of them to fill the device.
+    #[inline]
+    fn of(product: &Product, group: usize, compute_units: usize) -> Tile {
+        let items = if group >= 256 { 16 } else { 8 };
+        let (small, large) =
+            (product.blocks(4 * items, 4 * items), product.blocks(8 * items, 8 * items));
+        let is_large = product.ty == Scalar::Float && large >= compute_units && small >= 3 * large;
+        Tile { items, sums: if is_large { 8 } else { 4 } }
+    }
+}
+
+#[inline]
+pub(super) fn source(
+    product: &Product,
+    Variant { path, group }: Variant,
+    compute_units: usize,
+) -> Source {
+    let Tile { items, sums } = Tile::of(product, group, compute_units);
+    Source::new(&GPU, items * items)
+        .define("T", product.ty.c_name())
+        .define("SIDE", items)
+        .define("SUMS", sums)
+        // Beside 64 sums, a deeper step takes so many registers that fewer groups run at once.
+        .define("DEPTH", if sums == 8 { 8 } else { items })
+        .define("STAGES", if path == Path::Nvidia { 2 } else { 1 })
+}
+
+/// # Safety
+/// As [`super::multiply`], for a product that one launch can take. The program's [`source`] had a
+/// product of the same sizes.
+#[inline]
+pub(super) unsafe fn multiply(
+    launcher: &mut Launcher,
+    program: &Program,
+    product: &Product,
+    out: Place,
+) -> Result<()> {
+    let units = launcher.compute_units();
+    let Tile { items, sums } = Tile::of(product, program.group, units);
+    let tiles = product.blocks(items * sums, items * sums);
+    let parts = product.parts(launcher, 2 * units / tiles, items)?;
+    // SAFETY: it reads only elements of the factors, and writes only those of the parts.
+    unsafe {
+        launcher.launch(program, "multiply", parts.count * tiles, &[&product.args(&parts, out)])?;
+        product.add_parts(launcher, program, &parts, out, 1)
+    }
+}

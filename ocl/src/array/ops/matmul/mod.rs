@@ -1,0 +1,51 @@
+//! Matrix products, of factors with any strides.
+//!
+//! Sizes and strides are arguments. A CPU has one program for each type, and a GPU one for each of
+//! two sizes of tile.
+
+mod cpu;
+mod gpu;
+mod product;
+
+pub(in crate::array) use product::{BatchAxis, Factor, Product};
+
+use ocl_core::Mem;
+
+use crate::error::Result;
+use crate::exec::{Launcher, Path};
+use product::Place;
+
+const PRODUCT_CL: &str = include_str!("product.cl");
+
+/// Writes the product to the start of `out`.
+///
+/// # Safety
+/// No length is 0. Every element of the factors lies inside their buffers. `out` has room for the
+/// result, and overlaps neither.
+#[inline]
+pub(in crate::array) unsafe fn multiply(
+    launcher: &mut Launcher,
+    product: Product,
+    out: &Mem,
+) -> Result<()> {
+    launcher.check_type(product.ty)?;
+    launcher.check_len(product.inner, u64::MAX)?;
+    // The loops of cpu.cl are far too long for a driver that cuts them short.
+    let (units, needs_tiles) = (launcher.compute_units(), launcher.cuts_loops_short());
+    let mut out = Place { mem: out, offset: 0 };
+    for product in product.simplified().launches() {
+        let program = launcher.program(&|variant| match variant.path {
+            Path::Cpu if !needs_tiles || variant.group < gpu::MIN_GROUP => cpu::source(product.ty),
+            _ => gpu::source(&product, variant, units),
+        })?;
+        // SAFETY: it has some of the same elements, and its result is the next piece of the whole.
+        unsafe {
+            match program.path {
+                Path::Cpu => cpu::multiply(launcher, &program, &product, out),
+                Path::Gpu | Path::Nvidia => gpu::multiply(launcher, &program, &product, out),
+            }
+        }?;
+        out.offset += product.len();
+    }
+    Ok(())
+}

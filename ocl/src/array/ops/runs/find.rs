@@ -1,0 +1,87 @@
+//! Finding the runs of equal keys.
+
+use std::sync::Arc;
+
+use crate::internal::Scalar;
+use ocl_core::Mem;
+
+use crate::array::expr::{Graph, Input, OPERATORS_CL};
+use crate::array::ops::parts::{Combine, GROUP_SCAN_CL, Stored};
+use crate::array::ops::scan;
+use crate::array::ops::sort::{ORDER_CL, Order};
+use crate::error::Result;
+use crate::error::ensure;
+use crate::exec::{Arg, Launcher, Path, Program, Source, Template, Variant};
+
+const RUNS_CL: &str = include_str!("runs.cl");
+static CPU: Template = Template {
+    path: Path::Cpu,
+    files: &[ORDER_CL, RUNS_CL, include_str!("cpu.cl")],
+    kernels: &["count_runs", "write_runs"],
+};
+static GPU: Template = Template {
+    path: Path::Gpu,
+    files: &[OPERATORS_CL, GROUP_SCAN_CL, ORDER_CL, RUNS_CL, include_str!("gpu.cl")],
+    ..CPU
+};
+
+/// The keys for each work-item.
+fn items(path: Path) -> usize {
+    if path == Path::Cpu { 1 << 14 } else { 8 }
+}
+
+/// The runs, once they are counted.
+pub(super) struct Runs {
+    /// At least 1.
+    pub count: usize,
+    keys: Stored,
+    program: Arc<Program>,
+    /// For each chunk, how many start before it.
+    earlier: Stored,
+}
+
+impl Runs {
+    /// Fails unless `len` keys can be searched for runs.
+    #[inline]
+    pub fn check_len(launcher: &Launcher, len: usize) -> Result<()> {
+        ensure!(len > 0, launcher.call, "the input is empty, and a buffer can't be");
+        launcher.check_len(len, u32::MAX.into())
+    }
+
+    /// It blocks. The keys have passed [`Runs::check_len`].
+    #[inline]
+    pub fn count(launcher: &mut Launcher, keys: Stored) -> Result<Runs> {
+        let program = launcher.program(&|Variant { path, group }| {
+            let source = match path {
+                Path::Cpu => Source::new(&CPU, 1),
+                _ => {
+                    Combine::Add.define(Scalar::Uint, Source::new(&GPU, group).define("T", "uint"))
+                }
+            };
+            Order::ByValue.define(keys.ty, source.define("ITEMS", items(path)))
+        })?;
+        let chunks = keys.len.div_ceil(program.group * items(program.path));
+        let (total, earlier) =
+            (launcher.zeroed(1)?, Stored::scratch(launcher, Scalar::Uint, chunks)?);
+        let args = [&[Arg::Mem(&total), Arg::Mem(&earlier.mem)][..], &keys.args()];
+        // SAFETY: it reads below the keys' length, and writes a count for each chunk.
+        unsafe { launcher.launch(&program, "count_runs", chunks, &args) }?;
+
+        let counts = Graph::buffer(earlier.operand());
+        scan::exclusive(launcher, &Input::new(launcher.call, &counts, None)?, earlier.operand())?;
+        Ok(Runs { count: launcher.read::<u32>(&total)? as usize, keys, program, earlier })
+    }
+
+    /// Writes each run's first key to `firsts`, which has room for `self.count`. `starts` has room
+    /// for one more, and gets the runs' offsets.
+    #[inline]
+    pub fn write(&self, launcher: &mut Launcher, firsts: &Mem, starts: Option<&Mem>) -> Result<()> {
+        let has_starts = Arg::uint(starts.is_some().into());
+        let outputs = [Arg::Mem(firsts), Arg::Mem(starts.unwrap_or(firsts)), has_starts];
+        let counts = [Arg::uint(self.count), Arg::Mem(&self.earlier.mem)];
+        let args = [&outputs[..], &counts, &self.keys.args()];
+        // SAFETY: it reads below the keys' length, and checks each store against `self.count`. Only
+        // the first run's needs no check.
+        unsafe { launcher.launch(&self.program, "write_runs", self.earlier.len, &args) }
+    }
+}

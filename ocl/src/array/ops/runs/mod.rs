@@ -1,0 +1,121 @@
+//! Runs of equal keys: the distinct values, and a total for each key.
+
+mod find;
+
+use crate::internal::Scalar;
+use find::Runs;
+
+use super::parts::{Combine, Stored};
+use super::segments;
+use super::sort::{Order, Sort};
+use crate::array::expr::{Graph, Input};
+use crate::array::{Expr, Number};
+use crate::error::Result;
+use crate::error::ensure;
+use crate::exec::Launcher;
+use crate::objects::Buffer;
+
+/// The distinct `values`, in ascending order. It blocks until they are counted.
+///
+/// -0.0 equals 0.0. All NaNs are equal too, and come last. Of equal values, the first is kept,
+/// though a NaN loses its sign.
+///
+/// ```
+/// # use ocl::{Buffer, Queue, algo};
+/// # let queue = Queue::builder().build()?;
+/// let x = Buffer::from_slice(&queue, &[7, -1, 7, 3, -1])?;
+/// assert_eq!(algo::unique(&x)?.to_vec()?, [-1, 3, 7]);
+/// # Ok::<(), ocl::Error>(())
+/// ```
+///
+/// # Errors
+/// If there are no values or over `u32::MAX`, and as [any algorithm](crate::algo#errors).
+pub fn unique<'a, T: Number>(values: impl Into<Expr<'a, T>>) -> Result<Buffer<T>> {
+    const CALL: &str = "algo::unique";
+    let values = values.into().stored();
+    let values = Input::new(CALL, &values, None)?;
+    Launcher::run(CALL, &[], &values.buffers, |launcher| {
+        Runs::check_len(launcher, values.len)?;
+        let values = Stored::new(launcher, &values, T::STORED_C_TYPE)?;
+        let sorted = Stored::scratch(launcher, values.ty, values.len)?;
+        let (inputs, outputs) = (&[values.operand()], &[sorted.operand()]);
+        Sort { order: Order::ByValue, inputs, outputs }.run(launcher)?;
+        let runs = Runs::count(launcher, sorted)?;
+        let out = launcher.output::<T>(runs.count)?;
+        runs.write(launcher, out.as_core(), None)?;
+        Ok(out)
+    })
+}
+
+/// For each run of equal, adjacent `keys`, its key and the sum of its `values`. It blocks until the
+/// runs are counted.
+///
+/// A key that comes back later starts a new run. So for one sum for each key, first bring equal
+/// keys together, with [`sort_by_key`](crate::algo::sort_by_key). Keys are equal as in [`unique`].
+/// The sums are as those of [`sum_segments`](crate::algo::sum_segments).
+///
+/// ```
+/// # use ocl::{Buffer, Queue, algo};
+/// # let queue = Queue::builder().build()?;
+/// let shops = Buffer::from_slice(&queue, &[4u32, 4, 9, 4])?;
+/// let sales = Buffer::from_slice(&queue, &[1.5f32, 2.0, 8.0, 0.5])?;
+/// let (distinct, sums) = algo::sum_by_key(&shops, &sales)?;
+/// assert_eq!((distinct.to_vec()?, sums.to_vec()?), (vec![4, 9, 4], vec![3.5, 8.0, 0.5]));
+///
+/// // A plain number stands for every value.
+/// let (_, lengths) = algo::sum_by_key(&shops, 1u32)?;
+/// assert_eq!(lengths.to_vec()?, [2, 1, 1]);
+/// # Ok::<(), ocl::Error>(())
+/// ```
+///
+/// # Errors
+/// If `keys` and `values` differ in length, and as [`unique`].
+pub fn sum_by_key<'a, K: Number, V: Number>(
+    keys: impl Into<Expr<'a, K>>,
+    values: impl Into<Expr<'a, V>>,
+) -> Result<(Buffer<K>, Buffer<V>)> {
+    by_key("algo::sum_by_key", Combine::Add, keys.into().stored(), values.into().graph)
+}
+
+/// As [`sum_by_key`], but the least value of each run. NaN is ignored, unless there is nothing else.
+///
+/// # Errors
+/// As [`sum_by_key`].
+pub fn min_by_key<'a, K: Number, V: Number>(
+    keys: impl Into<Expr<'a, K>>,
+    values: impl Into<Expr<'a, V>>,
+) -> Result<(Buffer<K>, Buffer<V>)> {
+    by_key("algo::min_by_key", Combine::Min, keys.into().stored(), values.into().graph)
+}
+
+/// As [`min_by_key`], but the greatest value.
+///
+/// # Errors
+/// As [`sum_by_key`].
+pub fn max_by_key<'a, K: Number, V: Number>(
+    keys: impl Into<Expr<'a, K>>,
+    values: impl Into<Expr<'a, V>>,
+) -> Result<(Buffer<K>, Buffer<V>)> {
+    by_key("algo::max_by_key", Combine::Max, keys.into().stored(), values.into().graph)
+}
+
+fn by_key<K: Number, V: Number>(
+    call: &'static str,
+    combine: Combine,
+    keys: Graph,
+    values: Graph,
+) -> Result<(Buffer<K>, Buffer<V>)> {
+    let keys = Input::new(call, &keys, None)?;
+    let values = Input::new(call, &values, Some(keys.len))?;
+    ensure!(keys.len == values.len, call, "there are {} keys, but {} values", keys.len, values.len);
+    Launcher::run(call, &[], &[&keys.buffers[..], &values.buffers].concat(), |launcher| {
+        Runs::check_len(launcher, keys.len)?;
+        let keys = Stored::new(launcher, &keys, K::STORED_C_TYPE)?;
+        let runs = Runs::count(launcher, keys)?;
+        let (firsts, totals) = (launcher.output::<K>(runs.count)?, launcher.output(runs.count)?);
+        let starts = Stored::scratch(launcher, Scalar::Uint, runs.count + 1)?;
+        runs.write(launcher, firsts.as_core(), Some(&starts.mem))?;
+        segments::total(launcher, combine, &values, &starts, (&totals).into())?;
+        Ok((firsts, totals))
+    })
+}

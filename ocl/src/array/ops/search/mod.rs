@@ -1,0 +1,109 @@
+//! Finding where values belong among sorted ones.
+
+use crate::internal::Scalar;
+
+use super::parts::{LEVELS_CL, SPACED_CL, Stored, with_two_inputs};
+use super::sort::{ORDER_CL, Order};
+use crate::array::expr::Graph;
+use crate::array::{Expr, Number};
+use crate::error::Result;
+use crate::exec::{Arg, Path, Source, Template, Variant};
+use crate::objects::Buffer;
+
+const FILES: &[&str] = &[ORDER_CL, SPACED_CL, LEVELS_CL, include_str!("search.cl")];
+static CPU: Template =
+    Template { path: Path::Cpu, files: FILES, kernels: &["sample_table", "search"] };
+static GPU: Template = Template { path: Path::Gpu, ..CPU };
+
+/// The entries of a level of the tree for each one of the next.
+const FAN: usize = 16;
+
+/// For each of the `values`, how many elements of `sorted` are less. That is the first place at
+/// which the value could be inserted, keeping the order.
+///
+/// `sorted` must ascend, as after [`sort`](crate::algo::sort) or [`unique`](crate::algo::unique). If
+/// it doesn't, each result is some number up to its length. -0.0 equals 0.0, and a NaN among the
+/// `values` is greater than any number.
+///
+/// ```
+/// # use ocl::{Buffer, Queue, algo};
+/// # let queue = Queue::builder().build()?;
+/// let sorted = Buffer::from_slice(&queue, &[10, 20, 20, 30])?;
+/// let values = Buffer::from_slice(&queue, &[5, 20, 99])?;
+/// assert_eq!(algo::searchsorted(&sorted, &values)?.to_vec()?, [0, 1, 4]);
+/// assert_eq!(algo::searchsorted_right(&sorted, &values)?.to_vec()?, [0, 3, 4]);
+/// # Ok::<(), ocl::Error>(())
+/// ```
+///
+/// # Errors
+/// If there are no `values`, if `sorted` has over `u32::MAX` elements, and as
+/// [any algorithm](crate::algo#errors).
+pub fn searchsorted<'a, T: Number>(
+    sorted: impl Into<Expr<'a, T>>,
+    values: impl Into<Expr<'a, T>>,
+) -> Result<Buffer<u32>> {
+    search(
+        "algo::searchsorted",
+        [sorted.into().stored(), values.into().stored()],
+        T::STORED_C_TYPE,
+        false,
+    )
+}
+
+/// As [`searchsorted`], but counts the equal elements too, and so gives the last place.
+///
+/// # Errors
+/// As [`searchsorted`].
+pub fn searchsorted_right<'a, T: Number>(
+    sorted: impl Into<Expr<'a, T>>,
+    values: impl Into<Expr<'a, T>>,
+) -> Result<Buffer<u32>> {
+    search(
+        "algo::searchsorted_right",
+        [sorted.into().stored(), values.into().stored()],
+        T::STORED_C_TYPE,
+        true,
+    )
+}
+
+/// The searches that a work-item makes at a time, and how often it does so.
+fn items_and_tiles(path: Path) -> (usize, usize) {
+    if path == Path::Cpu { (16, 64) } else { (4, 1) }
+}
+
+#[inline]
+fn search(call: &'static str, inputs: [Graph; 2], ty: Scalar, right: bool) -> Result<Buffer<u32>> {
+    with_two_inputs(call, inputs, |launcher, sorted, values| {
+        launcher.check_len(sorted.len, u32::MAX.into())?;
+        let out = launcher.output::<u32>(values.len)?;
+        let (table, keys) =
+            (Stored::new(launcher, sorted, ty)?, Stored::new(launcher, values, ty)?);
+        let program = launcher.program(&|Variant { path, group }| {
+            let (items, tiles) = items_and_tiles(path);
+            let source =
+                if path == Path::Cpu { Source::new(&CPU, 1) } else { Source::new(&GPU, group) };
+            let source = source.define("ITEMS", items).define("TILES", tiles);
+            Order::Total.define(ty, source.define("FAN", FAN).define("FAN_BITS", FAN.ilog2()))
+        })?;
+
+        // A short table stays in the cache anyway, and a few searches don't repay a tree.
+        let (blocks, (items, tiles)) = (table.len / FAN, items_and_tiles(program.path));
+        let has_tree = table.len >= 4096 && keys.len >= blocks;
+        let tree = if has_tree { launcher.scratch(ty, 2 * blocks)? } else { table.mem.clone() };
+        if has_tree {
+            let groups = blocks.div_ceil(program.group * tiles);
+            let args = [&[Arg::Mem(&tree)][..], &table.args()];
+            // SAFETY: it reads whole blocks of the table, and every level ends below `2 * blocks`.
+            unsafe { launcher.launch(&program, "sample_table", groups, &args) }?;
+        }
+        let groups = keys.len.div_ceil(program.group * items * tiles);
+        let table = [Arg::Mem(&table.mem), Arg::uint(table.len)];
+        let tree = [Arg::Mem(&tree), Arg::uint(has_tree.into())];
+        let first_args = [Arg::Mem(out.as_core())];
+        let args = [&first_args[..], &keys.args(), &table, &tree, &[Arg::uint(right.into())]];
+        // SAFETY: `out` is as long as `keys`. Whatever the table holds, a search takes a step for
+        // each bit of its length, and caps each place at the length of the level that it reads.
+        unsafe { launcher.launch(&program, "search", groups, &args) }?;
+        Ok(out)
+    })
+}

@@ -1,0 +1,165 @@
+//! A total for each segment of an input.
+
+use super::parts::{Combine, LEVELS_CL, Stored, TILE_CL, narrowing, tiled, with_two_inputs};
+use crate::array::element::unsigned;
+use crate::array::expr::{Input, OPERATORS_CL, Operand, VALUE_CL};
+use crate::array::{Expr, Integer, Number};
+use crate::error::Result;
+use crate::error::ensure;
+use crate::exec::{Arg, Launcher, Path, Source, Template, Variant};
+use crate::objects::Buffer;
+
+const SEGMENTS_CL: &str = include_str!("segments.cl");
+static CPU: Template = Template {
+    path: Path::Cpu,
+    files: &[OPERATORS_CL, VALUE_CL, LEVELS_CL, SEGMENTS_CL, include_str!("cpu.cl")],
+    kernels: &["find_long", "total_values", "total_entries", "total_segments"],
+};
+static GPU: Template = Template {
+    path: Path::Gpu,
+    files: &[OPERATORS_CL, VALUE_CL, TILE_CL, LEVELS_CL, SEGMENTS_CL, include_str!("gpu.cl")],
+    ..CPU
+};
+
+/// The sum of each segment of `values`: element `i` of the result is the sum of those in
+/// `offsets[i]..offsets[i + 1]`. So it is one shorter than `offsets`.
+///
+/// Offsets are held between 0 and the length of `values`, and a segment that doesn't end after its
+/// start gives 0. Any mix of short and long segments is fast. Integers wrap. Each sum of floats is
+/// as accurate as a [`sum`](crate::algo::sum), and the same on every run.
+///
+/// With [`gather`](crate::algo::gather), it multiplies a sparse matrix by a vector:
+///
+/// ```
+/// # use ocl::{Buffer, Queue, algo};
+/// # let queue = Queue::builder().build()?;
+/// // The rows [2, 0, 1], [0, 0, 0] and [0, 3, 0], with the zeros left out.
+/// let entries = Buffer::from_slice(&queue, &[2.0f32, 1.0, 3.0])?;
+/// let columns = Buffer::from_slice(&queue, &[0, 2, 1])?;
+/// let row_starts = Buffer::from_slice(&queue, &[0, 2, 2, 3])?;
+///
+/// let x = Buffer::from_slice(&queue, &[1.0, 10.0, 100.0])?;
+/// let product = algo::sum_segments(&entries * &algo::gather(&x, &columns)?, &row_starts)?;
+/// assert_eq!(product.to_vec()?, [102.0, 0.0, 30.0]);
+/// # Ok::<(), ocl::Error>(())
+/// ```
+///
+/// # Errors
+/// If there are fewer than two offsets, and as [any algorithm](crate::algo#errors).
+pub fn sum_segments<'a, T: Number, I: Integer>(
+    values: impl Into<Expr<'a, T>>,
+    offsets: impl Into<Expr<'a, I>>,
+) -> Result<Buffer<T>> {
+    const CALL: &str = "algo::sum_segments";
+    let inputs = [values.into().graph, offsets.into().graph];
+    with_two_inputs(CALL, inputs, |launcher, values, offsets| {
+        let count = offsets.len;
+        ensure!(count >= 2, CALL, "a segment needs two offsets, but there are only {count}");
+        let out = launcher.output(count - 1)?;
+        let offsets = Stored::new(launcher, offsets, I::C_TYPE)?;
+        total(launcher, Combine::Add, values, &offsets, (&out).into())?;
+        Ok(out)
+    })
+}
+
+/// How the work is divided. segments.cl describes each number.
+struct Sizes {
+    fan: usize,
+    short: usize,
+    share: usize,
+    segments: usize,
+}
+
+impl Sizes {
+    /// With these, no term of a sum passes through more additions than total.cl allows.
+    fn on(path: Path) -> Sizes {
+        match path {
+            Path::Cpu => Sizes { fan: 128, short: 512, share: 1 << 14, segments: 64 },
+            Path::Gpu | Path::Nvidia => Sizes { fan: 32, short: 128, share: 16, segments: 1 },
+        }
+    }
+}
+
+/// `out` is one shorter than `offsets`.
+#[inline]
+pub(super) fn total(
+    launcher: &mut Launcher,
+    combine: Combine,
+    values: &Input,
+    offsets: &Stored,
+    out: Operand,
+) -> Result<()> {
+    narrowing(launcher, values.ty(), out, &mut |launcher, out| {
+        write_totals(launcher, combine, values, offsets, out)
+    })
+}
+
+#[inline]
+fn write_totals(
+    launcher: &mut Launcher,
+    combine: Combine,
+    values: &Input,
+    offsets: &Stored,
+    out: Operand,
+) -> Result<()> {
+    let combine_lanes = match (combine, values.ty().is_integer()) {
+        (Combine::Add, true) => "WRAPPING_ADD(a, b)",
+        (Combine::Add, false) => "((a) + (b))",
+        (Combine::Min, true) => "min(a, b)",
+        (Combine::Min, false) => "fmin(a, b)",
+        (Combine::Max, true) => "max(a, b)",
+        (Combine::Max, false) => "fmax(a, b)",
+    };
+    let program = launcher.program_reading(values, &|Variant { path, group }| {
+        let sizes = Sizes::on(path);
+        let source = match path {
+            Path::Cpu => Source::new(&CPU, 1),
+            Path::Gpu | Path::Nvidia => tiled(&GPU, group, values, sizes.share),
+        };
+        let source = source
+            .define("FAN", sizes.fan)
+            .define("SHORT", sizes.short)
+            .define("SHARE", sizes.share)
+            .define("SEGMENTS", sizes.segments)
+            .define("BITS", unsigned(values.ty().size_bytes()))
+            .define("COMBINE_LANES(a, b)", combine_lanes)
+            .define("OFFSET", offsets.ty.c_name());
+        combine.define(values.ty(), source)
+    })?;
+    let (len, input) = (values.len, Arg::for_input(values));
+    let sizes @ Sizes { fan, short, .. } = Sizes::on(program.path);
+    let (group, share) = (program.group, program.group * sizes.share);
+    let segments = [Arg::Mem(&offsets.mem), Arg::Len(out.len)];
+    let tree = launcher.scratch(values.ty(), (len / fan * 2).max(1))?;
+
+    // If the segments are short on average, perhaps none needs the tree. For a large input, finding
+    // that out costs less than making the tree.
+    let is_flagged = len >= (1 << 17) * launcher.compute_units() && len / fan <= out.len;
+    let flag = if is_flagged { launcher.zeroed(1)? } else { offsets.mem.clone() };
+    if is_flagged {
+        let args = [&[Arg::Mem(&flag)][..], &segments, &[Arg::Len(len)]];
+        // SAFETY: it reads `out.len + 1` offsets, and writes the flag.
+        unsafe { launcher.launch(&program, "find_long", out.len.div_ceil(share), &args) }?;
+    }
+
+    let making = [Arg::Mem(&tree), Arg::Mem(&flag), Arg::uint(is_flagged.into())];
+    if len > short {
+        // SAFETY: it reads below `len`, and the first level ends below `len / fan * 2`.
+        unsafe {
+            launcher.launch(&program, "total_values", len.div_ceil(share), &[&making, &input])
+        }?;
+    }
+    let mut entries = len / fan;
+    while entries > short {
+        let (groups, below) = ((entries / fan).div_ceil(group), [Arg::Len(entries)]);
+        // SAFETY: it reads one level, and writes the next, which lies before it.
+        unsafe { launcher.launch(&program, "total_entries", groups, &[&making, &below]) }?;
+        entries /= fan;
+    }
+
+    let groups = out.len.div_ceil(group * sizes.segments);
+    let args = [&[Arg::Mem(out.mem)][..], &segments, &[Arg::Mem(&tree)], &input];
+    // SAFETY: it reads each offset once and holds it within `len`, so a range stays within each
+    // level, and shrinks by `fan` from one to the next.
+    unsafe { launcher.launch(&program, "total_segments", groups, &args) }
+}

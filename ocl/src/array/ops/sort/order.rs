@@ -1,0 +1,43 @@
+//! The orders of keys.
+
+use crate::internal::Scalar;
+
+use crate::array::element::unsigned;
+use crate::exec::Source;
+
+pub(in crate::array::ops) const ORDER_CL: &str = include_str!("order.cl");
+
+/// How floats compare. Integers have just one order.
+#[derive(Clone, Copy)]
+pub(in crate::array::ops) enum Order {
+    /// As by `total_cmp`: only the same bits are equal.
+    Total,
+    /// The two zeros are equal. So are all NaNs, which come last.
+    ByValue,
+}
+
+impl Order {
+    /// Defines what order.cl needs for keys of `ty`.
+    #[inline]
+    pub fn define(self, ty: Scalar, source: Source) -> Source {
+        let float = |infinite| match self {
+            Order::Total => ("FLOAT_ORDER", "(KEY)~SIGN", Some(infinite)),
+            Order::ByValue => ("VALUE_ORDER", "(KEY)~SIGN", Some(infinite)),
+        };
+        let (ordered, last, infinite) = match ty {
+            Scalar::Half => float("0x7c00"),
+            Scalar::Float => float("0x7f800000"),
+            Scalar::Double => float("0x7ff0000000000000"),
+            Scalar::Char | Scalar::Short | Scalar::Int | Scalar::Long => {
+                ("SIGNED_ORDER", "(KEY)~SIGN", None)
+            }
+            _ => ("UNSIGNED_ORDER", "(KEY)-1", None),
+        };
+        let source = source.define("KEY", unsigned(ty.size_bytes()));
+        let source = source.define("ORDERED", ordered).define("LAST_KEY", last);
+        match infinite {
+            Some(bits) => source.define("INFINITE", bits),
+            None => source,
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! What the algorithms need to know of a device, and the checks of an input against that.
+
+use crate::internal::Scalar;
+use crate::internal::quirks;
+use ocl_core::{DeviceFpConfig, DeviceId};
+
+use super::{Launcher, Variant};
+use crate::error::Result;
+use crate::error::ensure;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Capabilities {
+    pub device: DeviceId,
+    /// The kernels to try first.
+    pub variant: Variant,
+    /// Whether launches of the `cpu` path are folded into rows of one width. Some drivers can abort
+    /// the process when a kernel starts on a wider grid than ever before while it runs on another
+    /// queue.
+    pub folds: bool,
+    pub cuts_loops_short: bool,
+    pub compute_units: usize,
+    pub max_parameter_bytes: usize,
+    /// The longest input whose indices, rounded up to a chunk, fit the `size_t` of the device and
+    /// of the host.
+    pub max_len: u64,
+    /// Whether there are 64-bit integers. Devices of the embedded profile may have none.
+    pub has_longs: bool,
+    pub has_doubles: bool,
+    pub has_long_atomics: bool,
+    /// Whether `f32` division and square roots can be rounded as on the host.
+    pub rounds_correctly: bool,
+}
+
+impl Capabilities {
+    #[inline]
+    pub fn of(call: &str, device: DeviceId) -> Result<Capabilities> {
+        let has_longs =
+            device.profile()? != "EMBEDDED_PROFILE" || device.has_extension("cles_khr_int64")?;
+        let is_wide = has_longs && device.address_bits()?.min(usize::BITS) >= 64;
+        Ok(Capabilities {
+            device,
+            variant: Variant::best(call, device)?,
+            folds: quirks(device)?.aborts_on_wider_grids,
+            cuts_loops_short: quirks(device)?.cuts_loops_short,
+            compute_units: device.max_compute_units()?.max(1) as usize,
+            max_parameter_bytes: device.max_parameter_size_bytes()?,
+            max_len: if is_wide { 1 << 63 } else { 1 << 31 },
+            has_longs,
+            has_doubles: device.has_extension("cl_khr_fp64")?,
+            has_long_atomics: device.has_extension("cl_khr_int64_base_atomics")?,
+            rounds_correctly: device
+                .single_fp_config()?
+                .contains(DeviceFpConfig::CORRECTLY_ROUNDED_DIVIDE_SQRT),
+        })
+    }
+
+    /// Fails if the device can't compute with `ty`.
+    pub fn check_type(&self, call: &str, ty: Scalar) -> Result<()> {
+        let problem = match ty {
+            Scalar::Double if !self.has_doubles => "f64 needs a device with cl_khr_fp64",
+            _ if ty.size_bytes() == 8 && !self.has_longs => {
+                "64-bit elements need a device with cles_khr_int64"
+            }
+            _ => return Ok(()),
+        };
+        Err(ocl_core::Error::Unsupported(format!("{call}: {problem}")).into())
+    }
+}
+
+impl Launcher<'_> {
+    pub fn capabilities(&self) -> &Capabilities {
+        &self.state.capabilities
+    }
+
+    pub fn compute_units(&self) -> usize {
+        self.state.capabilities.compute_units
+    }
+
+    pub fn has_long_atomics(&self) -> bool {
+        self.state.capabilities.has_long_atomics
+    }
+
+    /// Whether a work-item's loops end after 65,535 turns.
+    pub fn cuts_loops_short(&self) -> bool {
+        self.state.capabilities.cuts_loops_short
+    }
+
+    /// Fails if `len` exceeds `limit`, or what the device can index.
+    pub fn check_len(&self, len: usize, limit: u64) -> Result<()> {
+        let limit = limit.min(self.state.capabilities.max_len);
+        ensure!(len as u64 <= limit, self.call, "{len} elements exceed the limit of {limit}");
+        Ok(())
+    }
+
+    /// Fails if the device can't compute with `ty`.
+    pub fn check_type(&self, ty: Scalar) -> Result<()> {
+        self.state.capabilities.check_type(self.call, ty)
+    }
+}

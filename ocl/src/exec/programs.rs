@@ -1,0 +1,116 @@
+//! Built programs, and the cache that keeps the most recently used ones in memory.
+
+use std::sync::{Arc, Mutex};
+
+use crate::internal::lock;
+use ocl_core::{Context, Kernel};
+
+use super::capabilities::Capabilities;
+use super::{Launcher, Path, Source, Variant};
+use crate::error::Result;
+
+/// The most programs that a context keeps for a device. Each takes about 200 kB in the driver.
+const MAX_PROGRAMS: usize = 256;
+
+/// A built program.
+pub(crate) struct Program {
+    pub path: Path,
+    /// The work-group size that it was built for.
+    pub group: usize,
+    /// The largest work-group that the driver can run all its kernels in. That may be less than
+    /// `group`, such as when a kernel needs many registers.
+    pub(super) max_group: usize,
+    pub(super) is_folded: bool,
+    /// A kernel's arguments are shared state, so one thread at a time may use it.
+    kernels: Vec<(&'static str, Mutex<Kernel>)>,
+}
+
+impl Program {
+    #[inline]
+    fn build(context: &Context, on: &Capabilities, source: &Source) -> Result<Program> {
+        let built = source.build(context.clone().into(), on)?;
+        let (mut kernels, mut max_group) = (Vec::new(), usize::MAX);
+        for &name in source.template.kernels {
+            let kernel = ocl_core::create_kernel(&built, name)?;
+            max_group = kernel.work_group_size(on.device)?.clamp(1, max_group);
+            kernels.push((name, Mutex::new(kernel)));
+        }
+        let (path, group) = (source.template.path, source.group);
+        Ok(Program { path, group, max_group, is_folded: source.is_folded(on), kernels })
+    }
+
+    pub(super) fn kernel(&self, name: &str) -> &Mutex<Kernel> {
+        let found = self.kernels.iter().find(|(known, _)| *known == name);
+        &found.expect("a template lists the kernels that are launched").1
+    }
+}
+
+/// Has a lock of its own, so that a slow build holds up only those who want that program.
+type Slot = Arc<Mutex<Option<Arc<Program>>>>;
+
+/// The programs of one context and device. The one that was used last comes last.
+#[derive(Default)]
+pub(crate) struct Programs(Mutex<Vec<(Source, Slot)>>);
+
+impl Programs {
+    #[inline]
+    pub fn get(
+        &self,
+        context: &Context,
+        on: &Capabilities,
+        source: &Source,
+    ) -> Result<Arc<Program>> {
+        let slot = self.slot(source);
+        let mut slot = lock(&slot);
+        match &*slot {
+            Some(program) => Ok(program.clone()),
+            None => Ok(slot.insert(Arc::new(Program::build(context, on, source)?)).clone()),
+        }
+    }
+
+    #[inline]
+    fn slot(&self, source: &Source) -> Slot {
+        let mut slots = lock(&self.0);
+        let (source, slot) = match slots.iter().rposition(|(known, _)| known == source) {
+            Some(at) => slots.remove(at),
+            None => (source.clone(), Slot::default()),
+        };
+        slots.push((source, slot.clone()));
+        let evicted = (slots.len() > MAX_PROGRAMS).then(|| slots.remove(0));
+        // Releasing calls the driver, which keeps a kernel until its pending launches have ended.
+        drop(slots);
+        drop(evicted);
+        slot
+    }
+}
+
+impl Launcher<'_> {
+    /// The program that `source` describes for the best variant that the driver can run. Whether
+    /// it can shows only after a build, so the result's `path` and `group` say how to launch it.
+    #[inline]
+    pub fn program(&self, source: &dyn Fn(Variant) -> Source) -> Result<Arc<Program>> {
+        let mut variant = self.state.capabilities.variant;
+        // Each turn asks for a smaller group, and every kernel runs in groups of 1.
+        loop {
+            let program = self.built(&source(variant))?;
+            if program.group <= program.max_group {
+                return Ok(program);
+            }
+            variant = variant.within(program.max_group);
+        }
+    }
+
+    /// As [`Launcher::program`], for a shortcut that only a GPU takes, and only in its best variant.
+    #[inline]
+    pub fn gpu_program(&self, source: &dyn Fn(Variant) -> Source) -> Result<Option<Arc<Program>>> {
+        let variant = self.state.capabilities.variant;
+        let program =
+            (variant.path != Path::Cpu).then(|| self.built(&source(variant))).transpose()?;
+        Ok(program.filter(|program| program.group <= program.max_group))
+    }
+
+    #[inline]
+    fn built(&self, source: &Source) -> Result<Arc<Program>> {
+        self.state.programs.get(self.context, &self.state.capabilities, source)
+    }
+}
