@@ -20,6 +20,11 @@ pub fn device_id() -> ocl::core::DeviceId {
     ocl::core::default_device().unwrap()
 }
 
+/// Whether `OCL_TEST_THOROUGH=1` asks for the broad sweeps, which take too long for every run.
+pub fn is_thorough() -> bool {
+    env::var_os("OCL_TEST_THOROUGH").is_some_and(|value| value == "1")
+}
+
 /// Whether the device's platform has `part` in its name or version, in any letter case.
 pub fn platform_is(part: &str) -> bool {
     let platform = device_id().platform().unwrap();
