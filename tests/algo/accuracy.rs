@@ -36,6 +36,7 @@ fn check(host: &[f32]) {
 /// Every addition then rounds the same way.
 #[test]
 fn equal_values() {
+    thorough!();
     need!(!is_simulated(), "a device that runs at full speed");
     check(&vec![0.1; 1 << 24]);
 }
@@ -62,6 +63,7 @@ fn zeros_among_values_of_all_sizes() {
 
 #[test]
 fn random_values_give_the_same_sums_on_every_run() {
+    thorough!();
     need!(!is_simulated(), "a device that runs at full speed");
     let len = 5_000_003;
     let x = algo::uniform::<f32>(queue(), len, 1).unwrap();

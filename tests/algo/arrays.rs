@@ -139,6 +139,7 @@ fn slices_count_as_ndarrays_do() -> ocl::Result<()> {
 
 #[test]
 fn new_arrays_have_their_values() -> ocl::Result<()> {
+    thorough!();
     let queue = queue();
     assert_eq!(Array::<i16>::zeros(queue, [3, 1])?.to_vec()?, [0; 3]);
     assert_eq!(Array::full(queue, [2], true)?.to_vec()?, [true; 2]);
@@ -205,6 +206,7 @@ fn an_array_shares_its_buffer_with_kernels() -> ocl::Result<()> {
 
 #[test]
 fn the_flat_algorithms_see_a_view_in_row_major_order() -> ocl::Result<()> {
+    thorough!();
     let (a, x) = counting(&[70, 90]);
     let (a, values) = (a.t(), Vec::from_iter(x.t().iter().copied()));
     assert_eq!(algo::sum(&a)?, x.sum());
@@ -227,6 +229,7 @@ fn the_flat_algorithms_see_a_view_in_row_major_order() -> ocl::Result<()> {
 
 #[test]
 fn an_array_prints_as_an_ndarray_does() {
+    thorough!();
     for shape in
         [&[][..], &[0, 3], &[4], &[2, 3, 2], &[499], &[500], &[11, 50], &[12, 50], &[7, 12, 2, 12]]
     {

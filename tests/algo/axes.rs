@@ -118,6 +118,7 @@ fn extremes_and_their_positions_agree_with_ndarray() {
 /// less than a vector, whole vectors, a ragged end, and more than one pass.
 #[test]
 fn even_the_worst_number_beats_nan() -> ocl::Result<()> {
+    thorough!();
     for len in [3, 16, 21, 600] {
         for number in [f32::INFINITY, f32::NEG_INFINITY] {
             let mut host = vec![f32::NAN; (len + 1) * len];
@@ -135,6 +136,7 @@ fn even_the_worst_number_beats_nan() -> ocl::Result<()> {
 /// These take a work-item the most turns of its loops, of which llvmpipe allows only so many.
 #[test]
 fn every_one_of_many_short_lines_is_done() {
+    thorough!();
     let rng = &mut Rng::with_seed(1);
     for (n, inner) in [2, 4, 7, 15, 32].into_iter().flat_map(|n| [1, 2, 3, 7, 1031].map(|k| (n, k)))
     {
@@ -154,6 +156,7 @@ fn running_sums_agree_with_ndarray() {
 
 #[test]
 fn means_and_truth_values_have_their_identities() -> ocl::Result<()> {
+    thorough!();
     let a = Array::from_slice(queue(), &[1.0f32, -2.0, 4.0, 3.0, 6.0, 0.0], [2, 3])?;
     assert_eq!(a.mean_axis(0)?.to_vec()?, [2.0, 2.0, 2.0]);
     let positive = algo::expr(&a).gt(0.0).to_array()?;
@@ -186,7 +189,7 @@ fn long_sums_along_an_axis_stay_accurate() -> ocl::Result<()> {
 
 #[test]
 fn a_walk_can_have_over_two_billion_elements() -> ocl::Result<()> {
-    need!(usize::BITS == 64 && is_thorough(), "64-bit sizes and a fast device");
+    need!(usize::BITS == 64 && is_exhaustive(), "64-bit sizes and a fast device");
     let (rows, columns) =
         (Array::arange(queue(), 0u32, 33_000, 1)?, Array::arange(queue(), 0, 1 << 16, 1)?);
     let sums = (&rows.insert_axis(1)? + &columns).sum_axis(1)?.to_vec()?;

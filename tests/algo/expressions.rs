@@ -51,7 +51,7 @@ macro_rules! integer_operators {
     ($($name:ident: $t:ty, $affordable:expr;)*) => {$(
         #[test]
         fn $name() {
-            need!($affordable, "a driver that builds quickly");
+            need!($affordable, "the thorough tier, and a driver that builds quickly");
             let mut rng = Rng::with_seed(3);
             let (a, b) = pairs(<$t>::EXTREMES, || wild(&mut rng, 4100));
             let (x, y) = (&upload(&a), &upload(&b));
@@ -79,22 +79,22 @@ macro_rules! integer_operators {
 }
 
 integer_operators! {
-    operators_of_i8: i8, true;
-    operators_of_u8: u8, is_thorough();
-    operators_of_i16: i16, is_thorough();
-    operators_of_u16: u16, is_thorough();
+    operators_of_i8: i8, is_thorough();
+    operators_of_u8: u8, is_exhaustive();
+    operators_of_i16: i16, is_exhaustive();
+    operators_of_u16: u16, is_exhaustive();
     operators_of_i32: i32, true;
-    operators_of_u32: u32, is_thorough();
-    operators_of_i64: i64, is_thorough();
-    operators_of_u64: u64, true;
-    operators_of_isize: isize, is_thorough();
+    operators_of_u32: u32, is_exhaustive();
+    operators_of_i64: i64, is_exhaustive();
+    operators_of_u64: u64, is_thorough();
+    operators_of_isize: isize, is_exhaustive();
 }
 
 macro_rules! float_tests {
     ($t:ident, $exact:ident, $functions:ident, $can_run:expr) => {
         #[test]
         fn $exact() {
-            need!($can_run, "doubles, and a driver that builds quickly");
+            need!($can_run, "doubles, the thorough tier, and a driver that builds quickly");
             let mut rng = Rng::with_seed(4);
             let more = || (0..4100).map(|_| (rng.$t() - 0.5) * 200.0).collect();
             let (a, b) = pairs($t::EXTREMES, more);
@@ -126,7 +126,7 @@ macro_rules! float_tests {
 
         #[test]
         fn $functions() {
-            need!($can_run, "doubles, and a driver that builds quickly");
+            need!($can_run, "doubles, the thorough tier, and a driver that builds quickly");
             let mut rng = Rng::with_seed(5);
             let (a, b) = pairs(&[], || (0..300).map(|_| rng.$t() * 0.9 + 0.05).collect());
             let (x, y) = (&upload(&a), &upload(&b));
@@ -164,7 +164,7 @@ macro_rules! unary_cases {
 }
 
 float_tests!(f32, operators_of_f32, functions_of_f32, true);
-float_tests!(f64, operators_of_f64, functions_of_f64, has_doubles() && is_thorough());
+float_tests!(f64, operators_of_f64, functions_of_f64, has_doubles() && is_exhaustive());
 
 #[test]
 fn casts_are_those_of_rust() {
@@ -223,6 +223,7 @@ fn sub_buffers_leave_their_neighbours_alone() {
 
 #[test]
 fn thousands_of_operators_leaning_either_way() {
+    thorough!();
     need!(!is_simulated(), "a device that runs at full speed");
     let x = upload(&[3u32, 5, 11]);
     let long = (0..1000).fold(expr(&x), |e, _| &x + (&e + &x));

@@ -23,6 +23,7 @@ fn an_expression_is_rounded_once_when_it_is_stored() -> ocl::Result<()> {
 
 #[test]
 fn sums_go_on_where_an_f16_would_stall() -> ocl::Result<()> {
+    thorough!();
     let (ones, total) = (Array::full(queue(), [9, 4096], f16::ONE)?, f16::from_f32(4096.0));
     let row = ones.index_axis(0, 0)?.buffer()?;
     assert_eq!(algo::sum(&row)?, total);
@@ -38,6 +39,7 @@ fn sums_go_on_where_an_f16_would_stall() -> ocl::Result<()> {
 
 #[test]
 fn they_are_sorted_searched_and_drawn() -> ocl::Result<()> {
+    thorough!();
     let x = upload(&halves(&[2.0, -1.0, 2.0, -3.0]));
     assert_eq!(algo::gather(&x, &algo::argsort(&x)?)?.to_vec()?, halves(&[-3.0, -1.0, 2.0, 2.0]));
     assert_eq!(algo::searchsorted(&algo::unique(&x)?, &x)?.to_vec()?, [2, 1, 2, 0]);

@@ -83,7 +83,7 @@ fn gathers_and_scatters_of_any_bits_by_any_indices() {
     }
     check::<f32, i32>();
     check::<i8, u64>();
-    if is_thorough() {
+    if is_exhaustive() {
         check::<i64, i8>();
         check::<u16, u32>();
         check::<usize, i64>();
@@ -123,6 +123,7 @@ fn histograms_of_any_numbers() {
 
 #[test]
 fn long_histograms_with_one_frequent_bin() {
+    thorough!();
     need!(!is_simulated(), "a device that runs at full speed");
     let mut rng = Rng::with_seed(23);
     let one = |_| if rng.bool() { 7 } else { rng.i32(0..500_000) };
@@ -134,6 +135,7 @@ fn long_histograms_with_one_frequent_bin() {
 
 #[test]
 fn inputs_may_be_expressions() {
+    thorough!();
     let (x, at) = (upload(&[1.5f32, -2.0, 4.0]), upload(&[2, 0, 1, 2]));
     assert_bits("gather", &algo::gather(&x * &x, &at - 1).unwrap(), &[4.0, 0.0, 2.25, 4.0]);
     let out = zeros::<f32>(3);

@@ -86,6 +86,7 @@ fn searches_for_any_bits() {
 
 #[test]
 fn a_search_of_unsorted_values_stays_within_them() {
+    thorough!();
     let rng = &mut Rng::with_seed(27);
     for len in [1, 4111, 9001] {
         let (table, values) = (upload(&wild::<f32>(rng, len)), upload(&wild(rng, 1000)));
@@ -96,6 +97,7 @@ fn a_search_of_unsorted_values_stays_within_them() {
 
 #[test]
 fn inputs_may_be_expressions() {
+    thorough!();
     let x = upload(&[1.0f32, -2.0, -1.0, 3.0]);
     let squares = &x * &x;
     assert_bits("unique", &algo::unique(&squares).unwrap(), &[1.0, 4.0, 9.0]);

@@ -56,6 +56,7 @@ fn products_of_views_agree_with_ndarray() {
 
 #[test]
 fn long_wide_and_many_products_agree() {
+    thorough!();
     let rng = &mut Rng::with_seed(1);
     check_product::<f32>(rng, &[], [9, 40_000, 11]);
     check_product::<f32>(rng, &[], [1601, 3, 1537]);

@@ -34,23 +34,27 @@ pub fn is_on_nvidia_path() -> bool {
 
 #[test]
 fn the_portable_gpu_kernels_pass() {
-    let some = ["quick::", "accuracy::small_values"];
-    child::run(&mut tests_on("gpu", if is_gpu() && is_thorough() { &[] } else { &some }));
+    let filters: &[&str] = match is_thorough() {
+        false => &["quick::map", "quick::scan"],
+        true if is_gpu() && is_exhaustive() => &[],
+        true => &["quick::", "accuracy::small_values"],
+    };
+    child::run(&mut tests_on("gpu", filters));
 }
 
 /// The sum, the scan and the sort have all the code that depends on the size.
 #[test]
 fn the_portable_gpu_kernels_pass_in_small_groups() {
+    thorough!();
     need!(platform_is("PoCL"), "a driver whose largest work-group can be set");
     child::run(tests_on("gpu", &["quick::s"]).env("POCL_MAX_WORK_GROUP_SIZE", "100"));
 }
 
 #[test]
 fn the_cpu_kernels_pass() {
-    child::run(&mut tests_on(
-        "cpu",
-        if is_gpu() { &["quick::", "accuracy::"] } else { &["quick::"] },
-    ));
+    // On a CPU, all the other tests run these kernels already.
+    let filters: &[&str] = if is_gpu() { &["quick::", "accuracy::"] } else { &["quick::map"] };
+    child::run(&mut tests_on("cpu", filters));
 }
 
 #[test]

@@ -47,6 +47,7 @@ fn threads_on_shared_and_separate_queues() {
 
 #[test]
 fn ever_longer_inputs_at_once_on_several_queues() {
+    thorough!();
     need!(!is_simulated(), "a device that runs at full speed");
     let queues = [(); 4].map(|()| another_queue(None).unwrap());
     let buffers = (1..=24).zip(queues.iter().cycle());
@@ -113,8 +114,8 @@ fn the_leftmost_buffer_with_a_queue_decides() {
 
 #[test]
 fn each_device_of_a_context_has_its_own_programs() {
-    let parts = queue().device().sub_devices(Partition::Equally(1)).unwrap_or_default();
-    need!(parts.len() > 1, "sub-devices");
+    need!(crate::common::has_sub_devices(), "sub-devices");
+    let parts = queue().device().sub_devices(Partition::Equally(1)).unwrap();
     let context = Context::builder().devices(&parts[..2]).build().unwrap();
     for device in [parts[1], parts[0]] {
         let queue = Queue::new(&context, device, None).unwrap();
@@ -124,8 +125,8 @@ fn each_device_of_a_context_has_its_own_programs() {
 
 #[test]
 fn an_out_of_order_queue_runs_them_in_order() {
+    need!(crate::common::has_out_of_order_queues() && !is_simulated(), "out-of-order queues");
     let queue = another_queue(Some(CommandQueueProperties::OUT_OF_ORDER_EXEC_MODE_ENABLE));
-    need!(queue.is_ok() && !is_simulated(), "out-of-order queues");
     let (queue, mut rng) = (queue.unwrap(), Rng::with_seed(18));
     let checks: Vec<_> = (0..8).map(|_| start_chain(&queue, &mut rng)).collect();
     checks.into_iter().for_each(|check| check());

@@ -93,6 +93,7 @@ fn infinities_and_nan_spread_as_on_the_host() {
 
 #[test]
 fn long_scans_and_compactions() {
+    thorough!();
     need!(!is_simulated(), "a device that runs at full speed");
     let host = algo::uniform::<u32>(queue(), 18_000_001, 2).unwrap().to_vec().unwrap();
     check_scans(&host);

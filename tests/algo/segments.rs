@@ -70,7 +70,7 @@ fn sums_between_any_offsets() {
     }
     check::<f32, u32>();
     check::<i8, i64>();
-    if is_thorough() {
+    if is_exhaustive() {
         check::<u64, i32>();
         check::<i16, u8>();
     }
@@ -119,7 +119,7 @@ fn totals_of_runs_of_any_keys() {
         }
     }
     check::<f32, f32>();
-    if is_thorough() {
+    if is_exhaustive() {
         check::<i8, i64>();
         check::<i64, u16>();
     }
@@ -127,6 +127,7 @@ fn totals_of_runs_of_any_keys() {
 
 #[test]
 fn inputs_may_be_expressions() {
+    thorough!();
     let (x, keys) = (upload(&[1.0f32, 2.0, 3.0, 4.0]), upload(&[2.0f32, -2.0, 1.0, 2.0]));
     let (distinct, sums) = algo::sum_by_key(&keys * &keys, &x * &keys).unwrap();
     assert_bits("sum_by_key's keys", &distinct, &[4.0, 1.0, 4.0]);

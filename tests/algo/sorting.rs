@@ -48,7 +48,7 @@ fn equal_keys_keep_their_order() {
     }
     check::<i16, u32>();
     check::<u8, f64>();
-    if is_thorough() {
+    if is_exhaustive() {
         check::<f32, i32>();
         check::<i64, u8>();
     }
@@ -84,9 +84,10 @@ fn check_permutation(len: usize) {
 
 #[test]
 fn more_tiles_than_run_at_once() {
+    thorough!();
     need!(!is_simulated(), "a device that runs at full speed");
     check_permutation(1 << 23);
-    if is_thorough() {
+    if is_exhaustive() {
         let (rng, len) = (&mut Rng::with_seed(15), 1_500_001);
         check_sort(&wild::<i64>(rng, len));
         check_sort_by_key(&wild::<i16>(rng, len), &wild::<u32>(rng, len));

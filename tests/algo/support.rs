@@ -8,6 +8,7 @@ use fastrand::Rng;
 use ocl::algo::{self, Number};
 use ocl::{Buffer, Context, Queue};
 
+pub use crate::common::is_thorough;
 use crate::common::{child, platform_is};
 
 /// One context for all the tests, since that is where programs are kept.
@@ -26,20 +27,24 @@ pub fn is_simulated() -> bool {
     platform_is("Oclgrind")
 }
 
-/// Whether the driver builds and runs programs quickly enough to try every type.
-pub fn is_thorough() -> bool {
-    !["Oclgrind", "PoCL", "rusticl"].into_iter().any(platform_is)
+/// Whether the thorough tier runs, on a driver that is quick enough to try every type.
+pub fn is_exhaustive() -> bool {
+    is_thorough() && !["Oclgrind", "PoCL", "rusticl"].into_iter().any(platform_is)
 }
 
 pub fn has_doubles() -> bool {
     queue().device().has_extension("cl_khr_fp64").unwrap()
 }
 
-/// Calls a generic function with the first types, and with the others where that is affordable.
+/// Calls a generic function with the first type. The thorough tier goes on to the semicolon, and
+/// past it where that is affordable.
 macro_rules! for_types {
-    ($check:ident: $($always:ty),*; $($more:ty),*) => {{
-        $(if $crate::support::can_compute::<$always>() { $check::<$always>() })*
+    ($check:ident: $first:ty $(, $thorough:ty)*; $($more:ty),*) => {{
+        if $crate::support::can_compute::<$first>() { $check::<$first>() }
         if $crate::support::is_thorough() {
+            $(if $crate::support::can_compute::<$thorough>() { $check::<$thorough>() })*
+        }
+        if $crate::support::is_exhaustive() {
             $(if $crate::support::can_compute::<$more>() { $check::<$more>() })*
         }
     }};

@@ -13,7 +13,7 @@ use crate::support::*;
 /// Calls `check` with a few seeds, or with new ones for `OCL_TEST_SECONDS`.
 pub fn for_seeds(check: impl Fn(&mut Rng)) {
     let time = env::var("OCL_TEST_SECONDS").map_or(0, |seconds| seconds.parse().unwrap());
-    let (start, least) = (Instant::now(), if is_thorough() { 16 } else { 3 });
+    let (start, least) = (Instant::now(), if is_exhaustive() { 16 } else { 3 });
     for seed in
         (0..).take_while(|&seed| seed < least || start.elapsed() < Duration::from_secs(time))
     {

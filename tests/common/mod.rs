@@ -7,6 +7,10 @@ pub mod logger;
 use std::io::Write;
 use std::{env, fmt, fs};
 
+use ocl::CommandQueueProperties;
+use ocl::core::DevicePartitionProperty;
+use ocl::error::ErrorKind;
+
 /// Part of what the error for a missing driver advises on this system.
 pub const DRIVER_TO_INSTALL: &str = match std::env::consts::OS.as_bytes() {
     b"windows" => "graphics driver",
@@ -32,6 +36,29 @@ pub fn platform_is(part: &str) -> bool {
     text.to_lowercase().contains(&part.to_lowercase())
 }
 
+/// The value, or `None` if the device lacks what the call needs. Any other error fails the test.
+#[track_caller]
+pub fn supported<T>(result: Result<T, impl Into<ocl::Error>>) -> Option<T> {
+    match result.map_err(Into::into) {
+        Ok(value) => Some(value),
+        Err(error) if error.kind() == ErrorKind::Unsupported => None,
+        Err(error) => panic!("{error}"),
+    }
+}
+
+/// Whether the device says that it has out-of-order queues.
+pub fn has_out_of_order_queues() -> bool {
+    let properties = device_id().queue_properties().unwrap();
+    properties.contains(CommandQueueProperties::OUT_OF_ORDER_EXEC_MODE_ENABLE)
+}
+
+/// Whether the device says that it can be split into equal parts, and has units for two.
+pub fn has_sub_devices() -> bool {
+    let schemes = supported(device_id().partition_properties()).unwrap_or_default();
+    schemes.contains(&DevicePartitionProperty::Equally)
+        && device_id().partition_max_sub_devices().unwrap() > 1
+}
+
 /// Ends the test unless the condition holds, saying what is missing.
 ///
 /// Skips are appended to the file that `OCL_SKIP_LOG` names, so that CI can tell whether some other
@@ -43,6 +70,14 @@ macro_rules! need {
             $crate::common::skip(&$what);
             return $crate::common::Skipped::skipped();
         }
+    };
+}
+
+/// Ends the test unless the thorough tier runs.
+#[macro_export]
+macro_rules! thorough {
+    () => {
+        need!($crate::common::is_thorough(), "OCL_TEST_THOROUGH=1")
     };
 }
 
