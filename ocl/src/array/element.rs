@@ -104,19 +104,19 @@ pub(super) fn c_name(ty: Scalar) -> &'static str {
     if ty == Scalar::Half { "ushort" } else { ty.c_name() }
 }
 
-/// The name of the unsigned C type of this size.
-pub(super) fn unsigned(size_bytes: usize) -> &'static str {
+/// The unsigned integer of this size.
+pub(super) fn unsigned(size_bytes: usize) -> Scalar {
     match size_bytes {
-        1 => "uchar",
-        2 => "ushort",
-        4 => "uint",
-        _ => "ulong",
+        1 => Scalar::Uchar,
+        2 => Scalar::Ushort,
+        4 => Scalar::Uint,
+        _ => Scalar::Ulong,
     }
 }
 
 /// The `U` that the macros of operators.cl take with `ty`.
 pub(super) fn wide(ty: Scalar) -> &'static str {
-    unsigned(ty.size_bytes().max(4))
+    unsigned(ty.size_bytes().max(4)).c_name()
 }
 
 /// The prefix of the macros of operators.cl for `ty`.

@@ -6,18 +6,20 @@ mod arg;
 mod board;
 mod capabilities;
 mod job;
+mod key;
 mod launcher;
 mod path;
 mod programs;
-mod source;
 mod state;
+mod template;
 
 pub(crate) use arg::{Arg, Value};
 pub use job::Job;
+pub(crate) use key::{Generated, ProgramKey};
 pub(crate) use launcher::Launcher;
 pub(crate) use path::{Path, Variant};
 pub(crate) use programs::Program;
-pub(crate) use source::{Source, Template};
 pub use state::release_scratch;
+pub(crate) use template::{ClFile, Template, cl_file};
 #[cfg(test)]
 pub(crate) use {capabilities::Capabilities, state::DeviceState};

@@ -1,12 +1,13 @@
 //! Built programs, and the cache that keeps the most recently used ones in memory.
 
+use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
 use crate::internal::lock;
 use ocl_core::{Context, Kernel};
 
 use super::capabilities::Capabilities;
-use super::{Launcher, Path, Source, Variant};
+use super::{Launcher, Path, ProgramKey, Variant};
 use crate::error::Result;
 
 /// The most programs that a context keeps for a device. Each takes about 200 kB in the driver.
@@ -27,16 +28,26 @@ pub(crate) struct Program {
 
 impl Program {
     #[inline]
-    fn build(context: &Context, on: &Capabilities, source: &Source) -> Result<Program> {
-        let built = source.build(context.clone().into(), on)?;
+    fn build(context: &Context, on: &Capabilities, key: &ProgramKey) -> Result<Program> {
+        // Some drivers print warnings, such as of a comparison that one type makes constant.
+        let options = match on.rounds_correctly {
+            true => "-w -cl-fp32-correctly-rounded-divide-sqrt",
+            false => "-w",
+        };
+        // It is built as a user's would be, so that it goes through the cache on disk.
+        let built = crate::objects::Program::builder()
+            .src(key.text(on))
+            .cmplr_opt(options)
+            .devices(on.device)
+            .build(&context.clone().into())?;
         let (mut kernels, mut max_group) = (Vec::new(), usize::MAX);
-        for &name in source.template.kernels {
+        for &name in key.template.kernels {
             let kernel = ocl_core::create_kernel(&built, name)?;
             max_group = kernel.work_group_size(on.device)?.clamp(1, max_group);
             kernels.push((name, Mutex::new(kernel)));
         }
-        let (path, group) = (source.template.path, source.group);
-        Ok(Program { path, group, max_group, is_folded: source.is_folded(on), kernels })
+        let (path, group) = (key.template.path, key.group);
+        Ok(Program { path, group, max_group, is_folded: key.is_folded(on), kernels })
     }
 
     pub(super) fn kernel(&self, name: &str) -> &Mutex<Kernel> {
@@ -48,9 +59,16 @@ impl Program {
 /// Has a lock of its own, so that a slow build holds up only those who want that program.
 type Slot = Arc<Mutex<Option<Arc<Program>>>>;
 
-/// The programs of one context and device. The one that was used last comes last.
+/// The programs of one context and device.
 #[derive(Default)]
-pub(crate) struct Programs(Mutex<Vec<(Source, Slot)>>);
+pub(crate) struct Programs(Mutex<Slots>);
+
+#[derive(Default)]
+struct Slots {
+    /// Each with the number of its last look-up.
+    by_key: HashMap<ProgramKey, (Slot, u64)>,
+    lookups: u64,
+}
 
 impl Programs {
     #[inline]
@@ -58,25 +76,30 @@ impl Programs {
         &self,
         context: &Context,
         on: &Capabilities,
-        source: &Source,
+        key: &ProgramKey,
     ) -> Result<Arc<Program>> {
-        let slot = self.slot(source);
+        let slot = self.slot(key);
         let mut slot = lock(&slot);
         match &*slot {
             Some(program) => Ok(program.clone()),
-            None => Ok(slot.insert(Arc::new(Program::build(context, on, source)?)).clone()),
+            None => Ok(slot.insert(Arc::new(Program::build(context, on, key)?)).clone()),
         }
     }
 
     #[inline]
-    fn slot(&self, source: &Source) -> Slot {
+    fn slot(&self, key: &ProgramKey) -> Slot {
         let mut slots = lock(&self.0);
-        let (source, slot) = match slots.iter().rposition(|(known, _)| known == source) {
-            Some(at) => slots.remove(at),
-            None => (source.clone(), Slot::default()),
-        };
-        slots.push((source, slot.clone()));
-        let evicted = (slots.len() > MAX_PROGRAMS).then(|| slots.remove(0));
+        slots.lookups += 1;
+        let Slots { by_key, lookups } = &mut *slots;
+        if let Some((slot, last_used)) = by_key.get_mut(key) {
+            *last_used = *lookups;
+            return slot.clone();
+        }
+        let slot = Slot::default();
+        by_key.insert(key.clone(), (slot.clone(), *lookups));
+        let oldest = by_key.iter().min_by_key(|(_, (_, last_used))| *last_used);
+        let oldest = oldest.filter(|_| by_key.len() > MAX_PROGRAMS).map(|(key, _)| key.clone());
+        let evicted = oldest.and_then(|key| by_key.remove(&key));
         // Releasing calls the driver, which keeps a kernel until its pending launches have ended.
         drop(slots);
         drop(evicted);
@@ -85,14 +108,14 @@ impl Programs {
 }
 
 impl Launcher<'_> {
-    /// The program that `source` describes for the best variant that the driver can run. Whether
+    /// The program that `key` describes for the best variant that the driver can run. Whether
     /// it can shows only after a build, so the result's `path` and `group` say how to launch it.
     #[inline]
-    pub fn program(&self, source: &dyn Fn(Variant) -> Source) -> Result<Arc<Program>> {
+    pub fn program(&self, key: &dyn Fn(Variant) -> ProgramKey) -> Result<Arc<Program>> {
         let mut variant = self.state.capabilities.variant;
         // Each turn asks for a smaller group, and every kernel runs in groups of 1.
         loop {
-            let program = self.built(&source(variant))?;
+            let program = self.built(&key(variant))?;
             if program.group <= program.max_group {
                 return Ok(program);
             }
@@ -102,15 +125,14 @@ impl Launcher<'_> {
 
     /// As [`Launcher::program`], for a shortcut that only a GPU takes, and only in its best variant.
     #[inline]
-    pub fn gpu_program(&self, source: &dyn Fn(Variant) -> Source) -> Result<Option<Arc<Program>>> {
+    pub fn gpu_program(&self, key: &dyn Fn(Variant) -> ProgramKey) -> Result<Option<Arc<Program>>> {
         let variant = self.state.capabilities.variant;
-        let program =
-            (variant.path != Path::Cpu).then(|| self.built(&source(variant))).transpose()?;
+        let program = (variant.path != Path::Cpu).then(|| self.built(&key(variant))).transpose()?;
         Ok(program.filter(|program| program.group <= program.max_group))
     }
 
     #[inline]
-    fn built(&self, source: &Source) -> Result<Arc<Program>> {
-        self.state.programs.get(self.context, &self.state.capabilities, source)
+    fn built(&self, key: &ProgramKey) -> Result<Arc<Program>> {
+        self.state.programs.get(self.context, &self.state.capabilities, key)
     }
 }

@@ -8,12 +8,23 @@ use std::fmt::{self, Display, Formatter};
 use super::Input;
 use super::graph::{Node, Operation, Step};
 use crate::array::element::{c_name, family, wide};
+use crate::exec::{ClFile, Generated, cl_file};
 
 /// The macros that the steps of an expression are written in.
-pub(in crate::array) const OPERATORS_CL: &str = include_str!("operators.cl");
-/// The functions through which a kernel reads its expression. It follows [`OPERATORS_CL`].
-pub(in crate::array) const VALUE_CL: &str =
-    concat!(include_str!("walk.cl"), include_str!("value.cl"));
+static OPERATORS_CL: ClFile = cl_file!("operators.cl");
+static WALK_CL: ClFile = cl_file!("walk.cl");
+/// The functions through which a kernel reads its expression.
+pub(in crate::array) static VALUE_CL: ClFile = cl_file!("value.cl", OPERATORS_CL, WALK_CL);
+
+/// An expression's definitions, as a part of a program.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) struct Definitions(pub String);
+
+impl Generated for Definitions {
+    fn write(&self, text: &mut String) {
+        text.push_str(&self.0);
+    }
+}
 
 /// The name of a node's value.
 struct Name(char, usize);

@@ -14,7 +14,7 @@ mod walk;
 
 use std::marker::PhantomData;
 
-pub(super) use codegen::{OPERATORS_CL, VALUE_CL};
+pub(super) use codegen::VALUE_CL;
 pub(super) use graph::Graph;
 use graph::{Operation, Step};
 pub(super) use input::Input;

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::Input;
+use super::codegen::Definitions;
 use crate::error::{Result, ensure};
-use crate::exec::{Arg, Launcher, Program, Source, Variant};
+use crate::exec::{Arg, Launcher, Program, ProgramKey, Variant};
 
 /// The most operators in an expression. A compiler's time can grow much faster than their number.
 const MAX_OPERATORS: usize = 65_536;
@@ -28,12 +29,12 @@ impl Launcher<'_> {
     pub(in crate::array) fn program_reading(
         &self,
         input: &Input,
-        source: &dyn Fn(Variant) -> Source,
+        key: &dyn Fn(Variant) -> ProgramKey,
     ) -> Result<Arc<Program>> {
         self.check_len(input.len, u64::MAX)?;
         self.check_input(input)?;
         self.check_parameters(input, OWN_PARAMETERS)?;
-        self.program(&|variant| source(variant).with(input))
+        self.program(&|variant| key(variant).with(Arc::new(Definitions(input.to_string()))))
     }
 
     /// Fails if the device can't run the expression.

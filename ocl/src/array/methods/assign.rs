@@ -30,6 +30,7 @@ impl<T: Element> Array<T> {
     /// # Errors
     /// If the values can't be stretched to this shape, if this is a [broadcast](Self::broadcast) that
     /// repeats elements, and as [any algorithm](crate::algo#errors).
+    #[track_caller]
     pub fn assign<'a>(&self, values: impl Into<Expr<'a, T>>) -> Result<()> {
         assign("Array::assign", values.into().stored(), self.operand(), &self.layout)
     }
@@ -39,6 +40,7 @@ macro_rules! compound {
     ($($method:ident: $operator:tt),*) => {
         impl<T: Number> Array<T> {$(
             #[doc = concat!("[Assigns](Self::assign) `self ", stringify!($operator), " values`, and fails as that does.")]
+            #[track_caller]
             pub fn $method<'a>(&self, values: impl Into<Expr<'a, T>>) -> Result<()> {
                 let (call, result) = (concat!("Array::", stringify!($method)), expr(self) $operator values);
                 assign(call, result.stored(), self.operand(), &self.layout)
@@ -49,6 +51,7 @@ macro_rules! compound {
 compound!(add_assign: +, sub_assign: -, mul_assign: *, div_assign: /);
 
 #[inline]
+#[track_caller]
 fn assign(call: &'static str, values: Graph, out: Operand, layout: &Layout) -> Result<()> {
     let input = Input::stretched(call, &values, layout)?;
     ensure!(!layout.repeats(), call, "the array is a broadcast, and repeats its elements");
@@ -83,6 +86,7 @@ fn assign(call: &'static str, values: Graph, out: Operand, layout: &Layout) -> R
 /// # Errors
 /// If there are no arrays, if they lack the axis or differ on another, and as
 /// [any algorithm](crate::algo#errors).
+#[track_caller]
 pub fn concatenate<T: Element>(axis: usize, arrays: &[impl Borrow<Array<T>>]) -> Result<Array<T>> {
     const CALL: &str = "array::concatenate";
     let pieces = Vec::from_iter(arrays.iter().map(|array| array.borrow().operand()));

@@ -16,6 +16,7 @@ impl<T: Element> Array<T> {
     ///
     /// # Errors
     /// If the shape has another number of elements, or memory runs out.
+    #[track_caller]
     pub fn from_slice(queue: &Queue, data: &[T], shape: impl AsRef<[usize]>) -> Result<Array<T>> {
         const CALL: &str = "Array::from_slice";
         let shape = shape.as_ref();
@@ -33,6 +34,7 @@ impl<T: Element> Array<T> {
     ///
     /// # Errors
     /// If there are over 16 axes or too many elements, and as [any algorithm](crate::algo#errors).
+    #[track_caller]
     pub fn zeros(queue: &Queue, shape: impl AsRef<[usize]>) -> Result<Array<T>> {
         Array::create("Array::zeros", queue, shape.as_ref(), |launcher, out| {
             launcher.fill(out.mem, T::Stored::default(), out.len)
@@ -43,12 +45,14 @@ impl<T: Element> Array<T> {
     ///
     /// # Errors
     /// If there are over 16 axes or too many elements, and as [any algorithm](crate::algo#errors).
+    #[track_caller]
     pub fn full(queue: &Queue, shape: impl AsRef<[usize]>, value: T) -> Result<Array<T>> {
         Array::create("Array::full", queue, shape.as_ref(), |launcher, out| {
             launcher.fill(out.mem, T::to_stored(&[value])[0], out.len)
         })
     }
 
+    #[track_caller]
     pub(super) fn create(
         call: &'static str,
         queue: &Queue,
@@ -61,6 +65,7 @@ impl<T: Element> Array<T> {
     }
 
     /// The first `len` values of an expression of the index.
+    #[track_caller]
     fn series(call: &'static str, queue: &Queue, len: usize, term: Expr<T>) -> Result<Array<T>> {
         let graph = term.stored();
         Array::create(call, queue, &[len], |launcher, out| {
@@ -94,6 +99,7 @@ impl<T: Number> Array<T> {
     ///
     /// # Errors
     /// If `step` is 0, a number is not finite, or memory runs out.
+    #[track_caller]
     pub fn arange(queue: &Queue, start: T, end: T, step: T) -> Result<Array<T>> {
         const CALL: &str = "Array::arange";
         let reals = [start, end, step].map(real);
@@ -114,6 +120,7 @@ impl<T: Number> Array<T> {
     ///
     /// # Errors
     /// If there are over 16 axes or too many elements, and as [any algorithm](crate::algo#errors).
+    #[track_caller]
     pub fn uniform(queue: &Queue, shape: impl AsRef<[usize]>, seed: u64) -> Result<Array<T>> {
         Array::create("Array::uniform", queue, shape.as_ref(), |launcher, out| {
             random::write(launcher, out, random::uniform_draw::<T>(), seed)
@@ -126,6 +133,7 @@ impl<T: Float> Array<T> {
     ///
     /// # Errors
     /// If there are too many elements, and as [any algorithm](crate::algo#errors).
+    #[track_caller]
     pub fn linspace(queue: &Queue, start: T, end: T, len: usize) -> Result<Array<T>> {
         let step = if len > 1 { (real(end) - real(start)) / (len - 1) as f64 } else { 0.0 };
         let step = Expr::<T>::of(Graph::real(T::C_TYPE, step));
@@ -141,6 +149,7 @@ impl<T: Float> Array<T> {
     ///
     /// # Errors
     /// If there are over 16 axes or too many elements, and as [any algorithm](crate::algo#errors).
+    #[track_caller]
     pub fn normal(queue: &Queue, shape: impl AsRef<[usize]>, seed: u64) -> Result<Array<T>> {
         Array::create("Array::normal", queue, shape.as_ref(), |launcher, out| {
             random::write(launcher, out, random::NORMAL_DRAW, seed)

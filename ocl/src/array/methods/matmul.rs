@@ -39,6 +39,7 @@ impl<T: Float> Array<T> {
     /// # Errors
     /// If an array has no axes, the rows of `self` and the columns of `other` differ in length, or the
     /// batches don't fit together; and as [any algorithm](crate::algo#errors).
+    #[track_caller]
     pub fn matmul(&self, other: &Array<T>) -> Result<Array<T>> {
         let (a, b) = (self.operand(), other.operand());
         let plan = Plan::new(&self.layout, &other.layout)?;

@@ -109,6 +109,7 @@ impl<T: Element> Array<T> {
     ///
     /// # Errors
     /// As [any algorithm](crate::algo#errors).
+    #[track_caller]
     pub fn to_array(&self) -> Result<Array<T>> {
         expr(self).evaluate("Array::to_array")
     }
@@ -117,6 +118,7 @@ impl<T: Element> Array<T> {
     ///
     /// # Errors
     /// As [any algorithm](crate::algo#errors).
+    #[track_caller]
     pub fn to_vec(&self) -> Result<Vec<T>> {
         const CALL: &str = "Array::to_vec";
         let graph = expr(self).stored();
@@ -138,6 +140,7 @@ impl<T: Element> Array<T> {
     ///
     /// # Errors
     /// If there is not exactly one.
+    #[track_caller]
     pub fn to_scalar(&self) -> Result<T> {
         let shape = self.shape();
         ensure!(
@@ -237,10 +240,12 @@ impl<T: Element> Expr<'_, T> {
     /// # Errors
     /// If its shapes don't [fit together](Array#broadcasting), if it has no array or buffer, and as
     /// [any algorithm](crate::algo#errors).
+    #[track_caller]
     pub fn to_array(self) -> Result<Array<T>> {
         self.evaluate("algo::Expr::to_array")
     }
 
+    #[track_caller]
     fn evaluate(self, call: &'static str) -> Result<Array<T>> {
         let graph = self.stored();
         let input = Input::new(call, &graph, None)?;

@@ -20,6 +20,7 @@ impl<T: Element> Array<T> {
     ///
     /// # Errors
     /// If it has over 16 axes, or memory runs out.
+    #[track_caller]
     pub fn from_ndarray<D: Dimension>(queue: &Queue, host: &ArrayRef<T, D>) -> Result<Array<T>> {
         let in_order = host.as_standard_layout();
         Array::from_slice(queue, in_order.as_slice().unwrap_or_default(), host.shape())
@@ -29,6 +30,7 @@ impl<T: Element> Array<T> {
     ///
     /// # Errors
     /// As [`to_vec`](Self::to_vec).
+    #[track_caller]
     pub fn to_ndarray(&self) -> Result<ArrayD<T>> {
         ArrayD::from_shape_vec(self.shape(), self.to_vec()?)
             .map_err(|error| Error::invalid("Array::to_ndarray", error))

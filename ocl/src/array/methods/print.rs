@@ -49,7 +49,7 @@ impl<T: Element> Array<T> {
 
 /// What is shown of an axis.
 #[derive(Clone, Copy)]
-struct Shown {
+struct PrintedAxis {
     len: usize,
     /// Whether some indices are left out in the middle.
     has_gap: bool,
@@ -57,7 +57,7 @@ struct Shown {
 
 /// A view of the elements to show.
 #[inline]
-fn shorten(whole: &Layout, may_shorten: bool) -> (Layout, Vec<Shown>) {
+fn shorten(whole: &Layout, may_shorten: bool) -> (Layout, Vec<PrintedAxis>) {
     let (mut layout, mut axes) = (whole.clone(), Vec::new());
     for (axis, &len) in whole.shape().iter().enumerate().rev() {
         let most = if axes.len() < 2 { 11 } else { 6 };
@@ -65,7 +65,7 @@ fn shorten(whole: &Layout, may_shorten: bool) -> (Layout, Vec<Shown>) {
         if has_gap {
             layout = layout.ends(axis, most / 2);
         }
-        axes.insert(0, Shown { len: if has_gap { most / 2 * 2 } else { len }, has_gap });
+        axes.insert(0, PrintedAxis { len: if has_gap { most / 2 * 2 } else { len }, has_gap });
     }
     (layout, axes)
 }
@@ -73,11 +73,11 @@ fn shorten(whole: &Layout, may_shorten: bool) -> (Layout, Vec<Shown>) {
 #[inline]
 fn print_axes(
     f: &mut Formatter,
-    axes: &[Shown],
+    axes: &[PrintedAxis],
     depth: usize,
     next: &mut dyn FnMut(&mut Formatter) -> fmt::Result,
 ) -> fmt::Result {
-    let [Shown { len, has_gap }, inner @ ..] = axes else { return next(f) };
+    let [PrintedAxis { len, has_gap }, inner @ ..] = axes else { return next(f) };
     let separator = match inner.len() {
         0 => ", ".to_owned(),
         lines => format!(",{}{}", "\n".repeat(lines), " ".repeat(depth + 1)),

@@ -34,6 +34,7 @@ macro_rules! methods {
             /// # Errors
             /// As [any algorithm](crate::algo#errors).
             #[inline]
+            #[track_caller]
             pub fn $all(self) -> Result<Array<$result>> {
                 run(stringify!($all), Kind::$kind, self.graph, None)
             }
@@ -43,6 +44,7 @@ macro_rules! methods {
             /// # Errors
             /// If there is no such axis, and as the form over all elements.
             #[inline]
+            #[track_caller]
             pub fn $along(self, axis: usize) -> Result<Array<$result>> {
                 run(stringify!($along), Kind::$kind, self.graph, Some(axis))
             }
@@ -54,6 +56,7 @@ macro_rules! methods {
             /// # Errors
             /// As [any algorithm](crate::algo#errors).
             #[inline]
+            #[track_caller]
             pub fn $all(&self) -> Result<Array<$result>> {
                 expr(self).$all()
             }
@@ -63,6 +66,7 @@ macro_rules! methods {
             /// # Errors
             /// If there is no such axis, and as the form over all elements.
             #[inline]
+            #[track_caller]
             pub fn $along(&self, axis: usize) -> Result<Array<$result>> {
                 expr(self).$along(axis)
             }
@@ -116,6 +120,7 @@ methods! {
     all, all_axis -> bool = All;
 }
 
+#[track_caller]
 fn run<R: Element>(
     call: &'static str,
     kind: Kind,

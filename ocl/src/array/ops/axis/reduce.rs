@@ -6,31 +6,17 @@ use crate::internal::Scalar;
 use ocl_core::Mem;
 
 use super::{OWN_PARAMETERS, Sizes};
-use crate::array::expr::{Input, OPERATORS_CL, VALUE_CL};
-use crate::array::ops::parts::{Combine, PACKS_CL, TILE_CL, TOTAL_CL, tiled};
+use crate::array::expr::{Input, VALUE_CL};
+use crate::array::ops::parts::{COMBINE_CL, Combine, PACKS_CL, TOTAL_CL, tiled};
 use crate::array::ops::reduce as flat;
 use crate::error::Result;
-use crate::exec::{Arg, Launcher, Path, Program, Source, Template, Variant};
+use crate::exec::{Arg, ClFile, Launcher, Path, Program, ProgramKey, Template, Variant, cl_file};
 
-const REDUCE_CL: &str = include_str!("reduce.cl");
-static CPU: Template = Template {
-    path: Path::Cpu,
-    files: &[OPERATORS_CL, VALUE_CL, REDUCE_CL, include_str!("cpu.cl")],
-    kernels: &["reduce_axis"],
-};
-static GPU: Template = Template {
-    path: Path::Gpu,
-    files: &[
-        OPERATORS_CL,
-        VALUE_CL,
-        TILE_CL,
-        PACKS_CL,
-        TOTAL_CL,
-        REDUCE_CL,
-        include_str!("gpu.cl"),
-    ],
-    ..CPU
-};
+static REDUCE_CL: ClFile = cl_file!("reduce.cl", VALUE_CL, COMBINE_CL);
+const KERNELS: &[&str] = &["reduce_axis"];
+static CPU: Template = Template::new(Path::Cpu, &cl_file!("cpu.cl", REDUCE_CL), KERNELS);
+static GPU: Template =
+    Template::new(Path::Gpu, &cl_file!("gpu.cl", REDUCE_CL, PACKS_CL, TOTAL_CL), KERNELS);
 
 /// The terms that a work-item of gpu.cl loads at a time.
 const ITEMS: usize = 16;
@@ -82,15 +68,15 @@ pub(in crate::array) fn reduce(
     launcher.check_parameters(&input, OWN_PARAMETERS)?;
     let is_along = sizes.inner == 1;
     let program = launcher.program_reading(&input, &|Variant { path, group }| {
-        let source = match path {
+        let key = match path {
             Path::Cpu => {
-                Source::new(&CPU, 1).define("CHUNK", cpu_chunk(is_along)).define("STRIP", STRIP)
+                ProgramKey::new(&CPU, 1).define("CHUNK", cpu_chunk(is_along)).define("STRIP", STRIP)
             }
             Path::Gpu | Path::Nvidia => tiled(&GPU, group, &input, ITEMS),
         };
-        let source = if is_along { source.define("ALONG", 1) } else { source };
-        let source = beats.into_iter().fold(source, |source, b| source.define("BEATS(a, b)", b));
-        combine.define(input.ty(), source)
+        let key = if is_along { key.define("ALONG", true) } else { key };
+        let key = beats.into_iter().fold(key, |key, b| key.define("BEATS(a, b)", b));
+        combine.define(input.ty(), key)
     })?;
 
     let (input_args, mut earlier) = (Arg::for_input(&input), None::<[Mem; 2]>);

@@ -3,13 +3,13 @@
 use ocl_core::Mem;
 
 use super::{OWN_PARAMETERS, Sizes};
-use crate::array::expr::{Input, OPERATORS_CL, VALUE_CL};
-use crate::array::ops::parts::Combine;
+use crate::array::expr::{Input, VALUE_CL};
+use crate::array::ops::parts::{COMBINE_CL, Combine};
 use crate::error::Result;
-use crate::exec::{Arg, Launcher, Path, Program, Source, Template, Variant};
+use crate::exec::{Arg, Launcher, Path, Program, ProgramKey, Template, Variant, cl_file};
 
-const FILES: &[&str] = &[OPERATORS_CL, VALUE_CL, include_str!("scan.cl")];
-static CPU: Template = Template { path: Path::Cpu, files: FILES, kernels: &["scan_axis"] };
+static CPU: Template =
+    Template::new(Path::Cpu, &cl_file!("scan.cl", VALUE_CL, COMBINE_CL), &["scan_axis"]);
 static GPU: Template = Template { path: Path::Gpu, ..CPU };
 
 /// Few enough terms that adding them plainly loses little.
@@ -37,10 +37,10 @@ pub(in crate::array) fn scan(
     launcher.check_parameters(input, OWN_PARAMETERS)?;
     let program = launcher.program_reading(input, &|Variant { path, group }| {
         let (strip, share) = strip_and_share(path, inner == 1);
-        let source =
-            if path == Path::Cpu { Source::new(&CPU, 1) } else { Source::new(&GPU, group) };
-        let source = source.define("SPAN", SPAN).define("STRIP", strip).define("SHARE", share);
-        Combine::Add.define(input.ty(), source)
+        let key =
+            if path == Path::Cpu { ProgramKey::new(&CPU, 1) } else { ProgramKey::new(&GPU, group) };
+        let key = key.define("SPAN", SPAN).define("STRIP", strip).define("SHARE", share);
+        Combine::Add.define(input.ty(), key)
     })?;
     scan_level(launcher, &program, input, sizes, out, false)
 }

@@ -3,35 +3,19 @@
 use crate::internal::Scalar;
 use ocl_core::Mem;
 
-use super::parts::{Combine, GROUP_SCAN_CL, TILE_CL, TILE_SCAN_CL, TOTAL_CL};
+use super::parts::{Combine, TILE_SCAN_CL};
 use super::reduce::{self, Chunks};
-use crate::array::expr::{Input, OPERATORS_CL, Operand, VALUE_CL};
+use crate::array::expr::{Input, Operand};
 use crate::array::{Expr, Number};
 use crate::error::Result;
 use crate::error::ensure;
-use crate::exec::{Arg, Launcher, Path, Template};
+use crate::exec::{Arg, Launcher, Path, Template, cl_file};
 use crate::objects::Buffer;
 
 const KERNELS: &[&str] = &["reduce_chunks", "reduce_totals", "compact_chunks"];
-static CPU: Template = Template {
-    path: Path::Cpu,
-    files: &[OPERATORS_CL, VALUE_CL, TOTAL_CL, reduce::CPU_CL, include_str!("cpu.cl")],
-    kernels: KERNELS,
-};
-static GPU: Template = Template {
-    path: Path::Gpu,
-    files: &[
-        OPERATORS_CL,
-        VALUE_CL,
-        TILE_CL,
-        GROUP_SCAN_CL,
-        TILE_SCAN_CL,
-        TOTAL_CL,
-        reduce::GPU_CL,
-        include_str!("gpu.cl"),
-    ],
-    kernels: KERNELS,
-};
+static CPU: Template = Template::new(Path::Cpu, &cl_file!("cpu.cl", reduce::CPU_CL), KERNELS);
+static GPU: Template =
+    Template::new(Path::Gpu, &cl_file!("gpu.cl", reduce::GPU_CL, TILE_SCAN_CL), KERNELS);
 
 /// The `values` where `keep` is true, in their order. `None` if there are none, since a buffer
 /// can't be empty.
@@ -52,6 +36,7 @@ static GPU: Template = Template {
 ///
 /// # Errors
 /// If the input is longer than that or has no buffer, and as [any algorithm](crate::algo#errors).
+#[track_caller]
 pub fn compact<'a, T: Number>(
     values: impl Into<Expr<'a, T>>,
     keep: impl Into<Expr<'a, bool>>,
@@ -77,6 +62,7 @@ pub fn compact<'a, T: Number>(
 ///
 /// # Errors
 /// If `out` overlaps an input or is too short, and as [`compact`]. One that is too short is filled.
+#[track_caller]
 pub fn compact_into<'a, T: Number>(
     values: impl Into<Expr<'a, T>>,
     keep: impl Into<Expr<'a, bool>>,
@@ -111,8 +97,8 @@ impl<'a> Counted<'a> {
     #[inline]
     fn new(launcher: &mut Launcher, input: &'a Input) -> Result<Counted<'a>> {
         launcher.check_len(input.len, u32::MAX.into())?;
-        let source = |variant| Chunks::source(variant, &CPU, &GPU, Combine::Add, input);
-        let chunks = Chunks::new(launcher, input, launcher.program_reading(input, &source)?);
+        let key = |variant| Chunks::key(variant, &CPU, &GPU, Combine::Add, input);
+        let chunks = Chunks::new(launcher, input, launcher.program_reading(input, &key)?);
         let (totals, count) = (chunks.totals(launcher)?, launcher.scratch(Scalar::Uint, 1)?);
         chunks.combine(launcher, &totals, &count)?;
         Ok(Counted { chunks, totals, count })

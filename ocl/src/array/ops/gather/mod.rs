@@ -2,14 +2,14 @@
 
 use super::parts::{SPACED_CL, Stored, with_two_inputs};
 use crate::array::element::unsigned;
-use crate::array::expr::{Input, OPERATORS_CL, Operand, VALUE_CL};
+use crate::array::expr::{Input, Operand, VALUE_CL};
 use crate::array::{Expr, Integer, Number};
 use crate::error::Result;
-use crate::exec::{Arg, Launcher, Path, Source, Template, Variant};
+use crate::exec::{Arg, Launcher, Path, ProgramKey, Template, Variant, cl_file};
 use crate::objects::Buffer;
 
-const FILES: &[&str] = &[OPERATORS_CL, VALUE_CL, SPACED_CL, include_str!("gather.cl")];
-static CPU: Template = Template { path: Path::Cpu, files: FILES, kernels: &["gather"] };
+static CPU: Template =
+    Template::new(Path::Cpu, &cl_file!("gather.cl", VALUE_CL, SPACED_CL), &["gather"]);
 static GPU: Template = Template { path: Path::Gpu, ..CPU };
 
 /// For each of the `indices`, the element of `values` at that index. An index that is negative, or
@@ -26,6 +26,7 @@ static GPU: Template = Template { path: Path::Gpu, ..CPU };
 ///
 /// # Errors
 /// If there are no indices, and as [any algorithm](crate::algo#errors).
+#[track_caller]
 pub fn gather<'a, T: Number, I: Integer>(
     values: impl Into<Expr<'a, T>>,
     indices: impl Into<Expr<'a, I>>,
@@ -48,7 +49,7 @@ fn items(path: Path) -> usize {
 fn pick(launcher: &mut Launcher, values: &Input, indices: &Input, out: Operand) -> Result<()> {
     let table = Stored::new(launcher, values, out.ty)?;
     let program = launcher.program_reading(indices, &|Variant { path, group }| {
-        Source::new(if path == Path::Cpu { &CPU } else { &GPU }, group)
+        ProgramKey::new(if path == Path::Cpu { &CPU } else { &GPU }, group)
             .define("ITEMS", items(path))
             .define("BITS", unsigned(out.ty.size_bytes()))
     })?;

@@ -2,23 +2,16 @@
 
 use std::cmp::Reverse;
 
-use crate::array::expr::{Input, OPERATORS_CL, VALUE_CL};
+use crate::array::expr::{Input, VALUE_CL};
 use crate::array::layout::Layout;
-use crate::array::ops::parts::{PACKS_CL, TILE_CL, tiled};
+use crate::array::ops::parts::{PACKS_CL, tiled};
 use crate::error::Result;
-use crate::exec::{Arg, Launcher, Path, Source, Template, Variant};
+use crate::exec::{Arg, Launcher, Path, ProgramKey, Template, Variant, cl_file};
 use ocl_core::Mem;
 
-static CPU: Template = Template {
-    path: Path::Cpu,
-    files: &[OPERATORS_CL, VALUE_CL, include_str!("cpu_blocks.cl")],
-    kernels: &["map_blocks"],
-};
-static GPU: Template = Template {
-    path: Path::Gpu,
-    files: &[OPERATORS_CL, VALUE_CL, TILE_CL, PACKS_CL, include_str!("gpu_blocks.cl")],
-    ..CPU
-};
+const KERNELS: &[&str] = &["map_blocks"];
+static CPU: Template = Template::new(Path::Cpu, &cl_file!("cpu_blocks.cl", VALUE_CL), KERNELS);
+static GPU: Template = Template::new(Path::Gpu, &cl_file!("gpu_blocks.cl", PACKS_CL), KERNELS);
 
 /// The elements for each work-item of a GPU, and at most for each of a CPU.
 const GPU_ITEMS: usize = 16;
@@ -33,7 +26,7 @@ pub(super) fn map(launcher: &mut Launcher, input: &Input, mem: &Mem, out: &Layou
         return super::map_flat(launcher, &input, mem);
     }
     let program = launcher.program_reading(&input, &|Variant { path, group }| match path {
-        Path::Cpu => Source::new(&CPU, 1),
+        Path::Cpu => ProgramKey::new(&CPU, 1),
         Path::Gpu | Path::Nvidia => tiled(&GPU, group, &input, GPU_ITEMS),
     })?;
     let (len, run, pack, group) = (input.len, input.run(), input.pack(), program.group);

@@ -5,23 +5,15 @@ mod blocks;
 use ocl_core::Mem;
 
 use super::parts::{TILE_CL, element_wise, element_wise_into, tiled};
-use crate::array::expr::{Input, OPERATORS_CL, Operand, VALUE_CL};
+use crate::array::expr::{Input, Operand, VALUE_CL};
 use crate::array::layout::Layout;
 use crate::array::{Expr, Number};
 use crate::error::Result;
-use crate::exec::{Arg, Launcher, Path, Source, Template, Variant};
+use crate::exec::{Arg, Launcher, Path, ProgramKey, Template, Variant, cl_file};
 use crate::objects::Buffer;
 
-static CPU: Template = Template {
-    path: Path::Cpu,
-    files: &[OPERATORS_CL, VALUE_CL, include_str!("cpu.cl")],
-    kernels: &["map"],
-};
-static GPU: Template = Template {
-    path: Path::Gpu,
-    files: &[OPERATORS_CL, VALUE_CL, TILE_CL, include_str!("gpu.cl")],
-    kernels: &["map"],
-};
+static CPU: Template = Template::new(Path::Cpu, &cl_file!("cpu.cl", VALUE_CL), &["map"]);
+static GPU: Template = Template::new(Path::Gpu, &cl_file!("gpu.cl", TILE_CL), &["map"]);
 
 impl<T: Number> Expr<'_, T> {
     /// Computes the expression into a new buffer. All its buffers must have one length. For an
@@ -38,6 +30,7 @@ impl<T: Number> Expr<'_, T> {
     /// # Errors
     /// If the expression has no buffer, which would give the length, and as
     /// [any algorithm](crate::algo#errors).
+    #[track_caller]
     pub fn eval(self) -> Result<Buffer<T>> {
         element_wise("algo::Expr::eval", self.stored(), map)
     }
@@ -56,6 +49,7 @@ impl<T: Number> Expr<'_, T> {
     /// # Errors
     /// If `out` has another length or only partly overlaps an input, and as
     /// [any algorithm](crate::algo#errors).
+    #[track_caller]
     pub fn eval_into(self, out: &Buffer<T>) -> Result<()> {
         element_wise_into("algo::Expr::eval_into", self.stored(), out.into(), map)
     }
@@ -76,7 +70,7 @@ pub(in crate::array) fn map(launcher: &mut Launcher, input: &Input, out: Operand
 #[inline]
 fn map_flat(launcher: &mut Launcher, input: &Input, out: &Mem) -> Result<()> {
     let program = launcher.program_reading(input, &|Variant { path, group }| match path {
-        Path::Cpu => Source::new(&CPU, group),
+        Path::Cpu => ProgramKey::new(&CPU, group),
         Path::Gpu | Path::Nvidia => tiled(&GPU, group, input, input.pack()),
     })?;
     let items = if program.path == Path::Cpu { 1 } else { input.pack() };

@@ -5,13 +5,10 @@ use crate::internal::Scalar;
 use super::PRODUCT_CL;
 use super::product::{Place, Product};
 use crate::error::Result;
-use crate::exec::{Arg, Launcher, Path, Program, Source, Template};
+use crate::exec::{Arg, Launcher, Path, Program, ProgramKey, Template, cl_file};
 
-static CPU: Template = Template {
-    path: Path::Cpu,
-    files: &[PRODUCT_CL, include_str!("cpu.cl")],
-    kernels: &["multiply", "add_parts"],
-};
+static CPU: Template =
+    Template::new(Path::Cpu, &cl_file!("cpu.cl", PRODUCT_CL), &["multiply", "add_parts"]);
 
 const VECTOR_BYTES: usize = 64;
 /// Six vectors of sums take 12 of AVX2's 16 registers.
@@ -31,10 +28,10 @@ fn room(width: usize) -> usize {
 }
 
 #[inline]
-pub(super) fn source(ty: Scalar) -> Source {
+pub(super) fn key(ty: Scalar) -> ProgramKey {
     let width = VECTOR_BYTES / ty.size_bytes();
-    Source::new(&CPU, 1)
-        .define("T", ty.c_name())
+    ProgramKey::new(&CPU, 1)
+        .define("T", ty)
         .define("WIDTH", width)
         .define("STRIP", STRIP)
         .define("SLAB", SLAB)

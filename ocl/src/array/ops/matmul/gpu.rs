@@ -5,13 +5,10 @@ use crate::internal::Scalar;
 use super::PRODUCT_CL;
 use super::product::{Place, Product};
 use crate::error::Result;
-use crate::exec::{Launcher, Path, Program, Source, Template, Variant};
+use crate::exec::{Launcher, Path, Program, ProgramKey, Template, Variant, cl_file};
 
-static GPU: Template = Template {
-    path: Path::Gpu,
-    files: &[PRODUCT_CL, include_str!("tiled.cl")],
-    kernels: &["multiply", "add_parts"],
-};
+static GPU: Template =
+    Template::new(Path::Gpu, &cl_file!("tiled.cl", PRODUCT_CL), &["multiply", "add_parts"]);
 
 /// The smallest work-group that tiled.cl can be built for.
 pub(super) const MIN_GROUP: usize = 64;
@@ -37,14 +34,14 @@ impl Tile {
 }
 
 #[inline]
-pub(super) fn source(
+pub(super) fn key(
     product: &Product,
     Variant { path, group }: Variant,
     compute_units: usize,
-) -> Source {
+) -> ProgramKey {
     let Tile { items, sums } = Tile::of(product, group, compute_units);
-    Source::new(&GPU, items * items)
-        .define("T", product.ty.c_name())
+    ProgramKey::new(&GPU, items * items)
+        .define("T", product.ty)
         .define("SIDE", items)
         .define("SUMS", sums)
         // Beside 64 sums, a deeper step takes so many registers that fewer groups run at once.
@@ -53,7 +50,7 @@ pub(super) fn source(
 }
 
 /// # Safety
-/// As [`super::multiply`], for a product that one launch can take. The program's [`source`] had a
+/// As [`super::multiply`], for a product that one launch can take. The program's [`key`] had a
 /// product of the same sizes.
 #[inline]
 pub(super) unsafe fn multiply(

@@ -12,10 +12,10 @@ pub(in crate::array) use product::{BatchAxis, Factor, Product};
 use ocl_core::Mem;
 
 use crate::error::Result;
-use crate::exec::{Launcher, Path};
+use crate::exec::{ClFile, Launcher, Path, cl_file};
 use product::Place;
 
-const PRODUCT_CL: &str = include_str!("product.cl");
+static PRODUCT_CL: ClFile = cl_file!("product.cl");
 
 /// Writes the product to the start of `out`.
 ///
@@ -35,8 +35,8 @@ pub(in crate::array) unsafe fn multiply(
     let mut out = Place { mem: out, offset: 0 };
     for product in product.simplified().launches() {
         let program = launcher.program(&|variant| match variant.path {
-            Path::Cpu if !needs_tiles || variant.group < gpu::MIN_GROUP => cpu::source(product.ty),
-            _ => gpu::source(&product, variant, units),
+            Path::Cpu if !needs_tiles || variant.group < gpu::MIN_GROUP => cpu::key(product.ty),
+            _ => gpu::key(&product, variant, units),
         })?;
         // SAFETY: it has some of the same elements, and its result is the next piece of the whole.
         unsafe {

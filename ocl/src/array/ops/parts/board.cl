@@ -1,4 +1,4 @@
-// Notes that the work-groups of one launch pass to each other. It follows warp.cl.
+// Notes that the work-groups of one launch pass to each other.
 //
 // A board is a counter of tickets, which each launch leaves at 0, and then a slot of two notes for
 // each group. A slot fills a sector of memory. A note is a T in pieces of 32 bits, each below the

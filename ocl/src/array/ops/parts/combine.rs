@@ -2,8 +2,8 @@
 
 use crate::internal::Scalar;
 
-use crate::array::element::{family, wide};
-use crate::exec::Source;
+use crate::array::element::unsigned;
+use crate::exec::ProgramKey;
 
 /// An associative operation.
 #[derive(Clone, Copy)]
@@ -17,18 +17,18 @@ impl Combine {
     /// Defines `COMBINE(a, b)`, `IDENTITY` and `ROUNDS`, as total.cl describes them, for
     /// elements of `ty`.
     #[inline]
-    pub fn define(self, ty: Scalar, source: Source) -> Source {
+    pub fn define(self, ty: Scalar, key: ProgramKey) -> ProgramKey {
         let (name, identity) = match (self, ty.is_integer()) {
-            (Combine::Add, _) => ("ADD", "0"),
-            (Combine::Min, true) => ("MIN_OF", "HIGHEST(T, WIDE)"),
-            (Combine::Max, true) => ("MAX_OF", "LOWEST(T, WIDE)"),
-            (Combine::Min, false) => ("MIN_OF", "NAN"),
-            (Combine::Max, false) => ("MAX_OF", "NAN"),
+            (Combine::Add, true) => ("WRAPPING_SUM", "0"),
+            (Combine::Add, false) => ("REAL_SUM", "0"),
+            (Combine::Min, true) => ("LESSER", "T_HIGHEST"),
+            (Combine::Max, true) => ("GREATER", "T_LOWEST"),
+            (Combine::Min, false) => ("LESSER_NUMBER", "NAN"),
+            (Combine::Max, false) => ("GREATER_NUMBER", "NAN"),
         };
-        source
-            .define("WIDE", wide(ty))
-            .define("COMBINE(a, b)", format_args!("{}_{name}(T, WIDE, a, b)", family(ty)))
+        key.define("WIDE", unsigned(ty.size_bytes().max(4)))
+            .define("COMBINE", name)
             .define("IDENTITY", identity)
-            .define("ROUNDS", u8::from(matches!(self, Combine::Add) && !ty.is_integer()))
+            .define("ROUNDS", matches!(self, Combine::Add) && !ty.is_integer())
     }
 }

@@ -10,6 +10,7 @@ use crate::objects::Buffer;
 type Algorithm = fn(&mut Launcher, &Input, Operand) -> Result<()>;
 
 /// Runs the algorithm into a new buffer.
+#[track_caller]
 pub(in crate::array::ops) fn element_wise<T: Number>(
     call: &'static str,
     graph: Graph,
@@ -25,6 +26,7 @@ pub(in crate::array::ops) fn element_wise<T: Number>(
 
 /// Runs the algorithm into `out`, which may be one of the input's buffers.
 #[inline]
+#[track_caller]
 pub(in crate::array::ops) fn element_wise_into(
     call: &'static str,
     graph: Graph,

@@ -11,18 +11,19 @@ pub(in crate::array) use narrow::{narrowing, store};
 pub(in crate::array) use stored::Stored;
 pub(super) use stored::with_two_inputs;
 
-use crate::array::expr::Input;
-use crate::exec::{Source, Template};
+use crate::array::expr::{Input, VALUE_CL};
+use crate::exec::{ClFile, ProgramKey, Template, cl_file};
 
-pub(super) const BOARD_CL: &str = include_str!("board.cl");
-pub(super) const GROUP_SCAN_CL: &str = include_str!("group_scan.cl");
-pub(super) const LEVELS_CL: &str = include_str!("levels.cl");
-pub(super) const PACKS_CL: &str = include_str!("packs.cl");
-pub(super) const SPACED_CL: &str = include_str!("spaced.cl");
-pub(super) const TILE_CL: &str = include_str!("tile.cl");
-pub(super) const TILE_SCAN_CL: &str = include_str!("tile_scan.cl");
-pub(super) const TOTAL_CL: &str = include_str!("total.cl");
-pub(super) const WARP_CL: &str = include_str!("warp.cl");
+pub(super) static BOARD_CL: ClFile = cl_file!("board.cl", WARP_CL, COMBINE_CL);
+pub(super) static COMBINE_CL: ClFile = cl_file!("combine.cl");
+pub(super) static GROUP_SCAN_CL: ClFile = cl_file!("group_scan.cl", COMBINE_CL);
+pub(super) static LEVELS_CL: ClFile = cl_file!("levels.cl");
+pub(super) static PACKS_CL: ClFile = cl_file!("packs.cl", TILE_CL);
+pub(super) static SPACED_CL: ClFile = cl_file!("spaced.cl");
+pub(super) static TILE_CL: ClFile = cl_file!("tile.cl", VALUE_CL);
+pub(super) static TILE_SCAN_CL: ClFile = cl_file!("tile_scan.cl", TILE_CL, GROUP_SCAN_CL);
+pub(super) static TOTAL_CL: ClFile = cl_file!("total.cl", COMBINE_CL);
+pub(super) static WARP_CL: ClFile = cl_file!("warp.cl");
 
 /// A program that uses tile.cl, with `items` elements of a tile for each work-item.
 pub(super) fn tiled(
@@ -30,6 +31,8 @@ pub(super) fn tiled(
     group: usize,
     input: &Input,
     items: usize,
-) -> Source {
-    Source::new(template, group).define("PACK", input.pack()).define("ROWS", items / input.pack())
+) -> ProgramKey {
+    ProgramKey::new(template, group)
+        .define("PACK", input.pack())
+        .define("ROWS", items / input.pack())
 }

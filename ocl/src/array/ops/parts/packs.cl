@@ -1,4 +1,4 @@
-// Packs at any places, for kernels that see their input as rows. It follows tile.cl.
+// Packs at any places, for kernels that see their input as rows.
 
 // A work-item's ROWS packs. Each has `counts` elements from `starts` on. None has more than the first.
 typedef struct {

@@ -46,6 +46,7 @@ impl Stored {
 }
 
 /// Runs an algorithm whose two inputs each have their own length.
+#[track_caller]
 pub(in crate::array::ops) fn with_two_inputs<R>(
     call: &'static str,
     [first, second]: [Graph; 2],

@@ -7,12 +7,11 @@ use crate::array::element::unsigned;
 use crate::array::expr::Operand;
 use crate::array::{Float, Number};
 use crate::error::Result;
-use crate::exec::{Arg, Launcher, Path, Source, Template, Value};
+use crate::exec::{Arg, Launcher, Path, ProgramKey, Template, Value, cl_file};
 use crate::objects::{Buffer, Queue};
 
 /// Its work-items share nothing, so it suits every device.
-static PHILOX: Template =
-    Template { path: Path::Cpu, files: &[include_str!("philox.cl")], kernels: &["draw"] };
+static PHILOX: Template = Template::new(Path::Cpu, &cl_file!("philox.cl"), &["draw"]);
 
 /// `len` random numbers: floats in [0, 1), or integers of the type's whole range.
 ///
@@ -32,21 +31,25 @@ static PHILOX: Template =
 ///
 /// # Errors
 /// If `len` is 0, and as [any algorithm](crate::algo#errors).
+#[track_caller]
 pub fn uniform<T: Number>(queue: &Queue, len: usize, seed: u64) -> Result<Buffer<T>> {
     create("algo::uniform", queue, len, uniform_draw::<T>(), seed)
 }
 
 /// As [`uniform`], but normally distributed, with mean 0 and standard deviation 1.
+#[track_caller]
 pub fn normal<T: Float>(queue: &Queue, len: usize, seed: u64) -> Result<Buffer<T>> {
     create("algo::normal", queue, len, NORMAL_DRAW, seed)
 }
 
 /// Fills `out` as [`uniform`] would.
+#[track_caller]
 pub fn uniform_into<T: Number>(out: &Buffer<T>, seed: u64) -> Result<()> {
     fill("algo::uniform_into", out.into(), uniform_draw::<T>(), seed)
 }
 
 /// Fills `out` as [`normal`] would.
+#[track_caller]
 pub fn normal_into<T: Float>(out: &Buffer<T>, seed: u64) -> Result<()> {
     fill("algo::normal_into", out.into(), NORMAL_DRAW, seed)
 }
@@ -61,11 +64,12 @@ pub(in crate::array) fn uniform_draw<T: Number>() -> &'static str {
 
 pub(in crate::array) const NORMAL_DRAW: &str = "normal_reals";
 
+#[track_caller]
 fn create<T: Number>(
     call: &'static str,
     queue: &Queue,
     len: usize,
-    draw: &str,
+    draw: &'static str,
     seed: u64,
 ) -> Result<Buffer<T>> {
     Launcher::run_on(call, Some(queue), &[], &[], |launcher| {
@@ -75,7 +79,8 @@ fn create<T: Number>(
 }
 
 #[inline]
-fn fill(call: &'static str, out: Operand, draw: &str, seed: u64) -> Result<()> {
+#[track_caller]
+fn fill(call: &'static str, out: Operand, draw: &'static str, seed: u64) -> Result<()> {
     Launcher::run(call, &[out], &[], |launcher| write(launcher, out, draw, seed))
 }
 
@@ -84,29 +89,29 @@ fn fill(call: &'static str, out: Operand, draw: &str, seed: u64) -> Result<()> {
 pub(in crate::array) fn write(
     launcher: &mut Launcher,
     out: Operand,
-    draw: &str,
+    draw: &'static str,
     seed: u64,
 ) -> Result<()> {
     let ty = if out.ty == Scalar::Half { Scalar::Float } else { out.ty };
     let per_block = 16 / ty.size_bytes();
     launcher.check_type(ty)?;
     let program = launcher.program(&|variant| {
-        let source = Source::new(&PHILOX, variant.group)
-            .define("T", ty.c_name())
+        let key = ProgramKey::new(&PHILOX, variant.group)
+            .define("T", ty)
             .define("BITS", unsigned(ty.size_bytes()))
             .define("PER_BLOCK", per_block)
             .define("DRAW", draw);
         match ty {
-            Scalar::Float => source.define("PRECISION", f32::MANTISSA_DIGITS),
-            Scalar::Double => source.define("PRECISION", f64::MANTISSA_DIGITS),
-            _ => source,
+            Scalar::Float => key.define("PRECISION", f32::MANTISSA_DIGITS as usize),
+            Scalar::Double => key.define("PRECISION", f64::MANTISSA_DIGITS as usize),
+            _ => key,
         }
     })?;
     let groups = out.len.div_ceil(program.group * per_block);
-    let key = [seed, seed >> 32].map(|half| Arg::Value(Value::Uint(half as u32)));
+    let seed = [seed, seed >> 32].map(|half| Arg::Value(Value::Uint(half as u32)));
     narrowing(launcher, ty, out, &mut |launcher, out| {
         let args = [Arg::Mem(out.mem), Arg::Len(out.len)];
         // SAFETY: it writes only below `out.len`.
-        unsafe { launcher.launch(&program, "draw", groups, &[&args, &key]) }
+        unsafe { launcher.launch(&program, "draw", groups, &[&args, &seed]) }
     })
 }

@@ -5,15 +5,15 @@ use std::sync::Arc;
 use crate::internal::Scalar;
 use ocl_core::Mem;
 
-use crate::array::expr::Input;
-use crate::array::ops::parts::{Combine, tiled};
+use crate::array::expr::{Input, VALUE_CL};
+use crate::array::ops::parts::{Combine, GROUP_SCAN_CL, TILE_CL, TOTAL_CL, tiled};
 use crate::error::Result;
-use crate::exec::{Arg, Launcher, Path, Program, Source, Template, Variant};
+use crate::exec::{Arg, ClFile, Launcher, Path, Program, ProgramKey, Template, Variant, cl_file};
 
-/// The kernels `reduce_chunks` and `reduce_totals`, for each path. They need total.cl.
-pub(in crate::array::ops) const CPU_CL: &str = include_str!("cpu.cl");
-pub(in crate::array::ops) const GPU_CL: &str =
-    concat!(include_str!("chunk.cl"), include_str!("gpu.cl"));
+/// The kernels `reduce_chunks` and `reduce_totals`, for each path.
+pub(in crate::array::ops) static CPU_CL: ClFile = cl_file!("cpu.cl", VALUE_CL, TOTAL_CL);
+pub(in crate::array::ops) static GPU_CL: ClFile = cl_file!("gpu.cl", CHUNK_CL, GROUP_SCAN_CL);
+pub(super) static CHUNK_CL: ClFile = cl_file!("chunk.cl", TILE_CL, TOTAL_CL);
 
 /// The elements of a tile for each work-item.
 const ITEMS: usize = 16;
@@ -28,23 +28,23 @@ pub(in crate::array::ops) struct Chunks<'a> {
 }
 
 impl<'a> Chunks<'a> {
-    /// The source of the template that suits the variant.
+    /// The key of the template that suits the variant.
     #[inline]
-    pub fn source(
+    pub fn key(
         variant: Variant,
         cpu: &'static Template,
         gpu: &'static Template,
         combine: Combine,
         input: &Input,
-    ) -> Source {
-        let source = match variant.path {
-            Path::Cpu => Source::new(cpu, 1),
+    ) -> ProgramKey {
+        let key = match variant.path {
+            Path::Cpu => ProgramKey::new(cpu, 1),
             Path::Gpu | Path::Nvidia => tiled(gpu, variant.group, input, ITEMS),
         };
-        combine.define(input.ty(), source)
+        combine.define(input.ty(), key)
     }
 
-    /// `program` was built from [`Chunks::source`].
+    /// `program` was built from [`Chunks::key`].
     #[inline]
     pub fn new(launcher: &Launcher, input: &'a Input, program: Arc<Program>) -> Chunks<'a> {
         let (len, units) = (input.len, launcher.compute_units());

@@ -7,39 +7,22 @@ pub(super) use chunks::{CPU_CL, Chunks, GPU_CL};
 use ocl_core::Mem;
 
 use super::axis::{self, Reduction};
-use super::parts::{BOARD_CL, Combine, GROUP_SCAN_CL, TILE_CL, TOTAL_CL, WARP_CL, narrowing};
-use crate::array::expr::{Graph, Input, OPERATORS_CL, Operand, VALUE_CL};
+use super::parts::{BOARD_CL, Combine, narrowing};
+use crate::array::expr::{Graph, Input, Operand};
 use crate::array::{Expr, Number, expr};
 use crate::error::Result;
 use crate::error::ensure;
-use crate::exec::{Arg, Launcher, Path, Template, Variant};
+use crate::exec::{Arg, Launcher, Path, Template, Variant, cl_file};
 use crate::objects::Buffer;
 
 const KERNELS: &[&str] = &["reduce_chunks", "reduce_totals"];
-static CPU: Template = Template {
-    path: Path::Cpu,
-    files: &[OPERATORS_CL, VALUE_CL, TOTAL_CL, CPU_CL],
-    kernels: KERNELS,
-};
-static GPU: Template = Template {
-    path: Path::Gpu,
-    files: &[OPERATORS_CL, VALUE_CL, TILE_CL, GROUP_SCAN_CL, TOTAL_CL, GPU_CL],
-    kernels: KERNELS,
-};
-static NVIDIA: Template = Template {
-    path: Path::Nvidia,
-    files: &[
-        OPERATORS_CL,
-        VALUE_CL,
-        TILE_CL,
-        TOTAL_CL,
-        WARP_CL,
-        BOARD_CL,
-        include_str!("chunk.cl"),
-        include_str!("nvidia.cl"),
-    ],
-    kernels: &["reduce_once"],
-};
+static CPU: Template = Template::new(Path::Cpu, &CPU_CL, KERNELS);
+static GPU: Template = Template::new(Path::Gpu, &GPU_CL, KERNELS);
+static NVIDIA: Template = Template::new(
+    Path::Nvidia,
+    &cl_file!("nvidia.cl", chunks::CHUNK_CL, BOARD_CL),
+    &["reduce_once"],
+);
 
 /// The sum of a buffer or an expression. Integers wrap: [`cast`](Expr::cast) them for a wider sum.
 ///
@@ -59,6 +42,7 @@ static NVIDIA: Template = Template {
 ///
 /// # Errors
 /// If there is no buffer to give the length, and as [any algorithm](crate::algo#errors).
+#[track_caller]
 pub fn sum<'a, T: Number>(values: impl Into<Expr<'a, T>>) -> Result<T> {
     to_host("algo::sum", Combine::Add, values.into().graph)
 }
@@ -67,6 +51,7 @@ pub fn sum<'a, T: Number>(values: impl Into<Expr<'a, T>>) -> Result<T> {
 ///
 /// # Errors
 /// If it is given an empty array, and as [`sum`].
+#[track_caller]
 pub fn min<'a, T: Number>(values: impl Into<Expr<'a, T>>) -> Result<T> {
     to_host("algo::min", Combine::Min, values.into().graph)
 }
@@ -75,6 +60,7 @@ pub fn min<'a, T: Number>(values: impl Into<Expr<'a, T>>) -> Result<T> {
 ///
 /// # Errors
 /// As [`min`].
+#[track_caller]
 pub fn max<'a, T: Number>(values: impl Into<Expr<'a, T>>) -> Result<T> {
     to_host("algo::max", Combine::Max, values.into().graph)
 }
@@ -91,26 +77,31 @@ pub fn max<'a, T: Number>(values: impl Into<Expr<'a, T>>) -> Result<T> {
 ///
 /// # Errors
 /// As [`sum`].
+#[track_caller]
 pub fn dot<'a, T: Number>(a: impl Into<Expr<'a, T>>, b: impl Into<Expr<'a, T>>) -> Result<T> {
     to_host("algo::dot", Combine::Add, (expr(a) * b).graph)
 }
 
 /// Writes the [`sum`] to the first element of `out`, without blocking.
+#[track_caller]
 pub fn sum_into<'a, T: Number>(values: impl Into<Expr<'a, T>>, out: &Buffer<T>) -> Result<()> {
     to_buffer("algo::sum_into", Combine::Add, values.into().graph, out.into())
 }
 
 /// Writes the [`min`] to the first element of `out`, without blocking.
+#[track_caller]
 pub fn min_into<'a, T: Number>(values: impl Into<Expr<'a, T>>, out: &Buffer<T>) -> Result<()> {
     to_buffer("algo::min_into", Combine::Min, values.into().graph, out.into())
 }
 
 /// Writes the [`max`] to the first element of `out`, without blocking.
+#[track_caller]
 pub fn max_into<'a, T: Number>(values: impl Into<Expr<'a, T>>, out: &Buffer<T>) -> Result<()> {
     to_buffer("algo::max_into", Combine::Max, values.into().graph, out.into())
 }
 
 /// Writes the [`dot`] product to the first element of `out`, without blocking.
+#[track_caller]
 pub fn dot_into<'a, T: Number>(
     a: impl Into<Expr<'a, T>>,
     b: impl Into<Expr<'a, T>>,
@@ -119,6 +110,7 @@ pub fn dot_into<'a, T: Number>(
     to_buffer("algo::dot_into", Combine::Add, (expr(a) * b).graph, out.into())
 }
 
+#[track_caller]
 fn to_host<T: Number>(call: &'static str, combine: Combine, graph: Graph) -> Result<T> {
     let input = Input::new(call, &graph, None)?;
     Launcher::run(call, &[], &input.buffers, |launcher| {
@@ -129,6 +121,7 @@ fn to_host<T: Number>(call: &'static str, combine: Combine, graph: Graph) -> Res
 }
 
 #[inline]
+#[track_caller]
 fn to_buffer(call: &'static str, combine: Combine, graph: Graph, out: Operand) -> Result<()> {
     let input = Input::new(call, &graph, None)?;
     Launcher::run(call, &[out], &input.buffers, |launcher| {
@@ -155,11 +148,11 @@ pub(super) fn reduce(
     input: &Input,
     out: &Mem,
 ) -> Result<()> {
-    let source = |variant: Variant| {
+    let key = |variant: Variant| {
         let gpu = if variant.path == Path::Nvidia { &NVIDIA } else { &GPU };
-        Chunks::source(variant, &CPU, gpu, combine, input)
+        Chunks::key(variant, &CPU, gpu, combine, input)
     };
-    let chunks = Chunks::new(launcher, input, launcher.program_reading(input, &source)?);
+    let chunks = Chunks::new(launcher, input, launcher.program_reading(input, &key)?);
     if chunks.program.path == Path::Nvidia {
         let groups = chunks.count + usize::from(chunks.count > 1);
         let args = [&[Arg::Mem(out)][..], &chunks.args];

@@ -5,25 +5,19 @@ use std::sync::Arc;
 use crate::internal::Scalar;
 use ocl_core::Mem;
 
-use crate::array::expr::{Graph, Input, OPERATORS_CL};
+use crate::array::expr::{Graph, Input};
 use crate::array::ops::parts::{Combine, GROUP_SCAN_CL, Stored};
 use crate::array::ops::scan;
-use crate::array::ops::sort::{ORDER_CL, Order};
+use crate::array::ops::sort::{KeyOrder, ORDER_CL};
 use crate::error::Result;
 use crate::error::ensure;
-use crate::exec::{Arg, Launcher, Path, Program, Source, Template, Variant};
+use crate::exec::{Arg, ClFile, Launcher, Path, Program, ProgramKey, Template, Variant, cl_file};
 
-const RUNS_CL: &str = include_str!("runs.cl");
-static CPU: Template = Template {
-    path: Path::Cpu,
-    files: &[ORDER_CL, RUNS_CL, include_str!("cpu.cl")],
-    kernels: &["count_runs", "write_runs"],
-};
-static GPU: Template = Template {
-    path: Path::Gpu,
-    files: &[OPERATORS_CL, GROUP_SCAN_CL, ORDER_CL, RUNS_CL, include_str!("gpu.cl")],
-    ..CPU
-};
+static RUNS_CL: ClFile = cl_file!("runs.cl", ORDER_CL);
+const KERNELS: &[&str] = &["count_runs", "write_runs"];
+static CPU: Template = Template::new(Path::Cpu, &cl_file!("cpu.cl", RUNS_CL), KERNELS);
+static GPU: Template =
+    Template::new(Path::Gpu, &cl_file!("gpu.cl", RUNS_CL, GROUP_SCAN_CL), KERNELS);
 
 /// The keys for each work-item.
 fn items(path: Path) -> usize {
@@ -52,13 +46,12 @@ impl Runs {
     #[inline]
     pub fn count(launcher: &mut Launcher, keys: Stored) -> Result<Runs> {
         let program = launcher.program(&|Variant { path, group }| {
-            let source = match path {
-                Path::Cpu => Source::new(&CPU, 1),
-                _ => {
-                    Combine::Add.define(Scalar::Uint, Source::new(&GPU, group).define("T", "uint"))
-                }
+            let key = match path {
+                Path::Cpu => ProgramKey::new(&CPU, 1),
+                _ => Combine::Add
+                    .define(Scalar::Uint, ProgramKey::new(&GPU, group).define("T", Scalar::Uint)),
             };
-            Order::ByValue.define(keys.ty, source.define("ITEMS", items(path)))
+            KeyOrder::ByValue.define(keys.ty, key.define("ITEMS", items(path)))
         })?;
         let chunks = keys.len.div_ceil(program.group * items(program.path));
         let (total, earlier) =

@@ -7,7 +7,7 @@ use find::Runs;
 
 use super::parts::{Combine, Stored};
 use super::segments;
-use super::sort::{Order, Sort};
+use super::sort::{KeyOrder, Sort};
 use crate::array::expr::{Graph, Input};
 use crate::array::{Expr, Number};
 use crate::error::Result;
@@ -30,6 +30,7 @@ use crate::objects::Buffer;
 ///
 /// # Errors
 /// If there are no values or over `u32::MAX`, and as [any algorithm](crate::algo#errors).
+#[track_caller]
 pub fn unique<'a, T: Number>(values: impl Into<Expr<'a, T>>) -> Result<Buffer<T>> {
     const CALL: &str = "algo::unique";
     let values = values.into().stored();
@@ -39,7 +40,7 @@ pub fn unique<'a, T: Number>(values: impl Into<Expr<'a, T>>) -> Result<Buffer<T>
         let values = Stored::new(launcher, &values, T::STORED_C_TYPE)?;
         let sorted = Stored::scratch(launcher, values.ty, values.len)?;
         let (inputs, outputs) = (&[values.operand()], &[sorted.operand()]);
-        Sort { order: Order::ByValue, inputs, outputs }.run(launcher)?;
+        Sort { order: KeyOrder::ByValue, inputs, outputs }.run(launcher)?;
         let runs = Runs::count(launcher, sorted)?;
         let out = launcher.output::<T>(runs.count)?;
         runs.write(launcher, out.as_core(), None)?;
@@ -70,6 +71,7 @@ pub fn unique<'a, T: Number>(values: impl Into<Expr<'a, T>>) -> Result<Buffer<T>
 ///
 /// # Errors
 /// If `keys` and `values` differ in length, and as [`unique`].
+#[track_caller]
 pub fn sum_by_key<'a, K: Number, V: Number>(
     keys: impl Into<Expr<'a, K>>,
     values: impl Into<Expr<'a, V>>,
@@ -81,6 +83,7 @@ pub fn sum_by_key<'a, K: Number, V: Number>(
 ///
 /// # Errors
 /// As [`sum_by_key`].
+#[track_caller]
 pub fn min_by_key<'a, K: Number, V: Number>(
     keys: impl Into<Expr<'a, K>>,
     values: impl Into<Expr<'a, V>>,
@@ -92,6 +95,7 @@ pub fn min_by_key<'a, K: Number, V: Number>(
 ///
 /// # Errors
 /// As [`sum_by_key`].
+#[track_caller]
 pub fn max_by_key<'a, K: Number, V: Number>(
     keys: impl Into<Expr<'a, K>>,
     values: impl Into<Expr<'a, V>>,
@@ -99,6 +103,7 @@ pub fn max_by_key<'a, K: Number, V: Number>(
     by_key("algo::max_by_key", Combine::Max, keys.into().stored(), values.into().graph)
 }
 
+#[track_caller]
 fn by_key<K: Number, V: Number>(
     call: &'static str,
     combine: Combine,

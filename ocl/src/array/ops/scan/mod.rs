@@ -1,55 +1,23 @@
 //! Running sums.
 
 use super::parts::{
-    BOARD_CL, Combine, GROUP_SCAN_CL, TILE_CL, TILE_SCAN_CL, TOTAL_CL, WARP_CL, element_wise,
-    element_wise_into, narrowing, tiled,
+    BOARD_CL, Combine, TILE_SCAN_CL, TOTAL_CL, element_wise, element_wise_into, narrowing, tiled,
 };
 use super::reduce::{self, Chunks};
-use crate::array::expr::{Input, OPERATORS_CL, Operand, VALUE_CL};
+use crate::array::expr::{Input, Operand, VALUE_CL};
 use crate::array::{Expr, Number};
 use crate::error::Result;
-use crate::exec::{Arg, Launcher, Path, Template};
+use crate::exec::{Arg, Launcher, Path, Template, cl_file};
 use crate::objects::Buffer;
 
 const KERNELS: &[&str] = &["reduce_chunks", "scan_chunks"];
-static CPU: Template = Template {
-    path: Path::Cpu,
-    files: &[OPERATORS_CL, VALUE_CL, TOTAL_CL, reduce::CPU_CL, include_str!("cpu.cl")],
-    kernels: KERNELS,
-};
-static CPU_FLOAT: Template = Template {
-    path: Path::Cpu,
-    files: &[OPERATORS_CL, VALUE_CL, TOTAL_CL, include_str!("cpu_float.cl")],
-    kernels: KERNELS,
-};
-static GPU: Template = Template {
-    path: Path::Gpu,
-    files: &[
-        OPERATORS_CL,
-        VALUE_CL,
-        TILE_CL,
-        GROUP_SCAN_CL,
-        TILE_SCAN_CL,
-        TOTAL_CL,
-        reduce::GPU_CL,
-        include_str!("gpu.cl"),
-    ],
-    kernels: KERNELS,
-};
-static NVIDIA: Template = Template {
-    path: Path::Nvidia,
-    files: &[
-        OPERATORS_CL,
-        VALUE_CL,
-        TILE_CL,
-        GROUP_SCAN_CL,
-        TILE_SCAN_CL,
-        WARP_CL,
-        BOARD_CL,
-        include_str!("nvidia.cl"),
-    ],
-    kernels: &["scan_once"],
-};
+static CPU: Template = Template::new(Path::Cpu, &cl_file!("cpu.cl", reduce::CPU_CL), KERNELS);
+static CPU_FLOAT: Template =
+    Template::new(Path::Cpu, &cl_file!("cpu_float.cl", VALUE_CL, TOTAL_CL), KERNELS);
+static GPU: Template =
+    Template::new(Path::Gpu, &cl_file!("gpu.cl", reduce::GPU_CL, TILE_SCAN_CL), KERNELS);
+static NVIDIA: Template =
+    Template::new(Path::Nvidia, &cl_file!("nvidia.cl", TILE_SCAN_CL, BOARD_CL), &["scan_once"]);
 
 /// The running sums of a buffer or an expression, each including its own element.
 ///
@@ -71,16 +39,19 @@ static NVIDIA: Template = Template {
 ///
 /// # Errors
 /// If there is no buffer to give the length, and as [any algorithm](crate::algo#errors).
+#[track_caller]
 pub fn inclusive_scan<'a, T: Number>(values: impl Into<Expr<'a, T>>) -> Result<Buffer<T>> {
     element_wise("algo::inclusive_scan", values.into().graph, inclusive)
 }
 
 /// As [`inclusive_scan`], but each sum stops before its own element, so the first is 0.
+#[track_caller]
 pub fn exclusive_scan<'a, T: Number>(values: impl Into<Expr<'a, T>>) -> Result<Buffer<T>> {
     element_wise("algo::exclusive_scan", values.into().graph, exclusive)
 }
 
 /// Writes the [`inclusive_scan`] to `out`, which may be the input.
+#[track_caller]
 pub fn inclusive_scan_into<'a, T: Number>(
     values: impl Into<Expr<'a, T>>,
     out: &Buffer<T>,
@@ -89,6 +60,7 @@ pub fn inclusive_scan_into<'a, T: Number>(
 }
 
 /// Writes the [`exclusive_scan`] to `out`, which may be the input.
+#[track_caller]
 pub fn exclusive_scan_into<'a, T: Number>(
     values: impl Into<Expr<'a, T>>,
     out: &Buffer<T>,
@@ -120,7 +92,7 @@ fn scan(launcher: &mut Launcher, input: &Input, out: Operand, inclusive: bool) -
             return Combine::Add.define(out.ty, tiled(&NVIDIA, variant.group, input, items));
         }
         let cpu = if out.ty.is_integer() { &CPU } else { &CPU_FLOAT };
-        Chunks::source(variant, cpu, &GPU, Combine::Add, input)
+        Chunks::key(variant, cpu, &GPU, Combine::Add, input)
     })?;
     let first_args = [Arg::Mem(out.mem), Arg::uint(inclusive.into())];
     if program.path == Path::Nvidia {

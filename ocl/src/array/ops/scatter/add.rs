@@ -3,37 +3,19 @@
 use crate::internal::Scalar;
 use ocl_core::Mem;
 
-use crate::array::expr::{Input, OPERATORS_CL, Operand, VALUE_CL};
+use crate::array::expr::{Input, Operand, VALUE_CL};
 use crate::array::ops::parts::SPACED_CL;
 use crate::error::Result;
-use crate::exec::{Arg, Launcher, Path, Program, Source, Template, Variant};
+use crate::exec::{Arg, ClFile, Launcher, Path, Program, ProgramKey, Template, Variant, cl_file};
 
-const ATOMIC_CL: &str = include_str!("atomic.cl");
-const COPIES_CL: &str = include_str!("copies.cl");
-const GPU_CL: &str = include_str!("gpu.cl");
-static CPU: Template = Template {
-    path: Path::Cpu,
-    files: &[OPERATORS_CL, VALUE_CL, COPIES_CL, include_str!("cpu.cl")],
-    kernels: &["add_terms", "add_copies"],
-};
-static GPU: Template = Template {
-    path: Path::Gpu,
-    files: &[OPERATORS_CL, VALUE_CL, SPACED_CL, COPIES_CL, ATOMIC_CL, GPU_CL],
-    ..CPU
-};
-static NVIDIA: Template = Template {
-    path: Path::Nvidia,
-    files: &[
-        OPERATORS_CL,
-        VALUE_CL,
-        SPACED_CL,
-        COPIES_CL,
-        include_str!("nvidia.cl"),
-        ATOMIC_CL,
-        GPU_CL,
-    ],
-    ..CPU
-};
+static COPIES_CL: ClFile = cl_file!("copies.cl", VALUE_CL);
+static NVIDIA_CL: ClFile = cl_file!("nvidia.cl");
+static ATOMIC_CL: ClFile = cl_file!("atomic.cl", NVIDIA_CL);
+const KERNELS: &[&str] = &["add_terms", "add_copies"];
+static CPU: Template = Template::new(Path::Cpu, &cl_file!("cpu.cl", COPIES_CL), KERNELS);
+static GPU: Template =
+    Template::new(Path::Gpu, &cl_file!("gpu.cl", COPIES_CL, ATOMIC_CL, SPACED_CL), KERNELS);
+static NVIDIA: Template = Template { path: Path::Nvidia, ..GPU };
 
 /// The terms of a tile for each work-item, in gpu.cl.
 const ITEMS: usize = 4;
@@ -58,7 +40,7 @@ pub(super) fn add(launcher: &mut Launcher, input: &Input, out: Operand) -> Resul
     let workers = launcher.compute_units().clamp(2, 32);
     let adder = Adder { input, out, sum, workers };
     let has_atomics = sum != Scalar::Double || launcher.has_long_atomics();
-    let program = launcher.program_reading(input, &|variant| adder.source(variant, has_atomics))?;
+    let program = launcher.program_reading(input, &|variant| adder.key(variant, has_atomics))?;
     if input.len == 0 {
         return Ok(());
     }
@@ -102,28 +84,25 @@ struct Adder<'a> {
 
 impl Adder<'_> {
     #[inline]
-    fn source(&self, Variant { path, group }: Variant, has_atomics: bool) -> Source {
-        let sum = self.sum.c_name();
+    fn key(&self, Variant { path, group }: Variant, has_atomics: bool) -> ProgramKey {
+        let sum = self.sum;
         let on_gpu = |template| {
-            Source::new(template, group)
+            ProgramKey::new(template, group)
                 .define("ITEMS", ITEMS)
                 .define("SLOTS", group * 64 / self.sum.size_bytes())
-                .define("ADD_TO", format_args!("ADD_TO_{sum}"))
         };
-        let source = match path {
+        let key = match path {
             Path::Nvidia if !self.sum.is_integer() => {
-                on_gpu(&NVIDIA).define("NATIVE_ADD", format_args!("add_{sum}"))
+                on_gpu(&NVIDIA).define("NATIVE_ADD", "JOIN(add_, SUM)")
             }
             Path::Gpu | Path::Nvidia if has_atomics => on_gpu(&GPU),
-            _ => Source::new(&CPU, 1)
+            _ => ProgramKey::new(&CPU, 1)
                 .define("WORKERS", self.workers)
                 .define("SPACING", CPU_GROUPS / self.workers)
                 .define("CHUNK", CHUNK)
                 .define("PADDING", PADDING),
         };
-        source
-            .define("SUM", sum)
-            .define("MERGED", merged(if has_atomics { path } else { Path::Cpu }))
+        key.define("SUM", sum).define("MERGED", merged(if has_atomics { path } else { Path::Cpu }))
     }
 
     /// `sums` has room for `out.len` sums.

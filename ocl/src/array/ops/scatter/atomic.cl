@@ -1,6 +1,5 @@
 // `add_local` and `add_global`: atomic additions of a SUM, of which OpenCL itself has only that of
-// 32-bit integers. A sum is right only once the kernel has ended. The host defines ADD_TO as one of
-// the macros below.
+// 32-bit integers. A sum is right only once the kernel has ended.
 
 #ifdef cl_khr_int64_base_atomics
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
@@ -32,6 +31,8 @@
     }
 #define ADD_TO_float(space) ADD_BY_EXCHANGE(space, uint, atomic_xchg)
 #define ADD_TO_double(space) ADD_BY_EXCHANGE(space, U64, atom_xchg)
+
+#define ADD_TO(space) JOIN(ADD_TO_, SUM)(space)
 
 void add_local(local SUM *sum, SUM x) { ADD_TO(local) }
 

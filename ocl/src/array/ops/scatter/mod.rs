@@ -3,15 +3,15 @@
 mod add;
 
 use super::parts::{SPACED_CL, narrowing, store};
-use crate::array::expr::{Graph, Input, OPERATORS_CL, Operand, VALUE_CL};
+use crate::array::expr::{Graph, Input, Operand, VALUE_CL};
 use crate::array::{Expr, Integer, Number, expr};
 use crate::error::Result;
 use crate::error::ensure;
-use crate::exec::{Arg, Launcher, Path, Source, Template, Variant};
+use crate::exec::{Arg, Launcher, Path, ProgramKey, Template, Variant, cl_file};
 use crate::objects::Buffer;
 
-const FILES: &[&str] = &[OPERATORS_CL, VALUE_CL, SPACED_CL, include_str!("scatter.cl")];
-static CPU: Template = Template { path: Path::Cpu, files: FILES, kernels: &["scatter"] };
+static CPU: Template =
+    Template::new(Path::Cpu, &cl_file!("scatter.cl", VALUE_CL, SPACED_CL), &["scatter"]);
 static GPU: Template = Template { path: Path::Gpu, ..CPU };
 
 /// Writes each of the `values` to `out` at its index. An index that is negative, or beyond the end
@@ -34,6 +34,7 @@ static GPU: Template = Template { path: Path::Gpu, ..CPU };
 /// # Errors
 /// If `values` and `indices` differ in length, if `out` overlaps either, and as
 /// [any algorithm](crate::algo#errors).
+#[track_caller]
 pub fn scatter<'a, T: Number, I: Integer>(
     values: impl Into<Expr<'a, T>>,
     indices: impl Into<Expr<'a, I>>,
@@ -62,6 +63,7 @@ pub fn scatter<'a, T: Number, I: Integer>(
 ///
 /// # Errors
 /// As [`scatter`].
+#[track_caller]
 pub fn scatter_add<'a, T: Number, I: Integer>(
     values: impl Into<Expr<'a, T>>,
     indices: impl Into<Expr<'a, I>>,
@@ -96,6 +98,7 @@ pub fn scatter_add<'a, T: Number, I: Integer>(
 /// # Errors
 /// If `len` is 0, if there are over `u32::MAX` elements to count, and as
 /// [any algorithm](crate::algo#errors).
+#[track_caller]
 pub fn histogram<'a, I: Integer>(
     indices: impl Into<Expr<'a, I>>,
     len: usize,
@@ -104,6 +107,7 @@ pub fn histogram<'a, I: Integer>(
 }
 
 #[inline]
+#[track_caller]
 fn count(bins: Graph, len: usize) -> Result<Buffer<u32>> {
     const CALL: &str = "algo::histogram";
     ensure!(len > 0, CALL, "there must be at least one bin");
@@ -119,6 +123,7 @@ fn count(bins: Graph, len: usize) -> Result<Buffer<u32>> {
 }
 
 #[inline]
+#[track_caller]
 fn run(
     call: &'static str,
     values: Graph,
@@ -146,7 +151,8 @@ fn write(launcher: &mut Launcher, input: &Input, out: Operand) -> Result<()> {
         return Ok(());
     }
     let program = launcher.program_reading(input, &|Variant { path, group }| {
-        Source::new(if path == Path::Cpu { &CPU } else { &GPU }, group).define("ITEMS", items(path))
+        ProgramKey::new(if path == Path::Cpu { &CPU } else { &GPU }, group)
+            .define("ITEMS", items(path))
     })?;
     let groups = input.len.div_ceil(program.group * items(program.path));
     let args = [&[Arg::Mem(out.mem), Arg::Len(out.len)][..], &Arg::for_input(input)];

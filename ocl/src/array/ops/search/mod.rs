@@ -3,16 +3,18 @@
 use crate::internal::Scalar;
 
 use super::parts::{LEVELS_CL, SPACED_CL, Stored, with_two_inputs};
-use super::sort::{ORDER_CL, Order};
+use super::sort::{KeyOrder, ORDER_CL};
 use crate::array::expr::Graph;
 use crate::array::{Expr, Number};
 use crate::error::Result;
-use crate::exec::{Arg, Path, Source, Template, Variant};
+use crate::exec::{Arg, Path, ProgramKey, Template, Variant, cl_file};
 use crate::objects::Buffer;
 
-const FILES: &[&str] = &[ORDER_CL, SPACED_CL, LEVELS_CL, include_str!("search.cl")];
-static CPU: Template =
-    Template { path: Path::Cpu, files: FILES, kernels: &["sample_table", "search"] };
+static CPU: Template = Template::new(
+    Path::Cpu,
+    &cl_file!("search.cl", ORDER_CL, SPACED_CL, LEVELS_CL),
+    &["sample_table", "search"],
+);
 static GPU: Template = Template { path: Path::Gpu, ..CPU };
 
 /// The entries of a level of the tree for each one of the next.
@@ -38,6 +40,7 @@ const FAN: usize = 16;
 /// # Errors
 /// If there are no `values`, if `sorted` has over `u32::MAX` elements, and as
 /// [any algorithm](crate::algo#errors).
+#[track_caller]
 pub fn searchsorted<'a, T: Number>(
     sorted: impl Into<Expr<'a, T>>,
     values: impl Into<Expr<'a, T>>,
@@ -54,6 +57,7 @@ pub fn searchsorted<'a, T: Number>(
 ///
 /// # Errors
 /// As [`searchsorted`].
+#[track_caller]
 pub fn searchsorted_right<'a, T: Number>(
     sorted: impl Into<Expr<'a, T>>,
     values: impl Into<Expr<'a, T>>,
@@ -72,6 +76,7 @@ fn items_and_tiles(path: Path) -> (usize, usize) {
 }
 
 #[inline]
+#[track_caller]
 fn search(call: &'static str, inputs: [Graph; 2], ty: Scalar, right: bool) -> Result<Buffer<u32>> {
     with_two_inputs(call, inputs, |launcher, sorted, values| {
         launcher.check_len(sorted.len, u32::MAX.into())?;
@@ -80,10 +85,14 @@ fn search(call: &'static str, inputs: [Graph; 2], ty: Scalar, right: bool) -> Re
             (Stored::new(launcher, sorted, ty)?, Stored::new(launcher, values, ty)?);
         let program = launcher.program(&|Variant { path, group }| {
             let (items, tiles) = items_and_tiles(path);
-            let source =
-                if path == Path::Cpu { Source::new(&CPU, 1) } else { Source::new(&GPU, group) };
-            let source = source.define("ITEMS", items).define("TILES", tiles);
-            Order::Total.define(ty, source.define("FAN", FAN).define("FAN_BITS", FAN.ilog2()))
+            let key = if path == Path::Cpu {
+                ProgramKey::new(&CPU, 1)
+            } else {
+                ProgramKey::new(&GPU, group)
+            };
+            let key = key.define("ITEMS", items).define("TILES", tiles);
+            KeyOrder::Total
+                .define(ty, key.define("FAN", FAN).define("FAN_BITS", FAN.ilog2() as usize))
         })?;
 
         // A short table stays in the cache anyway, and a few searches don't repay a tree.

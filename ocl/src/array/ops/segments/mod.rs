@@ -1,25 +1,20 @@
 //! A total for each segment of an input.
 
-use super::parts::{Combine, LEVELS_CL, Stored, TILE_CL, narrowing, tiled, with_two_inputs};
+use super::parts::{
+    COMBINE_CL, Combine, LEVELS_CL, Stored, TILE_CL, narrowing, tiled, with_two_inputs,
+};
 use crate::array::element::unsigned;
-use crate::array::expr::{Input, OPERATORS_CL, Operand, VALUE_CL};
+use crate::array::expr::{Input, Operand, VALUE_CL};
 use crate::array::{Expr, Integer, Number};
 use crate::error::Result;
 use crate::error::ensure;
-use crate::exec::{Arg, Launcher, Path, Source, Template, Variant};
+use crate::exec::{Arg, ClFile, Launcher, Path, ProgramKey, Template, Variant, cl_file};
 use crate::objects::Buffer;
 
-const SEGMENTS_CL: &str = include_str!("segments.cl");
-static CPU: Template = Template {
-    path: Path::Cpu,
-    files: &[OPERATORS_CL, VALUE_CL, LEVELS_CL, SEGMENTS_CL, include_str!("cpu.cl")],
-    kernels: &["find_long", "total_values", "total_entries", "total_segments"],
-};
-static GPU: Template = Template {
-    path: Path::Gpu,
-    files: &[OPERATORS_CL, VALUE_CL, TILE_CL, LEVELS_CL, SEGMENTS_CL, include_str!("gpu.cl")],
-    ..CPU
-};
+static SEGMENTS_CL: ClFile = cl_file!("segments.cl", VALUE_CL, COMBINE_CL, LEVELS_CL);
+const KERNELS: &[&str] = &["find_long", "total_values", "total_entries", "total_segments"];
+static CPU: Template = Template::new(Path::Cpu, &cl_file!("cpu.cl", SEGMENTS_CL), KERNELS);
+static GPU: Template = Template::new(Path::Gpu, &cl_file!("gpu.cl", SEGMENTS_CL, TILE_CL), KERNELS);
 
 /// The sum of each segment of `values`: element `i` of the result is the sum of those in
 /// `offsets[i]..offsets[i + 1]`. So it is one shorter than `offsets`.
@@ -46,6 +41,7 @@ static GPU: Template = Template {
 ///
 /// # Errors
 /// If there are fewer than two offsets, and as [any algorithm](crate::algo#errors).
+#[track_caller]
 pub fn sum_segments<'a, T: Number, I: Integer>(
     values: impl Into<Expr<'a, T>>,
     offsets: impl Into<Expr<'a, I>>,
@@ -112,19 +108,19 @@ fn write_totals(
     };
     let program = launcher.program_reading(values, &|Variant { path, group }| {
         let sizes = Sizes::on(path);
-        let source = match path {
-            Path::Cpu => Source::new(&CPU, 1),
+        let key = match path {
+            Path::Cpu => ProgramKey::new(&CPU, 1),
             Path::Gpu | Path::Nvidia => tiled(&GPU, group, values, sizes.share),
         };
-        let source = source
+        let key = key
             .define("FAN", sizes.fan)
             .define("SHORT", sizes.short)
             .define("SHARE", sizes.share)
             .define("SEGMENTS", sizes.segments)
             .define("BITS", unsigned(values.ty().size_bytes()))
             .define("COMBINE_LANES(a, b)", combine_lanes)
-            .define("OFFSET", offsets.ty.c_name());
-        combine.define(values.ty(), source)
+            .define("OFFSET", offsets.ty);
+        combine.define(values.ty(), key)
     })?;
     let (len, input) = (values.len, Arg::for_input(values));
     let sizes @ Sizes { fan, short, .. } = Sizes::on(program.path);

@@ -1,4 +1,4 @@
-// What the sorts share. It follows order.cl. The host defines:
+// What the sorts share. The host defines:
 //   VAL          an unsigned integer as wide as a value, if there are values
 //   WORD         the widest of KEY, VAL and uint
 //   ITEMS        the keys for each work-item

@@ -5,7 +5,7 @@ mod radix;
 mod rank;
 mod task;
 
-pub(super) use order::{ORDER_CL, Order};
+pub(super) use order::{KeyOrder, ORDER_CL};
 pub(super) use task::Sort;
 
 use crate::internal::Scalar;
@@ -14,10 +14,10 @@ use super::parts::Stored;
 use crate::array::expr::{Graph, Input, Operand};
 use crate::array::{Expr, Number, index};
 use crate::error::Result;
-use crate::exec::Launcher;
+use crate::exec::{ClFile, Launcher, cl_file};
 use crate::objects::Buffer;
 
-const DIGITS_CL: &str = include_str!("digits.cl");
+static DIGITS_CL: ClFile = cl_file!("digits.cl", ORDER_CL);
 
 /// Sorts a buffer of up to `u32::MAX` elements in ascending order, floats as by
 /// [`total_cmp`](f32::total_cmp).
@@ -33,11 +33,13 @@ const DIGITS_CL: &str = include_str!("digits.cl");
 ///
 /// # Errors
 /// If the buffer is longer than that, and as [any algorithm](crate::algo#errors).
+#[track_caller]
 pub fn sort<K: Number>(keys: &Buffer<K>) -> Result<()> {
     run("algo::sort", &[keys.into()], &[keys.into()])
 }
 
 /// As [`sort`], but leaves `keys` alone and writes to `out`.
+#[track_caller]
 pub fn sort_into<K: Number>(keys: &Buffer<K>, out: &Buffer<K>) -> Result<()> {
     run("algo::sort_into", &[keys.into()], &[out.into()])
 }
@@ -59,12 +61,14 @@ pub fn sort_into<K: Number>(keys: &Buffer<K>, out: &Buffer<K>) -> Result<()> {
 ///
 /// # Errors
 /// If the two buffers overlap, and as [`sort`].
+#[track_caller]
 pub fn sort_by_key<K: Number, V: Number>(keys: &Buffer<K>, values: &Buffer<V>) -> Result<()> {
     let both = [keys.into(), values.into()];
     run("algo::sort_by_key", &both, &both)
 }
 
 /// As [`sort_by_key`], but leaves the inputs alone and writes to `keys_out` and `values_out`.
+#[track_caller]
 pub fn sort_by_key_into<K: Number, V: Number>(
     keys: &Buffer<K>,
     values: &Buffer<V>,
@@ -92,11 +96,13 @@ pub fn sort_by_key_into<K: Number, V: Number>(
 ///
 /// # Errors
 /// If there are no keys or over `u32::MAX`, and as [any algorithm](crate::algo#errors).
+#[track_caller]
 pub fn argsort<'a, K: Number>(keys: impl Into<Expr<'a, K>>) -> Result<Buffer<u32>> {
     sorted_positions(keys.into().stored(), K::STORED_C_TYPE)
 }
 
 #[inline]
+#[track_caller]
 fn sorted_positions(keys: Graph, ty: Scalar) -> Result<Buffer<u32>> {
     const CALL: &str = "algo::argsort";
     let (keys, positions) = (Input::new(CALL, &keys, None)?, index::<u32>().graph);
@@ -109,13 +115,14 @@ fn sorted_positions(keys: Graph, ty: Scalar) -> Result<Buffer<u32>> {
         let order = Operand::from(&out);
         super::map::map(launcher, &positions, order)?;
         let (inputs, outputs) = (&[keys.operand(), order], &[sorted.operand(), order]);
-        Sort { order: Order::Total, inputs, outputs }.run(launcher)?;
+        Sort { order: KeyOrder::Total, inputs, outputs }.run(launcher)?;
         Ok(out)
     })
 }
 
 /// Each slice has the keys, then any values.
 #[inline]
+#[track_caller]
 fn run(call: &'static str, inputs: &[Operand], outputs: &[Operand]) -> Result<()> {
     Launcher::run(call, outputs, inputs, |launcher| {
         let keys = inputs[0];
@@ -134,6 +141,6 @@ fn run(call: &'static str, inputs: &[Operand], outputs: &[Operand]) -> Result<()
         if let [keys_out, values_out] = outputs {
             keys_out.check_disjoint(call, values_out)?;
         }
-        Sort { order: Order::Total, inputs, outputs }.run(launcher)
+        Sort { order: KeyOrder::Total, inputs, outputs }.run(launcher)
     })
 }

@@ -3,26 +3,26 @@
 use crate::internal::Scalar;
 
 use crate::array::element::unsigned;
-use crate::exec::Source;
+use crate::exec::{ClFile, ProgramKey, cl_file};
 
-pub(in crate::array::ops) const ORDER_CL: &str = include_str!("order.cl");
+pub(in crate::array::ops) static ORDER_CL: ClFile = cl_file!("order.cl");
 
 /// How floats compare. Integers have just one order.
 #[derive(Clone, Copy)]
-pub(in crate::array::ops) enum Order {
+pub(in crate::array::ops) enum KeyOrder {
     /// As by `total_cmp`: only the same bits are equal.
     Total,
     /// The two zeros are equal. So are all NaNs, which come last.
     ByValue,
 }
 
-impl Order {
+impl KeyOrder {
     /// Defines what order.cl needs for keys of `ty`.
     #[inline]
-    pub fn define(self, ty: Scalar, source: Source) -> Source {
+    pub fn define(self, ty: Scalar, key: ProgramKey) -> ProgramKey {
         let float = |infinite| match self {
-            Order::Total => ("FLOAT_ORDER", "(KEY)~SIGN", Some(infinite)),
-            Order::ByValue => ("VALUE_ORDER", "(KEY)~SIGN", Some(infinite)),
+            KeyOrder::Total => ("FLOAT_ORDER", "(KEY)~SIGN", Some(infinite)),
+            KeyOrder::ByValue => ("VALUE_ORDER", "(KEY)~SIGN", Some(infinite)),
         };
         let (ordered, last, infinite) = match ty {
             Scalar::Half => float("0x7c00"),
@@ -33,11 +33,8 @@ impl Order {
             }
             _ => ("UNSIGNED_ORDER", "(KEY)-1", None),
         };
-        let source = source.define("KEY", unsigned(ty.size_bytes()));
-        let source = source.define("ORDERED", ordered).define("LAST_KEY", last);
-        match infinite {
-            Some(bits) => source.define("INFINITE", bits),
-            None => source,
-        }
+        let key = key.define("KEY", unsigned(ty.size_bytes()));
+        let key = key.define("ORDERED", ordered).define("LAST_KEY", last);
+        key.define_some("INFINITE", infinite)
     }
 }

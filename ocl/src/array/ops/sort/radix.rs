@@ -3,29 +3,22 @@
 use crate::internal::Scalar;
 use ocl_core::Mem;
 
-use super::{DIGITS_CL, ORDER_CL, Sort};
-use crate::array::expr::{Graph, Input, OPERATORS_CL, Operand};
+use super::{DIGITS_CL, Sort};
+use crate::array::expr::{Graph, Input, Operand};
 use crate::array::ops::parts::{Combine, GROUP_SCAN_CL, WARP_CL};
 use crate::array::ops::scan;
 use crate::error::Result;
-use crate::exec::{Arg, Launcher, Path, Program, Source, Template, Variant};
+use crate::exec::{Arg, Launcher, Path, Program, ProgramKey, Template, Variant, cl_file};
 
 const KERNELS: &[&str] = &["count_digits", "move_keys"];
-static CPU: Template = Template {
-    path: Path::Cpu,
-    files: &[ORDER_CL, DIGITS_CL, include_str!("cpu.cl")],
-    kernels: KERNELS,
-};
-static GPU: Template = Template {
-    path: Path::Gpu,
-    files: &[OPERATORS_CL, GROUP_SCAN_CL, ORDER_CL, DIGITS_CL, include_str!("gpu.cl")],
-    kernels: KERNELS,
-};
-static NVIDIA: Template = Template {
-    path: Path::Nvidia,
-    files: &[WARP_CL, ORDER_CL, DIGITS_CL, include_str!("nvidia.cl")],
-    kernels: &["count_all_digits", "sweep"],
-};
+static CPU: Template = Template::new(Path::Cpu, &cl_file!("cpu.cl", DIGITS_CL), KERNELS);
+static GPU: Template =
+    Template::new(Path::Gpu, &cl_file!("gpu.cl", DIGITS_CL, GROUP_SCAN_CL), KERNELS);
+static NVIDIA: Template = Template::new(
+    Path::Nvidia,
+    &cl_file!("nvidia.cl", DIGITS_CL, WARP_CL),
+    &["count_all_digits", "sweep"],
+);
 
 /// The values of a byte.
 const DIGITS: usize = 256;
@@ -36,7 +29,7 @@ const SHORT_PER_UNIT: usize = 1 << 13;
 pub(super) fn sort(launcher: &mut Launcher, sort: &Sort) -> Result<()> {
     let is_short = sort.len() <= SHORT_PER_UNIT * launcher.compute_units();
     let radix = Radix { sort, spares: sort.spares(launcher)?, is_short };
-    let program = launcher.program(&|variant| radix.source(variant))?;
+    let program = launcher.program(&|variant| radix.key(variant))?;
     match program.path {
         Path::Nvidia => radix.by_looking_back(launcher, &program)?,
         Path::Cpu | Path::Gpu => radix.by_counting(launcher, &program)?,
@@ -86,17 +79,17 @@ impl Radix<'_> {
     }
 
     #[inline]
-    fn source(&self, Variant { path, group }: Variant) -> Source {
+    fn key(&self, Variant { path, group }: Variant) -> ProgramKey {
         let start = |template: &'static Template, group| {
-            Source::new(template, group).define("ITEMS", self.items(template.path))
+            ProgramKey::new(template, group).define("ITEMS", self.items(template.path))
         };
-        let source = match path {
+        let key = match path {
             Path::Cpu => start(&CPU, 1),
             // A status word of the look-back has 30 bits for a position.
             Path::Nvidia if self.sort.len() < 1 << 30 => start(&NVIDIA, group),
-            _ => Combine::Add.define(Scalar::Uint, start(&GPU, group).define("T", "uint")),
+            _ => Combine::Add.define(Scalar::Uint, start(&GPU, group).define("T", Scalar::Uint)),
         };
-        self.sort.define(source)
+        self.sort.define(key)
     }
 
     /// How many work-groups it takes to move the keys.

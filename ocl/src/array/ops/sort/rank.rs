@@ -3,15 +3,12 @@
 use crate::internal::MapToVec;
 use ocl_core::Mem;
 
-use super::{DIGITS_CL, ORDER_CL, Sort};
+use super::{DIGITS_CL, Sort};
 use crate::error::Result;
-use crate::exec::{Arg, Launcher, Path, Source, Template, Variant};
+use crate::exec::{Arg, Launcher, Path, ProgramKey, Template, Variant, cl_file};
 
-static GPU: Template = Template {
-    path: Path::Gpu,
-    files: &[ORDER_CL, DIGITS_CL, include_str!("rank.cl")],
-    kernels: &["rank_keys", "copy_keys"],
-};
+static GPU: Template =
+    Template::new(Path::Gpu, &cl_file!("rank.cl", DIGITS_CL), &["rank_keys", "copy_keys"]);
 
 /// The pairs that a compute unit compares in less time than the radix sort's launches take.
 const PAIRS_PER_UNIT: usize = 1 << 19;
@@ -27,10 +24,10 @@ pub(super) fn sort(launcher: &mut Launcher, sort: &Sort) -> Result<bool> {
     if len.saturating_mul(len) / PAIRS_PER_UNIT > launcher.compute_units() {
         return Ok(false);
     }
-    let source = |Variant { group, .. }| {
-        sort.define(Source::new(&GPU, group).define("ITEMS", ITEMS).define("OWN", OWN))
+    let key = |Variant { group, .. }| {
+        sort.define(ProgramKey::new(&GPU, group).define("ITEMS", ITEMS).define("OWN", OWN))
     };
-    let Some(program) = launcher.gpu_program(&source)? else { return Ok(false) };
+    let Some(program) = launcher.gpu_program(&key)? else { return Ok(false) };
     let launch = |launcher: &mut Launcher, name, per_group, to: &[&Mem], from: &[&Mem]| {
         let mut args = vec![Arg::uint(len)];
         args.extend(to.iter().zip(from).flat_map(|(to, from)| [Arg::Mem(to), Arg::Mem(from)]));

@@ -2,16 +2,16 @@
 
 use ocl_core::Mem;
 
-use super::{Order, radix, rank};
+use super::{KeyOrder, radix, rank};
 use crate::array::element::unsigned;
 use crate::array::expr::Operand;
 use crate::error::Result;
-use crate::exec::{Launcher, Source};
+use crate::exec::{Launcher, ProgramKey};
 
 /// A stable sort. Each slice has the keys, then any values. All are of one length, which fits a `u32`.
 /// The inputs may overlap anything.
 pub(in crate::array::ops) struct Sort<'a> {
-    pub order: Order,
+    pub order: KeyOrder,
     pub inputs: &'a [Operand<'a>],
     pub outputs: &'a [Operand<'a>],
 }
@@ -33,13 +33,10 @@ impl Sort<'_> {
 
     /// Defines the types that order.cl and digits.cl need.
     #[inline]
-    pub(super) fn define(&self, source: Source) -> Source {
-        let source = self.order.define(self.inputs[0].ty, source);
-        let source = source.define("WORD", unsigned(self.word_bytes()));
-        match self.inputs.get(1) {
-            Some(values) => source.define("VAL", unsigned(values.ty.size_bytes())),
-            None => source,
-        }
+    pub(super) fn define(&self, key: ProgramKey) -> ProgramKey {
+        let key = self.order.define(self.inputs[0].ty, key);
+        let key = key.define("WORD", unsigned(self.word_bytes()));
+        key.define_some("VAL", self.inputs.get(1).map(|values| unsigned(values.ty.size_bytes())))
     }
 
     /// Whether an output overlaps an input.
