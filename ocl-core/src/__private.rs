@@ -4,13 +4,14 @@
 pub use crate::api::kernel::declared::{ArgKind, DeclaredParam, check_declaration};
 pub use crate::api::program::log::log_warnings;
 pub use crate::api::program::queries::{build_options, set_build_log, set_build_options};
+pub use crate::api::program::types::{named_types, set_named_types};
 pub use crate::driver::quirks::Quirks;
 pub use crate::error::input::{ensure, invalid_input};
 pub use crate::handle::layer::on_behalf_of_caller;
+pub use crate::handle::named_type::NamedType;
 pub use crate::prm::layout::{Layout, Shape};
 pub use crate::prm::scalar::{PrmType, Scalar};
 pub use crate::reactor::lanes::run_in_lane;
-pub use crate::runtime::check::types::{Sources, note_sources};
 pub use crate::runtime::memory::pool::{Recycler, Scratch};
 pub use crate::runtime::memory::staging::{is_large, may_stage, stage_read, stage_write};
 pub use crate::runtime::trace::chrome::{Chrome, Lanes, Notes, Span};

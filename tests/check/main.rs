@@ -11,7 +11,6 @@ mod innocent;
 mod overruns;
 mod races;
 mod reports;
-mod types;
 
 use std::env;
 use std::sync::Once;

@@ -106,14 +106,14 @@ fn commands_log_nothing() {
         let (outcome, said) = logged(|| {
             for _ in 0..100 {
                 let kernel = core::create_kernel(&program, "move")?;
-                core::set_kernel_arg(&kernel, 0, ArgVal::mem_of::<[f32; 3]>(&buffer))?;
+                core::set_kernel_arg(&kernel, 0, ArgVal::mem_of::<f32>(&buffer))?;
                 rig.launch(&kernel)?;
                 rig.read::<4>(&buffer)?;
                 core::finish(&rig.queue)?;
             }
             Ok::<(), core::Error>(())
         });
-        assert!(said.len() == 1 && said[0].contains("float3"), "{said:#?}");
+        assert_eq!(said, [""; 0]);
         Ok(outcome?)
     });
 }

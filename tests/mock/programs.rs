@@ -1,7 +1,9 @@
 //! Programs on drivers that are not at hand.
 
+use std::path::Path;
+
 use mock_driver::{Device, Platform, Reply, Value, cl};
-use ocl::{Context, Program};
+use ocl::{Buffer, Context, Kernel, Program, Queue};
 
 use crate::common::assert_err;
 use crate::harness::{Machine, run};
@@ -51,6 +53,35 @@ fn the_linker_gets_the_options_that_every_part_has() {
         Program::link(&context, &[&fast, &part("-w -cl-denorms-are-zero")?], "")?;
         let options = &mock.last("clLinkProgram")["options"];
         assert_eq!(*options, Value::Text("-cl-denorms-are-zero".into()));
+        Ok(())
+    });
+}
+
+#[test]
+fn only_a_typedef_or_struct_that_gets_an_argument_costs_a_second_build() {
+    run(|mock| {
+        let (queue, cache) = (Queue::builder().build()?, tempfile::tempdir()?);
+        let bytes = Buffer::from_slice(&queue, &[0u8])?;
+        let compiles = |types: [&str; 2], dir: &Path| -> ocl::Result<[usize; 2]> {
+            let [a, b] = types.map(|name| format!("(global {name}* x) {{}}"));
+            let source = format!("kernel void a{a} kernel void b{b}");
+            let (before, mut builder) =
+                (mock.count("clCreateProgramWithSource"), Program::builder());
+            let program = builder.src(source).cache_dir(dir).build(&queue.context())?;
+            let built = mock.count("clCreateProgramWithSource");
+            for name in ["a", "b", "a"] {
+                Kernel::builder().program(&program).name(name).arg(&bytes).build()?;
+            }
+            Ok([built - before, mock.count("clCreateProgramWithSource") - built])
+        };
+        for dir in [Path::new(""), cache.path()] {
+            for types in [["float3", "void"], ["bool", "size_t"], ["atomic_uint", "half"]] {
+                assert_eq!(compiles(types, dir)?, [1, 0], "{types:?}");
+            }
+        }
+        assert_eq!(compiles(["real", "struct Body"], Path::new(""))?, [1, 1]);
+        assert_eq!(compiles(["real", "struct Body"], cache.path())?, [2, 0]);
+        assert_eq!(compiles(["real", "struct Body"], cache.path())?, [0, 0]);
         Ok(())
     });
 }

@@ -4,6 +4,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod argument_types;
 mod arguments;
 mod awaiting;
 mod boxes;
@@ -18,7 +19,6 @@ mod flushing;
 mod foreign_types;
 mod images;
 mod launches;
-mod logging;
 mod misuse;
 mod profile;
 mod program_states;

@@ -10,6 +10,7 @@ pub(crate) mod layer;
 pub(crate) mod mapped_ranges;
 mod mem;
 mod membership;
+pub(crate) mod named_type;
 mod program;
 mod progress;
 mod queue;
@@ -21,7 +22,7 @@ mod traits;
 pub(crate) mod waiters;
 
 pub(crate) use self::{
-    activity::*, attachments::*, bare_queue::*, image_layout::*, membership::*, progress::*,
-    queue_set::*, refcount::*, spare::*,
+    activity::*, attachments::*, bare_queue::*, image_layout::*, membership::*, named_type::*,
+    progress::*, queue_set::*, refcount::*, spare::*,
 };
 pub use self::{context::*, event::*, mem::*, program::*, queue::*, sampler::*, traits::*};

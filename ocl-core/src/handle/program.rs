@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Condvar, Mutex, OnceLock};
 use std::thread::{self, ThreadId};
 
-use super::{Attachments, Context, ContextFacts, belongs_to_context, counted_handle};
+use super::{Attachments, Context, ContextFacts, NamedType, belongs_to_context, counted_handle};
 use crate::driver::DeviceId;
 use crate::error::Result;
 use crate::sys::{Locked, Quiet, cl_program, lock};
@@ -55,17 +55,20 @@ pub(crate) struct LastBuild {
     pub options: String,
     /// These stand in for the driver's, each for the device at that index.
     pub logs: Vec<(usize, String)>,
-    /// Kept where a link may need the program compiled again.
-    pub compilation: Option<Compilation>,
+    /// What a compilation or a link was made of, as far as that was source. A build has none, since the
+    /// driver keeps its source.
+    pub units: Vec<Unit>,
+    /// `None` until they are needed.
+    pub types: Option<Vec<NamedType>>,
 }
 
-/// What a program's source is compiled with.
+/// All that the compiler needs to compile a program again.
 #[derive(Clone)]
-pub(crate) struct Compilation {
+pub(crate) struct Unit {
+    pub source: CString,
     pub options: CString,
-    pub headers: Vec<Program>,
-    /// One for each header.
-    pub names: Vec<CString>,
+    /// The name and the text of each header in memory.
+    pub headers: Vec<[CString; 2]>,
 }
 
 /// Unlocks a program when dropped, unless the thread had it locked already.

@@ -18,6 +18,14 @@ impl Layout {
     pub const fn of<T: OclPrm>() -> Layout {
         Layout { size_bytes: size_of::<T>(), align_bytes: align_of::<T>(), shape: T::OCL_SHAPE }
     }
+
+    /// The size of an array's innermost element, or else the type's own.
+    pub(crate) const fn unit_bytes(&self) -> usize {
+        match self.shape {
+            Shape::Array(element, _) => element.unit_bytes(),
+            _ => self.size_bytes,
+        }
+    }
 }
 
 /// The parts of a type.

@@ -56,6 +56,10 @@ pub unsafe trait OclPrm:
     #[doc(hidden)]
     const OCL_TYPE: Option<PrmType> = None;
 
+    /// Whether it is made of `usize` or `isize`, whose width its author may not have had in mind.
+    #[doc(hidden)]
+    const OCL_IS_ADDRESS_WIDE: bool = false;
+
     /// The parts of the type.
     #[doc(hidden)]
     const OCL_SHAPE: Shape = match Self::OCL_TYPE {
@@ -120,5 +124,6 @@ where
         Some(PrmType { scalar, lanes }) => Some(PrmType { scalar, lanes: lanes * N }),
         None => None,
     };
+    const OCL_IS_ADDRESS_WIDE: bool = T::OCL_IS_ADDRESS_WIDE;
     const OCL_SHAPE: Shape = Shape::Array(&Layout::of::<T>(), N);
 }

@@ -69,6 +69,14 @@ pub struct PrmType {
     pub lanes: usize,
 }
 
+impl PrmType {
+    /// The size on a device, where a vector of three is stored as one of four.
+    #[inline]
+    pub const fn stored_bytes(self) -> usize {
+        self.scalar.size_bytes() * if self.lanes == 3 { 4 } else { self.lanes }
+    }
+}
+
 impl fmt::Display for PrmType {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.lanes {
@@ -79,10 +87,11 @@ impl fmt::Display for PrmType {
 }
 
 macro_rules! scalars {
-    ($($rust:ty => $scalar:expr),*) => {$(
+    ($($rust:ty => $scalar:expr $(; $address_wide:literal)?),*) => {$(
         // SAFETY: a primitive number has no padding and no invalid bit pattern.
         unsafe impl OclPrm for $rust {
             const OCL_TYPE: Option<PrmType> = Some(PrmType { scalar: $scalar, lanes: 1 });
+            $(const OCL_IS_ADDRESS_WIDE: bool = $address_wide;)?
         }
         // SAFETY: as above.
         unsafe impl OclNum for $rust {}
@@ -95,8 +104,8 @@ scalars! {
     i8 => Scalar::Char, u8 => Scalar::Uchar, i16 => Scalar::Short, u16 => Scalar::Ushort,
     i32 => Scalar::Int, u32 => Scalar::Uint, i64 => Scalar::Long, u64 => Scalar::Ulong,
     f32 => Scalar::Float, f64 => Scalar::Double,
-    isize => if isize::BITS == 64 { Scalar::Long } else { Scalar::Int },
-    usize => if usize::BITS == 64 { Scalar::Ulong } else { Scalar::Uint }
+    isize => if isize::BITS == 64 { Scalar::Long } else { Scalar::Int }; true,
+    usize => if usize::BITS == 64 { Scalar::Ulong } else { Scalar::Uint }; true
 }
 
 #[cfg(feature = "half")]

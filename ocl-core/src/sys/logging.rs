@@ -24,8 +24,6 @@ pub enum Topic {
     Cache,
     /// What a driver gets wrong.
     Quirks,
-    /// Kernels' arguments.
-    Args,
     /// `OCL_CHECK`.
     Check,
 }
@@ -93,7 +91,6 @@ impl Message {
             Topic::Build => "ocl::build",
             Topic::Cache => "ocl::cache",
             Topic::Quirks => "ocl::quirks",
-            Topic::Args => "ocl::args",
             Topic::Check => "ocl::check",
         };
         IS_IN_LOGGER.set(true);

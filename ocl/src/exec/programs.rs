@@ -36,6 +36,7 @@ impl Program {
         };
         // It is built as a user's would be, so that it goes through the cache on disk.
         let built = crate::objects::Program::builder()
+            .unchecked()
             .src(key.text(on))
             .cmplr_opt(options)
             .devices(on.device)

@@ -10,7 +10,7 @@ use std::{ptr, slice};
 use crate::api::{Kernel, Svm};
 use crate::error::Result;
 use crate::handle::{CommandQueue, Context, Layout, Mem, QueueSet, Sampler};
-use crate::prm::{OclPrm, PrmType};
+use crate::prm::{OclPrm, PrmType, layout};
 
 pub(super) const HANDLE_BYTES: usize = size_of::<*const c_void>();
 
@@ -54,11 +54,31 @@ unsafe impl Send for Value<'_> {}
 // SAFETY: as above.
 unsafe impl Sync for Value<'_> {}
 
+/// What the checks know of a Rust type.
+#[derive(Debug)]
 pub(super) struct Element {
     /// `None` for a type of the user's.
     pub cl_type: Option<PrmType>,
     pub rust_name: fn() -> &'static str,
     pub size_bytes: usize,
+    /// The size of an array's innermost element, or else the type's own.
+    pub unit_bytes: usize,
+    pub is_address_wide: bool,
+}
+
+impl Element {
+    #[inline]
+    pub fn of<T: OclPrm>() -> &'static Element {
+        &const {
+            Element {
+                cl_type: T::OCL_TYPE,
+                rust_name: std::any::type_name::<T>,
+                size_bytes: size_of::<T>(),
+                unit_bytes: layout::Layout::of::<T>().unit_bytes(),
+                is_address_wide: T::OCL_IS_ADDRESS_WIDE,
+            }
+        }
+    }
 }
 
 /// Bytes are `MaybeUninit` because a user's type may have padding.
@@ -91,19 +111,31 @@ impl<'a> ArgVal<'a> {
 
     #[inline]
     fn typed<T: OclPrm>(value: Value<'a>) -> ArgVal<'a> {
-        let element = &const {
-            Element {
-                cl_type: T::OCL_TYPE,
-                rust_name: std::any::type_name::<T>,
-                size_bytes: size_of::<T>(),
-            }
-        };
-        ArgVal { value, element: Some(element) }
+        ArgVal { value, element: Some(Element::of::<T>()) }
     }
 
     #[inline]
     pub(super) fn cl_type(&self) -> Option<PrmType> {
         self.element?.cl_type
+    }
+
+    /// Whether it is an integer, or a vector of them, with the highest bit set in one of the first
+    /// `lanes`.
+    #[inline(always)]
+    pub(super) fn has_high_bit(&self, lanes: usize) -> bool {
+        let bytes = match &self.value {
+            Value::Bytes(bytes) => &bytes[..],
+            Value::Word(bytes) => bytes,
+            _ => return false,
+        };
+        let Some(PrmType { scalar, .. }) = self.cl_type().filter(|it| it.scalar.is_integer())
+        else {
+            return false;
+        };
+        let width = scalar.size_bytes();
+        let highest = if cfg!(target_endian = "little") { width - 1 } else { 0 };
+        // SAFETY: built-in types have no padding.
+        bytes.chunks_exact(width).take(lanes).any(|it| unsafe { it[highest].assume_init() } >= 0x80)
     }
 
     /// A buffer, image or pipe, whatever its elements.

@@ -7,20 +7,25 @@ use std::ptr::{self, NonNull};
 use std::sync::Arc;
 
 use super::arg::{ArgVal, DevicePointer, Element, HANDLE_BYTES, Value};
-use super::param::{KernelParam, Kind, Verdict, stored_bytes};
+use super::fit::lanes_of_other_sign;
+use super::param::{KernelParam, Kind, Verdict};
 use super::{Kernel, Signature};
 use crate::driver::cl;
 use crate::error::{Detail, Error, Result, ensure};
-use crate::handle::{CommandQueue, InContext, Mem, Sampler};
+use crate::handle::{CommandQueue, InContext, Meaning, Mem, Sampler};
 use crate::prm::PrmType;
 
 /// One parameter, and its argument.
 #[derive(Clone)]
 pub(super) struct Slot {
     pub kind: Kind,
+    /// `None` until the first checked argument, since only the compiler may know it.
+    meaning: Cell<Option<Meaning>>,
     /// The type and size of the value that the driver has, if that is the slot's whole state.
-    /// Another such value needs no check and no bookkeeping.
+    /// Another such value needs no bookkeeping, and no check but that of its sign.
     plain: Cell<Option<(Option<PrmType>, usize)>>,
+    /// How many of that value's lanes the kernel reads with the other sign.
+    other_sign: Cell<usize>,
     /// Likewise, the buffer that is bound, if it passed the checks for a pointer.
     buffer: Cell<Option<Checked>>,
     /// The type of the last argument or of its elements, unless that was set unchecked.
@@ -69,7 +74,9 @@ impl Slot {
         let kind = param.map_or(Kind::Unknown, KernelParam::kind);
         Slot {
             kind,
+            meaning: Cell::new(None),
             plain: Cell::new(None),
+            other_sign: Cell::new(0),
             buffer: Cell::new(None),
             element: Cell::new(None),
             bound: RefCell::default(),
@@ -93,9 +100,18 @@ impl Slot {
 
 /// Sets an argument, which the kernel then keeps alive.
 ///
-/// It is checked against the parameter: by kind always, and by type where both types are built in.
-/// Integers of one width pass for each other, memory of a scalar for its vectors, and memory of
-/// bytes for anything. Memory of unsigned integers passes for narrower unsigned ones.
+/// It is refused unless the kernel would read it as what it is in Rust:
+///
+/// - The kind must match: value, buffer, image, pipe, local memory, sampler or queue.
+/// - A value must have the parameter's type. An integer may have the other sign if that leaves it the
+///   same number. A struct must have the parameter's size.
+/// - So must the elements of memory, but their sign doesn't matter. A scalar passes for its vectors
+///   and the reverse, and `u64`, `u32` and `u16` for narrower unsigned integers. Bytes pass for
+///   anything, and anything for a pointer to `char`, `uchar` or `void`.
+///
+/// Only the compiler knows what a typedef or struct is. So the first argument for such a parameter
+/// has the program's source compiled once more, which settles all of the program's types.
+///
 /// Where the driver doesn't describe the parameter, an argument that it might follow as a handle
 /// reaches it only with the launch.
 #[inline(always)]
@@ -105,7 +121,8 @@ pub fn set_kernel_arg(kernel: &Kernel, index: u32, arg_val: ArgVal<'_>) -> Resul
     // These own nothing, but their destructor would still be called.
     match (slot, &arg_val.value) {
         (Some(slot), &Value::Bytes(Cow::Borrowed(bytes)))
-            if slot.plain.get() == Some((arg_val.cl_type(), bytes.len())) =>
+            if slot.plain.get() == Some((arg_val.cl_type(), bytes.len()))
+                && !(arg_val.has_high_bit(usize::MAX) && slot.other_sign.get() > 0) =>
         {
             mem::forget(arg_val);
             // SAFETY: a value of this type and size has passed the checks for this parameter.
@@ -152,35 +169,44 @@ fn set_buffer(
 fn check_and_set(kernel: &Kernel, index: u32, arg: ArgVal<'_>) -> Result<()> {
     let slot = kernel.slot(index)?;
     let element = arg.element;
-    match slot.kind.judge(&arg)? {
-        Verdict::Set => {
-            // SAFETY: the argument is of the parameter's kind, or can't be taken for a handle.
-            unsafe { kernel.bind(index, slot, &arg) }?;
-            let last = slot.element.replace(element);
-            match (&arg.value, slot.kind) {
-                (Value::Bytes(bytes), _) => {
-                    slot.plain.set(Some((arg.cl_type(), bytes.len())));
-                    return Ok(());
-                }
-                (Value::Mem(buffer), Kind::Pointer(_)) => {
-                    slot.buffer.set(Some(Checked::of(buffer, element)));
-                }
-                _ => {}
-            }
-            // This comes last, since the logger may set arguments too.
-            if last.map(ptr::from_ref) != element.map(ptr::from_ref) && slot.kind != Kind::Unchecked
-            {
-                kernel.warn_if_suspect(index, &arg);
-            }
-        }
-        Verdict::Refuse => return Err(kernel.mismatch(index, slot.kind, arg)),
-        verdict => {
-            kernel.hold(slot, arg, verdict);
-            slot.element.set(element);
-        }
+    let meaning = match (slot.meaning.get(), slot.kind) {
+        (_, Kind::Unchecked) => Meaning::Unknown,
+        (Some(meaning), _) => meaning,
+        (None, _) => kernel.meaning(index).inspect(|&it| slot.meaning.set(Some(it)))?,
+    };
+    let verdict = slot.kind.judge(&arg, meaning)?;
+    if verdict == Verdict::Refuse {
+        return Err(kernel.mismatch(index, &arg, ""));
     }
+    if let Some(element) = element.filter(|element| !element.fits(slot.kind, meaning)) {
+        return Err(kernel.mismatch(index, &arg, &kernel.why_not(index, element, meaning)));
+    }
+    let other_sign = lanes_of_other_sign(arg.cl_type(), meaning);
+    if arg.has_high_bit(other_sign) {
+        return Err(kernel.mismatch(index, &arg, OUT_OF_RANGE));
+    }
+    if verdict == Verdict::Set {
+        // SAFETY: the argument is of the parameter's kind, or can't be taken for a handle.
+        unsafe { kernel.bind(index, slot, &arg) }?;
+        match (&arg.value, slot.kind) {
+            (Value::Bytes(bytes), _) => {
+                slot.plain.set(Some((arg.cl_type(), bytes.len())));
+                slot.other_sign.set(other_sign);
+            }
+            (Value::Mem(buffer), Kind::Pointer) => {
+                slot.buffer.set(Some(Checked::of(buffer, element)));
+            }
+            _ => {}
+        }
+    } else {
+        kernel.hold(slot, arg, verdict);
+    }
+    slot.element.set(element);
     Ok(())
 }
+
+const OUT_OF_RANGE: &str =
+    ", which is out of its range. To pass the same bits, convert it with `as`";
 
 /// As [`set_kernel_arg`], with no check against the parameter.
 ///
@@ -193,7 +219,7 @@ pub unsafe fn set_kernel_arg_unchecked(
     arg_val: ArgVal<'_>,
 ) -> Result<()> {
     let slot = kernel.slot(index)?;
-    if slot.kind.judge(&arg_val)? == Verdict::Placeholder {
+    if slot.kind.judge(&arg_val, Meaning::Unknown)? == Verdict::Placeholder {
         return set_kernel_arg(kernel, index, arg_val);
     }
     slot.element.set(None);
@@ -210,7 +236,7 @@ impl Kernel {
         self.signature()?;
         for slot in self.signature.get_mut().into_iter().flat_map(|known| &mut known.slots) {
             // Images and pipes have no types to check, and must keep their placeholders.
-            if !matches!(slot.kind, Kind::Image(_) | Kind::Pipe(_)) {
+            if !matches!(slot.kind, Kind::Image(_) | Kind::Pipe) {
                 slot.kind = Kind::Unchecked;
             }
         }
@@ -373,17 +399,8 @@ impl Kernel {
     }
 
     #[cold]
-    fn mismatch(&self, index: u32, kind: Kind, arg: ArgVal<'_>) -> Error {
-        let given = arg.as_raw().0;
-        let sizes = match (kind, &arg.value) {
-            (Kind::Value(Some(wanted)), Value::Bytes(_) | Value::Word(_))
-                if given != stored_bytes(wanted) =>
-            {
-                format!(", which has {given} bytes, not {}", stored_bytes(wanted))
-            }
-            _ => String::new(),
-        };
-        Error::InvalidInput(format!("{} can't take {arg}{sizes}", self.describe(index)))
+    fn mismatch(&self, index: u32, arg: &ArgVal<'_>, why: &str) -> Error {
+        Error::InvalidInput(format!("{} can't take {arg}{why}", self.describe(index)))
     }
 
     #[cold]

@@ -2,10 +2,12 @@
 
 use std::fmt::{self, Display};
 
-use super::param::{Kind, may_feed, same_value};
+use super::arg::Element;
+use super::param::Kind;
 use crate::api::Kernel;
 use crate::error::{Result, ensure};
-use crate::prm::{OclPrm, PrmType};
+use crate::handle::Meaning;
+use crate::prm::OclPrm;
 
 /// What a declared parameter will be given.
 #[derive(Clone, Copy, Debug)]
@@ -29,25 +31,22 @@ pub enum ArgKind {
 pub struct DeclaredParam {
     name: &'static str,
     kind: ArgKind,
-    cl_type: Option<PrmType>,
-    rust_type: &'static str,
+    element: &'static Element,
 }
 
 impl DeclaredParam {
     /// A parameter whose value, or whose memory's elements, are `T`.
     pub fn new<T: OclPrm>(name: &'static str, kind: ArgKind) -> DeclaredParam {
-        DeclaredParam { name, kind, cl_type: T::OCL_TYPE, rust_type: std::any::type_name::<T>() }
+        DeclaredParam { name, kind, element: Element::of::<T>() }
     }
 
     /// The rules of `Kind::judge`, for a type rather than a value.
-    fn suits(&self, parameter: Kind) -> bool {
-        match (self.kind, parameter) {
-            (ArgKind::Value, Kind::Value(wanted)) | (ArgKind::Pipe, Kind::Pipe(wanted)) => {
-                self.cl_type.zip(wanted).is_none_or(|(given, wanted)| same_value(given, wanted))
-            }
-            (ArgKind::Pointer, Kind::Pointer(wanted)) => may_feed(self.cl_type, wanted),
-            (ArgKind::Local, Kind::Local) | (ArgKind::Image, Kind::Image(_)) => true,
-            (ArgKind::Sampler, Kind::Sampler | Kind::Value(None)) => true,
+    fn is_of(&self, kind: Kind, meaning: Meaning) -> bool {
+        match (self.kind, kind) {
+            (ArgKind::Value, Kind::Value) | (ArgKind::Pointer, Kind::Pointer) => true,
+            (ArgKind::Local, Kind::Local) | (ArgKind::Pipe, Kind::Pipe) => true,
+            (ArgKind::Image, Kind::Image(_)) => true,
+            (ArgKind::Sampler, _) => kind == Kind::Sampler || kind.may_be_handle(meaning),
             _ => false,
         }
     }
@@ -55,7 +54,7 @@ impl DeclaredParam {
 
 impl Display for DeclaredParam {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let element = self.rust_type;
+        let element = (self.element.rust_name)();
         match self.kind {
             ArgKind::Value => write!(f, "a value of type `{element}`"),
             ArgKind::Pointer => write!(f, "memory of `{element}`"),
@@ -77,7 +76,7 @@ pub fn check_declaration(kernel: &Kernel, declared: &[DeclaredParam]) -> Result<
         "it has {count} parameters, but is declared with {given}"
     );
     let params = kernel.params()?.unwrap_or_default();
-    for (index, (param, ours)) in params.iter().zip(declared).enumerate() {
+    for (index, (param, ours)) in (0..).zip(params.iter().zip(declared)) {
         let place = || format!("{}: parameter {index} (`{param} {}`)", kernel.label(), param.name);
         // Names may differ, but two of one type that are swapped would pass every other check.
         let is_misplaced = param.name != ours.name && params.iter().any(|p| p.name == ours.name);
@@ -87,7 +86,14 @@ pub fn check_declaration(kernel: &Kernel, declared: &[DeclaredParam]) -> Result<
             "it is declared as `{}`, which is another parameter",
             ours.name
         );
-        ensure!(ours.suits(param.kind()), place(), "it is declared as {ours}");
+        let (kind, meaning) = (param.kind(), kernel.meaning(index)?);
+        ensure!(ours.is_of(kind, meaning), place(), "it is declared as {ours}");
+        ensure!(
+            matches!(ours.kind, ArgKind::Sampler) || ours.element.fits(kind, meaning),
+            place(),
+            "it is declared as {ours}{}",
+            kernel.why_not(index, ours.element, meaning)
+        );
     }
     Ok(())
 }

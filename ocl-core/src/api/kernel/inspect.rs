@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
+use super::Kernel;
 use super::arg::{ArgVal, DevicePointer, Element};
 use super::bind::Bound;
-use super::param::{KernelParam, Kind, Verdict, stored_bytes};
-use super::{Kernel, Meaning};
+use super::param::{KernelParam, Verdict};
 use crate::driver::cl;
 use crate::error::Result;
 use crate::handle::Mem;
+use crate::prm::PrmType;
 use crate::tables::{KernelArgAddressQualifier, KernelArgTypeQualifier};
 
 pub(crate) struct Argument<'k> {
@@ -16,7 +17,6 @@ pub(crate) struct Argument<'k> {
     pub memory: Option<Memory>,
     param: Option<&'k KernelParam>,
     element: Option<&'static Element>,
-    is_checked: bool,
 }
 
 pub(crate) enum Memory {
@@ -70,30 +70,8 @@ impl<'k> Argument<'k> {
 
     /// By the Rust type, or else by the parameter's.
     pub fn element_bytes(&self) -> Option<usize> {
-        let by_param = || self.param?.built_in_type().map(stored_bytes);
+        let by_param = || self.param?.built_in_type().map(PrmType::stored_bytes);
         self.element.map(|it| it.size_bytes).filter(|&size| size > 0).or_else(by_param)
-    }
-
-    /// The name of the parameter's type, if the argument can't be checked without the compiler.
-    pub fn unresolved_type(&self) -> Option<&'k str> {
-        let (param, _) = self.checkable()?;
-        param.needs_compiler().then(|| param.element_name())
-    }
-
-    /// "was given a buffer of `u32`, whose elements have 4 bytes, but a `bool` has 1"
-    pub fn misfit(&self, meaning: Meaning) -> Option<String> {
-        let (param, element) = self.checkable()?;
-        let (misfit, rust_name) = (param.misfit(element, meaning)?, (element.rust_name)());
-        let what =
-            if matches!(param.kind(), Kind::Value(_)) { "a value of type" } else { "memory of" };
-        Some(format!("was given {what} `{rust_name}`, {misfit}"))
-    }
-
-    fn checkable(&self) -> Option<(&'k KernelParam, &'static Element)> {
-        let has_type = |it: &&KernelParam| {
-            matches!(it.kind(), Kind::Value(_) | Kind::Pointer(_) | Kind::Local)
-        };
-        self.param.filter(has_type).zip(self.element).filter(|_| self.is_checked)
     }
 }
 
@@ -111,7 +89,6 @@ impl Kernel {
                 },
                 param: signature.params.as_ref().map(|params| &params[index]),
                 element: slot.element.get(),
-                is_checked: slot.kind != Kind::Unchecked,
             });
         }
         Ok(arguments)

@@ -3,11 +3,11 @@
 mod arg;
 mod bind;
 pub(crate) mod declared;
+mod fit;
 mod inspect;
 mod local_memory;
 mod param;
 mod query;
-mod suspect;
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::ffi::CString;
@@ -20,7 +20,6 @@ pub use bind::{set_kernel_arg, set_kernel_arg_unchecked};
 pub(crate) use inspect::{Argument, Memory};
 pub use param::KernelParam;
 pub use query::*;
-pub(crate) use suspect::Meaning;
 
 use self::bind::Slot;
 use crate::api::program::queries::unlistable_kernels;

@@ -3,10 +3,10 @@
 
 use std::ffi::{CString, c_char, c_void};
 use std::path::is_separator;
-use std::ptr;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Instant;
+use std::{ptr, slice};
 
 use super::checks::{build_devices, devices_for, link_devices, refusal};
 use super::create_program_with_source;
@@ -15,12 +15,13 @@ use crate::driver::{DeviceId, Gate, OpenclVersion, ask, cl, counted, entry, sinc
 use crate::error::{Detail, Error, ProgramBuildError, Result, check, check_created, ensure};
 use crate::handle::layer::Build;
 use crate::handle::{
-    ClContextPtr, ClDeviceIdPtr, Compilation, InContext, LastBuild, Origin, Program, context_of,
+    ClContextPtr, ClDeviceIdPtr, Context, InContext, LastBuild, Origin, Program, Unit, context_of,
     devices_of,
 };
 use crate::reactor::{Unfinished, thread};
-use crate::sys::{self, Level, Topic};
+use crate::sys::{self, Level, MapToVec, Topic};
 
+const BUILD: &str = "clBuildProgram";
 const COMPILE: &str = "clCompileProgram";
 
 /// PoCL puts a header's name after a directory's, in a buffer of 1,024 bytes that it doesn't check.
@@ -53,14 +54,22 @@ fn record(program: &Program, devices: &[DeviceId], options: &CString, is_partial
         LastBuild { devices: devices.to_vec(), is_partial, options, ..LastBuild::default() };
 }
 
-/// Runs the compiler through `compile(options)`, perhaps asking it for the argument info that
-/// [`set_kernel_arg`](crate::set_kernel_arg) checks against.
+/// Whose idea a run of the compiler is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Run {
+    /// It asks for the argument info that [`set_kernel_arg`](crate::set_kernel_arg) checks against.
+    Users,
+    /// The library compiles a source again. The user has had its warnings.
+    Repeat,
+}
+
+/// Runs the compiler through `compile(options)`.
 fn run_compiler(
     call: &'static str,
     program: &Program,
     devices: &[DeviceId],
     options: &CString,
-    wants_arg_info: bool,
+    run: Run,
     compile: &dyn Fn(*const c_char) -> Result<()>,
 ) -> Result<()> {
     const FLAG: &str = "-cl-kernel-arg-info";
@@ -85,9 +94,12 @@ fn run_compiler(
             record(program, devices, all_options, call == COMPILE);
         }
         Build { call, program: compiled.is_ok().then_some(program), options, began }.show();
-        with_logs(compiled, program, devices, options)
+        match compiled {
+            Ok(()) if run == Run::Repeat => Ok(()),
+            _ => with_logs(compiled, program, devices, options),
+        }
     };
-    if !wants_arg_info
+    if run == Run::Repeat
         || has_option(options, FLAG)
         || !program.meets(&[since!(clGetKernelArgInfo)])?
     {
@@ -153,15 +165,18 @@ pub fn build_program<D: ClDeviceIdPtr>(
     pfn_notify: Option<BuildProgramCallbackFn>,
     user_data: Option<Box<UserDataPh>>,
 ) -> Result<()> {
-    const CALL: &str = "clBuildProgram";
-    let devices = build_devices(CALL, program, devices.unwrap_or_default())?;
-    let (count, list) = counted(&devices);
-    // SAFETY: the options end in NUL; `DeviceId` is a transparent handle.
-    let built = run_compiler(CALL, program, &devices, options, true, &|options| unsafe {
-        cl!(clBuildProgram(program.as_ptr(), count, list.cast(), options, None, ptr::null_mut()))
-    });
+    let devices = build_devices(BUILD, program, devices.unwrap_or_default())?;
+    let built = build(program, &devices, options, Run::Users);
     notify(program, pfn_notify, user_data);
     built
+}
+
+fn build(program: &Program, devices: &[DeviceId], options: &CString, run: Run) -> Result<()> {
+    let (count, list) = counted(devices);
+    // SAFETY: the options end in NUL; `DeviceId` is a transparent handle.
+    run_compiler(BUILD, program, devices, options, run, &|options| unsafe {
+        cl!(clBuildProgram(program.as_ptr(), count, list.cast(), options, None, ptr::null_mut()))
+    })
 }
 
 /// Creates a program from source and builds it.
@@ -206,12 +221,8 @@ pub fn compile_program<D: ClDeviceIdPtr>(
             "a header's name has {len} bytes, over the limit of {MAX_HEADER_NAME_BYTES}"
         );
     }
-    let compilation = Compilation {
-        options: options.clone(),
-        headers: input_headers.iter().copied().cloned().collect(),
-        names: header_include_names.to_vec(),
-    };
-    let compiled = compile(program, &devices, compilation, true);
+    let compiled =
+        compile(program, &devices, options, input_headers, header_include_names, Run::Users);
     notify(program, pfn_notify, user_data);
     compiled
 }
@@ -219,46 +230,87 @@ pub fn compile_program<D: ClDeviceIdPtr>(
 fn compile(
     program: &Program,
     devices: &[DeviceId],
-    with: Compilation,
-    wants_arg_info: bool,
+    options: &CString,
+    headers: &[&Program],
+    names: &[CString],
+    run: Run,
 ) -> Result<()> {
-    let _locked = Program::lock_all(&with.headers.iter().chain([program]).collect::<Vec<_>>());
-    let headers: Vec<_> = with.headers.iter().map(Program::as_ptr).collect();
-    let names: Vec<_> = with.names.iter().map(|name| name.as_ptr()).collect();
-    let (count, list) = counted(devices);
+    let _locked = Program::lock_all(&[headers, &[program]].concat());
+    let raw_headers = headers.map_to_vec(|header| header.as_ptr());
+    let raw_names = names.map_to_vec(|name| name.as_ptr());
+    let ((count, list), (header_count, header_list)) = (counted(devices), counted(&raw_headers));
     // SAFETY: there is a name for each header, and all text ends in NUL.
-    run_compiler(COMPILE, program, devices, &with.options, wants_arg_info, &|options| unsafe {
+    run_compiler(COMPILE, program, devices, options, run, &|options| unsafe {
         cl!(clCompileProgram(
             program.as_ptr(), count, list.cast(), options,
-            counted(&headers).0, counted(&headers).1, counted(&names).1, None, ptr::null_mut(),
+            header_count, header_list, counted(&raw_names).1, None, ptr::null_mut(),
         ) if program)
     })?;
-    if wants_arg_info && program.quirks()?.arg_info_failure.is_some() {
-        // Copies, since a program that included itself would never be released.
-        let headers = with.headers.iter().map(copy_of_source).collect::<Result<_>>()?;
-        program.last_build().compilation = Some(Compilation { headers, ..with.clone() });
+    if run == Run::Users && program.0.state.origin == Origin::Source {
+        let unit = unit_of(program, options, headers, names)?;
+        program.last_build().units = vec![unit];
     }
     Ok(())
 }
 
-fn copy_of_source(program: &Program) -> Result<Program> {
-    let mut source = ask!(clGetProgramInfo(program.as_ptr()), CL_PROGRAM_SOURCE).list::<u8>()?;
-    source.retain(|&byte| byte != 0);
-    create_program_with_source(&program.context()?, &[CString::new(source)?])
+pub(super) fn unit_of(
+    program: &Program,
+    options: &CString,
+    headers: &[&Program],
+    names: &[CString],
+) -> Result<Unit> {
+    let text = |program: &Program| -> Result<CString> {
+        let mut bytes = ask!(clGetProgramInfo(program.as_ptr()), CL_PROGRAM_SOURCE).list::<u8>()?;
+        bytes.retain(|&byte| byte != 0);
+        Ok(CString::new(bytes)?)
+    };
+    let mut unit = Unit { source: text(program)?, options: options.clone(), headers: Vec::new() };
+    for (name, header) in names.iter().zip(headers) {
+        unit.headers.push([name.clone(), text(header)?]);
+    }
+    Ok(unit)
+}
+
+/// A new program of the unit, compiled without argument info.
+fn recompile(context: &Context, devices: &[DeviceId], unit: &Unit) -> Result<Program> {
+    let create = |text| create_program_with_source(context, slice::from_ref(text));
+    let (program, mut headers) = (create(&unit.source)?, Vec::new());
+    for [_, text] in &unit.headers {
+        headers.push(create(text)?);
+    }
+    let (headers, names) =
+        (headers.map_to_vec(|it| it), unit.headers.map_to_vec(|it| it[0].clone()));
+    let devices = build_devices(COMPILE, &program, devices)?;
+    compile(&program, &devices, &unit.options, &headers, &names, Run::Repeat).map(|()| program)
+}
+
+/// A new executable of the units.
+pub(super) fn rebuild(context: &Context, devices: &[DeviceId], units: &[Unit]) -> Result<Program> {
+    match units {
+        [Unit { source, options, headers }] if headers.is_empty() => {
+            let program = create_program_with_source(context, slice::from_ref(source))?;
+            let devices = build_devices(BUILD, &program, devices)?;
+            build(&program, &devices, options, Run::Repeat).map(|()| program)
+        }
+        _ => {
+            let parts = units.try_map_to_vec(|unit| recompile(context, devices, unit))?;
+            let (parts, options) = (parts.map_to_vec(|it| it), CString::default());
+            link_program(context, Some(devices), &options, &parts, None, None, None)
+        }
+    }
+}
+
+/// The unit of an input to a link, if that was compiled with argument info.
+fn described_unit(input: &Program) -> Option<Unit> {
+    input.last_build().units.first().filter(|_| input.0.state.origin == Origin::Source).cloned()
 }
 
 /// The inputs of a link, compiled anew without the argument info that may have failed it.
 fn without_arg_info(inputs: &[&Program], devices: &[DeviceId]) -> Result<Vec<Program>> {
-    let mut plain = Vec::new();
-    for &input in inputs {
-        let (compilation, mut program) = (input.last_build().compilation.clone(), input.clone());
-        if let Some(compilation) = compilation {
-            program = copy_of_source(input)?;
-            compile(&program, devices, compilation, false)?;
-        }
-        plain.push(program);
-    }
-    Ok(plain)
+    inputs.try_map_to_vec(|&input| match described_unit(input) {
+        Some(unit) => recompile(&input.context()?, devices, &unit),
+        None => Ok(input.clone()),
+    })
 }
 
 /// Links compiled programs and libraries into an executable or, with `-create-library`, a library.
@@ -281,11 +333,13 @@ pub fn link_program<D: ClDeviceIdPtr, C: ClContextPtr>(
     ensure!(!input_programs.is_empty(), CALL, "there is nothing to link");
     let (link, mut status) = (entry!(context => clLinkProgram)?, sys::CL_SUCCESS);
     let locked = Program::lock_all(input_programs);
-    let (devices, mut distinct) = (link_devices(CALL, input_programs, &chosen)?, Vec::new());
+    let devices = link_devices(CALL, input_programs, &chosen)?;
+    let (mut distinct, mut units) = (Vec::new(), Vec::new());
     for &input in input_programs {
         // Rusticl would lock it twice, and hang.
         if !distinct.contains(&input) {
             distinct.push(input);
+            units.extend_from_slice(&input.last_build().units);
         }
     }
     let inputs: Vec<_> = distinct.iter().map(|input| input.as_ptr()).collect();
@@ -317,7 +371,9 @@ pub fn link_program<D: ClDeviceIdPtr, C: ClContextPtr>(
         show(None);
     }
     if program.is_err() && status == sys::CL_LINK_PROGRAM_FAILURE {
-        if distinct.iter().any(|input| input.last_build().compilation.is_some()) {
+        if context.quirks()?.arg_info_failure.is_some()
+            && distinct.iter().any(|input| described_unit(input).is_some())
+        {
             log_second_try();
             let plain = without_arg_info(&distinct, &devices)?;
             let plain: Vec<_> = plain.iter().collect();
@@ -335,6 +391,7 @@ pub fn link_program<D: ClDeviceIdPtr, C: ClContextPtr>(
     }
     let program = program.detail(|| format!("options {options:?}"))?;
     record(&program, &devices, options, has_option(options, "-create-library"));
+    program.last_build().units = units;
     show((status == sys::CL_SUCCESS).then_some(&program));
     notify(&program, pfn_notify, user_data);
     with_logs(check(CALL, status), &program, &devices, options).map(|()| program)

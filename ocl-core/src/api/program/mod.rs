@@ -5,6 +5,7 @@ mod checks;
 mod lines;
 pub(crate) mod log;
 pub(crate) mod queries;
+pub(crate) mod types;
 
 use std::ffi::CString;
 use std::ptr;

@@ -13,7 +13,7 @@ use super::plan::{Guarded, plan};
 use super::reports::{Launched, NOTES};
 use super::shadow::{Shadow, Spares};
 use super::tools::{self, Tools};
-use super::{Checker, Culprit, types};
+use super::{Checker, Culprit};
 use crate::api::kernel::Memory;
 use crate::api::{ArgVal, Kernel, create_kernel};
 use crate::driver::cl;
@@ -146,7 +146,6 @@ impl Lane {
             none => none.insert(Kernels::new(checker, queue)?),
         };
         let (arguments, ticket) = (launch.kernel.arguments()?, launch.ticket);
-        types::check(&kernels.tools, queue, launch, &arguments)?;
         let (mut all, uses) = plan(queue, launch, &arguments, kernels.is_in_order)?;
         let suspicions = history::judge(&uses, ticket)?;
 

@@ -4,7 +4,6 @@
 //! |---|---|
 //! | `guard.rs` | A kernel's writes outside its memory, and to a `READ_ONLY` buffer |
 //! | `history.rs` | A read of a buffer that nothing has written, and races between queues |
-//! | `types.rs` | An argument that the compiler lays out otherwise than Rust does |
 //!
 //! A fault that is certain fails the call. But what a kernel did is known only once it has run, so
 //! `reports.rs` keeps such a finding for a wait that covers the kernel, which `order.rs` can tell.
@@ -16,7 +15,6 @@ mod plan;
 mod reports;
 mod shadow;
 mod tools;
-pub(crate) mod types;
 
 use std::env;
 use std::fmt::{self, Display};

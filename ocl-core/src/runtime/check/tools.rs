@@ -54,16 +54,6 @@ impl Tools {
         })?;
         Ok(words)
     }
-
-    /// Runs one work-item of a kernel that fills `out`, and returns its words.
-    ///
-    /// # Safety
-    /// The kernel's only parameter is a pointer, and it stays within `out`.
-    pub unsafe fn ask(&self, kernel: &Kernel, out: &Mem) -> Result<Vec<u32>> {
-        // SAFETY: the caller's contract.
-        unsafe { launch(self.queue.as_ptr(), kernel, &[ArgVal::mem(out)], [1, 1], &[]) }?;
-        self.read(out)
-    }
 }
 
 /// A buffer of `len` words. It gets no contents, since NVIDIA's upload would wait for running kernels.

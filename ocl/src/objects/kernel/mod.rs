@@ -112,8 +112,8 @@ impl Kernel {
     ///
     /// # Errors
     /// - There is no parameter at that position, or of that name.
-    /// - The argument doesn't suit the parameter: an `i32` for a `float`, say, or a number for a
-    ///   pointer.
+    /// - The argument doesn't suit the parameter: an `i32` for a `float`, say, -1 for a `uint`,
+    ///   or a number for a pointer.
     /// - The argument is an object of another context.
     #[inline(always)]
     pub fn set_arg<'a, T, Ai, Av>(&self, idx: Ai, arg: Av) -> Result<()>

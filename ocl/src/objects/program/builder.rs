@@ -8,8 +8,6 @@ use std::sync::Arc;
 use crate::internal::MapToVec;
 use ocl_core as core;
 
-use crate::internal::note_sources;
-
 use super::cache::{CacheSettings, uncached_source};
 use super::declaration::{OclStruct, declarations};
 use super::literal::literal;
@@ -51,6 +49,7 @@ pub struct ProgramBuilder<'b> {
     built_in_kernels: Vec<String>,
     devices: Option<DeviceSpecifier>,
     pub(crate) cache: CacheSettings,
+    is_unchecked: bool,
 }
 
 /// Sets a specialization constant, whatever its type.
@@ -258,6 +257,14 @@ impl<'b> ProgramBuilder<'b> {
         self
     }
 
+    /// For the library's own programs, whose arguments are set unchecked. It spares the cache from
+    /// asking the compiler about their types.
+    #[cfg(feature = "array")]
+    pub(crate) fn unchecked(&mut self) -> &mut Self {
+        self.is_unchecked = true;
+        self
+    }
+
     /// The devices that were set.
     pub fn get_device_spec(&self) -> &Option<DeviceSpecifier> {
         &self.devices
@@ -299,7 +306,7 @@ impl<'b> ProgramBuilder<'b> {
     pub fn build(&self, context: &Context) -> Result<Program> {
         let recipe = self.recipe(context)?;
         let build = |source: &[CString]| recipe.build(self.create(&recipe, source)?);
-        self.cache.get_or_build(&recipe, build).inspect(|it| note_sources(it, &|| recipe.sources()))
+        self.cache.get_or_build(&recipe, build)
     }
 
     /// Compiles the program, for [`Program::link`]. It needs OpenCL 1.2.
@@ -363,6 +370,7 @@ impl<'b> ProgramBuilder<'b> {
             headers: Header::list(&self.headers, quirks.name_for_whole_source.is_none())?,
             steps,
             is_built_in: !self.built_in_kernels.is_empty(),
+            is_checked: !self.is_unchecked,
         })
     }
 

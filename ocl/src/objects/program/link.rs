@@ -5,7 +5,7 @@
 
 use std::ffi::CString;
 
-use crate::internal::{Level, MapToVec, Topic};
+use crate::internal::{Level, MapToVec, Topic, named_types, set_named_types};
 use ocl_core::{self as core, DeviceId, ProgramBuildStatus, Status};
 
 use super::steps::words;
@@ -98,5 +98,8 @@ fn reloaded(
     let binaries: Vec<_> = binaries.iter().map(Vec::as_slice).filter(|it| !it.is_empty()).collect();
     let program = core::create_program_with_binary(context, devices, &binaries)?;
     core::build_program(&program, Some(devices), &CString::new(FLUSHES_DENORMALS)?, None, None)?;
+    if linked.binary_type(devices[0])? == core::ProgramBinaryType::EXECUTABLE {
+        set_named_types(&program, named_types(linked)?);
+    }
     Ok(program)
 }

@@ -4,7 +4,6 @@ use std::collections::HashSet;
 use std::ffi::CString;
 use std::path::{Component, Path};
 
-use crate::internal::Sources;
 use ocl_core::{self as core, Status};
 
 use super::options::Options;
@@ -25,6 +24,8 @@ pub(super) struct Recipe<'r> {
     pub steps: Vec<Step<'r>>,
     pub options: Options,
     pub is_built_in: bool,
+    /// Whether its kernels get checked arguments, so that the types in their signatures matter.
+    pub is_checked: bool,
 }
 
 /// A header in memory.
@@ -77,16 +78,6 @@ impl Recipe<'_> {
             Err(error) if !is_needless(&error) => Err(error.into()),
             _ => Ok(program.into()),
         }
-    }
-
-    /// `None` unless the program is built from source.
-    pub fn sources(&self) -> Option<Sources> {
-        let mut headers = Vec::new();
-        for Header { name, text } in &self.headers {
-            headers.push([CString::new(name.as_str()).ok()?, text.clone()]);
-        }
-        let (parts, options) = (self.source.parts.clone(), self.options.text.clone());
-        (!parts.is_empty()).then_some(Sources { parts, options, headers })
     }
 
     pub fn compile(&self, program: core::Program) -> Result<Program> {

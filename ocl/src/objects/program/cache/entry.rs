@@ -1,6 +1,6 @@
 //! What is kept of a program, and its bytes.
 
-use crate::internal::MapToVec;
+use crate::internal::{MapToVec, NamedType, named_types, set_named_types};
 use num_traits::FromPrimitive;
 use ocl_core::{self as core, KernelArgTypeQualifier, KernelParam};
 
@@ -15,6 +15,8 @@ pub(super) struct Entry {
     kernels: Vec<(String, Vec<KernelParam>)>,
     /// What the compiler said for each device.
     logs: Vec<String>,
+    /// The typedefs and structs of the signatures, which only the source tells.
+    types: Vec<NamedType>,
 }
 
 impl Entry {
@@ -25,7 +27,9 @@ impl Entry {
             [device] if all.len() == 1 => vec![*device.as_core()],
             _ => program.devices().ok().filter(|devices| devices.len() == all.len())?,
         };
-        let mut entry = Entry { binaries: Vec::new(), kernels: Vec::new(), logs: Vec::new() };
+        let types = if recipe.is_checked { named_types(program).ok()? } else { Vec::new() };
+        let mut entry =
+            Entry { binaries: Vec::new(), kernels: Vec::new(), logs: Vec::new(), types };
         for &device in &recipe.devices {
             let index = devices.iter().position(|id| id == device.as_core())?;
             entry.binaries.push(all.get(index).filter(|binary| !binary.is_empty())?.clone());
@@ -57,6 +61,7 @@ impl Entry {
         for (device, log) in recipe.devices.iter().zip(&self.logs) {
             crate::internal::set_build_log(&program, *device.as_core(), log.clone());
         }
+        set_named_types(&program, self.types.clone());
         Some(program)
     }
 
@@ -74,6 +79,11 @@ impl Entry {
             });
         });
         out.list(&self.logs, |out, log| out.bytes(log.as_bytes()));
+        out.list(&self.types, |out, named| {
+            out.bytes(named.kernel.as_bytes());
+            out.bytes(named.name.as_bytes());
+            named.words.iter().for_each(|&word| out.number(word.into()));
+        });
         out.0
     }
 
@@ -87,11 +97,17 @@ impl Entry {
                 KernelArgTypeQualifier::from_bits_retain(from.number()?),
             ))
         };
+        let named = |from: &mut Reader<'_>| {
+            let (kernel, name) = (from.text()?, from.text()?);
+            let mut word = || from.number()?.try_into().ok();
+            Some(NamedType { kernel, name, words: [word()?, word()?] })
+        };
         let mut from = Reader(bytes);
         Some(Entry {
             binaries: from.list(Reader::bytes)?,
             kernels: from.list(|from| Some((from.text()?, from.list(param)?)))?,
             logs: from.list(Reader::text)?,
+            types: from.list(named)?,
         })
     }
 }
@@ -164,6 +180,7 @@ mod tests {
             binaries: vec![vec![1, 2, 3], vec![0; 9]],
             kernels: vec![("none".to_owned(), vec![]), ("one".to_owned(), vec![param])],
             logs: vec!["warning".to_owned(), String::new()],
+            types: vec![NamedType { kernel: "one".into(), name: "real".into(), words: [4, 289] }],
         };
         let bytes = entry.encode();
         assert_eq!(Entry::decode(&bytes), Some(entry));

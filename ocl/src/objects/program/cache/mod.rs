@@ -13,7 +13,7 @@ use std::path::PathBuf;
 use std::time::UNIX_EPOCH;
 use std::{env, fmt, io};
 
-use crate::internal::{Level, Topic, log_warnings};
+use crate::internal::{Level, Topic, log_warnings, named_types};
 
 use self::entry::Entry;
 use self::key::{Inputs, Key};
@@ -67,7 +67,14 @@ impl CacheSettings {
     ) -> Result<Program> {
         let store = self.store().filter(|_| !recipe.source.parts.is_empty());
         let inputs = Inputs::of(recipe);
-        let build = || build(&stamped(recipe, inputs.ok())?);
+        let build = || -> Result<Program> {
+            let program = build(&stamped(recipe, inputs.ok())?)?;
+            // By the time of the first argument, a header's file may have changed or gone.
+            if recipe.is_checked && inputs.map_or(true, |inputs| inputs.have_files) {
+                named_types(&program)?;
+            }
+            Ok(program)
+        };
         let Some(store) = store else { return build() };
         let name = &recipe.source.name;
         let say = |level, text: fmt::Arguments<'_>| {

@@ -1,7 +1,13 @@
 // OCL_PROBE(k, T) writes the size of the type T, and a number that tells which built-in type it is: 32
-// times the scalar's place in `Scalar::ALL`, plus the lanes. For any other type that is 0.
+// times the scalar's place in `Scalar::ALL`, plus the lanes. `bool` is 31, and any other type 0.
+
+// Some programs pick their precision by redefining one of these.
+#undef half
+#undef float
+#undef double
 
 #ifdef __clang__
+#pragma clang diagnostic ignored "-Weverything"
 #define OCL_IS(T, U, code) (__builtin_types_compatible_p(T, U) ? (code) : 0)
 #else
 #define OCL_IS(T, U, code) 0
@@ -31,4 +37,4 @@
 #define OCL_PROBE(k, T) ocl_out[2 * k] = sizeof(T); \
     ocl_out[2 * k + 1] = OCL_ANY(T, char, 0) + OCL_ANY(T, uchar, 1) + OCL_ANY(T, short, 2) \
         + OCL_ANY(T, ushort, 3) + OCL_ANY(T, int, 4) + OCL_ANY(T, uint, 5) + OCL_LONGS(T) \
-        + OCL_HALVES(T) + OCL_ANY(T, float, 9) + OCL_DOUBLES(T);
+        + OCL_HALVES(T) + OCL_ANY(T, float, 9) + OCL_DOUBLES(T) + OCL_IS(T, bool, 31);
