@@ -28,6 +28,9 @@ pub fn derive_ocl_prm(input: TokenStream) -> TokenStream {
 ///
 /// The method sets the arguments and returns the launch. A field of the same name is the `Kernel`
 /// itself, for queries such as its work-group size.
+///
+/// A kernel's attributes go to its method, and `cfg` leaves it out altogether.
+/// `#[link_name = "..."]` gives its name in OpenCL C, if that differs.
 #[proc_macro]
 pub fn kernels(input: TokenStream) -> TokenStream {
     expand(input, kernels::generate)

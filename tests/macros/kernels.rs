@@ -2,6 +2,8 @@
 
 use std::sync::LazyLock;
 
+use ocl::array::Array;
+use ocl::builders::KernelCmd;
 use ocl::enums::{
     AddressingMode, FilterMode, ImageChannelDataType, ImageChannelOrder, MemObjectType,
 };
@@ -23,6 +25,12 @@ const SOURCE: &str = "
         data[i] = scratch[get_local_size(0) - 1 - i];
     }
     kernel void kernels(global uint *sizes) { sizes[get_global_id(0)] = get_local_size(0); }
+    kernel void sumRows(global int *Out) { *Out += 1; }
+    kernel void uniform(global int *out) { *out += 20; }
+    kernel void _Fill(global int *out) { *out += 300; }
+    kernel void new(global int *out) { *out += 4000; }
+    kernel void move(global int *out) { *out += 50000; }
+    kernel void self(global int *out) { *out += 600000; }
     #ifdef __IMAGE_SUPPORT__
     kernel void red(read_only image2d_t image, sampler_t sampler, global uint *out) {
         out[get_global_id(0)] = read_imageui(image, sampler, (int2)(get_global_id(0), 0)).x;
@@ -81,6 +89,66 @@ fn each_kernel_is_a_field_that_other_modules_can_reach() -> ocl::Result<()> {
     // SAFETY: the buffer has an element for each work-item.
     unsafe { named.kernels(&sizes)?.global_work_size(sizes.len()).enq()? };
     assert_eq!(sizes.to_vec()?, vec![group as u32; 3 * group]);
+    Ok(())
+}
+
+#[test]
+#[deny(warnings)]
+fn a_kernel_may_have_any_name_and_attributes() -> ocl::Result<()> {
+    ocl::kernels! {
+        struct Odd {
+            fn sumRows(Out: &Buffer<i32>);
+            #[inline(never)]
+            fn uniform(out: &Buffer<i32>);
+            fn _Fill(out: &Buffer<i32>);
+            fn new(out: &Buffer<i32>);
+            #[cfg(not(test))]
+            fn r#move(out: &NoSuchType);
+            #[cfg(test)]
+            #[deprecated]
+            fn r#move(out: &Buffer<i32>);
+            #[link_name = "self"]
+            fn itself(out: &Buffer<i32>);
+            #[allow(dead_code)]
+            fn kernels(sizes: &Buffer<u32>);
+        }
+    }
+    ocl::kernels! {
+        #[cfg(not(test))]
+        struct Absent {
+            fn new(out: &NoSuchType);
+        }
+    }
+    let (program, queue) = &*BUILT;
+    let (mut odd, out) = (Odd::new(program, queue)?, Buffer::from_slice(queue, &[0])?);
+    // SAFETY: each touches one element.
+    let launch = |command: KernelCmd<'_>| unsafe { command.global_work_size(1).enq() };
+    launch(odd.sumRows(&out)?)?;
+    launch(odd.uniform(&out)?)?;
+    launch(odd._Fill(&out)?)?;
+    launch(odd.new(&out)?)?;
+    #[expect(deprecated)]
+    launch(odd.r#move(&out)?)?;
+    launch(odd.itself(&out)?)?;
+    assert_eq!((out.to_vec()?, odd.new.name()?), (vec![654_321], "new".to_owned()));
+    Ok(())
+}
+
+#[test]
+fn an_array_is_an_argument_if_it_is_contiguous() -> ocl::Result<()> {
+    ocl::kernels! {
+        struct OnArrays {
+            fn saxpy(a: f32, x: &Array<f32>, y: &Array<f32>);
+        }
+    }
+    let (program, queue) = &*BUILT;
+    let mut kernels = OnArrays::new(program, queue)?;
+    let array = |data: [f32; 4]| Array::from_buffer(&Buffer::from_slice(queue, &data)?, [2, 2]);
+    let (x, y) = (array([1.0, 2.0, 3.0, 4.0])?, array([0.5; 4])?);
+    // SAFETY: both have an element for each work-item.
+    unsafe { kernels.saxpy(2.0, &x, &y)?.global_work_size(4).enq()? };
+    assert_eq!(y.buffer()?.to_vec()?, [2.5, 4.5, 6.5, 8.5]);
+    assert_err(kernels.saxpy(2.0, &x.t(), &y).map(drop), &["contiguous"]);
     Ok(())
 }
 

@@ -208,3 +208,7 @@ impl<'b, T: OclPrm> From<&'b UsmVec<T>> for ArgValConverter<'b, T> {
         ArgValConverter::typed(ArgVal::usm(&vec.usm))
     }
 }
+
+crate::typed::arg::kernel_args! {
+    Object [T: OclPrm] &UsmVec<T> => Pointer of T, |usm| usm;
+}

@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use crate::internal::{ArgKind, DeclaredParam};
+use crate::internal::DeclaredParam;
 use ocl_core::ArgVal;
 
 use crate::error::Result;
@@ -33,7 +33,7 @@ pub enum Object {}
 /// `Class` is always inferred. It keeps the impl for values apart from the others.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` can't be a kernel's argument",
-    note = "use an `OclPrm` value, `&Buffer<T>`, `Local<T>`, `&Image<T>`, `&Sampler`, `&SvmVec<T>` or `&Pipe<T>`"
+    note = "use an `OclPrm` value, `&Buffer<T>`, `&Array<T>`, `Local<T>`, `&Image<T>`, `&Sampler`, `&SvmVec<T>`, `&UsmVec<T>` or `&Pipe<T>`"
 )]
 pub trait KernelArg<Class> {
     /// A parameter of this type, to compare with the kernel's.
@@ -43,30 +43,33 @@ pub trait KernelArg<Class> {
     fn set(self, kernel: &Kernel, index: u32) -> Result<()>;
 }
 
+/// Implements [`KernelArg`]. Higher floors do so for their own types.
 macro_rules! kernel_args {
-    ($($class:ident [$($generic:ident)?] $arg:ty => $kind:ident of $element:ty, |$value:ident| $converted:expr;)*) => {$(
-        impl<$($generic: OclPrm)?> KernelArg<$class> for $arg {
-            fn declared(name: &'static str) -> DeclaredParam {
+    ($($class:ident [$($generic:tt)*] $arg:ty => $kind:ident of $element:ty, |$value:ident| $converted:expr;)*) => {$(
+        impl<$($generic)*> $crate::typed::arg::KernelArg<$crate::typed::arg::$class> for $arg {
+            fn declared(name: &'static str) -> $crate::internal::DeclaredParam {
+                use $crate::internal::{ArgKind, DeclaredParam};
                 DeclaredParam::new::<$element>(name, ArgKind::$kind)
             }
 
             #[inline]
-            fn set(self, kernel: &Kernel, index: u32) -> Result<()> {
+            fn set(self, kernel: &$crate::objects::Kernel, index: u32) -> $crate::error::Result<()> {
                 let $value = self;
                 kernel.set_arg(index, $converted)
             }
         }
     )*};
 }
+pub(crate) use kernel_args;
 
 kernel_args! {
-    ByValue [T] T => Value of T, |value| ArgVal::primitive(&value);
-    Object [T] &Buffer<T> => Pointer of T, |buffer| buffer;
-    Object [T] &mut Buffer<T> => Pointer of T, |buffer| buffer;
-    Object [T] Option<&Buffer<T>> => Pointer of T, |buffer| buffer;
-    Object [T] &SvmVec<T> => Pointer of T, |svm| svm;
-    Object [T] Local<T> => Local of T, |local| ArgVal::local::<T>(&local.len);
-    Object [T] &Image<T> => Image of T, |image| image;
-    Object [T] &Pipe<T> => Pipe of T, |pipe| pipe;
+    ByValue [T: OclPrm] T => Value of T, |value| ArgVal::primitive(&value);
+    Object [T: OclPrm] &Buffer<T> => Pointer of T, |buffer| buffer;
+    Object [T: OclPrm] &mut Buffer<T> => Pointer of T, |buffer| buffer;
+    Object [T: OclPrm] Option<&Buffer<T>> => Pointer of T, |buffer| buffer;
+    Object [T: OclPrm] &SvmVec<T> => Pointer of T, |svm| svm;
+    Object [T: OclPrm] Local<T> => Local of T, |local| ArgVal::local::<T>(&local.len);
+    Object [T: OclPrm] &Image<T> => Image of T, |image| image;
+    Object [T: OclPrm] &Pipe<T> => Pipe of T, |pipe| pipe;
     Object [] &Sampler => Sampler of u8, |sampler| sampler;
 }

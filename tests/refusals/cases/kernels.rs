@@ -36,16 +36,4 @@ ocl::kernels! {
     }
 }
 
-ocl::kernels! {
-    struct Reserved {
-        fn global();
-    }
-}
-
-ocl::kernels! {
-    struct Constructor {
-        fn new();
-    }
-}
-
 fn main() {}

@@ -234,6 +234,10 @@ impl<T: Number> From<&Array<T>> for ArgValConverter<'_, T> {
     }
 }
 
+crate::typed::arg::kernel_args! {
+    Object [T: Number] &Array<T> => Pointer of T, |array| array;
+}
+
 impl<T: Element> Expr<'_, T> {
     /// Computes the expression into a new, contiguous array.
     ///
