@@ -32,11 +32,12 @@ fn files_build_however_an_editor_saved_them() -> Result<()> {
         fs::write(directory.join(format!("h{i}.h")), format!("\u{feff}#define H{i} {i}0\r\n"))?;
         builder.include_dir(directory);
     }
-    let files: [(&str, &[u8]); 4] = [
+    let files: [(&str, &[u8]); 5] = [
         ("a b.cl", b"\xEF\xBB\xBF#include \"h0.h\"\r\n#include \"h1.h\"\r\n#define A \\\r\n 1\r\n// no final newline"),
         ("été \"2\".cl", b"\xEF\xBB\xBF#include <h2.h>\n/* caf\xE9 */ constant int B = 2; // \\"),
         ("empty.cl", b""),
-        ("what??.cl", b"constant int C = 4;"),
+("padded.cl", b"// from a C array\n\0\0\r\n"),
+        ("what??.cl", b"constant int C = 4;\0"),
     ];
     for (name, bytes) in files {
         fs::write(path(name), bytes)?;
@@ -77,6 +78,7 @@ fn an_unusable_file_is_named_with_the_cause() -> Result<()> {
         "\u{feff}kernel".encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(),
     )?;
     assert_err(Program::builder().src_file(&path).build(&context), &["wide.cl", "UTF-16"]);
+    assert_err(Program::builder().src("int a;\0int b;").build(&context), &["NUL bytes before"]);
     Ok(())
 }
 

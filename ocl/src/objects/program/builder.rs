@@ -281,7 +281,7 @@ impl<'b> ProgramBuilder<'b> {
     /// The source as the compiler gets it. This reads the files.
     ///
     /// # Errors
-    /// If a file can't be read, text has a NUL byte, or a define is malformed.
+    /// If a file can't be read, text has a NUL byte before its end, or a define is malformed.
     pub fn get_src_strings(&self) -> Result<Vec<CString>> {
         Ok(Source::new(&steps(&self.options)?, &self.files, &self.headers)?.parts)
     }
@@ -291,7 +291,7 @@ impl<'b> ProgramBuilder<'b> {
     /// # Errors
     /// - The source doesn't compile or link. The error's text has what the compiler said, and
     ///   [`Error::build_log`](crate::Error::build_log) has it by file and line.
-    /// - A file can't be read, or has NUL bytes as UTF-16 does.
+    /// - A file can't be read, or has NUL bytes before its end, as UTF-16 does.
     /// - A define's name is no identifier, or its value leaves a comment open.
     /// - A source's or header's name is unusable, the driver refuses an option, or a device isn't the context's.
     /// - There isn't exactly one of source, binaries, IL and built-in kernels.

@@ -147,11 +147,15 @@ pub(super) fn part(name: &str, text: &[u8]) -> Result<CString> {
 pub(super) fn part_after(directive: &str, name: &str, text: &[u8]) -> Result<CString> {
     // The compiler skips a byte order mark only at the very start.
     let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
+    // Text that was saved as a C string has its terminator.
+    let end = text.iter().position(|&byte| byte == 0).unwrap_or(text.len());
+    let is_terminator = text[end..].iter().all(|byte| *byte == 0 || byte.is_ascii_whitespace());
+    let text = if is_terminator { &text[..end] } else { text };
     // NVIDIA's would take the directive's line feed and a lone carriage return for one line end.
     let gap: &[u8] = if text.starts_with(b"\r") { b" " } else { b"" };
     // The second newline ends a last line that has a backslash.
     CString::new([directive.as_bytes(), gap, text, b"\n\n"].concat()).map_err(|_| {
-        let problem = "it has NUL bytes, as UTF-16 text does; save it as UTF-8";
+        let problem = "it has NUL bytes before its end, as UTF-16 text does; save it as UTF-8";
         Error::invalid(format_args!("source `{name}`"), problem)
     })
 }
