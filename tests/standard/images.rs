@@ -110,6 +110,32 @@ fn a_view_has_the_access_of_its_buffer() -> Result<()> {
 }
 
 #[test]
+fn the_default_format_follows_the_element_type() -> Result<()> {
+    fn read<T: OclPrm>(pq: &ocl::ProQue, kernel: &str, pixel: &[T]) -> Result<f32> {
+        let image = Image::builder().queue(pq.queue().clone()).dims((1, 1)).copy_host_slice(pixel);
+        let out = pq.create_buffer()?;
+        // SAFETY: it reads the one pixel, and writes the one element.
+        unsafe { pq.kernel_builder(kernel).arg(image.build()?).arg(&out).build()?.enq() }?;
+        Ok(out.to_vec()?[0])
+    }
+    let source = ["f", "i", "ui"].map(|kind| {
+        format!(
+            "kernel void as_{kind}(read_only image2d_t image, global float* out) {{
+                *out = read_image{kind}(image, (int2)(0, 0)).y;
+            }}"
+        )
+    });
+    let pq = pro_que(&source.concat(), 1);
+    assert_eq!(read(&pq, "as_f", &[0, 255u8, 0, 0])?, 1.0);
+    assert_eq!(read(&pq, "as_f", &[[0, u16::MAX, 0, 0]])?, 1.0);
+    assert_eq!(read(&pq, "as_f", &[Float4::new(0.0, 2.5, 0.0, 0.0)])?, 2.5);
+    assert_eq!(read(&pq, "as_i", &[0, -70_000, 0, 0])?, -70_000.0);
+    assert_eq!(read(&pq, "as_ui", &[0, 70_000u32, 0, 0])?, 70_000.0);
+    assert_err(read(&pq, "as_f", &[0f64; 4]), &["`f64`", "`channel_data_type`"]);
+    Ok(())
+}
+
+#[test]
 fn without_the_default_format_the_error_names_one_that_works() {
     let built = Image::<i8>::builder().queue(queue()).dims((2, 2)).build();
     need!(built.is_err(), "a driver without RGBA SnormInt8");

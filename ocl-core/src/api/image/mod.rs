@@ -291,9 +291,7 @@ fn explain(
     match get_supported_image_formats(context, flags, image_type) {
         Ok(formats) if !formats.contains(&Ok(format.clone())) => {
             let advice = match *format == ImageFormat::new_rgba() {
-                true => {
-                    " (it is the default; set a format, such as Rgba UnormInt8, which all have)"
-                }
+                true => " (set a format that all have, such as Rgba UnormInt8)",
                 false => "",
             };
             format!("the device doesn't support the format {format} for an {image_type:?}{advice}")

@@ -5,6 +5,7 @@ use ocl_core::{
 };
 
 use super::axes;
+use super::element::format_for;
 use crate::error::ensure;
 use crate::error::{Error, Result};
 use crate::objects::memory_builder::{Creation, creation_methods};
@@ -16,19 +17,23 @@ const NAME: &str = "ImageBuilder";
 /// Builds an [`Image`].
 ///
 /// It needs a [`queue`](Self::queue) or a [`context`](Self::context), and [`dims`](Self::dims).
-/// Set the format too: which channels a pixel has, and how each is stored. The default is RGBA with
-/// `SnormInt8` channels, as in ocl 0.19, and only OpenCL 2.x requires a device to have that one.
-/// Every device with images has RGBA with `UnormInt8` channels, and
-/// [`Image::supported_formats`] lists the rest.
+///
+/// The *format* says which channels a pixel has, and how each is stored. Whatever isn't set of it
+/// follows from `T`. The channels are RGBA, or RG if `T` is a pair of numbers. They are stored so:
+///
+/// | Numbers of `T` | [`channel_data_type`](Self::channel_data_type) | A kernel reads them with |
+/// |---|---|---|
+/// | `u8`, `u16` | `UnormInt8`, `UnormInt16` | `read_imagef`, as 0 to 1 |
+/// | `i8`, `i16` | `SnormInt8`, `SnormInt16` | `read_imagef`, as -1 to 1 |
+/// | `u32`, `i32` | `UnsignedInt32`, `SignedInt32` | `read_imageui`, `read_imagei` |
+/// | `f32`, `f16` | `Float`, `HalfFloat` | `read_imagef` |
+///
+/// [`Image::supported_formats`] lists what a device has.
 ///
 /// ```
-/// use ocl::enums::{ImageChannelDataType, ImageChannelOrder};
-///
 /// let (red, blue) = ([255, 0, 0, 255], [0, 0, 255, 255]);
 /// let image = ocl::Image::<[u8; 4]>::builder()
 ///     .queue(ocl::Queue::builder().build()?)
-///     .channel_order(ImageChannelOrder::Rgba)
-///     .channel_data_type(ImageChannelDataType::UnormInt8)
 ///     .dims((2, 2))
 ///     .copy_host_slice(&[red, blue, blue, red])
 ///     .build()?;
@@ -42,7 +47,8 @@ const NAME: &str = "ImageBuilder";
 #[must_use = "a builder does nothing until `build` is called"]
 pub struct ImageBuilder<'a, T> {
     creation: Creation<'a, T>,
-    format: ImageFormat,
+    order: Option<ImageChannelOrder>,
+    data_type: Option<ImageChannelDataType>,
     image_type: Option<MemObjectType>,
     dims: SpatialDims,
     array_size: usize,
@@ -55,7 +61,8 @@ impl<'a, T: OclPrm> ImageBuilder<'a, T> {
     pub fn new() -> ImageBuilder<'a, T> {
         ImageBuilder {
             creation: Creation::new(),
-            format: ImageFormat::new_rgba(),
+            order: None,
+            data_type: None,
             image_type: None,
             dims: SpatialDims::Unspecified,
             array_size: 0,
@@ -68,19 +75,20 @@ impl<'a, T: OclPrm> ImageBuilder<'a, T> {
 
     /// Sets which channels a pixel has.
     pub fn channel_order(mut self, order: ImageChannelOrder) -> Self {
-        self.format.channel_order = order;
+        self.order = Some(order);
         self
     }
 
     /// Sets how each channel is stored.
     pub fn channel_data_type(mut self, data_type: ImageChannelDataType) -> Self {
-        self.format.channel_data_type = data_type;
+        self.data_type = Some(data_type);
         self
     }
 
     /// Sets the channels and their type.
     pub fn image_format(self, image_format: ImageFormat) -> Self {
-        ImageBuilder { format: image_format, ..self }
+        self.channel_order(image_format.channel_order)
+            .channel_data_type(image_format.channel_data_type)
     }
 
     /// Sets the type. By default it follows from the dimensions, the array size and the buffer.
@@ -220,17 +228,19 @@ impl<'a, T: OclPrm> ImageBuilder<'a, T> {
     /// # Errors
     /// - The queue or context, or the dimensions, are missing, or the dimensions don't suit the type.
     /// - `T` can't hold the format's channels, or a pixel is no whole number of `T`s.
+    /// - No `channel_data_type` is set, and none follows from `T`.
     /// - The host slice or buffer is too short for the image.
     /// - The device has no images, or none of this format, size or type.
     pub fn build(mut self) -> Result<Image<T>> {
         let descriptor = self.descriptor()?;
+        let format = format_for::<T>(self.order, self.data_type)?;
         if self.buffer.is_some() {
             // A view may not have more access than its buffer, and with no flag it has the same.
             self.creation.flags.get_or_insert(MemFlags::empty());
         }
         let (place, flags, data) = self.creation.resolve(NAME)?;
         // SAFETY: `resolve` gives USE_HOST_PTR only if the caller took on that contract.
-        unsafe { Image::new(place, flags, self.format, descriptor, data) }
+        unsafe { Image::new(place, flags, format, descriptor, data) }
     }
 }
 
