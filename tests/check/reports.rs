@@ -92,3 +92,25 @@ fn the_variable_is_1_or_0() {
         assert!(text.contains(words), "{text}");
     }
 }
+
+#[test]
+fn with_no_wait_it_is_printed_at_the_end() -> Result<()> {
+    let pq = build(BLUR)?;
+    if child::is_child() {
+        child::report(pq.device());
+        overrun(&pq)?;
+        match std::env::var("OCL_TEST_ENDING").unwrap().as_str() {
+            "drop" => drop(pq),
+            "wait" => drop(pq.finish()),
+            _ => std::process::exit(0),
+        }
+        return Ok(());
+    }
+    for (ending, times) in [("drop", 1), ("wait", 0), ("exit", usize::from(cfg!(unix)))] {
+        let mut test = child::test("reports::with_no_wait_it_is_printed_at_the_end");
+        let text = child::run(test.env("OCL_TEST_ENDING", ending));
+        let words = "OCL_CHECK: kernel `blur` wrote element 1003 of `out`, which has 1001";
+        assert_eq!(text.matches(words).count(), times, "{ending}: {text}");
+    }
+    Ok(())
+}

@@ -64,7 +64,7 @@ impl<S: Kind> Object<S> {
     }
 
     /// Every object of this kind that has a handle.
-    #[cfg(target_os = "linux")]
+    #[cfg(unix)]
     pub fn all() -> Vec<Arc<Object<S>>> {
         let mut all = Vec::new();
         for (_, object) in lock(S::registry()).entries() {

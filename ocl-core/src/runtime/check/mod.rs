@@ -8,6 +8,7 @@
 //! A fault that is certain fails the call. But what a kernel did is known only once it has run, so
 //! `reports.rs` keeps such a finding for a wait that covers the kernel, which `order.rs` can tell.
 
+mod end;
 mod guard;
 mod history;
 mod order;

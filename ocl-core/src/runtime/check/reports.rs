@@ -1,7 +1,8 @@
 //! Keeps launches until they have run, and findings until the program waits.
 
-use std::mem;
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
+use std::{mem, thread};
 
 use super::Culprit;
 use super::guard::GUARD_BYTES;
@@ -100,6 +101,21 @@ impl Reports {
             !awaited.covers(*stamp)
         });
         if texts.is_empty() { Ok(()) } else { Err(Error::finding(texts.join("\n"))) }
+    }
+
+    /// The findings that no wait has taken. It waits for the launches as long as it is `patient`.
+    pub fn leftovers(&self, patient: &dyn Fn() -> bool) -> Vec<String> {
+        let is_running = |launch: &Launched| {
+            launch.may_be_awaited && matches!(launch.done.polled_status(), Ok(1..))
+        };
+        while !callback::is_running()
+            && lock(&self.state).launches.iter().any(is_running)
+            && patient()
+        {
+            thread::sleep(Duration::from_millis(1));
+        }
+        let _ = self.examine(&Clock::default());
+        Vec::from_iter(lock(&self.state).findings.drain(..).map(|(_, text)| text))
     }
 
     /// Looks at the launches that have run, and at those that a finding about `awaited` depends on.

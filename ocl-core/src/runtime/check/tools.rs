@@ -39,6 +39,7 @@ impl Toolbox {
         };
         let tools = Arc::new(Tools { device, program, queue });
         all.push(tools.clone());
+        super::end::print_at_exit();
         Ok(tools)
     }
 }
