@@ -32,7 +32,7 @@ async fn main() -> Result<()> {
     let rows = Array::<f32>::normal(&queue, [VECTORS, AXES], 1)?;
     let queries = Array::<f32>::normal(&queue, [TASKS, AXES], 2)?.to_vec()?;
 
-    let start = |query: &[f32]| tokio::spawn(search(rows.clone(), query.to_vec()));
+    let start = |query: &[f32]| tokio::spawn(search(rows.view(), query.to_vec()));
     let tasks = Vec::from_iter(queries.chunks(AXES).map(start));
     let mut longest_tick = Duration::ZERO;
     let progress = ProgressBar::new(TASKS as u64);

@@ -80,7 +80,7 @@ fn an_assignment_reads_the_values_from_before_it() -> ocl::Result<()> {
     a.mul_assign(a.index_axis(0, 3)?)?;
     a.div_assign(2)?;
     x = &x * &x.index_axis(Axis(0), 3) / 2;
-    assert_array("overlapping assignments", Ok(a.clone()), &x);
+    assert_array("overlapping assignments", Ok(a.view()), &x);
 
     // A buffer has no shape to copy through, so it refuses.
     assert_err(algo::expr(a.t()).eval_into(&a.buffer()?), &["overlaps"]);
@@ -160,6 +160,52 @@ fn new_arrays_have_their_values() -> ocl::Result<()> {
         Array::<f32>::normal(queue, [2, 3], 4)?.to_vec()?,
         algo::normal::<f32>(queue, 6, 4)?.to_vec()?
     );
+    Ok(())
+}
+
+#[test]
+fn a_range_of_floats_stays_before_its_end() -> ocl::Result<()> {
+    let rng = &mut Rng::with_seed(4);
+    let mut ranges = vec![(0.0, 1.0, 0.01, 100), (20.0, 25.1, 0.1, 51), (1.0, 0.0, -0.01, 100)];
+    ranges.extend([(f32::MIN, f32::MAX, 2f32.powi(126), 8), (0.0, 1.0, -1.0, 0)]);
+    for (start, end, step, len) in ranges {
+        assert_eq!(Array::arange(queue(), start, end, step)?.len(), len, "to {end}");
+    }
+    for _ in 0..200 {
+        let [start, step, count] = [rng.i32(-300..300), rng.i32(1..30), rng.i32(1..300)];
+        let [first, end, by] = [start, start + count * step, step].map(|x| x as f32 / 100.0);
+        let range = Array::arange(queue(), first, end, by)?.to_vec()?;
+        assert!(range[0] == first && range[range.len() - 1] < end, "{first}..{end} by {by}");
+        assert!((0..=1).contains(&(range.len() as i32 - count)), "{first}..{end} by {by}");
+    }
+    if has_doubles() {
+        assert_eq!(Array::arange(queue(), 20.0, 25.1, 0.1)?.len(), 51);
+        let widest = Array::arange(queue(), f64::MIN, f64::MAX, f64::MAX)?;
+        assert_eq!(widest.to_vec()?, [f64::MIN, 0.0]);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_line_has_its_exact_ends() -> ocl::Result<()> {
+    let line = |start: f32, end, len| Array::linspace(queue(), start, end, len)?.to_vec();
+    let widest = line(f32::MIN, f32::MAX, 5)?;
+    assert_eq!([widest[0], widest[2], widest[4]], [f32::MIN, 0.0, f32::MAX]);
+    assert!(widest.iter().zip(-2..).all(|(x, k)| (x / f32::MAX - k as f32 / 2.0).abs() < 1e-6));
+    assert_eq!(line(f32::MAX, f32::MIN, 2)?, [f32::MAX, f32::MIN]);
+    assert_eq!(line(1.0, f32::INFINITY, 3)?, [1.0, f32::INFINITY, f32::INFINITY]);
+    assert_values("a line to NaN", &line(1.0, f32::NAN, 2)?, &[1.0, f32::NAN]);
+    assert!(line(-0.0, 1.0, 3)?[0].is_sign_negative());
+    Ok(())
+}
+
+#[test]
+fn a_mask_says_whether_it_is_of_rows_or_of_columns() -> ocl::Result<()> {
+    let (a, mask) = (counting(&[2, 2]).0, Array::from_slice(queue(), &[true, false], [2])?);
+    assert_err(algo::compact(&a, &mask), &["[2] has fewer axes", "[2, 2]", "insert_axis"]);
+    assert_err(algo::compact_into(&a, &mask, &zeros(4)), &["fewer axes"]);
+    assert_eq!(algo::compact(&a, mask.insert_axis(1)?)?.unwrap().to_vec()?, [0, 1]);
+    assert_eq!(algo::compact(&a, mask.insert_axis(0)?)?.unwrap().to_vec()?, [0, 2]);
     Ok(())
 }
 

@@ -58,7 +58,7 @@ fn the_profiler_gets_every_command() -> ocl::Result<()> {
 fn an_awaited_job_leaves_the_executor_free() -> ocl::Result<()> {
     let (x, other) = (Array::from_slice(queue(), &[1u32, 2, 3], [3])?, second_queue());
     let ((go, held), this_thread) = (mpsc::channel(), thread::current().id());
-    let copy = x.clone();
+    let copy = x.view();
     let mut first = Box::pin(Job::on(&other).run_async(move || {
         assert_ne!(thread::current().id(), this_thread);
         held.recv().unwrap();
@@ -130,7 +130,7 @@ fn a_thread_locals_destructor_can_run_a_job() {
     let (sender, receiver) = mpsc::channel();
     thread::spawn(|| {
         let x = Array::from_slice(queue(), &[1, 2], [2]).unwrap();
-        LAST.with(|last| last.get_or_init(|| Last(x.clone(), sender)).0.sum().unwrap());
+        LAST.with(|last| last.get_or_init(|| Last(x.view(), sender)).0.sum().unwrap());
     });
     assert_eq!(receiver.recv().unwrap(), [1, 2]);
 }

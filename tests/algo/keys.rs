@@ -7,11 +7,6 @@ use ocl::algo;
 
 use crate::support::*;
 
-/// The order in which the zeros are equal, and so are all NaNs, which come last.
-pub fn by_value<T: Sample>(a: &T, b: &T) -> Ordering {
-    a.partial_cmp(b).unwrap_or_else(|| is_nan(*a).cmp(&is_nan(*b)))
-}
-
 /// Any bit patterns, most of them several times.
 fn repeating<T: Sample>(rng: &mut Rng, len: usize) -> Vec<T> {
     let few = wild::<T>(rng, len / 3 + 1);
@@ -20,11 +15,9 @@ fn repeating<T: Sample>(rng: &mut Rng, len: usize) -> Vec<T> {
 
 pub fn check_search<T: Sample>(table: &[T], values: &[T]) {
     let (table_buffer, value_buffer) = (upload(table), upload(values));
-    // `sort` puts a negative NaN first.
-    let first = table.iter().take_while(|x| is_nan(**x) && x.order(&T::zero()).is_lt()).count();
     let places = |is_before: fn(Ordering) -> bool| {
-        let place = |value| table[first..].partition_point(|x| is_before(by_value(x, value)));
-        Vec::from_iter(values.iter().map(|value| (first + place(value)) as u32))
+        let place = |value| table.partition_point(|x| is_before(by_value(x, value)));
+        Vec::from_iter(values.iter().map(|value| place(value) as u32))
     };
     let left = algo::searchsorted(&table_buffer, &value_buffer).unwrap();
     assert_bits("searchsorted", &left, &places(Ordering::is_lt));
@@ -38,11 +31,18 @@ fn argsort_is_stable() {
         let rng = &mut Rng::with_seed(24);
         for len in lengths(rng) {
             let (keys, mut order) = (repeating::<K>(rng, len), Vec::from_iter(0..len as u32));
-            order.sort_by(|&a, &b| keys[a as usize].order(&keys[b as usize]));
+            order.sort_by(|&a, &b| by_value(&keys[a as usize], &keys[b as usize]));
             assert_bits("argsort", &algo::argsort(&upload(&keys)).unwrap(), &order);
         }
     }
     for_types!(check: i16; f32, u8, f64);
+}
+
+#[test]
+fn every_nan_is_last_and_the_zeros_are_equal() {
+    let x = upload(&[3.0, f32::NAN, 0.0, -f32::NAN, -0.0, 0.0, f32::NEG_INFINITY]);
+    assert_bits("argsort", &algo::argsort(&x).unwrap(), &[6, 2, 4, 5, 0, 1, 3]);
+    assert_bits("argsort", &algo::argsort(-&x).unwrap(), &[0, 2, 4, 5, 6, 1, 3]);
 }
 
 #[test]
@@ -54,7 +54,7 @@ fn unique_values_of_any_bits() {
             let distinct = algo::unique(&upload(&values)).unwrap();
             values.sort_by(by_value);
             values.dedup_by(|a, b| by_value(a, b).is_eq());
-            assert_values("unique", &distinct.to_vec().unwrap(), &values);
+            assert_bits("unique", &distinct, &values);
         }
     }
     for_types!(check: f32, i8; u32, i64, f64);
@@ -64,7 +64,7 @@ fn unique_values_of_any_bits() {
 fn every_value_is_found_among_the_unique_ones() {
     let x = upload(&[-f32::NAN, 2.0, -0.0, f32::NAN, 0.0, -1.0]);
     let distinct = algo::unique(&x).unwrap();
-    assert_bits("unique", &distinct, &[-1.0, -0.0, 2.0, f32::NAN]);
+    assert_bits("unique", &distinct, &[-1.0, -0.0, 2.0, -f32::NAN]);
     assert_bits("searchsorted", &algo::searchsorted(&distinct, &x).unwrap(), &[3, 2, 1, 3, 1, 0]);
 }
 

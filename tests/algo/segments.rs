@@ -5,7 +5,6 @@ use ocl::algo::{self, Integer};
 use ocl::{Buffer, Result};
 
 use crate::common::assert_err;
-use crate::keys::by_value;
 use crate::support::*;
 
 /// Ascending offsets from 0 to `len`. A segment's length is of any magnitude up to `longest`.

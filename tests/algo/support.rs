@@ -78,7 +78,6 @@ pub trait Sample: Number {
     const EXTREMES: &[Self];
     fn with_bits(bits: u64) -> Self;
     fn bits(self) -> u64;
-    fn order(&self, other: &Self) -> Ordering;
     fn plus(self, other: Self) -> Self;
     fn times(self, other: Self) -> Self;
     fn least(self, other: Self) -> Self;
@@ -93,7 +92,6 @@ macro_rules! integers {
                 &[0, 1, 2, !0, <$t>::MIN, <$t>::MIN + 1, <$t>::MAX, <$t>::BITS as $t];
             fn with_bits(bits: u64) -> $t { bits as $t }
             fn bits(self) -> u64 { self as u64 }
-            fn order(&self, other: &$t) -> Ordering { self.cmp(other) }
             fn plus(self, other: $t) -> $t { self.wrapping_add(other) }
             fn times(self, other: $t) -> $t { self.wrapping_mul(other) }
             fn least(self, other: $t) -> $t { self.min(other) }
@@ -113,7 +111,6 @@ macro_rules! floats {
             ];
             fn with_bits(bits: u64) -> $t { $t::from_bits(bits as _) }
             fn bits(self) -> u64 { self.to_bits().into() }
-            fn order(&self, other: &$t) -> Ordering { self.total_cmp(other) }
             fn plus(self, other: $t) -> $t { self + other }
             fn times(self, other: $t) -> $t { self * other }
             fn least(self, other: $t) -> $t { self.min(other) }
@@ -174,9 +171,14 @@ pub fn running_sums<T: Sample>(values: &[T]) -> Vec<T> {
     values.iter().map(|&value| add(value)).collect()
 }
 
+/// The order in which the zeros are equal, and so are all NaNs, which come last.
+pub fn by_value<T: Sample>(a: &T, b: &T) -> Ordering {
+    a.partial_cmp(b).unwrap_or_else(|| is_nan(*a).cmp(&is_nan(*b)))
+}
+
 pub fn sorted<T: Sample>(values: &[T]) -> Vec<T> {
     let mut values = values.to_vec();
-    values.sort_unstable_by(T::order);
+    values.sort_by(by_value);
     values
 }
 
@@ -205,7 +207,7 @@ pub fn check_sort_by_key<K: Sample, V: Sample>(keys: &[K], values: &[V]) {
     let (key_buffer, value_buffer) = (upload(keys), upload(values));
     algo::sort_by_key(&key_buffer, &value_buffer).unwrap();
     let mut pairs: Vec<_> = keys.iter().copied().zip(values.iter().copied()).collect();
-    pairs.sort_by(|a, b| a.0.order(&b.0));
+    pairs.sort_by(|a, b| by_value(&a.0, &b.0));
     let (keys, values): (Vec<K>, Vec<V>) = pairs.into_iter().unzip();
     assert_bits("sort_by_key's keys", &key_buffer, &keys);
     assert_bits("sort_by_key's values", &value_buffer, &values);

@@ -79,7 +79,7 @@ impl Way {
     }
 
     pub fn on_device<T: Number>(&self, whole: &Array<T>) -> Array<T> {
-        let mut view = whole.clone();
+        let mut view = whole.view();
         for (axis, &(start, end, step)) in self.slices.iter().enumerate() {
             view = view.slice_axis(axis, Slice::from(start..end).step_by(step)).unwrap();
         }

@@ -12,9 +12,9 @@ use crate::allocator::bytes_during;
 use crate::common::assert_err;
 use crate::harness::{Machine, run};
 
-const BUILD: &str = "clCreateProgramWithSource";
+pub const BUILD: &str = "clCreateProgramWithSource";
 
-fn ones(len: usize) -> Result<Buffer<u32>> {
+pub fn ones(len: usize) -> Result<Buffer<u32>> {
     Buffer::from_slice(&Queue::builder().build()?, &vec![1; len])
 }
 
@@ -23,7 +23,7 @@ fn chain(x: &Buffer<u32>, count: usize) -> Expr<'_, u32> {
     (0..count).fold(expr(x), |e, _| x + e)
 }
 
-fn every_algorithm(x: &Buffer<u32>) -> Result<()> {
+pub fn every_algorithm(x: &Buffer<u32>) -> Result<()> {
     let floats = expr(x).cast::<f32>().eval()?;
     algo::normal_into(&floats, 1)?;
     algo::inclusive_scan_into(&floats, &floats)?;

@@ -28,7 +28,7 @@ fn zeros<T: Number>(queue: &Queue, len: usize) -> Result<Buffer<T>> {
 }
 
 /// One text argument of each call of `name` so far.
-fn texts(mock: Mock, name: &str, argument: &str) -> Vec<String> {
+pub fn texts(mock: Mock, name: &str, argument: &str) -> Vec<String> {
     let calls = mock.log().into_iter().filter(|call| call.name == name);
     Vec::from_iter(calls.map(|call| match &call[argument] {
         Value::Text(text) => text.clone(),

@@ -4,6 +4,7 @@
 mod common;
 
 mod algo;
+mod algo_limits;
 mod algo_nvidia;
 mod algo_scratch;
 mod allocator;

@@ -123,3 +123,7 @@ pub(super) fn wide(ty: Scalar) -> &'static str {
 pub(super) fn family(ty: Scalar) -> &'static str {
     if ty.is_integer() { "INT" } else { "REAL" }
 }
+
+pub(super) fn is_signed(ty: Scalar) -> bool {
+    ty != unsigned(ty.size_bytes())
+}

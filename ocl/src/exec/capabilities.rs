@@ -2,11 +2,14 @@
 
 use crate::internal::Scalar;
 use crate::internal::quirks;
-use ocl_core::{DeviceFpConfig, DeviceId};
+use ocl_core::{DeviceFpConfig, DeviceId, DeviceType, OpenclVersion};
 
 use super::{Launcher, Variant};
 use crate::error::Result;
 use crate::error::ensure;
+
+/// The compute units assumed of a GPU that says 1, as all do through Direct3D or Vulkan.
+const UNKNOWN_GPU_UNITS: usize = 16;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Capabilities {
@@ -23,7 +26,7 @@ pub(crate) struct Capabilities {
     /// The longest input whose indices, rounded up to a chunk, fit the `size_t` of the device and
     /// of the host.
     pub max_len: u64,
-    /// Whether there are 64-bit integers. Devices of the embedded profile may have none.
+    /// Whether there are 64-bit integers. Some phones have none.
     pub has_longs: bool,
     pub has_doubles: bool,
     pub has_long_atomics: bool,
@@ -34,15 +37,14 @@ pub(crate) struct Capabilities {
 impl Capabilities {
     #[inline]
     pub fn of(call: &str, device: DeviceId) -> Result<Capabilities> {
-        let has_longs =
-            device.profile()? != "EMBEDDED_PROFILE" || device.has_extension("cles_khr_int64")?;
+        let has_longs = has_longs(device)?;
         let is_wide = has_longs && device.address_bits()?.min(usize::BITS) >= 64;
         Ok(Capabilities {
             device,
             variant: Variant::best(call, device)?,
             folds: quirks(device)?.aborts_on_wider_grids,
             cuts_loops_short: quirks(device)?.cuts_loops_short,
-            compute_units: device.max_compute_units()?.max(1) as usize,
+            compute_units: compute_units(device)?,
             max_parameter_bytes: device.max_parameter_size_bytes()?,
             max_len: if is_wide { 1 << 63 } else { 1 << 31 },
             has_longs,
@@ -59,12 +61,29 @@ impl Capabilities {
         let problem = match ty {
             Scalar::Double if !self.has_doubles => "f64 needs a device with cl_khr_fp64",
             _ if ty.size_bytes() == 8 && !self.has_longs => {
-                "64-bit elements need a device with cles_khr_int64"
+                "64-bit elements need a device with cles_khr_int64 or __opencl_c_int64"
             }
             _ => return Ok(()),
         };
         Err(ocl_core::Error::Unsupported(format!("{call}: {problem}")).into())
     }
+}
+
+fn has_longs(device: DeviceId) -> Result<bool> {
+    if device.has_extension("cles_khr_int64")? {
+        return Ok(true);
+    }
+    // clvk claims the full profile even where it has none.
+    if device.version()? >= OpenclVersion::new(3, 0) {
+        return Ok(device.opencl_c_features()?.iter().any(|has| has.name == "__opencl_c_int64"));
+    }
+    Ok(device.profile()? != "EMBEDDED_PROFILE")
+}
+
+fn compute_units(device: DeviceId) -> Result<usize> {
+    let (units, kind) = (device.max_compute_units()? as usize, device.device_type()?);
+    let is_gpu = kind.contains(DeviceType::GPU) && !kind.contains(DeviceType::CPU);
+    Ok(if units <= 1 && is_gpu { UNKNOWN_GPU_UNITS } else { units.max(1) })
 }
 
 impl Launcher<'_> {

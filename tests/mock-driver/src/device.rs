@@ -167,6 +167,9 @@ impl Unit {
             DEVICE_EXTENSIONS_WITH_VERSION => names_with_versions(extensions),
             DEVICE_ILS_WITH_VERSION => names_with_versions("SPIR-V@1.2.0"),
             DEVICE_BUILT_IN_KERNELS_WITH_VERSION => names_with_versions(BUILT_IN_KERNELS),
+            DEVICE_OPENCL_C_FEATURES if self.profile == "FULL_PROFILE" => {
+                names_with_versions("__opencl_c_int64")
+            }
             DEVICE_OPENCL_C_ALL_VERSIONS | DEVICE_OPENCL_C_FEATURES => names_with_versions(""),
             DEVICE_DEVICE_ENQUEUE_CAPABILITIES => 0b11u64.into(),
             DEVICE_PIPE_SUPPORT | DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT => true.into(),

@@ -1,11 +1,10 @@
 //! Making arrays.
 
 use super::Array;
-use crate::array::expr::{Graph, Input, Operand};
+use crate::array::expr::Operand;
 use crate::array::layout::checked_len;
-use crate::array::ops::map::map;
 use crate::array::ops::random;
-use crate::array::{Element, Expr, Float, Number, index};
+use crate::array::{Element, Float, Number};
 use crate::error::ensure;
 use crate::error::{Error, Result};
 use crate::exec::Launcher;
@@ -63,15 +62,6 @@ impl<T: Element> Array<T> {
             Array::written(launcher, shape, write)
         })
     }
-
-    /// The first `len` values of an expression of the index.
-    #[track_caller]
-    fn series(call: &'static str, queue: &Queue, len: usize, term: Expr<T>) -> Result<Array<T>> {
-        let graph = term.stored();
-        Array::create(call, queue, &[len], |launcher, out| {
-            map(launcher, &Input::new(call, &graph, Some(len))?, out)
-        })
-    }
 }
 
 impl<T: Number> Array<T> {
@@ -88,33 +78,6 @@ impl<T: Number> Array<T> {
         Ok(Array::whole(buffer.as_core().clone(), queue, shape))
     }
 
-    /// The numbers from `start` on, `step` apart, that come before `end`. With floats, rounding can
-    /// add or drop the last one; [`linspace`](Self::linspace) has a fixed length.
-    ///
-    /// ```
-    /// # let queue = ocl::Queue::builder().build()?;
-    /// assert_eq!(ocl::array::Array::arange(&queue, 10, 0, -4)?.to_vec()?, [10, 6, 2]);
-    /// # Ok::<(), ocl::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    /// If `step` is 0, a number is not finite, or memory runs out.
-    #[track_caller]
-    pub fn arange(queue: &Queue, start: T, end: T, step: T) -> Result<Array<T>> {
-        const CALL: &str = "Array::arange";
-        let reals = [start, end, step].map(real);
-        let is_sound = reals.iter().all(|number| number.is_finite()) && reals[2] != 0.0;
-        ensure!(is_sound, CALL, "there is no range from {start} to {end} in steps of {step}");
-        let len = match [start, end, step].map(|number| number.to_i128()) {
-            [Some(start), Some(end), Some(step)] if T::C_TYPE.is_integer() => {
-                let len = (end - start + step - step.signum()) / step;
-                usize::try_from(len.max(0)).unwrap_or(usize::MAX)
-            }
-            _ => ((reals[1] - reals[0]) / reals[2]).ceil() as usize,
-        };
-        Array::series(CALL, queue, len, index::<T>() * step + start)
-    }
-
     /// The numbers of [`algo::uniform`](crate::algo::uniform): floats in [0, 1), or integers of the
     /// type's whole range.
     ///
@@ -129,21 +92,6 @@ impl<T: Number> Array<T> {
 }
 
 impl<T: Float> Array<T> {
-    /// `len` evenly spaced numbers. The first is `start`, and if there are more, the last is `end`.
-    ///
-    /// # Errors
-    /// If there are too many elements, and as [any algorithm](crate::algo#errors).
-    #[track_caller]
-    pub fn linspace(queue: &Queue, start: T, end: T, len: usize) -> Result<Array<T>> {
-        let step = if len > 1 { (real(end) - real(start)) / (len - 1) as f64 } else { 0.0 };
-        let step = Expr::<T>::of(Graph::real(T::C_TYPE, step));
-        let all = Array::series("Array::linspace", queue, len, index::<T>() * step + start)?;
-        if len > 1 {
-            all.index_axis(0, len - 1)?.assign(end)?;
-        }
-        Ok(all)
-    }
-
     /// The numbers of [`algo::normal`](crate::algo::normal): their mean is 0, and their standard
     /// deviation 1.
     ///
@@ -155,10 +103,6 @@ impl<T: Float> Array<T> {
             random::write(launcher, out, random::NORMAL_DRAW, seed)
         })
     }
-}
-
-fn real<T: Number>(number: T) -> f64 {
-    number.to_f64().unwrap_or(f64::NAN)
 }
 
 #[inline]

@@ -51,7 +51,7 @@ impl<T: Float> Array<T> {
                 narrowing(launcher, T::C_TYPE, out, &mut |launcher, out| match plan.is_thin() {
                     true => {
                         let [x, y] = plan.crossed();
-                        let terms = expr(self.view(x)) * other.view(y);
+                        let terms = expr(self.with_layout(x)) * other.with_layout(y);
                         add_up(launcher, &terms.graph, out)
                     }
                     false => multiply_widened(launcher, a, b, out),

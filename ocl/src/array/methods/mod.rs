@@ -7,6 +7,7 @@ mod matmul;
 mod ndarray;
 mod print;
 mod reduce;
+mod series;
 mod slice;
 mod view;
 
@@ -30,8 +31,9 @@ use crate::objects::{Buffer, Queue};
 /// An array of up to 16 axes in a device's memory.
 ///
 /// It is a buffer, with a shape, strides and an offset that say where the elements are. A *view*, such
-/// as a slice or a transpose, is another `Array` of the same buffer, and so is a clone: what is
-/// written through one shows in the others. [`to_array`](Self::to_array) makes a copy.
+/// as a slice or a transpose, is another `Array` of the same buffer: what is written through one
+/// shows in the others. There is no `clone`, which could mean either: [`view`](Self::view) shares the
+/// elements, and [`to_array`](Self::to_array) copies them.
 ///
 /// An array may be empty. One with no axes has one element: it is a scalar on the device.
 ///
@@ -55,7 +57,6 @@ use crate::objects::{Buffer, Queue};
 /// axis. An axis that is missing or has length 1 is *stretched* to match the other, by repeating its
 /// elements: `[4, 1, 3]` and `[5, 3]` give `[4, 5, 3]`. Nothing is copied. Any other difference is an
 /// error. A [`Buffer`] counts as one axis, but two buffers must have the same length.
-#[derive(Clone)]
 pub struct Array<T> {
     /// It holds every place of the layout.
     mem: Mem,
@@ -176,7 +177,7 @@ impl<T: Element> Array<T> {
     }
 
     /// `layout` was made from this array's.
-    fn view(&self, layout: Layout) -> Array<T> {
+    fn with_layout(&self, layout: Layout) -> Array<T> {
         Array { mem: self.mem.clone(), queue: self.queue.clone(), layout, element: PhantomData }
     }
 }

@@ -35,7 +35,7 @@ impl<T: Element> Array<T> {
             return write!(f, "{}{}", "[".repeat(self.ndim()), "]".repeat(self.ndim()));
         }
         let (layout, axes) = shorten(&self.layout, self.len() >= MANY && !f.alternate());
-        match self.view(layout).to_vec() {
+        match self.with_layout(layout).to_vec() {
             Ok(values) => {
                 let mut values = values.iter();
                 print_axes(f, &axes, 0, &mut |f| {

@@ -5,7 +5,7 @@ use ocl_core::Mem;
 
 use super::parts::{Combine, TILE_SCAN_CL};
 use super::reduce::{self, Chunks};
-use crate::array::expr::{Input, Operand};
+use crate::array::expr::{Graph, Input, Operand};
 use crate::array::{Expr, Number};
 use crate::error::Result;
 use crate::error::ensure;
@@ -20,7 +20,8 @@ static GPU: Template =
 /// The `values` where `keep` is true, in their order. `None` if there are none, since a buffer
 /// can't be empty.
 ///
-/// It blocks until they are counted. The input may have up to `u32::MAX` elements.
+/// It blocks until they are counted. The input may have up to `u32::MAX` elements. Arrays must have
+/// equally many axes: to keep whole rows of a matrix, give the mask the shape `[rows, 1]`.
 ///
 /// ```
 /// use ocl::{Buffer, Queue, algo};
@@ -35,7 +36,8 @@ static GPU: Template =
 /// ```
 ///
 /// # Errors
-/// If the input is longer than that or has no buffer, and as [any algorithm](crate::algo#errors).
+/// If the input is longer than that or has no buffer, if the mask has too few axes, and as
+/// [any algorithm](crate::algo#errors).
 #[track_caller]
 pub fn compact<'a, T: Number>(
     values: impl Into<Expr<'a, T>>,
@@ -43,7 +45,7 @@ pub fn compact<'a, T: Number>(
 ) -> Result<Option<Buffer<T>>> {
     const CALL: &str = "algo::compact";
     let (values, keep) = (values.into().stored(), keep.into().graph);
-    let input = Input::filtered(CALL, &values, &keep)?;
+    let input = masked(CALL, &values, &keep)?;
     Launcher::run(CALL, &[], &input.buffers, |launcher| {
         if input.len == 0 {
             return Ok(None);
@@ -70,7 +72,7 @@ pub fn compact_into<'a, T: Number>(
 ) -> Result<usize> {
     const CALL: &str = "algo::compact_into";
     let (values, keep, out) = (values.into().stored(), keep.into().graph, Operand::from(out));
-    let input = Input::filtered(CALL, &values, &keep)?;
+    let input = masked(CALL, &values, &keep)?;
     let count = Launcher::run(CALL, &[out], &input.buffers, |launcher| {
         input.buffers.iter().try_for_each(|buffer| out.check_disjoint(CALL, buffer))?;
         if input.len == 0 {
@@ -82,6 +84,24 @@ pub fn compact_into<'a, T: Number>(
     })? as usize;
     ensure!(count <= out.len, CALL, "{count} elements are kept, but the output holds {}", out.len);
     Ok(count)
+}
+
+/// The values and their mask, as one input.
+#[inline]
+fn masked<'a>(call: &str, values: &'a Graph, keep: &'a Graph) -> Result<Input<'a>> {
+    let input = Input::filtered(call, values, keep)?;
+    if let shape @ [_, _, ..] = &input.shape[..] {
+        // NumPy lines such a mask up with the first axes, and broadcasting with the last.
+        let mask = Input::new(call, keep, Some(1))?;
+        ensure!(
+            mask.len == 1 || mask.shape.len() == shape.len(),
+            call,
+            "the mask's shape {:?} has fewer axes than the values' {shape:?}; add the others with \
+             `insert_axis`, such as axis 1 for a mask of rows",
+            mask.shape
+        );
+    }
+    Ok(input)
 }
 
 /// A compaction after its first pass.

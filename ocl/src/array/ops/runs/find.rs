@@ -8,7 +8,7 @@ use ocl_core::Mem;
 use crate::array::expr::{Graph, Input};
 use crate::array::ops::parts::{Combine, GROUP_SCAN_CL, Stored};
 use crate::array::ops::scan;
-use crate::array::ops::sort::{KeyOrder, ORDER_CL};
+use crate::array::ops::sort::{ORDER_CL, define_order};
 use crate::error::Result;
 use crate::error::ensure;
 use crate::exec::{Arg, ClFile, Launcher, Path, Program, ProgramKey, Template, Variant, cl_file};
@@ -51,7 +51,7 @@ impl Runs {
                 _ => Combine::Add
                     .define(Scalar::Uint, ProgramKey::new(&GPU, group).define("T", Scalar::Uint)),
             };
-            KeyOrder::ByValue.define(keys.ty, key.define("ITEMS", items(path)))
+            define_order(keys.ty, key.define("ITEMS", items(path)))
         })?;
         let chunks = keys.len.div_ceil(program.group * items(program.path));
         let (total, earlier) =

@@ -7,7 +7,7 @@ use find::Runs;
 
 use super::parts::{Combine, Stored};
 use super::segments;
-use super::sort::{KeyOrder, Sort};
+use super::sort::Sort;
 use crate::array::expr::{Graph, Input};
 use crate::array::{Expr, Number};
 use crate::error::Result;
@@ -17,8 +17,7 @@ use crate::objects::Buffer;
 
 /// The distinct `values`, in ascending order. It blocks until they are counted.
 ///
-/// -0.0 equals 0.0. All NaNs are equal too, and come last. Of equal values, the first is kept,
-/// though a NaN loses its sign.
+/// -0.0 equals 0.0. All NaNs are equal too, and come last. Of equal values, the first is kept.
 ///
 /// ```
 /// # use ocl::{Buffer, Queue, algo};
@@ -40,7 +39,7 @@ pub fn unique<'a, T: Number>(values: impl Into<Expr<'a, T>>) -> Result<Buffer<T>
         let values = Stored::new(launcher, &values, T::STORED_C_TYPE)?;
         let sorted = Stored::scratch(launcher, values.ty, values.len)?;
         let (inputs, outputs) = (&[values.operand()], &[sorted.operand()]);
-        Sort { order: KeyOrder::ByValue, inputs, outputs }.run(launcher)?;
+        Sort { inputs, outputs }.run(launcher)?;
         let runs = Runs::count(launcher, sorted)?;
         let out = launcher.output::<T>(runs.count)?;
         runs.write(launcher, out.as_core(), None)?;

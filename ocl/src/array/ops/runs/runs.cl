@@ -14,11 +14,6 @@ bool differs(global const KEY *keys, const size_t i) { return ordered(keys[i]) !
 
 void write_run(const size_t at, const size_t i, global KEY *firsts, global uint *starts,
                const uint has_starts, global const KEY *keys) {
-    KEY key = keys[i];
-#ifdef INFINITE
-    // A negative NaN would come first in the order that searches expect.
-    if (MAGNITUDE(key) > INFINITE) key = MAGNITUDE(key);
-#endif
-    firsts[at] = key;
+    firsts[at] = keys[i];
     if (has_starts) starts[at] = i;
 }

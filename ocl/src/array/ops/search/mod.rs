@@ -3,7 +3,7 @@
 use crate::internal::Scalar;
 
 use super::parts::{LEVELS_CL, SPACED_CL, Stored, with_two_inputs};
-use super::sort::{KeyOrder, ORDER_CL};
+use super::sort::{ORDER_CL, define_order};
 use crate::array::expr::Graph;
 use crate::array::{Expr, Number};
 use crate::error::Result;
@@ -24,8 +24,8 @@ const FAN: usize = 16;
 /// which the value could be inserted, keeping the order.
 ///
 /// `sorted` must ascend, as after [`sort`](crate::algo::sort) or [`unique`](crate::algo::unique). If
-/// it doesn't, each result is some number up to its length. -0.0 equals 0.0, and a NaN among the
-/// `values` is greater than any number.
+/// it doesn't, each result is some number up to its length. As in a sort, -0.0 equals 0.0, and
+/// NaN is greater than any number.
 ///
 /// ```
 /// # use ocl::{Buffer, Queue, algo};
@@ -91,8 +91,7 @@ fn search(call: &'static str, inputs: [Graph; 2], ty: Scalar, right: bool) -> Re
                 ProgramKey::new(&GPU, group)
             };
             let key = key.define("ITEMS", items).define("TILES", tiles);
-            KeyOrder::Total
-                .define(ty, key.define("FAN", FAN).define("FAN_BITS", FAN.ilog2() as usize))
+            define_order(ty, key.define("FAN", FAN).define("FAN_BITS", FAN.ilog2() as usize))
         })?;
 
         // A short table stays in the cache anyway, and a few searches don't repay a tree.

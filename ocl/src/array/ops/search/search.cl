@@ -17,16 +17,6 @@ KERNEL sample_table(global KEY *tree, global const KEY *table, const Len table_l
     }
 }
 
-// The first or the last of the keys that equal `key`, as `ordered` gives them. Any NaN counts as
-// positive.
-KEY bound(const KEY key, const bool is_last) {
-#ifdef INFINITE
-    if (MAGNITUDE(key) > INFINITE) return is_last ? (KEY)-1 : ordered(INFINITE) + 1;
-    if (MAGNITUDE(key) == 0) return ordered(is_last ? 0 : SIGN);
-#endif
-    return ordered(key);
-}
-
 // Counts the elements of the table that are less than each key, or with `right`, not greater. The
 // tree is read only if it `has_tree`.
 KERNEL search(global uint *out, global const KEY *keys, const Len len, global const KEY *table,
@@ -37,7 +27,7 @@ KERNEL search(global uint *out, global const KEY *keys, const Len len, global co
         KEY limits[ITEMS];
         uint counts[ITEMS];
         EACH_ITEM {
-            limits[item] = bound(keys[min((Len)SPACED, len - 1)], right) - !right;
+            limits[item] = ordered(keys[min((Len)SPACED, len - 1)]) - !right;
             counts[item] = 0;
         }
         for (int bit = 31 - (int)clz(table_len); bit >= 0; bit--) {

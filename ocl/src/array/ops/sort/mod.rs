@@ -5,7 +5,7 @@ mod radix;
 mod rank;
 mod task;
 
-pub(super) use order::{KeyOrder, ORDER_CL};
+pub(super) use order::{ORDER_CL, define_order};
 pub(super) use task::Sort;
 
 use crate::internal::Scalar;
@@ -19,8 +19,9 @@ use crate::objects::Buffer;
 
 static DIGITS_CL: ClFile = cl_file!("digits.cl", ORDER_CL);
 
-/// Sorts a buffer of up to `u32::MAX` elements in ascending order, floats as by
-/// [`total_cmp`](f32::total_cmp).
+/// Sorts a buffer of up to `u32::MAX` elements in ascending order.
+///
+/// Every NaN comes last, whatever its sign. -0.0 equals 0.0, and equal elements keep their order.
 ///
 /// ```
 /// # use ocl::{Buffer, Queue, algo};
@@ -115,7 +116,7 @@ fn sorted_positions(keys: Graph, ty: Scalar) -> Result<Buffer<u32>> {
         let order = Operand::from(&out);
         super::map::map(launcher, &positions, order)?;
         let (inputs, outputs) = (&[keys.operand(), order], &[sorted.operand(), order]);
-        Sort { order: KeyOrder::Total, inputs, outputs }.run(launcher)?;
+        Sort { inputs, outputs }.run(launcher)?;
         Ok(out)
     })
 }
@@ -141,6 +142,6 @@ fn run(call: &'static str, inputs: &[Operand], outputs: &[Operand]) -> Result<()
         if let [keys_out, values_out] = outputs {
             keys_out.check_disjoint(call, values_out)?;
         }
-        Sort { order: KeyOrder::Total, inputs, outputs }.run(launcher)
+        Sort { inputs, outputs }.run(launcher)
     })
 }

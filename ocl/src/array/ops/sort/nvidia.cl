@@ -20,7 +20,7 @@ typedef struct {
 
 // `digit_of`, in one instruction.
 uint byte_of(const KEY key, const uint pass) {
-    const KEY bits = ORDERED(key);
+    const KEY bits = ordered(key);
     const uint word = sizeof bits == 8 && pass >= 4 ? (ulong)bits >> 32 : bits;
     uint byte;
     __asm__("prmt.b32 %0, %1, 0, %2;" : "=r"(byte) : "r"(word), "r"(0x4440 + pass % 4));

@@ -1,16 +1,17 @@
 // Keys are handled as bits. The host defines:
-//   KEY       an unsigned integer as wide as a key
-//   ORDERED   one of the orders below; LAST_KEY, a key that comes last in it
+//   KEY       an unsigned integer as wide as a key; KEY_IS_SIGNED, as 0 or 1
 //   INFINITE  the bits of infinity, if the keys are floats
 
 #define SIGN ((KEY)1 << (8 * sizeof(KEY) - 1))
-#define MAGNITUDE(key) (key & (SIGN - 1))
+// No key comes after this one.
+#define LAST_KEY (KEY)(KEY_IS_SIGNED ? ~SIGN : -1)
 
 // A key's bits, changed so that they compare as the keys should.
-#define UNSIGNED_ORDER(key) (key)
-#define SIGNED_ORDER(key) (key ^ SIGN)
-#define FLOAT_ORDER(key) (key & SIGN ? ~key : key ^ SIGN)
-#define VALUE_ORDER(key) \
-    (MAGNITUDE(key) > INFINITE ? (KEY)-1 : MAGNITUDE(key) == 0 ? SIGN : FLOAT_ORDER(key))
-
-KEY ordered(const KEY key) { return ORDERED(key); }
+INLINE KEY ordered(const KEY key) {
+#ifdef INFINITE
+    // Negating, rather than flipping the bits, makes the two zeros one.
+    return (KEY)(key << 1) > (KEY)INFINITE << 1 ? -1 : key & SIGN ? -key : key | SIGN;
+#else
+    return KEY_IS_SIGNED ? key ^ SIGN : key;
+#endif
+}

@@ -2,7 +2,7 @@
 
 use ocl_core::Mem;
 
-use super::{KeyOrder, radix, rank};
+use super::{define_order, radix, rank};
 use crate::array::element::unsigned;
 use crate::array::expr::Operand;
 use crate::error::Result;
@@ -11,7 +11,6 @@ use crate::exec::{Launcher, ProgramKey};
 /// A stable sort. Each slice has the keys, then any values. All are of one length, which fits a `u32`.
 /// The inputs may overlap anything.
 pub(in crate::array::ops) struct Sort<'a> {
-    pub order: KeyOrder,
     pub inputs: &'a [Operand<'a>],
     pub outputs: &'a [Operand<'a>],
 }
@@ -34,7 +33,7 @@ impl Sort<'_> {
     /// Defines the types that order.cl and digits.cl need.
     #[inline]
     pub(super) fn define(&self, key: ProgramKey) -> ProgramKey {
-        let key = self.order.define(self.inputs[0].ty, key);
+        let key = define_order(self.inputs[0].ty, key);
         let key = key.define("WORD", unsigned(self.word_bytes()));
         key.define_some("VAL", self.inputs.get(1).map(|values| unsigned(values.ty.size_bytes())))
     }
