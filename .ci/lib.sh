@@ -1,9 +1,8 @@
-# What the steps share. .ci/run sources this file.
+# What the steps share. Several run at once, so whatever installs something holds a lock.
 . scripts/apt.sh
 
 # Lasts for one run. Each step also gets an empty folder of its own, $scratch.
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
+work=$OCL_CI_WORK
 # Installed tools and drivers, which last from run to run.
 cache=${OCL_CI_RUNTIMES:-$HOME/.cache/ocl-ci}
 
@@ -23,17 +22,18 @@ fail() {
   exit 1
 }
 
-# steps NAME...: runs those of the steps that have not run yet.
-steps() {
-  local name scratch start
-  for name; do
-    scratch=$work/step-$name start=$SECONDS
-    [ ! -d "$scratch" ] || continue
-    mkdir "$scratch"
-    printf '\n== %s (at %d s)\n' "$name" "$start"
-    (. .ci/steps/[0-9][0-9]-"$name")
-    printf '%5d s  %s\n' $((SECONDS - start)) "$name" | tee -a "$work/times"
-  done
+# after NAME...: waits for these steps, and runs those that have not begun. They must pass.
+after() {
+  local name
+  for name; do .ci/step "$name" || fail "The step $name has failed."; done
+}
+
+is_quick() { [ "$OCL_CI_TIER" = quick ]; }
+
+# lock NAME: keeps other steps from the same lock until the subshell ends.
+lock() {
+  exec 8>"$work/lock-$1"
+  flock 8
 }
 
 # packages NAME...: installs Debian packages, unless they are all there.
@@ -44,13 +44,39 @@ packages() {
 }
 
 # conda_prefix NAME PACKAGE...: installs packages of conda-forge once, and prints where they are.
-conda_prefix() {
-  local prefix=$cache/$1
-  shift
+conda_prefix() (
+  prefix=$cache/$1
+  lock conda
   compgen -G "$prefix/conda-meta/*.json" >/dev/null ||
-    micromamba create -y -q -p "$prefix" -c conda-forge "$@" >&2
+    micromamba create -y -q -p "$prefix" -c conda-forge "${@:2}" >&2
   echo "$prefix"
-}
+)
+
+# unpacked NAME ARCHITECTURE PACKAGE...: unpacks Debian packages into a folder of their own, once, and
+# prints where it is. Nothing is installed, so no driver is registered. Their dependencies come too,
+# except those that this machine has. With `suite` set, all come from that release of Debian.
+unpacked() (
+  root=$cache/$1 apt=$scratch/apt-$1 architecture=$2
+  lock "$1"
+  if [ ! -d "$root" ]; then
+    mkdir -p "$apt"/{lists,archives}/partial "$apt/root" "$cache"
+    options=(-qq -o Dir::Cache="$apt" -o Dir::State::Lists="$apt/lists" -o Debug::NoLocking=1
+      -o APT::Architecture="$architecture" -o APT::Architectures="$architecture" -o APT::Sandbox::User=root)
+    [ "$architecture${suite:-}" = "$(dpkg --print-architecture)" ] || options+=(-o Dir::State::status=/dev/null)
+    if [ -n "${suite:-}" ]; then
+      # The mirror is the one that this machine uses for its own release.
+      . /etc/os-release
+      apt-get indextargets --no-release-info --format "deb \$(REPO_URI) $suite main" "Release: $VERSION_CODENAME" |
+        sed -n 1p >"$apt/sources.list"
+      options+=(-o Dir::Etc::SourceList="$apt/sources.list" -o Dir::Etc::SourceParts=/dev/null)
+    fi
+    apt-get "${options[@]}" update >&2
+    apt-get "${options[@]}" install --download-only --reinstall --no-install-recommends "${@:3}" >&2
+    for package in "$apt"/archives/*.deb; do dpkg-deb --extract "$package" "$apt/root"; done
+    mv "$apt/root" "$root"
+  fi
+  echo "$root"
+)
 
 # use_driver NAME: installs a driver, and makes its device the default for the rest of the step.
 use_driver() {
@@ -69,6 +95,20 @@ use_driver() {
       OCL_ICD_VENDORS=/etc/OpenCL/vendors
       export RUSTICL_ENABLE=llvmpipe OCL_DEVICE=rusticl
       ;;
+    newest-rusticl)
+      # It reads its built-in functions from /usr/lib/clc, where Debian 12's Mesa puts them too.
+      packages mesa-opencl-icd patchelf
+      local root
+      root=$(suite=trixie unpacked mesa amd64 mesa-opencl-icd clinfo)
+      # Its compiler looks for its headers under lib/lib.
+      ln -sfn . "$root/usr/lib/lib"
+      OCL_ICD_VENDORS=$root/usr/lib/x86_64-linux-gnu/libRusticlOpenCL.so.1
+      # Debian 13's libraries need its libc, and so does each program that loads them.
+      export RUSTICL_ENABLE=llvmpipe CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_RUNNER="$PWD/.ci/systems/run-with-libc $root"
+      printf '#!/bin/sh\nexec %s "$@"\n' "$CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_RUNNER $root/usr/bin/clinfo" >"$scratch/clinfo"
+      chmod +x "$scratch/clinfo"
+      PATH=$scratch:$PATH
+      ;;
     oclgrind)
       packages oclgrind
       OCL_ICD_VENDORS=/usr/lib/oclgrind/liboclgrind-rt-icd.so
@@ -78,16 +118,24 @@ use_driver() {
   export OCL_ICD_VENDORS
 }
 
-# The test binaries that use a real driver, as arguments of `cargo test`.
-on_a_driver=(--test core --test standard --test memory --test algo --test ext --test macros --test check --test sequences)
-
 # recorded COMMAND...: runs tests, and notes which were skipped and which really ran, for the step
 # `skips`. With a single thread, tests would not know their own names.
 recorded() {
-  : >"$work/skips"
-  RUST_TEST_THREADS=2 OCL_SKIP_LOG=$work/skips "$@" | tee "$work/output"
-  cut -d' ' -f1 "$work/skips" | sort -u | tee -a "$work/skipped" >"$work/names"
-  sed -n 's/^test \(.*\) \.\.\. ok$/\1/p' "$work/output" | sort -u | comm -23 - "$work/names" >>"$work/ran"
+  : >"$scratch/skips"
+  RUST_TEST_THREADS=2 OCL_SKIP_LOG=$scratch/skips "$@" | tee "$scratch/output"
+  cut -d' ' -f1 "$scratch/skips" | sort -u | tee -a "$scratch/skipped" >"$scratch/names"
+  sed -n 's/^test \(.*\) \.\.\. ok$/\1/p' "$scratch/output" | sort -u | comm -23 - "$scratch/names" >>"$scratch/ran"
+}
+
+# suites_on DRIVER: runs the thorough tier of every test binary that uses a real driver.
+suites_on() {
+  local folder suites=()
+  use_driver "$1"
+  for folder in tests/*/main.rs; do
+    folder=$(basename "${folder%/*}")
+    [[ $folder =~ ^(mock|systems)$ ]] || suites+=(--test "$folder")
+  done
+  OCL_TEST_THOROUGH=1 recorded cargo test --no-fail-fast "${suites[@]}"
 }
 
 # test_binary NAME [ARGUMENT...]: builds a test binary, and prints its path.
@@ -98,11 +146,24 @@ test_binary() {
 
 packages_for_mpi=(libopenmpi-dev openmpi-bin libclang-dev pkg-config)
 
-# The release, with which programs must keep working.
-release=9486fed
+# twin_workspace NAME: makes an empty package with this one's dependencies, and goes there. With the
+# crates at their usual places, Cargo reuses their builds.
+twin_workspace() {
+  local root=$PWD twin=$CARGO_TARGET_DIR/ci/$1
+  rm -rf "$twin"
+  mkdir -p "$twin/tests/docs"
+  cd "$twin"
+  ln -s "$root"/{ocl,ocl-core,ocl-macros} .
+  ln -s "$root"/tests/{mock-driver,refusals} tests
+  cp "$root/Cargo.lock" .
+  sed -e '/^\[\[/,/^$/d' -e "s/^name = \"ocl-workspace\"/name = \"$1\"\nautobins = false/" "$root/Cargo.toml" >Cargo.toml
+  touch tests/docs/lib.rs
+}
 
-# unpack_release FOLDER [PATH...]
-unpack_release() {
-  mkdir -p "$1"
-  git archive $release "${@:2}" | tar -xC "$1"
+# run_example PROGRAM: runs an example's binary, with the arguments that it needs.
+run_example() {
+  local arguments=()
+  echo "-- ${1##*/}"
+  [[ $1 != *blur ]] || arguments=(docs/mandelbrot.png "$scratch/blurred.png")
+  TMPDIR=$scratch "$1" "${arguments[@]}"
 }

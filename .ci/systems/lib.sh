@@ -43,22 +43,3 @@ build_std() {
       "$toolchain/lib/rustlib/src/rust/library/rtstartup/$object.rs"
   done
 }
-
-# unpacked NAME ARCHITECTURE PACKAGE...: unpacks Debian packages into a folder of their own, once, and
-# prints where it is. Nothing is installed, so no driver is registered. Their dependencies come too,
-# except those that this machine has.
-unpacked() {
-  local root=$cache/$1 apt=$scratch/apt-$1 architecture=$2 options package
-  shift 2
-  if [ ! -d "$root" ]; then
-    mkdir -p "$apt"/{lists,archives}/partial "$apt/root" "$cache"
-    options=(-qq -o Dir::Cache="$apt" -o Dir::State::Lists="$apt/lists" -o Debug::NoLocking=1
-      -o APT::Architecture="$architecture" -o APT::Architectures="$architecture" -o APT::Sandbox::User=root)
-    [ "$architecture" = "$(dpkg --print-architecture)" ] || options+=(-o Dir::State::status=/dev/null)
-    apt-get "${options[@]}" update >&2
-    apt-get "${options[@]}" install --download-only --reinstall --no-install-recommends "$@" >&2
-    for package in "$apt"/archives/*.deb; do dpkg-deb --extract "$package" "$apt/root"; done
-    mv "$apt/root" "$root"
-  fi
-  echo "$root"
-}
