@@ -5,12 +5,12 @@ use std::sync::mpsc;
 use std::thread;
 
 use futures::executor::block_on;
-use ocl::algo::{self, expr};
-use ocl::array::Array;
 use ocl::enums::{ImageChannelDataType, ImageChannelOrder};
 use ocl::memory::{PinnedVec, Pool, Staging, set_staging};
 use ocl::svm::SvmVec;
 use ocl::{Buffer, Event, Image, Kernel, Program, Queue, Result, core};
+
+use super::algorithms::{self, at_each_size};
 
 type Check = fn(&Queue) -> Result<()>;
 
@@ -32,24 +32,30 @@ pub const CHECKS: &[(&str, Check)] = &[
     ("images: in a kernel", image_kernel),
     ("kernels: a launch", launch),
     ("kernels: a binary", binary),
-    ("algorithms: an expression", expression),
-    ("algorithms: sum and dot", sums),
-    ("algorithms: min and max", extremes),
-    ("algorithms: scans", scans),
-    ("algorithms: compact", compact),
-    ("algorithms: sort", sort),
-    ("algorithms: sort_by_key", sort_by_key),
-    ("algorithms: uniform and normal", random),
-    ("algorithms: gather and histogram", by_index),
-    ("algorithms: unique and sum_by_key", by_key),
-    ("arrays: a view, summed along an axis", axis_sum),
-    ("arrays: matmul", matmul),
+    ("algorithms: an expression", |queue| at_each_size(queue, algorithms::expression)),
+    ("algorithms: sum and dot", |queue| at_each_size(queue, algorithms::sums)),
+    ("algorithms: min and max", |queue| at_each_size(queue, algorithms::extremes)),
+    ("algorithms: scans", |queue| at_each_size(queue, algorithms::scans)),
+    ("algorithms: compact", |queue| at_each_size(queue, algorithms::compact)),
+    ("algorithms: sort", |queue| at_each_size(queue, algorithms::sort)),
+    ("algorithms: sort_by_key", |queue| at_each_size(queue, algorithms::sort_by_key)),
+    ("algorithms: uniform and normal", |queue| at_each_size(queue, algorithms::random)),
+    ("algorithms: gather and histogram", |queue| at_each_size(queue, algorithms::by_index)),
+    ("algorithms: scatter_add and searchsorted", |queue| {
+        at_each_size(queue, algorithms::by_position)
+    }),
+    ("algorithms: unique and sum_by_key", |queue| at_each_size(queue, algorithms::by_key)),
+    ("arrays: a view, summed along an axis", |queue| at_each_size(queue, algorithms::axis_sum)),
+    ("arrays: sums and running sums along rows", |queue| {
+        at_each_size(queue, algorithms::along_rows)
+    }),
+    ("arrays: matmul", |queue| at_each_size(queue, algorithms::matmul)),
 ];
 
 /// Enough for several work-groups, and a multiple of none of their sizes.
-const LEN: usize = 100_003;
+pub const LEN: usize = 100_003;
 
-fn words(len: usize) -> Vec<u32> {
+pub fn words(len: usize) -> Vec<u32> {
     let mut random = fastrand::Rng::with_seed(1);
     (0..len).map(|_| random.u32(..)).collect()
 }
@@ -61,7 +67,7 @@ fn sample(queue: &Queue) -> Result<(Vec<u32>, Buffer<u32>)> {
     Ok((host, buffer))
 }
 
-fn same<T: PartialEq + Debug>(got: &[T], expected: &[T]) -> Result<()> {
+pub fn same<T: PartialEq + Debug>(got: &[T], expected: &[T]) -> Result<()> {
     let Some(at) = (0..got.len().max(expected.len())).find(|&i| got.get(i) != expected.get(i))
     else {
         return Ok(());
@@ -70,7 +76,7 @@ fn same<T: PartialEq + Debug>(got: &[T], expected: &[T]) -> Result<()> {
     Err(format!("element {at} is {}, but the host has {}", show(got), show(expected)).into())
 }
 
-fn ensure(holds: bool, problem: &str) -> Result<()> {
+pub fn ensure(holds: bool, problem: &str) -> Result<()> {
     if holds { Ok(()) } else { Err(problem.into()) }
 }
 
@@ -247,126 +253,4 @@ fn binary(queue: &Queue) -> Result<()> {
     let binaries = adder(queue)?.binaries()?;
     let binaries: Vec<&[u8]> = binaries.iter().map(|binary| &binary[..]).collect();
     check_adder(queue, &Program::builder().binaries(&binaries).build(&queue.context())?)
-}
-
-/// Small whole numbers, whose sums are exact in any order.
-fn floats(queue: &Queue) -> Result<(Vec<f32>, Buffer<f32>)> {
-    let host: Vec<f32> = words(LEN).iter().map(|word| (word % 9) as f32 - 4.0).collect();
-    let buffer = Buffer::from_slice(queue, &host)?;
-    Ok((host, buffer))
-}
-
-fn expression(queue: &Queue) -> Result<()> {
-    let (host, x) = floats(queue)?;
-    let expected: Vec<f32> = host.iter().map(|x| x * x + x.abs() - 0.5).collect();
-    same(&(&x * &x + expr(&x).abs() - 0.5).eval()?.to_vec()?, &expected)
-}
-
-fn sums(queue: &Queue) -> Result<()> {
-    let (host, x) = floats(queue)?;
-    let expected = [host.iter().sum(), host.iter().map(|x| x * x).sum::<f32>()];
-    same(&[algo::sum(&x)?, algo::dot(&x, &x)?], &expected)
-}
-
-fn extremes(queue: &Queue) -> Result<()> {
-    let (mut host, x) = sample(queue)?;
-    host.sort_unstable();
-    same(&[algo::min(&x)?, algo::max(&x)?], &[host[0], host[LEN - 1]])
-}
-
-fn scans(queue: &Queue) -> Result<()> {
-    let ((host, x), mut sums) = (sample(queue)?, vec![0u32]);
-    for (i, word) in host.into_iter().enumerate() {
-        sums.push(sums[i].wrapping_add(word));
-    }
-    same(&algo::inclusive_scan(&x)?.to_vec()?, &sums[1..])?;
-    same(&algo::exclusive_scan(&x)?.to_vec()?, &sums[..LEN])
-}
-
-fn compact(queue: &Queue) -> Result<()> {
-    let (mut host, x) = sample(queue)?;
-    host.retain(|&word| word > 1 << 31);
-    same(&algo::compact(&x, expr(&x).gt(1u32 << 31))?.ok_or("nothing was kept")?.to_vec()?, &host)
-}
-
-fn sort(queue: &Queue) -> Result<()> {
-    let (mut host, x) = sample(queue)?;
-    algo::sort(&x)?;
-    host.sort_unstable();
-    same(&x.to_vec()?, &host)
-}
-
-/// Most keys are equal, so this also shows whether the sort is stable.
-fn sort_by_key(queue: &Queue) -> Result<()> {
-    let ((host_keys, keys), (host_values, values)) = (floats(queue)?, sample(queue)?);
-    algo::sort_by_key(&keys, &values)?;
-    let mut pairs: Vec<_> = host_keys.into_iter().zip(host_values).collect();
-    pairs.sort_by(|a, b| a.0.total_cmp(&b.0));
-    same(&keys.to_vec()?.into_iter().zip(values.to_vec()?).collect::<Vec<_>>(), &pairs)
-}
-
-/// The block of Philox4x32-10 with this number, for a seed below 2^32.
-fn philox(block: u32, seed: u32) -> [u32; 4] {
-    let (mut x, mut key) = ([block, 0, 0, 0], [seed, 0]);
-    for _ in 0..10 {
-        let (a, b) = (0xD251_1F53 * u64::from(x[0]), 0xCD9E_8D57 * u64::from(x[2]));
-        x = [
-            (b >> 32) as u32 ^ x[1] ^ key[0],
-            b as u32,
-            (a >> 32) as u32 ^ x[3] ^ key[1],
-            a as u32,
-        ];
-        key = [key[0].wrapping_add(0x9E37_79B9), key[1].wrapping_add(0xBB67_AE85)];
-    }
-    x
-}
-
-fn random(queue: &Queue) -> Result<()> {
-    let expected: Vec<u32> = (0..).flat_map(|block| philox(block, 7)).take(LEN).collect();
-    same(&algo::uniform::<u32>(queue, LEN, 7)?.to_vec()?, &expected)?;
-
-    let normal = algo::normal::<f32>(queue, LEN, 7)?.to_vec()?;
-    let moment = |power| normal.iter().map(|&x| f64::from(x).powi(power)).sum::<f64>() / LEN as f64;
-    let (mean, variance) = (moment(1), moment(2));
-    let problem = format!("normal numbers have the mean {mean} and the variance {variance}");
-    ensure(mean.abs() < 0.02 && (variance - 1.0).abs() < 0.02, &problem)
-}
-
-fn by_index(queue: &Queue) -> Result<()> {
-    let (host, x) = sample(queue)?;
-    let (indices, mut counts) = (Vec::from_iter(host.iter().map(|x| *x as usize % 300)), [0; 300]);
-    indices.iter().for_each(|&index| counts[index] += 1);
-    same(&algo::histogram(&x % 300, 300)?.to_vec()?, &counts)?;
-    same(
-        &algo::gather(&x, &x % 300)?.to_vec()?,
-        &Vec::from_iter(indices.iter().map(|&at| host[at])),
-    )
-}
-
-fn by_key(queue: &Queue) -> Result<()> {
-    let (host, x) = sample(queue)?;
-    same(&algo::unique(&x % 5)?.to_vec()?, &[0, 1, 2, 3, 4])?;
-    let runs = host.chunk_by(|a, b| a % 2 == b % 2).map(|run| run.len() as u32);
-    same(&algo::sum_by_key(&x % 2, 1u32)?.1.to_vec()?, &Vec::from_iter(runs))
-}
-
-/// The side of a matrix that the [`floats`] can fill.
-const SIDE: usize = 301;
-
-fn matrix(queue: &Queue) -> Result<(Vec<f32>, Array<f32>)> {
-    let host = floats(queue)?.0[..SIDE * SIDE].to_vec();
-    Array::from_slice(queue, &host, [SIDE, SIDE]).map(|array| (host, array))
-}
-
-fn axis_sum(queue: &Queue) -> Result<()> {
-    let (host, x) = matrix(queue)?;
-    let sum = |column: usize| host[column..].iter().step_by(SIDE).sum::<f32>();
-    same(&x.t().sum_axis(1)?.to_vec()?, &Vec::from_iter((0..SIDE).map(sum)))
-}
-
-fn matmul(queue: &Queue) -> Result<()> {
-    let (host, x) = matrix(queue)?;
-    let dot = |a: &[f32], b: &[f32]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f32>();
-    let products = host.chunks(SIDE).flat_map(|a| host.chunks(SIDE).map(move |b| dot(a, b)));
-    same(&x.matmul(&x.t())?.to_vec()?, &Vec::from_iter(products))
 }

@@ -8,6 +8,7 @@
 use std::env;
 use std::process::ExitCode;
 
+mod algorithms;
 mod checks;
 mod protocol;
 mod supervisor;
