@@ -4,7 +4,7 @@ use std::ffi::c_void;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use crate::driver::{cl, create};
+use crate::driver::{Gate, cl, create};
 use crate::error::{Detail, Error, Result, ensure};
 use crate::handle::layer::{self, Awaited};
 use crate::handle::{
@@ -33,10 +33,28 @@ impl Event {
     /// The time between the command's start and end. Its queue must have profiling enabled.
     #[inline]
     pub fn duration(&self) -> Result<Duration> {
-        let span = || Ok(self.end_ns()?.saturating_sub(self.start_ns()?));
-        span().map(Duration::from_nanos).detail(|| {
+        let times = || match (self.start_ns()?, self.end_ns()?) {
+            // That is rusticl's answer for a queue without profiling.
+            (_, 0) => {
+                Err(Error::api("clGetEventProfilingInfo", sys::CL_PROFILING_INFO_NOT_AVAILABLE))
+            }
+            times => Ok(times),
+        };
+        let (start_ns, end_ns) = times().detail(|| {
             "a duration needs a completed command of a queue with profiling enabled".to_owned()
-        })
+        })?;
+        self.ensure_real_time(end_ns)?;
+        // A start of 0 is one that the driver didn't take.
+        Ok(Duration::from_nanos(if start_ns == 0 { 0 } else { end_ns.saturating_sub(start_ns) }))
+    }
+
+    /// Fails if the driver has made up this time of the command's end.
+    #[inline]
+    pub(crate) fn ensure_real_time(&self, end_ns: u64) -> Result<()> {
+        if end_ns == 3 && self.quirks()?.makes_up_times {
+            return Err(Error::unsupported("timing a command", "a newer Mesa, such as 25"));
+        }
+        Ok(())
     }
 
     /// Runs `callback` on the helper thread once the command has ended, with its outcome.

@@ -63,7 +63,9 @@ impl Abilities {
                 version: Ord::min(platform.version, OpenclVersion::from_info_str(&version)?),
                 extensions: with_words(extensions, &own),
                 capabilities: Default::default(),
-                quirks: platform.quirks,
+                quirks: platform
+                    .quirks
+                    .of_device(|| ask!(clGetDeviceInfo(id), CL_DRIVER_VERSION).text())?,
             })
         })
     }

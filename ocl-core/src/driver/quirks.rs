@@ -1,5 +1,8 @@
 //! The only place that recognises a driver. Other code reads a field that names a behaviour.
+//!
+//! A quirk applies from the versions that are known to have it up to those that are known not to.
 
+use crate::error::Result;
 use crate::sys::{Level, Topic};
 
 /// Declares the fields of [`Quirks`]. The docs of each are also what the log says of it.
@@ -27,7 +30,7 @@ macro_rules! quirks {
 }
 
 quirks! {
-    /// rusticl 22.3's `clFinish` doesn't wait for commands that were flushed before.
+    /// rusticl 22.3's `clFinish` doesn't wait for commands that were flushed before. 25.0 is known to.
     pub finishes_early: bool,
     /// NVIDIA keeps a core busy for as long as an event has a callback.
     pub spins_for_callbacks: bool,
@@ -82,12 +85,20 @@ quirks! {
     /// PoCL and rusticl compile and run kernels on threads that use LLVM, whose static objects are
     /// destroyed when the process exits.
     pub crashes_if_busy_at_exit: bool,
-    /// PoCL 3.1 aborts on a launch that needs more local memory than there is.
+    /// PoCL 3.1 aborts on a launch that needs more local memory than there is, and 7.1 runs it.
     pub aborts_on_local_overflow: bool,
-    /// rusticl 22.3 reports a kernel's local arrays twice, and its local arguments not at all.
+    /// rusticl 22.3 reports a kernel's local arrays twice, and its local arguments not at all. 25.0 is
+    /// known to count rightly.
     pub miscounts_local_memory: bool,
     /// rusticl 22.3's own cache gives the old program after an included file has changed.
     pub overlooks_header_files: bool,
+    /// rusticl 22.3's image of a buffer has other data than the buffer. 25.0's is known to have the same.
+    pub garbles_buffer_images: bool,
+    /// rusticl 22.3 gives every command the same times, which end at 3 ns. 25.0 is known to take real ones.
+    pub makes_up_times: bool,
+    /// rusticl 25.0 multiplies the offset of a copy from an image to a buffer by the size of a pixel.
+    /// 22.3 is known not to.
+    pub scales_copy_offsets: bool,
     /// On a CPU, rusticl ends a work-item's loops after 65,535 turns in all.
     pub cuts_loops_short: bool,
     /// Intel's CPU runtime deadlocks if a command holds the last reference to an out-of-order queue.
@@ -136,8 +147,33 @@ impl Quirks {
             aborts_on_local_overflow: is_pocl,
             miscounts_local_memory: is_rusticl,
             overlooks_header_files: is_rusticl,
+            garbles_buffer_images: is_rusticl,
+            makes_up_times: is_rusticl,
+            scales_copy_offsets: is_rusticl,
             cuts_loops_short: is_rusticl,
             hangs_on_orphaned_commands: name == "Intel(R) OpenCL",
         }
+    }
+
+    /// Those of the platform's quirks that one of its devices has. rusticl tells its version only
+    /// there, as the driver's, such as "25.0.7-2".
+    pub(super) fn of_device(
+        self,
+        driver_version: impl FnOnce() -> Result<String>,
+    ) -> Result<Quirks> {
+        let is_rusticl = self.miscounts_local_memory;
+        if !is_rusticl {
+            return Ok(self);
+        }
+        let major = driver_version()?.split('.').next().and_then(|major| major.parse::<u32>().ok());
+        let is_old = major < Some(25);
+        Ok(Quirks {
+            finishes_early: is_old,
+            miscounts_local_memory: is_old,
+            garbles_buffer_images: is_old,
+            makes_up_times: is_old,
+            scales_copy_offsets: major != Some(22),
+            ..self
+        })
     }
 }

@@ -263,6 +263,10 @@ where
     if region.contains(&0) {
         return command.skip();
     }
+    if dst_offset > 0 && command_queue.quirks()?.scales_copy_offsets {
+        let needs = "another driver than rusticl; with this one, copy to the start of a buffer";
+        return Err(Error::unsupported("a copy from an image to an offset in a buffer", needs));
+    }
     let (dst, offset) = command.pixels_in::<T>(dst_buffer.as_mem(), dst_offset, &layout, region)?;
     let bytes = layout.bytes_of(region);
     let to = Some(Span::of::<T>(dst_buffer.as_mem(), dst_offset * size_of::<T>(), bytes));

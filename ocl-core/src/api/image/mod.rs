@@ -7,7 +7,7 @@ use std::ptr;
 
 use crate::api::{MemProperties, host_ptr};
 use crate::driver::{Gate, OpenclVersion, create, since};
-use crate::error::{Detail, Result, ensure};
+use crate::error::{Detail, Error, Result, ensure};
 use crate::handle::{
     ClContextPtr, Context, ImageLayout, InContext, Mem, MemState, context_of, image_extent,
 };
@@ -197,6 +197,10 @@ fn check_view(
     desc: &ImageDescriptor,
 ) -> Result<()> {
     context.ensure_same_context(CALL, parent)?;
+    if context.quirks()?.garbles_buffer_images {
+        let needs = "Mesa 25 or later; with this driver, copy between the buffer and an image";
+        return Err(Error::unsupported("an image of a buffer", needs));
+    }
     if desc.image_type == MemObjectType::Image2d {
         let needs = [Need::Version(2, 0), Need::Extension("cl_khr_image2d_from_buffer")];
         // It may also be another image, with the channels in another order.

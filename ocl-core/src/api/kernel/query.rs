@@ -81,7 +81,8 @@ pub fn get_kernel_suggested_local_work_size(
     if global_work_dims[..work_dims as usize].contains(&0) {
         return Err(Error::invalid(CALL, "a global size of 0 has no local size"));
     }
-    let offset = global_work_offset.as_ref().map_or(ptr::null(), |offset| offset.as_ptr());
+    // rusticl refuses a null pointer for it.
+    let offset = global_work_offset.unwrap_or_default();
     let (queue, mut local) = (command_queue.host_ptr(CALL)?, [1; 3]);
     // SAFETY: the handles are live, and each array has three sizes.
     check(CALL, unsafe {
@@ -94,7 +95,7 @@ pub fn get_kernel_suggested_local_work_size(
             queue,
             kernel.as_ptr(),
             work_dims,
-            offset,
+            offset.as_ptr(),
             global_work_dims.as_ptr(),
             local.as_mut_ptr(),
         )

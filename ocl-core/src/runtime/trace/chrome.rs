@@ -3,7 +3,7 @@
 use std::fmt::{self, Display, Write};
 
 /// Writes a timeline as JSON, a span at a time.
-pub struct Chrome {
+pub(super) struct Chrome {
     /// What has been written, less whatever the owner has taken away.
     pub text: String,
     groups: u32,
@@ -12,17 +12,17 @@ pub struct Chrome {
 
 /// A device, or the host.
 #[derive(Clone, Copy)]
-pub struct Group(u32);
+pub(super) struct Group(u32);
 
 /// A row of the timeline.
 #[derive(Clone, Copy)]
-pub struct Lane {
+pub(super) struct Lane {
     group: Group,
     number: u32,
 }
 
 /// The lanes of one queue. Viewers can't show overlapping spans in one lane, so it may need several.
-pub struct Lanes {
+pub(super) struct Lanes {
     group: Group,
     queue: usize,
     /// Each with the end of its last span.
@@ -30,7 +30,7 @@ pub struct Lanes {
 }
 
 /// Something that took time.
-pub struct Span<'a> {
+pub(super) struct Span<'a> {
     /// What it is called.
     pub name: &'a str,
     /// Its kind, such as `command`.
@@ -47,14 +47,14 @@ pub struct Span<'a> {
 
 /// Members of a JSON object, each after a comma.
 #[derive(Default)]
-pub struct Notes(String);
+pub(super) struct Notes(String);
 
 impl Notes {
-    pub(super) fn text(&mut self, key: &'static str, text: &str) {
+    pub fn text(&mut self, key: &'static str, text: &str) {
         let _ = write!(self.0, r#","{key}":{}"#, Json(text));
     }
 
-    pub(super) fn sizes(&mut self, key: &'static str, sizes: &[usize]) {
+    pub fn sizes(&mut self, key: &'static str, sizes: &[usize]) {
         let _ = write!(self.0, r#","{key}":{sizes:?}"#);
     }
 }
@@ -90,7 +90,7 @@ impl Chrome {
         Group(pid)
     }
 
-    pub(super) fn lane(&mut self, group: Group, name: &str) -> Lane {
+    pub fn lane(&mut self, group: Group, name: &str) -> Lane {
         self.lanes += 1;
         let (lane, name) = (Lane { group, number: self.lanes }, Json(name));
         let _ = write!(
@@ -114,7 +114,7 @@ impl Chrome {
         self.add_to(lane, span);
     }
 
-    pub(super) fn add_to(&mut self, lane: Lane, span: &Span<'_>) {
+    pub fn add_to(&mut self, lane: Lane, span: &Span<'_>) {
         let (name, category, notes) = (Json(span.name), span.category, &span.notes.0);
         let (ts, dur) = (Microseconds(span.start_ns), Microseconds(span.duration_ns));
         let _ = write!(

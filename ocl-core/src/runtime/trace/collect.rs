@@ -46,7 +46,8 @@ impl Turn {
     fn collect(&self, key: usize, reach: Reach) {
         let mut running = Vec::new();
         for _ in 0..backlog(key) {
-            let Some(Some(command)) = lock(&RECORDER).as_mut().map(|it| it.take_oldest(key)) else {
+            let Some(Some(mut command)) = lock(&RECORDER).as_mut().map(|it| it.take_oldest(key))
+            else {
                 break;
             };
             let Some(fate) = command.fate() else {
@@ -54,7 +55,7 @@ impl Turn {
                 if reach == Reach::Oldest { break } else { continue }
             };
             if let Some(recorder) = &mut *lock(&RECORDER) {
-                recorder.record(key, &command, fate);
+                recorder.record(key, &mut command.label, fate);
             }
             if reach == Reach::AtExit {
                 mem::forget(command);

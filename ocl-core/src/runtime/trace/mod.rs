@@ -1,15 +1,21 @@
-//! `OCL_TRACE`: a [`Layer`] that times every command, build and wait.
+//! The profiler, and its two users.
 //!
-//! Each queue is made with profiling, and each command's event is kept until the command has ended.
-//! No thread watches them: they are collected whenever the program enqueues or waits. `ocl::profile`
-//! writes with the same `chrome` and `table`.
+//! `profiler` puts commands on one `clock`, and writes a timeline (`chrome`) and a `table`. `report`
+//! feeds it the commands that a program has picked. The rest is `OCL_TRACE`: a [`Layer`] that feeds
+//! it every command, build and wait.
+//!
+//! For that, each queue is made with profiling, and each command's event is kept until the command
+//! has ended. No thread watches them: they are collected whenever the program enqueues or waits.
 
-pub(crate) mod chrome;
+mod chrome;
+mod clock;
 mod collect;
 mod exit;
 mod file;
 mod output;
+mod profiler;
 mod recorder;
+pub(crate) mod report;
 pub(crate) mod table;
 
 use std::env;
@@ -19,6 +25,7 @@ use std::time::Instant;
 
 use self::chrome::{Notes, Span};
 use self::output::Output;
+use self::profiler::Label;
 use self::recorder::{Pending, Recorder, key};
 use crate::error::Result;
 use crate::handle::layer::{Awaited, Block, Build, Enqueue, Layer, Shown, Wait, Work};
@@ -51,7 +58,7 @@ impl Trace {
     fn open(&self) -> Result<()> {
         let mut recorder = lock(&RECORDER);
         if recorder.is_none() {
-            *recorder = Some(Recorder::new(Output::open(&self.value)?, self.origin));
+            *recorder = Some(Recorder::new(Output::open(&self.value, self.origin)?));
             exit::close_at_exit();
         }
         Ok(())
@@ -99,7 +106,7 @@ impl Layer for Trace {
         let key = key(shown.queue);
         if let Ok(event) = &outcome {
             let event = Pending::watch(event);
-            collect::later(key, Pending { event, name, bytes, notes, enqueued });
+            collect::later(key, Pending { event, label: Label { name, bytes, notes, enqueued } });
         }
         if shown.blocks {
             collect::all();
@@ -139,7 +146,7 @@ impl Layer for Trace {
         let (name, bytes, notes) = describe(shown);
         let name = format!("{name} (staged)");
         if let Some(recorder) = &mut *lock(&RECORDER) {
-            let span = recorder.since(began, "command", &name, &notes);
+            let span = recorder.output.profiler.since(began, "command", &name, &notes);
             recorder.record_span(key(shown.queue), &Span { bytes, ..span });
         }
         waited(asked, &format!("wait for {name}"), &notes);
@@ -163,7 +170,7 @@ impl Layer for Trace {
             }
         }
         if let Some(recorder) = &mut *lock(&RECORDER) {
-            let span = recorder.since(build.began, "build", &name, &notes);
+            let span = recorder.output.profiler.since(build.began, "build", &name, &notes);
             recorder.output.on_this_thread(&Span { duration_ns: took.as_nanos() as u64, ..span });
             recorder.output.save();
         }
@@ -203,7 +210,7 @@ fn caller(shown: &Shown<'_>) -> Notes {
 /// Records that this thread has waited since `began`.
 fn waited(began: Instant, name: &str, notes: &Notes) {
     if let Some(recorder) = &mut *lock(&RECORDER) {
-        let span = recorder.since(began, "wait", name, notes);
+        let span = recorder.output.profiler.since(began, "wait", name, notes);
         recorder.output.on_this_thread(&span);
     }
 }
