@@ -60,7 +60,7 @@ fn an_out_of_order_queue_fills_a_buffer_in_pieces() -> Result<()> {
     let pq = build(SOURCE)?;
     let flag = CommandQueueProperties::OUT_OF_ORDER_EXEC_MODE_ENABLE;
     let queue = Queue::new(pq.context(), pq.device(), Some(flag));
-    need!(queue.is_ok(), "an out-of-order queue");
+    need!(crate::common::has_out_of_order_queues(), "an out-of-order queue");
     let (queue, x) = (queue?, blank::<u8>(&pq, 70)?);
     for piece in 0..10 {
         let mut builder = pq.kernel_builder("set");
@@ -92,8 +92,8 @@ fn other_code_may_write_a_buffer_whose_handle_it_has() -> Result<()> {
 
 #[test]
 fn a_launchs_event_has_the_kernels_times() -> Result<()> {
+    fails!(a_launchs_event_has_the_kernels_times, Rusticl22 => "timing a command");
     let pq = build(SOURCE)?;
-    need!(!crate::common::platform_is("rusticl"), "real times");
     let queue = Queue::builder().context(pq.context()).profiling().build()?;
     let x = Buffer::from_slice(&queue, &[3u32])?;
     let kernel =
@@ -112,7 +112,7 @@ fn unordered_launches_keep_each_others_atomic_updates() -> Result<()> {
     let pq = build("kernel void count(global int* x) { atomic_inc(x); }")?;
     let flag = CommandQueueProperties::OUT_OF_ORDER_EXEC_MODE_ENABLE;
     let queue = Queue::new(pq.context(), pq.device(), Some(flag));
-    need!(queue.is_ok(), "an out-of-order queue");
+    need!(crate::common::has_out_of_order_queues(), "an out-of-order queue");
     let (queue, x) = (queue?, Buffer::from_slice(pq.queue(), &[0])?);
     for _ in 0..50 {
         launch(pq.kernel_builder("count").queue(queue.clone()).arg(&x), 100)?;
@@ -124,6 +124,7 @@ fn unordered_launches_keep_each_others_atomic_updates() -> Result<()> {
 
 #[test]
 fn a_buffer_is_written_through_its_image() -> Result<()> {
+    fails!(a_buffer_is_written_through_its_image, Rusticl22 => "an image of a buffer");
     use ocl::enums::{ImageChannelDataType, ImageChannelOrder, MemObjectType};
     let pq = build(SOURCE)?;
     let x = blank::<i32>(&pq, 4)?;
@@ -134,10 +135,8 @@ fn a_buffer_is_written_through_its_image() -> Result<()> {
         .channel_data_type(ImageChannelDataType::SignedInt32)
         .buffer_sync(x.as_core().clone())
         .dims(1)
-        .build();
-    let is_faulty = ["pocl", "rusticl"].into_iter().any(crate::common::platform_is);
-    need!(image.is_ok() && !is_faulty, "writable images of buffers");
-    image?.write(&[1, 2, 3, 4]).enq()?;
+        .build()?;
+    image.write(&[1, 2, 3, 4]).enq()?;
     launch(pq.kernel_builder("bump").arg(&x), 4)?;
     assert_eq!(x.to_vec()?, [2, 3, 4, 5]);
     Ok(())

@@ -69,7 +69,7 @@ fn the_hosts_own_memory() -> Result<()> {
 #[test]
 fn shared_virtual_memory() -> Result<()> {
     let pq = build(POKE)?;
-    need!(pq.device().svm_capabilities().is_ok_and(|svm| !svm.is_empty()), "SVM");
+    need!(crate::common::has(pq.device().svm_capabilities(), |svm| !svm.is_empty()), "SVM");
     for at in [[10, 9], [-1, 0]] {
         twins(at, &[&format!("wrote element {} of `out`, which has 10", at[0])], |at| {
             let out = SvmVec::<i32>::new(pq.queue(), 10)?;

@@ -2,6 +2,8 @@
 #![allow(dead_code, unused_macros, reason = "each binary uses a part")]
 
 pub mod child;
+#[macro_use]
+pub mod expected;
 pub mod logger;
 
 use std::io::Write;
@@ -46,6 +48,12 @@ pub fn supported<T>(result: Result<T, impl Into<ocl::Error>>) -> Option<T> {
     }
 }
 
+/// As [`supported`], for a query whose answer must meet a condition.
+#[track_caller]
+pub fn has<T>(answer: Result<T, impl Into<ocl::Error>>, condition: impl FnOnce(T) -> bool) -> bool {
+    supported(answer).is_some_and(condition)
+}
+
 /// Whether the device says that it has out-of-order queues.
 pub fn has_out_of_order_queues() -> bool {
     let properties = device_id().queue_properties().unwrap();
@@ -82,15 +90,31 @@ macro_rules! thorough {
 }
 
 pub fn skip(what: &dyn fmt::Display) {
+    note(format_args!("skipped: it needs {what}"));
+}
+
+/// Says why this test, which the harness calls passed, proves nothing on this driver.
+fn note(why: fmt::Arguments<'_>) {
     let thread = std::thread::current();
     let test = thread.name().unwrap_or_default();
-    let line = format!("{test} skipped: it needs {what}\n");
+    let line = format!("{test} {why}\n");
     // Straight to the stream, since the harness hides `eprintln!` of a test that passes.
     std::io::stderr().write_all(line.as_bytes()).unwrap();
     if let Some(path) = env::var_os("OCL_SKIP_LOG") {
         let mut log = fs::OpenOptions::new().create(true).append(true).open(path).unwrap();
         log.write_all(line.as_bytes()).unwrap();
     }
+}
+
+/// The program's standard output, or `None` if it isn't installed. If it fails, so does the test.
+#[track_caller]
+pub fn output_of(program: &str, arguments: &[&str]) -> Option<String> {
+    let output = match child::command(program).args(arguments).output() {
+        Err(error) if error.kind() == std::io::ErrorKind::NotFound => return None,
+        outcome => outcome.unwrap(),
+    };
+    assert!(output.status.success(), "{program}, {}:\n{}", output.status, child::text(&output));
+    Some(String::from_utf8_lossy(&output.stdout).into())
 }
 
 /// What a skipped test returns.

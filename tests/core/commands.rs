@@ -36,17 +36,8 @@ fn markers_and_barriers_old_and_new_hold_commands_back() -> Result<()> {
 fn migration_keeps_the_contents() -> Result<()> {
     let rig = Rig::new();
     let (buffers, mut moved) = ([rig.buffer(&[1]), rig.buffer(&[2])], Event::null());
-    let outcome = enqueue_migrate_mem_objects(
-        &rig.queue,
-        &buffers,
-        MemMigrationFlags::OBJECT_HOST,
-        NONE,
-        Some(&mut moved),
-        None,
-    );
-    // rusticl 22 refuses it.
-    need!(!crate::common::platform_is("rusticl") || outcome.is_ok(), "migration");
-    outcome?;
+    let flags = MemMigrationFlags::OBJECT_HOST;
+    enqueue_migrate_mem_objects(&rig.queue, &buffers, flags, NONE, Some(&mut moved), None)?;
     assert_eq!(moved.command_type()?, CommandType::MigrateMemObjects);
     assert_eq!(buffers.map(|buffer| rig.read::<i32>(&buffer)[0]), [1, 2]);
     Ok(())

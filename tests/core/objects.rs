@@ -72,8 +72,9 @@ fn a_pointer_that_safe_code_set_never_reaches_the_driver() {
 #[test]
 fn objects_of_two_platforms_are_never_mixed() -> Result<()> {
     let rig = Rig::new();
-    let foreign =
-        ranked_devices()?.into_iter().find(|d| d.platform().ok() != rig.device.platform().ok());
+    let foreign = ranked_devices()?
+        .into_iter()
+        .find(|d| d.platform().unwrap() != rig.device.platform().unwrap());
     need!(foreign.is_some(), "a second platform");
     let foreign = foreign.unwrap();
     let context = create_context(None, &[foreign], None, None)?;
@@ -96,7 +97,7 @@ fn objects_of_two_platforms_are_never_mixed() -> Result<()> {
 fn a_device_is_divided_equally_and_by_counts() -> Result<()> {
     let device = common::device_id();
     let units = device.max_compute_units()?;
-    let schemes = device.partition_properties().unwrap_or_default();
+    let schemes = common::supported(device.partition_properties()).unwrap_or_default();
     if !schemes.contains(&DevicePartitionProperty::ByAffinityDomain) {
         assert!(
             create_sub_devices(device, Partition::ByAffinityDomain(DeviceAffinityDomain::NUMA))

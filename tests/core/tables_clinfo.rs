@@ -7,11 +7,8 @@ use ocl::core::*;
 
 /// `clinfo`'s values by C name, for one device and its platform.
 fn clinfo(platform: usize, device: usize) -> Option<HashMap<String, String>> {
-    let output = crate::common::child::command("clinfo")
-        .args(["--raw", "-d", &format!("{platform}:{device}")])
-        .output()
-        .ok()?;
-    let text = String::from_utf8_lossy(&output.stdout);
+    let text =
+        crate::common::output_of("clinfo", &["--raw", "-d", &format!("{platform}:{device}")])?;
     let lines = text.lines().map(|line| &line[line.find("CL_").unwrap_or(0)..]);
     let pairs = lines.map(|line| line.split_once(' ').unwrap_or((line, "")));
     Some(pairs.map(|(name, value)| (name.into(), value.trim().into())).collect())
@@ -91,7 +88,7 @@ fn platforms_and_devices_agree_with_clinfo() {
             // A driver needn't write these unless it says that they are valid.
             let is_defined = |query: &&DeviceInfo| {
                 !matches!(query.c_name(), "CL_DEVICE_LUID" | "CL_DEVICE_NODE_MASK")
-                    || device.luid_valid().is_ok_and(|is_valid| is_valid)
+                    || crate::common::has(device.luid_valid(), |is_valid| is_valid)
             };
             let of_device = DeviceInfo::ALL.iter().filter(is_defined).filter_map(|&query| {
                 Some((row(query.c_name()), device_text(get_device_info(device, query).ok()?)?))

@@ -157,7 +157,7 @@ fn images_and_samplers() {
 #[test]
 fn pipes() {
     let (context, device, _queue) = setup();
-    need!(device.max_pipe_args().is_ok_and(|count| count > 0), "pipes");
+    need!(crate::common::has(device.max_pipe_args(), |count| count > 0), "pipes");
     let pipe = create_pipe::<_, u64>(&context, MEM_READ_WRITE | MEM_HOST_NO_ACCESS, 12).unwrap();
     walk!(PipeInfo, |query| get_pipe_info(&pipe, query));
     walk!(MemInfo, |query| get_mem_object_info(&pipe, query));

@@ -96,10 +96,11 @@ fn pending_replays_keep_what_they_use_and_then_let_it_go() -> Result<()> {
 #[test]
 fn sync_points_and_replays_keep_their_order_on_an_out_of_order_queue() -> Result<()> {
     need_extensions!("cl_khr_command_buffer");
-    // Revisions without the query have a capability for it, which PoCL sets.
-    let supported = device_id().command_buffer_supported_queue_properties();
+    let flags = || device_id().command_buffer_supported_queue_properties().unwrap();
     let out_of_order = CommandQueueProperties::OUT_OF_ORDER_EXEC_MODE_ENABLE;
-    need!(supported.map_or(true, |flags| flags.contains(out_of_order)), "out-of-order recording");
+    // PoCL 3 has an older revision, which has a capability in place of the query, and sets it.
+    let is_old = crate::common::expected::Driver::Pocl3.is_in_use();
+    need!(is_old || flags().contains(out_of_order), "out-of-order recording");
     let queue = Queue::builder().out_of_order().build()?;
     let (a, b) = (Buffer::from_slice(&queue, &[0; 4096])?, Buffer::from_slice(&queue, &[2; 4096])?);
     let kernel = step_kernel(&queue, 4096)?;

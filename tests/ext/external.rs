@@ -51,12 +51,17 @@ fn relay_within(queue: &Queue, signal: &Semaphore, wait: &Semaphore) -> Result<(
 
 #[test]
 #[ignore = "needs a GPU with semaphores and external memory"]
+fn binary_semaphores_are_listed() -> Result<()> {
+    fails!(binary_semaphores_are_listed, Nvidia => "SEMAPHORE_TYPES");
+    need_extensions!("cl_khr_semaphore");
+    assert!(device_id().semaphore_types()?.contains(&SemaphoreType::Binary));
+    Ok(())
+}
+
+#[test]
+#[ignore = "needs a GPU with semaphores and external memory"]
 fn a_semaphore_orders_two_queues() -> Result<()> {
     need_extensions!("cl_khr_semaphore");
-    // NVIDIA's driver doesn't answer this query.
-    assert!(
-        device_id().semaphore_types().ok().is_none_or(|all| all.contains(&SemaphoreType::Binary))
-    );
     let queue = queue();
     let semaphore = Semaphore::new(&queue)?;
     relay_within(&queue, &semaphore, &semaphore)

@@ -7,7 +7,9 @@ use crate::common::assert_err;
 
 #[test]
 fn each_platform_has_its_own_extensions() -> Result<()> {
-    let devices = Platform::list().into_iter().filter_map(|platform| Device::first(platform).ok());
+    let devices = Platform::list()
+        .into_iter()
+        .filter_map(|it| Device::list_all(it).unwrap().first().copied());
     let (with, without): (Vec<_>, Vec<_>) =
         devices.partition(|device| device.has_extension("cl_khr_command_buffer").unwrap());
     need!(!with.is_empty() && with.len() + without.len() > 1, "command buffers, and two platforms");

@@ -6,13 +6,8 @@ use ocl::core::{self, DeviceInfo, DeviceInfoResult, MemFlags, OpenclVersion};
 use ocl::ext::{ExtensionFunctions, QueuePriority, QueueThrottle};
 use ocl::{Buffer, Context, Queue, Result, ffi};
 
-use crate::common::{assert_err, child, device_id};
+use crate::common::{assert_err, device_id, output_of, supported};
 use crate::{queue, step_kernel};
-
-fn output(program: &str, args: &[&str]) -> Option<String> {
-    let output = child::command(program).args(args).output().ok()?;
-    output.status.success().then(|| String::from_utf8_lossy(&output.stdout).into())
-}
 
 #[test]
 fn a_query_is_answered_or_names_its_extension() {
@@ -73,11 +68,13 @@ fn a_function_is_found_or_names_its_extension() -> Result<()> {
 #[test]
 fn a_function_without_a_wrapper_can_be_called() -> Result<()> {
     let ask = ExtensionFunctions::of_device(device_id())?.clGetICDLoaderInfoOCLICD();
-    need!(ask.is_ok(), "a loader that describes itself");
+    let ask = supported(ask);
+    need!(ask.is_some(), "a loader that describes itself");
     const OPENCL_VERSION: u32 = 1;
     let (mut text, mut size) = ([0u8; 64], 0);
     // SAFETY: the room has the size given.
-    let status = unsafe { ask?(OPENCL_VERSION, text.len(), text.as_mut_ptr().cast(), &mut size) };
+    let status =
+        unsafe { ask.unwrap()(OPENCL_VERSION, text.len(), text.as_mut_ptr().cast(), &mut size) };
     assert_eq!(status, ffi::CL_SUCCESS);
     OpenclVersion::from_info_str(&String::from_utf8_lossy(&text[..size]))?;
     Ok(())
@@ -136,7 +133,8 @@ fn an_intel_device_describes_itself() -> Result<()> {
 #[ignore = "needs an NVIDIA GPU"]
 fn an_nvidia_device_agrees_with_nvidia_smi() -> Result<()> {
     need_extensions!("cl_nv_device_attribute_query", "cl_khr_device_uuid", "cl_khr_pci_bus_info");
-    let theirs = output("nvidia-smi", &["--query-gpu=uuid,pci.bus_id,compute_cap", "--format=csv"]);
+    let theirs =
+        output_of("nvidia-smi", &["--query-gpu=uuid,pci.bus_id,compute_cap", "--format=csv"]);
     need!(theirs.is_some(), "nvidia-smi");
     let (device, theirs) = (device_id(), theirs.unwrap().to_lowercase().replace('-', ""));
     let (uuid, pci) = (core::get_device_info(device, DeviceInfo::Uuid)?, device.pci_bus_info()?);
@@ -166,13 +164,13 @@ fn the_extensions_sub_group_query_agrees_with_the_core() -> Result<()> {
     need_extensions!("cl_khr_subgroups");
     let (device, query) = (device_id(), core::KernelSubGroupInfo::SubGroupCountForNdrange);
     let kernel = step_kernel(&queue(), 8)?;
-    let ask = ExtensionFunctions::of_device(device)?.clGetKernelSubGroupInfoKHR();
-    need!(ask.is_ok(), "clGetKernelSubGroupInfoKHR");
+    let ask = supported(ExtensionFunctions::of_device(device)?.clGetKernelSubGroupInfoKHR());
+    need!(ask.is_some(), "clGetKernelSubGroupInfoKHR");
     let (local, mut count, word) = (8usize, 0usize, size_of::<usize>());
     let (input, room) = ((&raw const local).cast(), (&raw mut count).cast());
     // SAFETY: the input and the room are one `usize` each.
     let status = unsafe {
-        ask?(
+        ask.unwrap()(
             kernel.as_ptr(),
             device.as_raw(),
             query as u32,

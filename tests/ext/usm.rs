@@ -119,9 +119,8 @@ fn another_device_gets_only_the_memory_that_it_can_reach() -> Result<()> {
     need_extensions!("cl_intel_unified_shared_memory");
     let mut devices =
         core::get_device_ids(device_id().platform()?, Some(core::DeviceType::ALL), None)?;
-    if devices.len() < 2 {
-        let parts = core::create_sub_devices(device_id(), core::Partition::Equally(1));
-        devices = parts.unwrap_or_default();
+    if devices.len() < 2 && crate::common::has_sub_devices() {
+        devices = core::create_sub_devices(device_id(), core::Partition::Equally(1))?;
     }
     need!(devices.len() >= 2, "two devices or sub-devices");
     let (context, none) = (core::create_context(None, &devices[..2], None, None)?, None::<()>);

@@ -202,7 +202,10 @@ fn shared_virtual_memory() -> ocl::Result<()> {
             fn saxpy(a: f32, x: &SvmVec<f32>, y: &Buffer<f32>);
         }
     }
-    need!(crate::common::device_id().svm_capabilities().is_ok_and(|svm| !svm.is_empty()), "SVM");
+    need!(
+        crate::common::has(crate::common::device_id().svm_capabilities(), |svm| !svm.is_empty()),
+        "SVM"
+    );
     let (program, queue) = &*BUILT;
     let (x, y) = (SvmVec::from_slice(queue, &[1.0, 2.0])?, Buffer::from_slice(queue, &[1.0; 2])?);
     // SAFETY: both have an element for each work-item.
@@ -219,7 +222,10 @@ fn pipes() -> ocl::Result<()> {
             fn take(from: &Pipe<i32>, out: &Buffer<i32>);
         }
     }
-    need!(crate::common::device_id().max_pipe_args().is_ok_and(|count| count > 0), "pipes");
+    need!(
+        crate::common::has(crate::common::device_id().max_pipe_args(), |count| count > 0),
+        "pipes"
+    );
     let source = "
         kernel void give(write_only pipe int to, int value) { write_pipe(to, &value); }
         kernel void take(read_only pipe int from, global int *out) { read_pipe(from, out); }";

@@ -151,7 +151,8 @@ fn a_pending_command_of_any_queue_keeps_the_memory_out() -> Result<()> {
             }?)
         },
     ];
-    let unordered = Queue::builder().context(pq.context()).out_of_order().build().ok();
+    let unordered = || Queue::builder().context(pq.context()).out_of_order().build().unwrap();
+    let unordered = crate::common::has_out_of_order_queues().then(unordered);
     for queue in [pq.queue().clone(), queue_in(pq.context())].into_iter().chain(unordered) {
         for (index, enqueue) in uses.iter().enumerate() {
             let (pool, gate) = (Pool::new(pq.queue())?, Event::user(pq.context())?);

@@ -173,7 +173,8 @@ fn some_transfers_stay_one_command() -> Result<()> {
     let source = Buffer::<u32>::builder().queue(queue.clone()).len(LEN).fill_val(3).build()?;
     // SAFETY: nothing else uses the buffer meanwhile.
     buffer.write(&unsafe { source.map().read().enq()? }[..]).enq()?;
-    if let Ok(unordered) = Queue::builder().context(&queue.context()).out_of_order().build() {
+    if crate::common::has_out_of_order_queues() {
+        let unordered = Queue::builder().context(&queue.context()).out_of_order().build()?;
         queue.finish()?;
         buffer.read(&mut data).queue(&unordered).enq()?;
     }

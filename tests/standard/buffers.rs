@@ -80,7 +80,8 @@ fn fill_takes_elements_of_any_size() -> Result<()> {
         assert!(buffer.to_vec()? == expected);
         Ok(())
     }
-    let queue = Queue::builder().out_of_order().build().unwrap_or_else(|_| queue());
+    let is_unordered = crate::common::has_out_of_order_queues();
+    let queue = if is_unordered { Queue::builder().out_of_order().build()? } else { queue() };
     check(&queue, [1.0f32, 2.0, 3.0], 40_001)?;
     check(&queue, [7u8; 3], 1)?;
     check(&queue, [7u8; 3], 0)?;

@@ -112,7 +112,7 @@ fn a_complex32_passes_for_a_float2() -> Result<()> {
 
 #[test]
 fn a_complex64_passes_for_a_double2() -> Result<()> {
-    need!(BUILT.device().double_fp_config().is_ok_and(|fp| !fp.is_empty()), "doubles");
+    need!(crate::common::has(BUILT.device().double_fp_config(), |fp| !fp.is_empty()), "doubles");
     let (host, by) = (Complex64::new(1.0, 2f64.powi(40)), Complex64::new(2.0, -1.0));
     let z = Buffer::from_slice(BUILT.queue(), &[host])?;
     let kernel = BUILT.kernel_builder("turn64").global_work_size(1).arg(&z).arg(by).build()?;

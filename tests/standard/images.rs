@@ -7,7 +7,8 @@ use ocl::enums::{
 use ocl::prm::{Float2, Float3, Float4};
 use ocl::{Buffer, Image, MemFlags, OclPrm, Queue, Result, Sampler, SpatialDims};
 
-use crate::common::{self, assert_err};
+use crate::common::assert_err;
+use crate::common::expected::Driver;
 use crate::{pro_que, queue};
 
 fn rgba<'a, T: OclPrm>(queue: &Queue, data_type: ImageChannelDataType) -> ImageBuilder<'a, T> {
@@ -44,16 +45,34 @@ fn exercise(image: &Image<u32>, image_type: MemObjectType) -> Result<()> {
     }
     drop(mapped);
 
+    let offset = usize::from(!Driver::Rusticl25.is_in_use());
+    let buffer = Buffer::from_slice(image.default_queue().unwrap(), &vec![0u32; offset + end])?;
+    let copy_both_ways = || {
+        image.cmd().copy_to_buffer(&buffer, offset).enq()?;
+        assert_eq!(buffer.to_vec()?[offset..], model, "{image_type:?}");
+        buffer.cmd().copy_to_image(image, origin, [2, 1, 1]).enq()?;
+        assert_eq!(image.to_vec()?[end - 2..], buffer.to_vec()?[..2], "{image_type:?}");
+        Ok(())
+    };
     // NVIDIA's driver refuses to copy any layer of these but the first.
-    if image_type == MemObjectType::Image1dArray && common::platform_is("cuda") {
+    if image_type == MemObjectType::Image1dArray && Driver::Nvidia.is_in_use() {
+        assert!(copy_both_ways().is_err(), "NVIDIA's driver has copied all layers");
         assert_eq!(image.to_vec()?, model);
         return Ok(());
     }
-    let buffer = Buffer::from_slice(image.default_queue().unwrap(), &vec![0u32; end + 1])?;
+    copy_both_ways()
+}
+
+#[test]
+fn copies_with_a_buffer_start_at_its_offset() -> Result<()> {
+    fails!(copies_with_a_buffer_start_at_its_offset, Rusticl25 => "to an offset in a buffer");
+    let queue = queue();
+    let image = rgba::<u32>(&queue, ImageChannelDataType::UnsignedInt8).dims((2, 2)).build()?;
+    let buffer = Buffer::from_slice(&queue, &Vec::from_iter(0..20))?;
+    buffer.cmd().offset(3).copy_to_image(&image, [0; 3], [2, 2, 1]).enq()?;
+    assert_eq!(image.to_vec()?, [3, 4, 5, 6]);
     image.cmd().copy_to_buffer(&buffer, 1).enq()?;
-    assert_eq!(buffer.to_vec()?[1..], model, "{image_type:?}");
-    buffer.cmd().copy_to_image(image, origin, [2, 1, 1]).enq()?;
-    assert_eq!(image.to_vec()?[end - 2..], [0, model[0]], "{image_type:?}");
+    assert_eq!(buffer.to_vec()?[..6], [0, 3, 4, 5, 6, 5]);
     Ok(())
 }
 
@@ -78,7 +97,7 @@ fn the_type_follows_from_the_dimensions_and_every_command_works_on_it() -> Resul
 
 #[test]
 fn an_image_can_be_a_view_of_a_buffer() -> Result<()> {
-    need!(!common::platform_is("rusticl"), "a driver whose buffer images hold the right data");
+    fails!(an_image_can_be_a_view_of_a_buffer, Pocl3 => "needs PoCL 7", Rusticl22 => "needs Mesa 25");
     let queue = queue();
     let buffer = Buffer::from_slice(&queue, &[9u32; 16])?;
     let builder = || {
@@ -88,23 +107,20 @@ fn an_image_can_be_a_view_of_a_buffer() -> Result<()> {
     assert_err(builder().dims(17).build(), &["68 bytes", "64"]);
     let image = builder().dims(16).build()?;
     assert_eq!(image.to_vec()?, [9; 16]);
-    let filled = image.cmd().fill_color([0u32; 4]).enq();
-    need!(!filled.is_err_and(|error| error.to_string().contains("needs PoCL 7")), "a newer PoCL");
+    image.cmd().fill_color([0u32; 4]).enq()?;
     exercise(&image, MemObjectType::Image1dBuffer)
 }
 
 #[test]
 fn a_view_has_the_access_of_its_buffer() -> Result<()> {
+    // NVIDIA reports the default, not what the image has inherited.
+    fails!(a_view_has_the_access_of_its_buffer, Nvidia => " for ", Rusticl22 => "needs Mesa 25");
     let queue = queue();
     for access in [MemFlags::READ_ONLY, MemFlags::WRITE_ONLY, MemFlags::READ_WRITE] {
         let buffer = Buffer::<u32>::builder().queue(queue.clone()).flags(access).len(16).build()?;
         let view = rgba::<u32>(&queue, ImageChannelDataType::UnsignedInt8).dims(16);
         let flags = view.buffer_sync(buffer.as_core().clone()).build()?.flags()?;
-        // NVIDIA reports the default, not what the image has inherited.
-        assert!(
-            flags.contains(access) || crate::common::platform_is("nvidia"),
-            "{flags:?} for {access:?}"
-        );
+        assert!(flags.contains(access), "{flags:?} for {access:?}");
     }
     Ok(())
 }
@@ -137,8 +153,11 @@ fn the_default_format_follows_the_element_type() -> Result<()> {
 
 #[test]
 fn without_the_default_format_the_error_names_one_that_works() {
-    let built = Image::<i8>::builder().queue(queue()).dims((2, 2)).build();
-    need!(built.is_err(), "a driver without RGBA SnormInt8");
+    let (queue, wanted) = (queue(), ocl::builders::ImageFormat::new_rgba());
+    let kind = MemObjectType::Image2d;
+    let formats = Image::<i8>::supported_formats(&queue.context(), MemFlags::READ_WRITE, kind);
+    need!(!formats.unwrap().contains(&Ok(wanted)), "a driver without RGBA SnormInt8");
+    let built = Image::<i8>::builder().queue(queue).dims((2, 2)).build();
     assert_err(built, &["Rgba SnormInt8", "set a format", "Rgba UnormInt8"]);
 }
 

@@ -97,6 +97,7 @@ fn a_copy_of_a_kernel_is_independent_on_another_thread() -> Result<()> {
 
 #[test]
 fn only_a_profiling_queue_times_commands() -> Result<()> {
+    fails!(only_a_profiling_queue_times_commands, Rusticl22 => "timing a command");
     let pq = pro_que(SOURCE, 1 << 20);
     let kernel = pq.kernel_builder("mark").arg(pq.create_buffer::<i32>()?).arg(0).arg(1).build()?;
     let timed = Queue::builder().context(pq.context()).profiling().build()?;
@@ -105,20 +106,14 @@ fn only_a_profiling_queue_times_commands() -> Result<()> {
         unsafe { kernel.cmd().queue(queue).enq_async() }.and_then(|e| e.wait().map(|()| e))
     };
     assert!(!run(&timed)?.duration()?.is_zero());
-    need!(!crate::common::platform_is("rusticl"), "a driver that refuses to time other queues");
     assert_err(run(&pq)?.duration(), &["profiling"]);
     Ok(())
 }
 
 #[test]
 fn a_sub_device_runs_kernels() -> Result<()> {
-    let device = ocl::Device::best()?;
-    let parts = device.sub_devices(Partition::Equally(1));
-    need!(
-        !parts.as_ref().is_err_and(|e| e.to_string().contains("needs"))
-            && device.max_compute_units()? > 1,
-        "sub-devices"
-    );
+    need!(crate::common::has_sub_devices(), "sub-devices");
+    let parts = ocl::Device::best()?.sub_devices(Partition::Equally(1));
     let pq = ProQue::builder().device(parts?[1]).src(SOURCE).dims(2).build()?;
     assert_eq!(pq.device().max_compute_units()?, 1);
     let buffer = pq.create_buffer::<i32>()?;

@@ -1,7 +1,7 @@
 //! Profiles: the table and the trace.
 
 use std::collections::BTreeSet;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use ocl::profile::{Profile, Report};
 use ocl::{Buffer, Event, Queue, Result};
@@ -28,6 +28,7 @@ fn ns(microseconds: &Value) -> u64 {
 
 #[test]
 fn rows_add_up_the_drivers_times() -> Result<()> {
+    fails!(rows_add_up_the_drivers_times, Rusticl22 => "timing a command");
     let buffer = buffer(&Queue::builder().profiling().build()?)?;
     let (mut profile, mut durations) = (Profile::new(), Vec::new());
     for _ in 0..3 {
@@ -59,6 +60,7 @@ fn rows_add_up_the_drivers_times() -> Result<()> {
 
 #[test]
 fn each_queue_has_a_lane() -> Result<()> {
+    fails!(each_queue_has_a_lane, Rusticl22 => "timing a command");
     let first = Queue::builder().profiling().build()?;
     let second = Queue::builder().context(&first.context()).profiling().build()?;
     let (buffer, mut profile) = (buffer(&first)?, Profile::new());
@@ -83,8 +85,32 @@ fn each_queue_has_a_lane() -> Result<()> {
     Ok(())
 }
 
+/// Intel's CPU runtime gives a marker no time of queuing.
+#[test]
+fn markers_keep_the_timeline_as_short_as_the_program() -> Result<()> {
+    fails!(markers_keep_the_timeline_as_short_as_the_program, Rusticl22 => "timing a command");
+    let (queue, began) = (Queue::builder().profiling().build()?, Instant::now());
+    let mut profile = Profile::new();
+    for _ in 0..2 {
+        let marker = profile.event("marker");
+        *marker = queue.enqueue_marker(None::<&Event>)?;
+        buffer(&queue)?.cmd().fill(1, None).enew(profile.event("fill")).enq()?;
+    }
+    let spans = traced(&profile.report()?, "X");
+    let most = began.elapsed();
+    assert_eq!(spans.len(), 4);
+    for span in spans {
+        assert!(Duration::from_nanos(ns(&span["ts"]) + ns(&span["dur"])) < most, "{span}");
+    }
+    let marker = queue.enqueue_marker(None::<&Event>)?;
+    marker.wait()?;
+    assert!(marker.duration()? < began.elapsed());
+    Ok(())
+}
+
 #[test]
 fn overlapping_commands_get_lanes_of_their_own() -> Result<()> {
+    fails!(overlapping_commands_get_lanes_of_their_own, Rusticl22 => "timing a command");
     let queue = Queue::builder().profiling().build()?;
     let filled = buffer(&queue)?.cmd().fill(1, None).enq_async()?;
     let mut profile = Profile::new();
@@ -97,6 +123,7 @@ fn overlapping_commands_get_lanes_of_their_own() -> Result<()> {
 
 #[test]
 fn names_stay_text() -> Result<()> {
+    fails!(names_stay_text, Rusticl22 => "timing a command");
     let buffer = buffer(&Queue::builder().profiling().build()?)?;
     let mut names = BTreeSet::from([r#"a"},{"ph":"X\"#.to_owned(), "é".repeat(70_000), "".into()]);
     let mut random = fastrand::Rng::with_seed(1);

@@ -39,7 +39,8 @@ fn binaries_round_trip_through_a_pro_que() -> Result<()> {
 fn il_takes_specialization_constants() -> Result<()> {
     let (context, il) = (Context::builder().build()?, include_bytes!("../fixtures/scale.spv"));
     let plain = Program::builder().il(il).build(&context);
-    let supported = context.devices()[0].il_version().is_ok_and(|il| il.contains("SPIR-V"));
+    let supported =
+        crate::common::has(context.devices()[0].il_version(), |il| il.contains("SPIR-V"));
     if !supported {
         assert_err(plain.as_ref(), &["needs", "SPIR-V"]);
     }
@@ -66,7 +67,7 @@ fn headers_come_from_memory() -> Result<()> {
 
 #[test]
 fn compiled_parts_link_through_a_library() -> Result<()> {
-    need!(!crate::common::platform_is("rusticl"), "a linker that takes its own compiler's objects");
+    fails!(compiled_parts_link_through_a_library, Rusticl22 | Rusticl25 => "Conflicting SPIR-V versions");
     let context = Context::builder().build()?;
     let part = |source| Program::builder().src(source).compile(&context);
     let main = part("int times(int); kernel void scale(global int* b) { *b = times(*b); }")?;

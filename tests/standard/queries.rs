@@ -95,7 +95,7 @@ fn a_program_and_its_kernel() -> Result<()> {
 
 #[test]
 fn a_program_keeps_its_il() -> Result<()> {
-    need!(device_id().il_version().is_ok_and(|il| il.contains("SPIR-V")), "SPIR-V");
+    need!(crate::common::has(device_id().il_version(), |il| il.contains("SPIR-V")), "SPIR-V");
     let il = include_bytes!("../fixtures/scale.spv");
     assert_eq!(core::create_program_with_il(&queue().context(), il)?.il()?, il);
     Ok(())
@@ -170,7 +170,7 @@ fn a_pool_is_its_core_pool() -> Result<()> {
 #[test]
 fn shared_memory() -> Result<()> {
     let coarse = DeviceSvmCapabilities::COARSE_GRAIN_BUFFER;
-    need!(device_id().svm_capabilities().is_ok_and(|has| has.contains(coarse)), "SVM");
+    need!(crate::common::has(device_id().svm_capabilities(), |has| has.contains(coarse)), "SVM");
     let (queue, mut filled) = (queue(), ocl::Event::empty());
     let mut vec = ocl::svm::SvmVec::<i32>::new(&queue, 2)?;
     assert_eq!((vec.default_queue().as_core(), vec.is_fine_grained()), (queue.as_core(), false));
@@ -184,7 +184,7 @@ fn shared_memory() -> Result<()> {
 fn what_only_some_devices_have() -> Result<()> {
     let device = device_id();
     let has_usm = device.has_extension("cl_intel_unified_shared_memory")?;
-    let has_queues = device.max_on_device_queues().is_ok_and(|count| count > 0);
+    let has_queues = crate::common::has(device.max_on_device_queues(), |count| count > 0);
     need!(has_usm && has_queues, "USM, pipes and on-device queues");
     let (queue, context) = (queue(), Context::builder().build()?);
     let vec = ocl::ext::UsmVec::<i32>::new(&queue, ocl::ext::UsmType::Host, 1)?;

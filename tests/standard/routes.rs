@@ -214,8 +214,8 @@ fn each_device_can_be_built_for_alone() -> Result<()> {
 
 #[test]
 fn a_sub_device_can_be_built_for_alone() -> Result<()> {
-    let parts = core::create_sub_devices(device_id(), Partition::Equally(1)).unwrap_or_default();
-    need!(parts.len() > 1, "sub-devices");
+    need!(crate::common::has_sub_devices(), "sub-devices");
+    let parts = core::create_sub_devices(device_id(), Partition::Equally(1))?;
     let parts = Device::list_from_core(parts[..2].to_vec());
     assert_routes_agree(
         &Sample::new(1),
@@ -244,8 +244,8 @@ fn a_kernel_without_parameters_builds_with_a_header() -> Result<()> {
 
 #[test]
 fn only_the_program_that_asks_is_silenced() -> Result<()> {
-    need!(!platform_is("rusticl"), "a log of a build that succeeds");
-    need!(!platform_is("oclgrind"), "a compiler that obeys `-w`");
+    // rusticl keeps no log of a build that succeeds, and Oclgrind ignores `-w`.
+    fails!(only_the_program_that_asks_is_silenced, Rusticl22 | Rusticl25 => "left: false", Oclgrind => "left: true");
     let context = Context::builder().build()?;
     for (options, warns) in [("-w", false), ("", true)] {
         let source =
@@ -279,7 +279,7 @@ fn errors_have_the_same_file_and_line() -> Result<()> {
 
 #[test]
 fn a_missing_function_is_a_build_error() -> Result<()> {
-    need!(!platform_is("oclgrind"), "a linker that misses functions");
+    fails!(a_missing_function_is_a_build_error, Oclgrind => "`Result::unwrap_err()` on an `Ok`");
     let (context, mut builder) = (Context::builder().build()?, Program::builder());
     builder.src("int absent(void); kernel void run(global int* out) { *out = absent(); }");
     assert!(builder.build(&context).unwrap_err().build_log().is_some());

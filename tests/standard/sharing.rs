@@ -12,7 +12,7 @@ use crate::{pro_que, queue};
 const TWICE: &str = "kernel void twice(global int* b) { b[get_global_id(0)] *= 2; }";
 
 fn has_svm(capability: DeviceSvmCapabilities) -> bool {
-    device_id().svm_capabilities().is_ok_and(|svm| svm.contains(capability))
+    crate::common::has(device_id().svm_capabilities(), |svm| svm.contains(capability))
 }
 
 fn pro_que_2_0(source: &str, len: usize) -> Result<ProQue> {
@@ -77,7 +77,7 @@ fn shared_memory_outlives_the_launch_that_uses_it() -> Result<()> {
 
 #[test]
 fn a_pipe_carries_values_between_kernels() -> Result<()> {
-    need!(device_id().max_pipe_args().is_ok_and(|count| count > 0), "pipes");
+    need!(crate::common::has(device_id().max_pipe_args(), |count| count > 0), "pipes");
     let pq = pro_que_2_0(
         "kernel void put(write_only pipe int p) { int id = get_global_id(0); write_pipe(p, &id); }
          kernel void take(read_only pipe int p, global int* out) { read_pipe(p, out + get_global_id(0)); }",
@@ -98,7 +98,10 @@ fn a_pipe_carries_values_between_kernels() -> Result<()> {
 
 #[test]
 fn a_kernel_enqueues_on_a_device_queue() -> Result<()> {
-    need!(device_id().max_on_device_queues().is_ok_and(|count| count > 0), "on-device queues");
+    need!(
+        crate::common::has(device_id().max_on_device_queues(), |count| count > 0),
+        "on-device queues"
+    );
     need!(!crate::common::platform_is("cuda"), "a compiler for blocks");
     let pq = pro_que_2_0(
         "kernel void parent(queue_t q, global int* b) {
@@ -129,10 +132,14 @@ fn a_missing_feature_is_an_error_that_names_it() {
     let (queue, device) = (queue(), device_id());
     let on_device = Queue::builder().context(&queue.context()).on_device().build();
     let outcomes = [
-        (on_device.err(), device.max_on_device_queues().is_ok_and(|n| n > 0), "on-device queues"),
+        (
+            on_device.err(),
+            crate::common::has(device.max_on_device_queues(), |n| n > 0),
+            "on-device queues",
+        ),
         (
             Pipe::<u8>::new(&queue.context(), 4).err(),
-            device.max_pipe_args().is_ok_and(|n| n > 0),
+            crate::common::has(device.max_pipe_args(), |n| n > 0),
             "pipes",
         ),
         (

@@ -1,13 +1,15 @@
 //! `OCL_TRACE`, on child processes that know nothing of it.
 
 use std::path::Path;
+use std::time::Instant;
 use std::{env, fs, process};
 
 use ocl::{Buffer, CommandQueueProperties, Event, ProQue, Result};
 use serde_json::Value;
 use tempfile::tempdir;
 
-use crate::common::{child, device_id, platform_is};
+use crate::common::expected::Driver;
+use crate::common::{child, device_id};
 
 /// Uploads, launches three times and reads, and then ends as `ENDING` says.
 fn program() -> Result<()> {
@@ -46,6 +48,11 @@ fn spans(path: &Path) -> Vec<Value> {
     trace["traceEvents"].as_array().unwrap().iter().filter(|it| it["ph"] == "X").cloned().collect()
 }
 
+/// What the trace calls a command of the device.
+fn command(name: &str) -> String {
+    format!("{name}{}", if Driver::Rusticl22.is_in_use() { " (not timed)" } else { "" })
+}
+
 #[test]
 fn the_file_is_whole_however_the_program_ends() -> Result<()> {
     if child::is_child() {
@@ -61,7 +68,8 @@ fn the_file_is_whole_however_the_program_ends() -> Result<()> {
             assert_eq!(named("build").len(), 1);
             continue;
         }
-        let [write, adds, read] = ["WriteBuffer", "add", "ReadBuffer"].map(named);
+        let [write, adds, read] =
+            ["WriteBuffer", "add", "ReadBuffer"].map(|name| named(&command(name)));
         assert_eq!([write.len(), adds.len(), read.len()], [1, 3, 1], "{ending}: {text}");
         assert_eq!([&write[0]["args"]["bytes"], &read[0]["args"]["bytes"]], [1024, 1024]);
         let args = &adds[0]["args"];
@@ -70,7 +78,7 @@ fn the_file_is_whole_however_the_program_ends() -> Result<()> {
         assert_eq!(named("build")[0]["args"]["kernels"], "add");
         assert_eq!(named("wait for ReadBuffer").len(), 1);
         let start = |span: &Value| span["ts"].as_f64().unwrap();
-        assert!(start(adds[0]) < start(read[0]) || platform_is("rusticl"), "{spans:?}");
+        assert!(start(adds[0]) < start(read[0]), "{spans:?}");
     }
     Ok(())
 }
@@ -90,13 +98,12 @@ fn check_table(test: &str, ending: &str) -> Result<()> {
         return program();
     }
     let text = traced(test, "table".as_ref(), ending);
-    let count =
-        |name| text.lines().find_map(|line| line.strip_prefix(name)?.split_whitespace().next());
-    assert_eq!(
-        ["add ", "ReadBuffer ", "build "].map(count),
-        [Some("3"), Some("1"), Some("1")],
-        "{text}"
-    );
+    let count = |name: String| {
+        text.lines()
+            .find_map(|line| line.strip_prefix(&(name.clone() + " "))?.split_whitespace().next())
+    };
+    let counts = [command("add"), command("ReadBuffer"), "build".into()].map(count);
+    assert_eq!(counts, [Some("3"), Some("1"), Some("1")], "{text}");
     Ok(())
 }
 
@@ -134,9 +141,33 @@ fn a_long_backlog_loses_no_command() -> Result<()> {
     let path = dir.path().join("trace.json");
     let text = traced("a_long_backlog_loses_no_command", &path, "");
     assert_eq!(
-        spans(&path).iter().filter(|span| span["name"] == "FillBuffer").count(),
+        spans(&path).iter().filter(|span| span["name"] == command("FillBuffer")).count(),
         2 * FILLS,
         "{text}"
     );
+    Ok(())
+}
+
+/// Intel's CPU runtime gives a marker no time of queuing.
+#[test]
+fn markers_keep_the_timeline_as_short_as_the_program() -> Result<()> {
+    if child::is_child() {
+        child::report(device_id());
+        let queue = ocl::Queue::builder().build()?;
+        let x = Buffer::from_slice(&queue, &[0u32])?;
+        for _ in 0..2 {
+            queue.enqueue_marker(None::<&Event>)?.wait()?;
+            x.cmd().fill(1, None).enq_async()?.wait()?;
+        }
+        return Ok(());
+    }
+    let (dir, began) = (tempdir()?, Instant::now());
+    let path = dir.path().join("trace.json");
+    traced("markers_keep_the_timeline_as_short_as_the_program", &path, "");
+    let (spans, most) = (spans(&path), began.elapsed().as_micros() as f64);
+    assert_eq!(spans.iter().filter(|span| span["name"] == command("FillBuffer")).count(), 2);
+    for span in spans {
+        assert!(span["ts"].as_f64().unwrap() + span["dur"].as_f64().unwrap() < most, "{span}");
+    }
     Ok(())
 }

@@ -47,7 +47,7 @@ fn build(
 #[test]
 fn the_linker_gets_an_empty_library_only_where_it_would_find_none() {
     let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("ocl-core/build.rs");
-    need!(source.exists() && Command::new("rustc").arg("-V").output().is_ok(), "rustc");
+    need!(source.exists() && crate::common::output_of("rustc", &["-V"]).is_some(), "rustc");
     let root = tempdir().unwrap();
     let [script, rustc, sdk] = ["script", "rustc", "an SDK"].map(|name| root.path().join(name));
     fs::write(&rustc, RUSTC).unwrap();

@@ -41,7 +41,7 @@ fn a_library_in_the_style_of_googles_phones_is_enabled_and_asked_for_its_functio
 fn a_loader_older_than_its_driver_costs_only_the_newer_calls() -> ocl::Result<()> {
     // SAFETY: the system's library is trusted, and the symbol is never called.
     let is_old = unsafe { Library::new("OpenCL.dll").unwrap().get::<fn()>(b"clSVMAlloc").is_err() };
-    let has_svm = common::device_id().svm_capabilities().is_ok_and(|svm| !svm.is_empty());
+    let has_svm = crate::common::has(common::device_id().svm_capabilities(), |svm| !svm.is_empty());
     need!(is_old && has_svm, "a loader of OpenCL 1.2 and a driver of 2.0 or later");
     let queue = Queue::builder().profiling().build()?;
     let buffer = Buffer::from_slice(&queue, &[1, 2])?;
