@@ -74,6 +74,10 @@ pub mod profile;
 mod exec;
 
 #[cfg(feature = "array")]
+#[allow(dead_code, reason = "expressions use only a part of the intermediate form")]
+mod lang;
+
+#[cfg(feature = "array")]
 pub mod array;
 
 // These only gather items of the floors.

@@ -66,7 +66,7 @@ fn overlap() {
 fn too_many_scalars() {
     let x = zeros::<u32>(1);
     let long = (0..50_000).fold(expr(&x), |sum, term| sum + term);
-    assert_err(long.eval(), &["has 50001 buffers and scalars, but this device allows"]);
+    assert_err(long.eval(), &["has 50000 different scalars, but the limit is 1024"]);
 }
 
 #[test]

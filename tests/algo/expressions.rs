@@ -238,3 +238,70 @@ fn an_expression_borrows_only_until_its_last_use_and_may_change_threads() {
     drop(x);
     assert_bits("x * x + 7", &y.unwrap(), &[16]);
 }
+
+#[test]
+fn sha_256_with_all_its_literals() {
+    thorough!();
+    fn primes() -> impl Iterator<Item = f64> {
+        (2u32..).filter(|n| (2..*n).all(|d| n % d != 0)).map(f64::from)
+    }
+    let fraction = |root: f64| (root.fract() * 2f64.powi(32)) as u32;
+    let turn = |x: &Expr<'static, u32>, by: u32| (x >> by) | (x << (32 - by));
+    let start = Vec::from_iter(primes().take(8).map(|prime| fraction(prime.sqrt())));
+
+    // The padded message "abc".
+    let first = ocl::array::Array::from_slice(queue(), &[0x6162_6380u32], [1]).unwrap();
+    let mut w = vec![expr(&first)];
+    w.extend((1..16).map(|at| expr(if at == 15 { 24 } else { 0 })));
+    for t in 16..64 {
+        let (a, b) = (&w[t - 15], &w[t - 2]);
+        let sigmas =
+            (turn(a, 7) ^ turn(a, 18) ^ (a >> 3)) + (turn(b, 17) ^ turn(b, 19) ^ (b >> 10));
+        w.push(sigmas + &w[t - 16] + &w[t - 7]);
+    }
+    let mut state: [Expr<u32>; 8] = std::array::from_fn(|at| expr(start[at]));
+    for (w, prime) in w.iter().zip(primes()) {
+        let [a, b, c, d, e, f, g, h] = state;
+        let mixed = (turn(&e, 6) ^ turn(&e, 11) ^ turn(&e, 25)) + ((&e & &f) ^ (!&e & &g));
+        let t1 = h + mixed + fraction(prime.cbrt()) + w;
+        let t2 = (turn(&a, 2) ^ turn(&a, 13) ^ turn(&a, 22)) + ((&a & &b) ^ (&a & &c) ^ (&b & &c));
+        state = [&t1 + t2, a, b, c, d + t1, e, f, g];
+    }
+    assert_bits("the first word", &(&state[0] + start[0]).eval().unwrap(), &[0xba78_16bf]);
+}
+
+#[test]
+fn more_different_scalars_than_a_kernel_has_arguments() {
+    let x = ocl::array::Array::from_slice(queue(), &[1i64, -5], [2]).unwrap();
+    let step = |sum: Expr<'static, i64>, k: i64| {
+        (sum ^ expr(k as i8).cast::<i64>()) * (k << 33 | 1) + expr(k as u32).cast()
+    };
+    let on_host =
+        |x| (-30..30).fold(x, |sum: i64, k| (sum ^ k).times(k << 33 | 1).plus(k as u32 as i64));
+    assert_bits("mixed", &(-30..30).fold(expr(&x), step).eval().unwrap(), &[1, -5].map(on_host));
+}
+
+#[test]
+fn too_many_views_are_refused_with_the_true_limit() {
+    let x = ocl::array::Array::from_slice(queue(), &[1u32; 9000], [9000]).unwrap();
+    let sum = |views: usize| {
+        let view = |at: usize| expr(x.slice_axis(0, at as isize..at as isize + 2).unwrap());
+        (1..views).fold(view(0), |sum, at| sum + view(at)).to_array()
+    };
+    let text = sum(8000).unwrap_err().to_string();
+    assert!(text.contains("reads 8000 different") && text.contains("a part of it first"), "{text}");
+    let limit = text.split("allows ").nth(1).and_then(|rest| rest.split(' ').next()).unwrap();
+    let limit: usize = limit.parse().unwrap();
+    assert!(sum(limit + 1).is_err());
+    // Intel takes a minute to compile so many.
+    if crate::common::is_thorough() && !crate::common::platform_is("Intel") {
+        assert_eq!(sum(limit).unwrap().to_vec().unwrap(), [limit as u32; 2]);
+    }
+}
+
+/// Alone in its kernel, this cast is one that llvmpipe can crash on.
+#[test]
+fn a_float_is_stored_as_a_narrow_integer() {
+    let x = upload(&[-300.0f32, -1.9, 127.5, f32::NAN, 1e20]);
+    assert_bits("i8", &expr(&x).cast::<i8>().eval().unwrap(), &[-128, -1, 127, 0, 127]);
+}

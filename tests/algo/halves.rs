@@ -51,3 +51,14 @@ fn they_are_sorted_searched_and_drawn() -> ocl::Result<()> {
     assert_eq!((least, most), (0.0, 2047.0 / 2048.0));
     Ok(())
 }
+
+#[test]
+fn a_double_is_rounded_once() -> ocl::Result<()> {
+    need!(has_doubles(), "doubles");
+    let tie = 1.0 + 2f64.powi(-11);
+    let x = upload(&[65519.9999, -65519.9999, 65520.0, tie, tie + 1e-12, 1e300, 1e-300]);
+    let expected =
+        [65504.0, -65504.0, f32::INFINITY, 1.0, 1.0 + 0.5f32.powi(10), f32::INFINITY, 0.0];
+    assert_eq!(algo::expr(&x).cast::<f16>().eval()?.to_vec()?, halves(&expected));
+    Ok(())
+}

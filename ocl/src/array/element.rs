@@ -99,11 +99,6 @@ numbers!(Float: f32 => Float, f64 => Double);
 #[cfg(feature = "half")]
 numbers!(Float: ocl_core::prm::f16 => Float stored as Half);
 
-/// The type's name in a kernel. Without `cl_khr_fp16` there are no values of `half`, only its bits.
-pub(super) fn c_name(ty: Scalar) -> &'static str {
-    if ty == Scalar::Half { "ushort" } else { ty.c_name() }
-}
-
 /// The unsigned integer of this size.
 pub(super) fn unsigned(size_bytes: usize) -> Scalar {
     match size_bytes {
@@ -112,16 +107,6 @@ pub(super) fn unsigned(size_bytes: usize) -> Scalar {
         4 => Scalar::Uint,
         _ => Scalar::Ulong,
     }
-}
-
-/// The `U` that the macros of operators.cl take with `ty`.
-pub(super) fn wide(ty: Scalar) -> &'static str {
-    unsigned(ty.size_bytes().max(4)).c_name()
-}
-
-/// The prefix of the macros of operators.cl for `ty`.
-pub(super) fn family(ty: Scalar) -> &'static str {
-    if ty.is_integer() { "INT" } else { "REAL" }
 }
 
 pub(super) fn is_signed(ty: Scalar) -> bool {

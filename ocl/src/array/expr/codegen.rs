@@ -1,88 +1,101 @@
-//! Writes an expression as OpenCL C: the definitions that value.cl expects.
-//!
-//! The text has no length and no scalar's value, and its names go by position. So expressions that
-//! differ only in their data have one text, and share a program.
+//! An expression's part of a program: its functions, and the definitions that value.cl expects.
 
-use std::fmt::{self, Display, Formatter};
+use std::fmt::{self, Write};
+use std::sync::Arc;
 
-use super::Input;
-use super::graph::{Node, Operation, Step};
-use crate::array::element::{c_name, family, wide};
+use super::formula::Formula;
+use super::lower::Lowered;
+use super::walk::WalkKey;
 use crate::exec::{ClFile, Generated, cl_file};
+use crate::lang::c::{Writer, scalar_name};
 
-/// The macros that the steps of an expression are written in.
-static OPERATORS_CL: ClFile = cl_file!("operators.cl");
 static WALK_CL: ClFile = cl_file!("walk.cl");
 /// The functions through which a kernel reads its expression.
-pub(in crate::array) static VALUE_CL: ClFile = cl_file!("value.cl", OPERATORS_CL, WALK_CL);
+pub(in crate::array) static VALUE_CL: ClFile = cl_file!("value.cl", WALK_CL);
 
-/// An expression's definitions, as a part of a program.
+/// All that the text depends on.
 #[derive(PartialEq, Eq, Hash)]
-pub(super) struct Definitions(pub String);
+pub(super) struct InputKey {
+    pub formula: Arc<Formula>,
+    pub walk: Option<WalkKey>,
+}
 
-impl Generated for Definitions {
+impl Generated for InputKey {
     fn write(&self, text: &mut String) {
-        text.push_str(&self.0);
+        // Writing to a `String` can't fail.
+        let _ = self.try_write(text);
     }
 }
 
-/// The name of a node's value.
-struct Name(char, usize);
+impl InputKey {
+    fn try_write(&self, text: &mut String) -> fmt::Result {
+        let (formula, Lowered { module, value, kept }) = (&self.formula, self.formula.lower());
+        let (mut writer, type_of) = (Writer::new(&module), |at: usize| formula.terms[at].ty);
 
-impl Display for Name {
-    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        write!(f, "{}{}", self.0, self.1)
+        write!(text, "#define T {}\n#define BUFFERS(X)", scalar_name(type_of(formula.value)))?;
+        for (slot, &ty) in formula.buffers.iter().enumerate() {
+            write!(text, " X({}, b{slot})", scalar_name(ty))?;
+        }
+        write!(text, "\n#define SCALARS(X)")?;
+        match formula.table() {
+            Some(table) => {
+                write!(text, " X(constant {} *, table)", writer.type_name(&table.target))?
+            }
+            None => (formula.scalars.iter().copied().enumerate())
+                .try_for_each(|(at, ty)| write!(text, " X({}, s{at})", scalar_name(ty)))?,
+        }
+        writeln!(text, "\n#define VALUE {}", writer.function_name(value))?;
+        if let Some((term, function)) = formula.kept.zip(kept) {
+            writeln!(text, "#define OUT {}", scalar_name(type_of(term)))?;
+            writeln!(text, "#define KEPT {}", writer.function_name(function))?;
+        }
+        self.walk.iter().try_for_each(|walk| write!(text, "{walk}"))?;
+        write!(text, "{}", writer.finish())
     }
 }
 
-impl Display for Input<'_> {
-    #[inline]
-    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        write!(f, "#define T {}\n#define BUFFERS(X)", c_name(self.ty()))?;
-        for (slot, buffer) in self.buffers.iter().enumerate() {
-            write!(f, " X({}, {})", c_name(buffer.ty), Name('b', slot))?;
-        }
-        f.write_str("\n#define SCALARS(X)")?;
-        for node in self.nodes.iter().filter(|node| matches!(node.step, Step::Scalar(_))) {
-            write!(f, " X({}, {})", c_name(node.ty), self.name(node))?;
-        }
-        f.write_str("\n#define STEPS")?;
-        self.nodes.iter().try_for_each(|node| self.write_step(f, node))?;
-        writeln!(f, "\n#define VALUE {}", self.name(self.value))?;
-        if let Some(kept) = self.kept {
-            writeln!(f, "#define OUT {}\n#define KEPT {}", c_name(kept.ty), self.name(kept))?;
-        }
-        self.walk().map_or(Ok(()), |walk| walk.fmt(f))
-    }
-}
+/// `UPDATE_EXPECT=1` rewrites the snapshots.
+#[cfg(test)]
+mod tests {
+    use expect_test::expect_file;
 
-impl<'a> Input<'a> {
-    #[inline]
-    fn name(&self, node: &'a Node) -> Name {
-        match node.as_buffer() {
-            Some(buffer) => Name('b', self.slot(&buffer)),
-            None => Name('v', self.nodes.partition_point(|earlier| earlier.id < node.id)),
-        }
+    use super::*;
+    use crate::array::expr::{Expr, Input, expr, index};
+    use crate::array::{Array, Element};
+    use crate::objects::Queue;
+
+    fn key<T: Element>(value: Expr<T>) -> InputKey {
+        Input::new("test", &value.stored(), None).unwrap().key()
     }
 
-    #[inline]
-    fn write_step(&self, f: &mut Formatter, node: &'a Node) -> fmt::Result {
-        let (t, u) = (c_name(node.ty), wide(node.ty));
-        let operation = match node.step {
-            // A parameter already has its name.
-            Step::Buffer { .. } | Step::Scalar(_) => return Ok(()),
-            Step::Index => return write!(f, " const {t} {} = i;", self.name(node)),
-            Step::Apply(operation) => operation,
-        };
-        write!(f, " const {t} {} = ", self.name(node))?;
-        match operation {
-            Operation::Macro(name) => write!(f, "{name}({t}, {u}, "),
-            Operation::Arithmetic(name) => write!(f, "{}_{name}({t}, {u}, ", family(node.ty)),
-            Operation::Function(name) => write!(f, "{name}("),
-        }?;
-        for (k, operand) in node.operands().enumerate() {
-            write!(f, "{}{}", if k > 0 { ", " } else { "" }, self.name(operand))?;
-        }
-        f.write_str(");")
+    fn text<T: Element>(value: Expr<T>) -> String {
+        let mut text = String::new();
+        key(value).write(&mut text);
+        text
+    }
+
+    #[test]
+    fn expressions_are_written_as_in_the_snapshots() -> crate::Result<()> {
+        let queue = Queue::builder().build()?;
+        let x = Array::from_slice(&queue, &[0.0f32; 6], [2, 3])?;
+        let n = Array::from_slice(&queue, &[0i8; 3], [3])?;
+        let leaky = expr(&x).lt(0.0).select(0.25 * &x, expr(&x).sqrt());
+        expect_file!["snapshots/floats.snap"].assert_eq(&text(leaky));
+        let mixed = (-&n >> 2) * expr(&x).cast::<i8>() + index() / 3;
+        expect_file!["snapshots/narrow_integers.snap"].assert_eq(&text(mixed));
+        expect_file!["snapshots/division.snap"].assert_eq(&text(expr(&n).ne(0).select(7 % &n, 1)));
+        Ok(())
+    }
+
+    #[test]
+    fn a_key_depends_on_the_structure_alone() -> crate::Result<()> {
+        let queue = Queue::builder().build()?;
+        let [x, y] = [2, 5].map(|len| Array::from_slice(&queue, &vec![0; len], [len]).unwrap());
+        assert!(key(&x * 3 + 3) == key(&y * 4 + 5));
+        assert!(key(&x * 3 + 3) != key((&x + 3) * 3));
+        let long = |step: i32| key((0..500).fold(expr(&x), |sum, term| sum + term * step));
+        assert_eq!(long(0).formula.scalars.len(), 1);
+        assert!(long(1) == long(2) && long(2) == long(0), "scalars that have differed stay apart");
+        Ok(())
     }
 }

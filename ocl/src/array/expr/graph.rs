@@ -14,19 +14,8 @@ use ocl_core::Mem;
 use super::Operand;
 use crate::array::layout::Layout;
 use crate::exec::Value;
+use crate::lang::ir::Op;
 use crate::objects::Queue;
-
-const FROM_HALF: &str = "FROM_HALF";
-
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Operation {
-    /// A macro of operators.cl.
-    Macro(&'static str),
-    /// A macro of operators.cl that has one form for integers and one for floats.
-    Arithmetic(&'static str),
-    /// A built-in function of OpenCL C.
-    Function(&'static str),
-}
 
 #[derive(Debug)]
 pub(super) enum Step {
@@ -40,7 +29,9 @@ pub(super) enum Step {
     },
     Scalar(Value),
     Index,
-    Apply(Operation),
+    Apply(Op),
+    /// Whether the operand is 0. It negates a truth value.
+    IsZero,
 }
 
 pub(super) struct Node {
@@ -148,8 +139,8 @@ impl Graph {
     pub fn widened(self, ty: Scalar) -> Graph {
         match self.root.ty {
             stored if stored == ty => self,
-            Scalar::Half => self.apply(ty, Operation::Macro(FROM_HALF), []),
-            _ => self.apply(ty, Operation::Macro("IS_SET"), []),
+            Scalar::Half => self.cast(ty),
+            _ => self.is_zero().is_zero(),
         }
     }
 
@@ -158,20 +149,32 @@ impl Graph {
     pub fn narrowed(self, ty: Scalar) -> Graph {
         match (&self.root.step, &self.root.operands) {
             _ if self.root.ty == ty => self,
-            _ if ty != Scalar::Half => self.apply(ty, Operation::Macro("CAST"), []),
             // What is only moved keeps its bits.
-            (Step::Apply(Operation::Macro(FROM_HALF)), [Some(half), ..]) => {
+            (Step::Apply(Op::Cast(_)), [Some(half), ..]) if ty == Scalar::Half && half.ty == ty => {
                 Graph { root: half.clone(), lead: self.lead }
             }
-            _ => self.apply(ty, Operation::Macro("TO_HALF"), []),
+            _ => self.cast(ty),
         }
+    }
+
+    /// The value `as` another type.
+    #[inline]
+    pub fn cast(self, ty: Scalar) -> Graph {
+        if self.root.ty == ty { self } else { self.apply(ty, Op::Cast(ty), []) }
+    }
+
+    /// Whether the value is 0.
+    #[inline]
+    pub(super) fn is_zero(self) -> Graph {
+        let root = Node::new(Scalar::Uint, Step::IsZero, [Some(self.root), None, None]);
+        Graph { root, lead: self.lead }
     }
 
     /// The value divided by a number of terms.
     #[inline]
     pub fn averaged(self, terms: usize) -> Graph {
         let ty = self.root.ty;
-        self.apply(ty, Operation::Arithmetic("DIV"), [Graph::real(ty, terms as f64)])
+        self.apply(ty, Op::Div, [Graph::real(ty, terms as f64)])
     }
 
     /// A scalar of the float type `ty`.
@@ -187,17 +190,12 @@ impl Graph {
         Graph { root: Node::new(ty, step, Default::default()), lead: None }
     }
 
-    pub(super) fn apply<const N: usize>(
-        self,
-        ty: Scalar,
-        operation: Operation,
-        others: [Graph; N],
-    ) -> Graph {
+    pub(super) fn apply<const N: usize>(self, ty: Scalar, op: Op, others: [Graph; N]) -> Graph {
         let (mut operands, mut lead) = ([Some(self.root), None, None], self.lead);
         for (operand, other) in operands[1..].iter_mut().zip(others) {
             (*operand, lead) = (Some(other.root), lead.or(other.lead));
         }
-        Graph { root: Node::new(ty, Step::Apply(operation), operands), lead }
+        Graph { root: Node::new(ty, Step::Apply(op), operands), lead }
     }
 }
 

@@ -1,12 +1,17 @@
-//! An expression as the input of a kernel: its steps in order, its buffers and its shape.
+//! An expression as the input of a kernel: its formula, its data and its shape.
 
+use std::cell::OnceCell;
 use std::collections::HashMap;
+use std::sync::Arc;
+
+use ocl_core::Mem;
 
 use crate::internal::{Scalar, mem_address};
 
+use super::formula::{Formula, Kind, Term, position};
 use super::graph::{Node, Step};
 use super::walk::Name;
-use super::{Graph, Operand, Walk};
+use super::{Graph, Operand, Walk, scalars};
 use crate::array::layout::{Layout, common_shape};
 use crate::error::{Error, Result};
 use crate::exec::Value;
@@ -14,15 +19,13 @@ use crate::exec::Value;
 /// An expression whose buffers are known to fit together.
 #[derive(Clone)]
 pub(in crate::array) struct Input<'a> {
-    /// Each follows its operands.
-    pub(super) nodes: Vec<&'a Node>,
-    pub(super) value: &'a Node,
-    /// A second expression of the same shape, such as the element that a compaction keeps.
-    pub(super) kept: Option<&'a Node>,
+    pub(super) formula: Arc<Formula>,
+    /// The values of the formula's scalars.
+    pub(super) scalars: Vec<Value>,
+    /// Holds the scalars of a formula that has a table, once there is a program for it.
+    pub(super) table: OnceCell<Mem>,
     /// Each operand once, starting with the one whose queue is to be used.
     pub buffers: Vec<Operand<'a>>,
-    /// Where each operand is in `buffers`.
-    slots: HashMap<Identity<'a>, usize>,
     /// What all operands are stretched to.
     pub shape: Vec<usize>,
     pub len: usize,
@@ -94,13 +97,37 @@ impl<'a> Input<'a> {
         if buffers.is_empty() && !may_be_bare {
             return Err(Error::invalid(call, "the expression has no buffer to set its length"));
         }
-        let (value, kept) = (&*graph.root, kept.map(|kept| &*kept.root));
-        Ok(Input { nodes, value, kept, buffers, slots, shape, len: 0, walk: None })
+
+        let (mut scalars, mut scalar_types) = (Vec::new(), Vec::new());
+        let mut slot = |node: &'a Node| match node.step {
+            Step::Scalar(value) => {
+                scalars.push(value);
+                scalar_types.push(node.ty);
+                scalars.len() - 1
+            }
+            _ => node.as_buffer().map_or(0, |buffer| slots[&identity(&buffer)]),
+        };
+        let mut formula = Formula {
+            terms: nodes.iter().map(|node| Term::new(&nodes, node, || slot(node))).collect(),
+            buffers: buffers.iter().map(|buffer| buffer.ty).collect(),
+            scalars: scalar_types,
+            is_long: false,
+            value: position(&nodes, &graph.root),
+            kept: kept.map(|kept| position(&nodes, &kept.root)),
+        };
+        if scalars.len() > scalars::MAX_ARGUMENTS {
+            scalars = scalars::merge(&mut formula, &scalars);
+        }
+        let formula = Arc::new(formula);
+        Ok(Input { formula, scalars, table: OnceCell::new(), buffers, shape, len: 0, walk: None })
     }
 
     #[inline]
     fn in_row_major_order(mut self, call: &str) -> Result<Input<'a>> {
         self.len = self.shape.iter().product();
+        if u32::try_from(self.len).is_err() && self.formula.has_index() {
+            Arc::make_mut(&mut self.formula).is_long = true;
+        }
         if self.buffers.iter().all(|buffer| buffer.is_flat() && buffer.len == self.len) {
             return Ok(self);
         }
@@ -113,7 +140,7 @@ impl<'a> Input<'a> {
     #[inline]
     pub fn walk_along(&self, call: &str, order: &[usize], out: Option<&Layout>) -> Result<Walk> {
         let mut layouts = Vec::from_iter((0..).map(Name::Buffer).zip(self.layouts(call)?));
-        if self.nodes.iter().any(|node| matches!(node.step, Step::Index)) {
+        if self.formula.has_index() {
             layouts.push((Name::Index, Layout::contiguous(&self.shape)));
         }
         layouts.extend(out.map(|out| (Name::Out, out.clone())));
@@ -159,42 +186,24 @@ impl<'a> Input<'a> {
 
     /// The type of the value.
     pub fn ty(&self) -> Scalar {
-        self.value.ty
+        self.formula.terms[self.formula.value].ty
     }
 
     /// The buffer, if the expression is nothing more than its first elements.
     pub fn as_buffer(&self) -> Option<Operand<'a>> {
-        self.value.as_buffer().filter(|_| self.walk.is_none())
+        let Kind::Buffer(slot) = self.formula.terms[self.formula.value].kind else { return None };
+        self.walk.is_none().then(|| self.buffers[slot as usize])
     }
 
-    /// The type of each step.
-    pub fn types(&self) -> impl Iterator<Item = Scalar> {
-        self.nodes.iter().map(|node| node.ty)
-    }
-
-    /// The scalars, in the order of their parameters.
-    pub fn scalars(&self) -> impl Iterator<Item = Value> {
-        self.nodes.iter().filter_map(|node| match node.step {
-            Step::Scalar(value) => Some(value),
-            _ => None,
-        })
-    }
-
-    /// How many operators and methods it applies. A shared part counts once.
-    #[inline]
-    pub fn operators(&self) -> usize {
-        self.nodes.iter().filter(|node| matches!(node.step, Step::Apply(_))).count()
+    /// The most turns that a driver's loops may take to compute one element.
+    #[allow(dead_code, reason = "the algorithms are about to size their work-items by it")]
+    pub fn loop_turns(&self) -> usize {
+        self.formula.loop_turns()
     }
 
     /// How many elements of the value, and of every buffer, fit in a 16-byte access.
     pub fn pack(&self) -> usize {
         let sizes = self.buffers.iter().map(|buffer| buffer.ty.size_bytes());
         16 / sizes.fold(self.ty().size_bytes(), usize::max)
-    }
-
-    /// Where one of the expression's buffers is in `buffers`.
-    #[inline]
-    pub(super) fn slot(&self, buffer: &Operand<'a>) -> usize {
-        self.slots[&identity(buffer)]
     }
 }

@@ -1,14 +1,15 @@
 //! Comparisons, selection, casts and maths functions.
 
 use super::Expr;
-use super::graph::Operation::{Arithmetic, Function, Macro};
 use crate::array::{Element, Float, Number};
+use crate::internal::Scalar;
+use crate::lang::ir::{Math, Op};
 
 macro_rules! methods {
-    ($($(#[$doc:meta])* $method:ident($($other:ident),*) -> $result:ty = $operation:expr;)*) => {$(
+    ($($(#[$doc:meta])* $method:ident($($other:ident),*) -> $result:ty = $op:expr;)*) => {$(
         $(#[$doc])*
         pub fn $method(self $(, $other: impl Into<Expr<'a, T>>)*) -> Expr<'a, $result> {
-            self.apply($operation, [$($other.into().graph),*])
+            self.apply($op, [$($other.into().graph),*])
         }
     )*};
 }
@@ -16,9 +17,13 @@ macro_rules! methods {
 impl<'a, T: Element> Expr<'a, T> {
     /// Converts as `as` does: integers wrap, floats saturate, NaN becomes 0 and `true` becomes 1.
     pub fn cast<R: Number>(self) -> Expr<'a, R> {
-        let saturates = R::C_TYPE.is_integer() && !T::C_TYPE.is_integer();
-        let cast: Expr<R> = self.apply(Macro(if saturates { "SATURATE" } else { "CAST" }), []);
-        Expr::of(cast.stored().widened(R::C_TYPE))
+        // A float goes straight to an `f16`, so that it is rounded once.
+        let graph = if T::C_TYPE.is_integer() { self.graph.cast(R::C_TYPE) } else { self.graph };
+        let graph = match R::STORED_C_TYPE {
+            Scalar::Half => graph.narrowed(Scalar::Half),
+            ty => graph.cast(ty),
+        };
+        Expr::of(graph.widened(R::C_TYPE))
     }
 }
 
@@ -29,30 +34,30 @@ impl<'a> Expr<'a, bool> {
         if_true: impl Into<Expr<'a, T>>,
         if_false: impl Into<Expr<'a, T>>,
     ) -> Expr<'a, T> {
-        self.apply(Macro("SELECT"), [if_true.into().graph, if_false.into().graph])
+        self.apply(Op::Select, [if_true.into().graph, if_false.into().graph])
     }
 }
 
 impl<'a, T: Number> Expr<'a, T> {
     methods! {
         /// `self < other`.
-        lt(other) -> bool = Macro("LT");
+        lt(other) -> bool = Op::Lt;
         /// `self <= other`.
-        le(other) -> bool = Macro("LE");
+        le(other) -> bool = Op::Le;
         /// `self > other`.
-        gt(other) -> bool = Macro("GT");
+        gt(other) -> bool = Op::Gt;
         /// `self >= other`.
-        ge(other) -> bool = Macro("GE");
+        ge(other) -> bool = Op::Ge;
         /// `self == other`.
-        eq(other) -> bool = Macro("EQ");
+        eq(other) -> bool = Op::Eq;
         /// `self != other`.
-        ne(other) -> bool = Macro("NE");
+        ne(other) -> bool = Op::Ne;
         /// The lesser of the two. If one is NaN, the other.
-        min(other) -> T = Arithmetic("MIN_OF");
+        min(other) -> T = Op::Min;
         /// The greater of the two. If one is NaN, the other.
-        max(other) -> T = Arithmetic("MAX_OF");
+        max(other) -> T = Op::Max;
         /// The absolute value. The lowest signed integer wraps to itself.
-        abs() -> T = Arithmetic("ABS");
+        abs() -> T = Op::Abs;
     }
 
     /// `low` where this is less, else `high` where this is greater, else this, NaN included.
@@ -68,74 +73,74 @@ impl<'a, T: Number> Expr<'a, T> {
 impl<'a, T: Float> Expr<'a, T> {
     methods! {
         /// The square root.
-        sqrt() -> T = Function("sqrt");
+        sqrt() -> T = Op::Math(Math::Sqrt);
         /// The cube root.
-        cbrt() -> T = Function("cbrt");
+        cbrt() -> T = Op::Math(Math::Cbrt);
         /// `self` to the power of `exponent`.
-        powf(exponent) -> T = Function("pow");
+        powf(exponent) -> T = Op::Math(Math::Pow);
         /// The length of the vector (`self`, `other`).
-        hypot(other) -> T = Function("hypot");
+        hypot(other) -> T = Op::Math(Math::Hypot);
         /// `self * factor + term`, rounded once.
-        mul_add(factor, term) -> T = Function("fma");
+        mul_add(factor, term) -> T = Op::Math(Math::MulAdd);
         /// `self` with the sign of `sign`.
-        copysign(sign) -> T = Function("copysign");
+        copysign(sign) -> T = Op::Math(Math::CopySign);
 
         /// e to the power of `self`.
-        exp() -> T = Function("exp");
+        exp() -> T = Op::Math(Math::Exp);
         /// 2 to the power of `self`.
-        exp2() -> T = Function("exp2");
+        exp2() -> T = Op::Math(Math::Exp2);
         /// `exp() - 1`, accurate near 0.
-        exp_m1() -> T = Function("expm1");
+        exp_m1() -> T = Op::Math(Math::ExpM1);
         /// The natural logarithm.
-        ln() -> T = Function("log");
+        ln() -> T = Op::Math(Math::Ln);
         /// The natural logarithm of `1 + self`, accurate near 0.
-        ln_1p() -> T = Function("log1p");
+        ln_1p() -> T = Op::Math(Math::Ln1p);
         /// The logarithm to base 2.
-        log2() -> T = Function("log2");
+        log2() -> T = Op::Math(Math::Log2);
         /// The logarithm to base 10.
-        log10() -> T = Function("log10");
+        log10() -> T = Op::Math(Math::Log10);
 
         /// The sine of an angle in radians.
-        sin() -> T = Function("sin");
+        sin() -> T = Op::Math(Math::Sin);
         /// The cosine of an angle in radians.
-        cos() -> T = Function("cos");
+        cos() -> T = Op::Math(Math::Cos);
         /// The tangent of an angle in radians.
-        tan() -> T = Function("tan");
+        tan() -> T = Op::Math(Math::Tan);
         /// The inverse sine.
-        asin() -> T = Function("asin");
+        asin() -> T = Op::Math(Math::Asin);
         /// The inverse cosine.
-        acos() -> T = Function("acos");
+        acos() -> T = Op::Math(Math::Acos);
         /// The inverse tangent.
-        atan() -> T = Function("atan");
+        atan() -> T = Op::Math(Math::Atan);
         /// The angle of the point (`x`, `self`).
-        atan2(x) -> T = Function("atan2");
+        atan2(x) -> T = Op::Math(Math::Atan2);
         /// The hyperbolic sine.
-        sinh() -> T = Function("sinh");
+        sinh() -> T = Op::Math(Math::Sinh);
         /// The hyperbolic cosine.
-        cosh() -> T = Function("cosh");
+        cosh() -> T = Op::Math(Math::Cosh);
         /// The hyperbolic tangent.
-        tanh() -> T = Function("tanh");
+        tanh() -> T = Op::Math(Math::Tanh);
         /// The inverse hyperbolic sine.
-        asinh() -> T = Function("asinh");
+        asinh() -> T = Op::Math(Math::Asinh);
         /// The inverse hyperbolic cosine.
-        acosh() -> T = Function("acosh");
+        acosh() -> T = Op::Math(Math::Acosh);
         /// The inverse hyperbolic tangent.
-        atanh() -> T = Function("atanh");
+        atanh() -> T = Op::Math(Math::Atanh);
 
         /// Rounds down.
-        floor() -> T = Function("floor");
+        floor() -> T = Op::Math(Math::Floor);
         /// Rounds up.
-        ceil() -> T = Function("ceil");
+        ceil() -> T = Op::Math(Math::Ceil);
         /// Rounds to the nearest integer, and halves away from 0.
-        round() -> T = Function("round");
+        round() -> T = Op::Math(Math::Round);
         /// Rounds toward 0.
-        trunc() -> T = Function("trunc");
+        trunc() -> T = Op::Math(Math::Trunc);
 
         /// Whether it is NaN.
-        is_nan() -> bool = Function("isnan");
+        is_nan() -> bool = Op::IsNan;
         /// Whether it is an infinity.
-        is_infinite() -> bool = Function("isinf");
+        is_infinite() -> bool = Op::IsInfinite;
         /// Whether it is neither NaN nor an infinity.
-        is_finite() -> bool = Function("isfinite");
+        is_finite() -> bool = Op::IsFinite;
     }
 }

@@ -1,28 +1,33 @@
 //! Lazy element-wise expressions.
 //!
-//! Operators and methods build a [`Graph`]. An algorithm lists its steps as an [`Input`], which
-//! `codegen` writes as OpenCL C.
+//! Operators and methods build a [`Graph`]. An algorithm makes an [`Input`] of it, which parts
+//! its data from its `formula`. Only if no program has that formula yet, `lower` brings it into the
+//! intermediate form, and `codegen` has that written as OpenCL C.
 
 mod codegen;
+mod formula;
 mod graph;
 mod input;
+mod lower;
 mod methods;
 mod operand;
 mod operators;
 mod program;
+mod scalars;
 mod walk;
 
 use std::marker::PhantomData;
 
 pub(super) use codegen::VALUE_CL;
 pub(super) use graph::Graph;
-use graph::{Operation, Step};
+use graph::Step;
 pub(super) use input::Input;
 pub(super) use operand::Operand;
 pub(super) use walk::Walk;
 
 use super::Array;
 use super::{Element, Number};
+use crate::lang::ir::Op;
 use crate::objects::Buffer;
 
 /// A value for each index, computed from buffers, [arrays](Array) and scalars.
@@ -81,12 +86,8 @@ impl<'a, T: Element> Expr<'a, T> {
         self.graph.narrowed(T::STORED_C_TYPE)
     }
 
-    fn apply<R: Element, const N: usize>(
-        self,
-        operation: Operation,
-        others: [Graph; N],
-    ) -> Expr<'a, R> {
-        Expr::of(self.graph.apply(R::C_TYPE, operation, others))
+    fn apply<R: Element, const N: usize>(self, op: Op, others: [Graph; N]) -> Expr<'a, R> {
+        Expr::of(self.graph.apply(R::C_TYPE, op, others))
     }
 }
 

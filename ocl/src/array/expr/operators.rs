@@ -2,10 +2,10 @@
 
 use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Rem, Shl, Shr, Sub};
 
-use super::Expr;
-use super::graph::Operation::{Arithmetic, Macro};
+use super::{Expr, Graph};
 use crate::array::Array;
 use crate::array::{Integer, Number};
+use crate::lang::ir::Op;
 use crate::objects::Buffer;
 
 /// Calls `$then!` with each type that stands for an expression of `$t`, the other arguments first.
@@ -19,12 +19,12 @@ macro_rules! each_operand {
 }
 
 macro_rules! on_the_left {
-    ($operator:ident::$method:ident, $name:literal, [$($generic:tt)*] $t:ty, $left:ty) => {
+    ($operator:ident::$method:ident, $op:ident, [$($generic:tt)*] $t:ty, $left:ty) => {
         impl<'a, R: Into<Expr<'a, $t>>, $($generic)*> $operator<R> for $left {
             type Output = Expr<'a, $t>;
 
             fn $method(self, right: R) -> Expr<'a, $t> {
-                Expr::<$t>::from(self).apply(Arithmetic($name), [right.into().graph])
+                Expr::<$t>::from(self).apply(Op::$op, [right.into().graph])
             }
         }
     };
@@ -46,8 +46,8 @@ macro_rules! after_a_scalar {
 }
 
 macro_rules! binary {
-    ($class:ident $scalars:tt: $($operator:ident::$method:ident = $name:literal),*) => {$(
-        each_operand!(on_the_left!($operator::$method, $name, [T: $class] T), T);
+    ($class:ident $scalars:tt: $($operator:ident::$method:ident = $op:ident),*) => {$(
+        each_operand!(on_the_left!($operator::$method, $op, [T: $class] T), T);
         binary!(@scalars $operator::$method $scalars);
     )*};
     (@scalars $operator:ident::$method:ident [$($(#[$when:meta])? $t:ty),*]) => {$(
@@ -61,36 +61,36 @@ binary! {
         i8, i16, i32, i64, isize, u8, u16, u32, u64, usize, f32, f64,
         #[cfg(feature = "half")] ocl_core::prm::f16
     ]:
-    Add::add = "ADD", Sub::sub = "SUB", Mul::mul = "MUL", Div::div = "DIV", Rem::rem = "REM"
+    Add::add = Add, Sub::sub = Sub, Mul::mul = Mul, Div::div = Div, Rem::rem = Rem
 }
 binary! {
     Integer [i8, i16, i32, i64, isize, u8, u16, u32, u64, usize]:
-    BitAnd::bitand = "AND", BitOr::bitor = "OR", BitXor::bitxor = "XOR",
-    Shl::shl = "SHL", Shr::shr = "SHR"
+    BitAnd::bitand = And, BitOr::bitor = Or, BitXor::bitxor = Xor,
+    Shl::shl = Shl, Shr::shr = Shr
 }
 
 macro_rules! unary {
-    ($operator:ident::$method:ident, $operation:expr, [$($generic:tt)*] $t:ty, $operand:ty) => {
+    ($operator:ident::$method:ident, $apply:expr, [$($generic:tt)*] $t:ty, $operand:ty) => {
         impl<'a, $($generic)*> $operator for $operand {
             type Output = Expr<'a, $t>;
 
             #[inline]
             fn $method(self) -> Expr<'a, $t> {
-                Expr::<$t>::from(self).apply($operation, [])
+                Expr::of($apply(Expr::<$t>::from(self).graph))
             }
         }
     };
 }
 
-each_operand!(unary!(Neg::neg, Arithmetic("NEG"), [T: Number] T), T);
-each_operand!(unary!(Not::not, Arithmetic("NOT"), [T: Integer] T), T);
+each_operand!(unary!(Neg::neg, |x: Graph| x.apply(T::C_TYPE, Op::Neg, []), [T: Number] T), T);
+each_operand!(unary!(Not::not, |x: Graph| x.apply(T::C_TYPE, Op::Not, []), [T: Integer] T), T);
 
 macro_rules! logic {
     ($($mask:ty),*) => {$(
-        on_the_left!(BitAnd::bitand, "AND", [] bool, $mask);
-        on_the_left!(BitOr::bitor, "OR", [] bool, $mask);
-        on_the_left!(BitXor::bitxor, "XOR", [] bool, $mask);
-        unary!(Not::not, Macro("NOT"), [] bool, $mask);
+        on_the_left!(BitAnd::bitand, And, [] bool, $mask);
+        on_the_left!(BitOr::bitor, Or, [] bool, $mask);
+        on_the_left!(BitXor::bitxor, Xor, [] bool, $mask);
+        unary!(Not::not, Graph::is_zero, [] bool, $mask);
     )*};
 }
 

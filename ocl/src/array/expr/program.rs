@@ -2,24 +2,37 @@
 
 use std::sync::Arc;
 
-use super::Input;
-use super::codegen::Definitions;
-use crate::error::{Result, ensure};
+use ocl_core::MemFlags;
+
+use super::codegen::InputKey;
+use super::{Input, scalars};
+use crate::error::{Error, Result, ensure};
 use crate::exec::{Arg, Launcher, Program, ProgramKey, Variant};
 
 /// The most operators in an expression. A compiler's time can grow much faster than their number.
 const MAX_OPERATORS: usize = 65_536;
+/// The most different scalars, for the same reason.
+const MAX_SCALARS: usize = 1024;
 /// How many parameters a kernel may have besides its expression's buffers, scalars and walk, unless
 /// its algorithm checks for more.
 const OWN_PARAMETERS: usize = 5;
 
 impl<'a> Arg<'a> {
-    /// The arguments for value.cl's `PARAMS`.
+    /// The arguments for value.cl's `PARAMS`, in a program from [`Launcher::program_reading`].
     #[inline]
     pub(in crate::array) fn for_input(input: &'a Input) -> Vec<Self> {
         let buffers = input.buffers.iter().map(|buffer| Arg::Mem(buffer.mem));
-        let (scalars, walk) = (input.scalars().map(Arg::Value), input.walk_bytes().map(Arg::Bytes));
+        let table = input.table.get().map(Arg::Mem);
+        let scalars = if table.is_some() { &[][..] } else { &input.scalars };
+        let scalars = scalars.iter().copied().map(Arg::Value).chain(table);
+        let walk = input.walk_bytes().map(Arg::Bytes);
         [Arg::Len(input.len)].into_iter().chain(buffers).chain(scalars).chain(walk).collect()
+    }
+}
+
+impl Input<'_> {
+    pub(super) fn key(&self) -> InputKey {
+        InputKey { formula: self.formula.clone(), walk: self.walk().map(Into::into) }
     }
 }
 
@@ -34,34 +47,53 @@ impl Launcher<'_> {
         self.check_len(input.len, u64::MAX)?;
         self.check_input(input)?;
         self.check_parameters(input, OWN_PARAMETERS)?;
-        self.program(&|variant| key(variant).with(Arc::new(Definitions(input.to_string()))))
+        if input.formula.has_table() && input.table.get().is_none() {
+            let bytes = scalars::table(&input.formula, &input.scalars);
+            let flags = MemFlags::READ_ONLY | MemFlags::COPY_HOST_PTR;
+            // SAFETY: the driver copies the bytes, and keeps no pointer to them.
+            let table =
+                unsafe { ocl_core::create_buffer(self.context, flags, bytes.len(), Some(&bytes)) }?;
+            input.table.get_or_init(|| table);
+        }
+        let input = Arc::new(input.key());
+        self.program(&|variant| key(variant).with(input.clone()))
     }
 
     /// Fails if the device can't run the expression.
     #[inline]
     fn check_input(&self, input: &Input) -> Result<()> {
-        input.types().try_for_each(|ty| self.check_type(ty))?;
-        let count = input.operators();
-        ensure!(
-            count <= MAX_OPERATORS,
-            self.call,
-            "the expression has {count} operators, but the limit is {MAX_OPERATORS}; `eval` a part \
-             of it first"
-        );
+        input.formula.terms.iter().try_for_each(|term| self.check_type(term.ty))?;
+        let (operators, scalars) = (input.formula.operators(), input.formula.scalars.len());
+        for (count, what, limit) in
+            [(operators, "operators", MAX_OPERATORS), (scalars, "different scalars", MAX_SCALARS)]
+        {
+            ensure!(
+                count <= limit,
+                self.call,
+                "the expression has {count} {what}, but the limit is {limit}; `eval` a part of it first"
+            );
+        }
         Ok(())
     }
 
     /// Fails unless a kernel can take the expression and so many parameters of its `own`.
     #[inline]
     pub(in crate::array) fn check_parameters(&self, input: &Input, own: usize) -> Result<()> {
-        let count = input.buffers.len() + input.scalars().count();
+        let (buffers, formula) = (input.buffers.len(), &input.formula);
+        let scalars = if formula.has_table() { 1 } else { formula.scalars.len() };
         let walk = input.walk_bytes().map_or(0, |bytes| bytes.len().div_ceil(8));
-        let limit = (self.capabilities().max_parameter_bytes / 8).saturating_sub(own + walk);
-        ensure!(
-            count <= limit,
-            self.call,
-            "the expression has {count} buffers and scalars, but this device allows {limit}"
+        let room = (self.capabilities().max_parameter_bytes / 8).saturating_sub(own + scalars);
+        if buffers + walk <= room {
+            return Ok(());
+        }
+        // Each buffer takes a pointer, and in a walk, a start and a stride for each axis.
+        let [shared, each] = input.walk().map_or([0, 0], |walk| walk.sizes_bytes(buffers));
+        let limit = (8 * room).saturating_sub(shared.next_multiple_of(8)) / (8 + each);
+        let problem = format!(
+            "the expression reads {buffers} different buffers, arrays and views, but this device \
+             allows {limit} beside its {} scalars; `eval` or `to_array` a part of it first",
+            formula.scalars.len()
         );
-        Ok(())
+        Err(Error::invalid(self.call, problem))
     }
 }

@@ -1,8 +1,7 @@
-// Evaluates an expression. It follows walk.cl. The host defines:
+// Evaluates an expression. The host defines:
 //   T           the type of its value
 //   BUFFERS(X)  X(type, name) for each buffer that it reads; SCALARS(X) likewise
-//   STEPS       declarations that compute it from those names and the index `i`
-//   VALUE       the one of them that holds its value
+//   VALUE       the function that computes it from an index, the buffers' elements and the scalars
 
 #define AS_POINTER(type, name) , global const type *name
 #define AS_VALUE(type, name) , const type name
@@ -13,8 +12,10 @@
 #define ARGS len BUFFERS(PASS) SCALARS(PASS) WALK_ARG
 
 // Defines `function`, of the elements; `function_beside`, of a place; and `function_at`, of an index.
-#define EVALUATE(type, function, result) \
-    type function(const size_t i BUFFERS(AS_VALUE) SCALARS(AS_VALUE)) { STEPS return result; } \
+#define EVALUATE(type, function, formula) \
+    type function(const size_t i BUFFERS(AS_VALUE) SCALARS(AS_VALUE)) { \
+        return formula(i BUFFERS(PASS) SCALARS(PASS)); \
+    } \
     INLINE type function##_beside(const Place place, const size_t k, PARAMS) { \
         return function(INDEX_BESIDE(k) BUFFERS(PASS_ELEMENT) SCALARS(PASS)); \
     } \

@@ -10,7 +10,7 @@ use crate::array::layout::Layout;
 /// Up to so many elements, 32 bits hold every index and place.
 const NARROW: usize = 1 << 31;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Name {
     Buffer(usize),
     /// The row-major index, for [`index`](super::index).
@@ -103,6 +103,14 @@ impl Walk {
         }
     }
 
+    /// Of [`Walk::to_bytes`], how much is there besides so many buffers' tracks, and how much each
+    /// of those takes.
+    pub fn sizes_bytes(&self, buffers: usize) -> [usize; 2] {
+        let (word, axes) = (if self.is_wide { 8 } else { 4 }, self.lens.len());
+        let track = word * (1 + axes);
+        [word * (1 + 3 * axes) + track * (self.tracks.len() - buffers), track]
+    }
+
     /// If a power of two divides this, then packs of so many elements lie within one run, and are
     /// aligned in each track where they are side by side.
     fn grain(&self) -> usize {
@@ -115,25 +123,52 @@ impl Walk {
     }
 }
 
-/// The definitions that walk.cl expects. They have no length, and only the kind of each stride.
-impl Display for Walk {
-    #[inline]
+/// How a track moves along a run.
+#[derive(PartialEq, Eq, Hash)]
+enum Pace {
+    Still,
+    Dense,
+    Strided,
+}
+
+/// What a program knows of a walk: no length, and only the kind of each stride.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) struct WalkKey {
+    axes: usize,
+    is_wide: bool,
+    tracks: Vec<(Name, Pace)>,
+}
+
+impl From<&Walk> for WalkKey {
+    fn from(walk: &Walk) -> WalkKey {
+        let pace = |track: &Track| match track.steps[0] {
+            0 => Pace::Still,
+            1 => Pace::Dense,
+            _ => Pace::Strided,
+        };
+        let tracks = walk.tracks.iter().map(|track| (track.name, pace(track))).collect();
+        WalkKey { axes: walk.lens.len(), is_wide: walk.is_wide, tracks }
+    }
+}
+
+/// The definitions that walk.cl expects.
+impl Display for WalkKey {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        writeln!(f, "#define AXES {}", self.lens.len())?;
+        writeln!(f, "#define AXES {}", self.axes)?;
         if self.is_wide {
             writeln!(f, "#define WIDE_WALK")?;
         }
-        if self.tracks.iter().any(|track| track.name == Name::Index) {
+        if self.tracks.iter().any(|(name, _)| *name == Name::Index) {
             writeln!(f, "#define TRACKS_INDEX")?;
         }
         f.write_str("#define TRACKS(X)")?;
-        for track in &self.tracks {
-            let kind = match track.steps[0] {
-                0 => "STILL",
-                1 => "DENSE",
-                _ => "STRIDED",
+        for (name, pace) in &self.tracks {
+            let kind = match pace {
+                Pace::Still => "STILL",
+                Pace::Dense => "DENSE",
+                Pace::Strided => "STRIDED",
             };
-            match track.name {
+            match name {
                 Name::Buffer(slot) => write!(f, " X(b{slot}, {kind})"),
                 Name::Index => write!(f, " X(index, {kind})"),
                 Name::Out => write!(f, " X(out, {kind})"),

@@ -1,0 +1,100 @@
+//! The structure of an expression, without its data.
+//!
+//! A formula has no length and no scalar's value, and its parts go by position. So expressions that
+//! differ only in their data have equal formulas, and share a program.
+
+use super::graph::{Node, Step};
+use super::scalars::MAX_ARGUMENTS;
+use crate::internal::Scalar;
+use crate::lang::ir::Op;
+
+/// A remainder of floats takes a turn for each bit between the exponents.
+const REMAINDER_TURNS: usize = 300;
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Formula {
+    /// Each follows its operands.
+    pub terms: Vec<Term>,
+    /// The type that each buffer holds.
+    pub buffers: Vec<Scalar>,
+    pub scalars: Vec<Scalar>,
+    /// Whether it uses the index, and 32 bits are too few for that.
+    pub is_long: bool,
+    /// A place in `terms`.
+    pub value: usize,
+    /// A second result of the same shape, such as the element that a compaction keeps.
+    pub kept: Option<usize>,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Term {
+    /// A truth value is a `uint`, 0 or 1.
+    pub ty: Scalar,
+    pub kind: Kind,
+    /// Places in [`Formula::terms`].
+    operands: [u32; 3],
+    count: u8,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) enum Kind {
+    /// A place in [`Formula::buffers`].
+    Buffer(u32),
+    /// A place in [`Formula::scalars`].
+    Scalar(u32),
+    Index,
+    Apply(Op),
+    /// Whether the operand is 0.
+    IsZero,
+}
+
+/// Where a node is among nodes that are in order.
+pub(super) fn position(nodes: &[&Node], node: &Node) -> usize {
+    nodes.partition_point(|earlier| earlier.id < node.id)
+}
+
+impl Term {
+    /// `slot` is asked only if the node is a buffer or a scalar.
+    pub fn new(nodes: &[&Node], node: &Node, slot: impl FnOnce() -> usize) -> Term {
+        let kind = match node.step {
+            Step::Buffer { .. } => Kind::Buffer(slot() as u32),
+            Step::Scalar(_) => Kind::Scalar(slot() as u32),
+            Step::Index => Kind::Index,
+            Step::Apply(op) => Kind::Apply(op),
+            Step::IsZero => Kind::IsZero,
+        };
+        let mut term = Term { ty: node.ty, kind, operands: [0; 3], count: 0 };
+        for operand in node.operands() {
+            term.operands[usize::from(term.count)] = position(nodes, operand) as u32;
+            term.count += 1;
+        }
+        term
+    }
+
+    pub fn operands(&self) -> impl Iterator<Item = usize> {
+        self.operands[..self.count.into()].iter().map(|&operand| operand as usize)
+    }
+}
+
+impl Formula {
+    pub fn has_index(&self) -> bool {
+        self.terms.iter().any(|term| term.kind == Kind::Index)
+    }
+
+    /// Whether the scalars are the fields of one struct in memory, rather than arguments.
+    pub fn has_table(&self) -> bool {
+        self.scalars.len() > MAX_ARGUMENTS
+    }
+
+    /// How many operators and methods it applies. A shared part counts once.
+    pub fn operators(&self) -> usize {
+        self.terms.iter().filter(|term| term.count > 0).count()
+    }
+
+    /// The most turns that a driver's loops may take to compute one element.
+    pub fn loop_turns(&self) -> usize {
+        let is_remainder =
+            |term: &&Term| term.kind == Kind::Apply(Op::Rem) && !term.ty.is_integer();
+        REMAINDER_TURNS * self.terms.iter().filter(is_remainder).count()
+    }
+}

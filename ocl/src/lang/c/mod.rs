@@ -1,0 +1,64 @@
+//! Writes a module as OpenCL C, which follows prelude.cl.
+//!
+//! A function that can fail takes a `Fault *` first. It fills that in, and returns 0. Its caller
+//! passes the failure on, or reports it.
+
+mod names;
+mod operators;
+mod statements;
+mod values;
+
+use std::collections::HashMap;
+
+pub use names::scalar_name;
+
+use super::Valid;
+use super::ir::{FunctionId, Type};
+
+const FAULT: &str = "\
+// Why a function has returned early. While nothing has failed, `check` is 0.
+typedef struct { uint check; Len values[3]; } Fault;
+INLINE void fail(Fault *fault, const uint check, const Len a, const Len b, const Len c) {
+    fault->check = check, fault->values[0] = a, fault->values[1] = b, fault->values[2] = c;
+}
+";
+
+/// The C of one module.
+pub struct Writer<'m> {
+    valid: &'m Valid,
+    /// The types and helpers that have been asked for, each after those that it uses.
+    declarations: String,
+    types: HashMap<Type, String>,
+    helpers: Vec<String>,
+    functions: String,
+}
+
+impl<'m> Writer<'m> {
+    pub fn new(valid: &'m Valid) -> Writer<'m> {
+        let module = valid.module();
+        let (declarations, types, helpers, functions) = Default::default();
+        let mut writer = Writer { valid, declarations, types, helpers, functions };
+        if !module.checks.is_empty() {
+            writer.declarations.push_str(FAULT);
+        }
+        (0..module.tables.len()).for_each(|table| writer.write_table(table));
+        (0..module.functions.len()).for_each(|id| writer.write_function(FunctionId(id)));
+        writer
+    }
+
+    /// The text, with the declarations of all the types that have been named.
+    pub fn finish(self) -> String {
+        self.declarations + &self.functions
+    }
+
+    /// Declares a function once, and returns its name.
+    fn helper(&mut self, name: String, result: &str, parameters: &str, body: &str) -> String {
+        if !self.helpers.contains(&name) {
+            let body = body.replace('\n', "\n    ");
+            self.declarations +=
+                &format!("INLINE {result} {name}({parameters}) {{\n    {body}\n}}\n");
+            self.helpers.push(name.clone());
+        }
+        name
+    }
+}

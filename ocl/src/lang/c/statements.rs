@@ -1,0 +1,198 @@
+//! Functions and their statements.
+
+use super::Writer;
+use super::values::{bare, var_name};
+use crate::internal::Scalar;
+use crate::lang::ir::*;
+
+/// Writes one function.
+struct Body<'w, 'm> {
+    writer: &'w mut Writer<'m>,
+    function: &'m Function,
+    depth: usize,
+    /// The loops and scopes around here, the innermost last.
+    targets: Vec<Target>,
+    /// How many loops and scopes have begun.
+    begun: usize,
+}
+
+/// What a `Break` or a `Continue` can name.
+struct Target {
+    label: Label,
+    /// Tells its labels in C from the others.
+    number: usize,
+    is_loop: bool,
+    needs_end: bool,
+    needs_next: bool,
+}
+
+impl Writer<'_> {
+    pub(super) fn write_function(&mut self, id: FunctionId) {
+        let function = &self.valid.module().functions[id.0];
+        let mut parameters = Vec::from_iter(self.valid.can_fail(id).then(|| "Fault *fault".into()));
+        let mut body = Body { writer: self, function, depth: 0, targets: Vec::new(), begun: 0 };
+        parameters.extend((0..function.parameters).map(|var| body.declaration(Var(var))));
+        let parameters = if parameters.is_empty() { "void".into() } else { parameters.join(", ") };
+        let result = function.result.as_ref().map_or("void".into(), |ty| body.writer.type_name(ty));
+        let name = body.writer.function_name(id);
+        body.line("");
+        body.line(&format!("static inline {result} {name}({parameters}) {{"));
+        body.indented(&function.body);
+        body.line("}");
+    }
+}
+
+impl Body<'_, '_> {
+    fn line(&mut self, text: &str) {
+        self.writer.functions.extend(std::iter::repeat_n("    ", self.depth).chain([text, "\n"]));
+    }
+
+    fn indented(&mut self, block: &[Statement]) {
+        self.depth += 1;
+        block.iter().for_each(|statement| self.statement(statement));
+        self.depth -= 1;
+    }
+
+    fn declaration(&mut self, var: Var) -> String {
+        let Variable { ty, is_mutable, .. } = &self.function.variables[var.0];
+        let (c_type, name) = (self.writer.type_name(ty), var_name(self.function, var));
+        match ty {
+            Type::Pointer(_) => format!("{c_type}{name}"),
+            _ if *is_mutable => format!("{c_type} {name}"),
+            _ => format!("const {c_type} {name}"),
+        }
+    }
+
+    fn expr(&mut self, value: &Expr) -> String {
+        bare(&self.writer.expr(self.function, value)).into()
+    }
+
+    fn statement(&mut self, statement: &Statement) {
+        let line = match statement {
+            Statement::Let(var, value) => {
+                let value = self.writer.initial(self.function, value);
+                format!("{} = {value};", self.declaration(*var))
+            }
+            Statement::Assign(place, value) => {
+                let place = self.writer.place(self.function, place);
+                format!("{} = {};", bare(&place), self.expr(value))
+            }
+            Statement::If(condition, yes, no) => return self.branch(condition, yes, no),
+            Statement::Loop(label, body) => return self.target(*label, true, body),
+            Statement::Scope(label, body) => return self.target(*label, false, body),
+            Statement::Break(label) => self.jump(*label, true),
+            Statement::Continue(label) => self.jump(*label, false),
+            Statement::Return(None) => "return;".into(),
+            Statement::Return(Some(value)) => format!("return {};", self.expr(value)),
+            Statement::Call(call) => return self.call(call),
+            Statement::Bound(index, limit, check) => {
+                let limit = match *limit {
+                    Limit::Fixed(len) => Expr::number(&Type::USIZE, len as i128),
+                    Limit::Axis(view, axis) => {
+                        Expr { ty: Type::USIZE, kind: ExprKind::Extent(view, axis) }
+                    }
+                };
+                let values = [self.function.load(*index), limit];
+                let is_outside = self.expr(&Expr::apply(Op::Ge, values.clone()));
+                format!("if ({is_outside}) {{ {} }}", self.failure(*check, &values))
+            }
+            Statement::Fail(check, values) => self.failure(*check, values),
+            Statement::Raise(var) => {
+                let fault = format!("{}_fault", var_name(self.function, *var));
+                format!("if ({fault}.check) {{ *fault = {fault}; {} }}", self.give_up())
+            }
+        };
+        self.line(&line);
+    }
+
+    fn branch(&mut self, condition: &Expr, yes: &[Statement], no: &[Statement]) {
+        let condition = self.expr(condition);
+        self.line(&format!("if ({condition}) {{"));
+        self.indented(yes);
+        if !no.is_empty() {
+            self.line("} else {");
+            self.indented(no);
+        }
+        self.line("}");
+    }
+
+    /// No loop has a condition in its head. C lets a compiler assume that such a loop ends, and so
+    /// drop a check after one that doesn't.
+    fn target(&mut self, label: Label, is_loop: bool, body: &[Statement]) {
+        let number = self.begun;
+        self.begun += 1;
+        self.targets.push(Target { label, number, is_loop, needs_end: false, needs_next: false });
+        self.line(if is_loop { "for (;;) {" } else { "{" });
+        self.indented(body);
+        let Some(target) = self.targets.pop() else { return };
+        if target.needs_next {
+            self.line(&format!("    next_{number}:;"));
+        }
+        self.line("}");
+        if target.needs_end {
+            self.line(&format!("end_{number}:;"));
+        }
+    }
+
+    fn jump(&mut self, label: Label, leaves: bool) -> String {
+        let at = self.targets.iter().rposition(|target| target.label == label);
+        let is_innermost_loop = at == self.targets.iter().rposition(|target| target.is_loop);
+        let target = &mut self.targets[at.expect("the module is valid")];
+        match (leaves, is_innermost_loop) {
+            (true, true) => "break;".into(),
+            (false, true) => "continue;".into(),
+            (true, false) => {
+                target.needs_end = true;
+                format!("goto end_{};", target.number)
+            }
+            (false, false) => {
+                target.needs_next = true;
+                format!("goto next_{};", target.number)
+            }
+        }
+    }
+
+    fn call(&mut self, Call { function, arguments, result, defers_failure }: &Call) {
+        let can_fail = self.writer.valid.can_fail(*function);
+        let mut texts = Vec::new();
+        match result {
+            Some(result) if *defers_failure => {
+                let fault = format!("{}_fault", var_name(self.function, *result));
+                self.line(&format!("Fault {fault} = {{0}};"));
+                texts.push(format!("&{fault}"));
+            }
+            _ => texts.extend(can_fail.then(|| "fault".into())),
+        }
+        texts.extend(arguments.iter().map(|argument| self.expr(argument)));
+        let call = format!("{}({});", self.writer.function_name(*function), texts.join(", "));
+        let result = result.map_or(String::new(), |result| self.declaration(result) + " = ");
+        self.line(&(result + &call));
+        if can_fail && !defers_failure {
+            let give_up = self.give_up();
+            self.line(&format!("if (fault->check) {give_up}"));
+        }
+    }
+
+    fn failure(&mut self, check: CheckId, values: &[Expr]) -> String {
+        let mut as_len = |value: &Expr| {
+            let text = self.writer.expr(self.function, value);
+            match value.ty {
+                Type::Number(Scalar::Float) => format!("as_uint({})", bare(&text)),
+                Type::Number(Scalar::Double) => format!("as_ulong({})", bare(&text)),
+                _ => bare(&text).into(),
+            }
+        };
+        let mut values = Vec::from_iter(values.iter().map(&mut as_len));
+        values.resize(Check::MAX_VALUES, "0".into());
+        let (number, values) = (check.number(), values.join(", "));
+        format!("fail(fault, {number}, {values}); {}", self.give_up())
+    }
+
+    /// Leaves a function that has failed.
+    fn give_up(&mut self) -> String {
+        match self.function.result.clone() {
+            Some(ty) => format!("return {};", self.expr(&Expr { ty, kind: ExprKind::Zero })),
+            None => "return;".into(),
+        }
+    }
+}

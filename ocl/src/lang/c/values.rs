@@ -1,0 +1,134 @@
+//! Values and places.
+
+use super::Writer;
+use super::names::numbered;
+use crate::internal::Scalar;
+use crate::lang::ir::{Expr, ExprKind, Function, Index, Place, Root, Step, Type, Var};
+
+pub(super) fn var_name(function: &Function, var: Var) -> String {
+    numbered(function.variables[var.0].name, var.0)
+}
+
+/// A constant, exactly.
+pub(super) fn literal(ty: &Type, bits: u64) -> String {
+    let Some(scalar) = ty.scalar() else { return (bits != 0).to_string() };
+    let (single, double) = (f32::from_bits(bits as u32), f64::from_bits(bits));
+    let signed = |text: String| if text.starts_with('-') { format!("({text})") } else { text };
+    let value = ty.integer(bits);
+    match scalar {
+        // Rust prints as many digits as tell the value from its neighbours.
+        Scalar::Float if single.is_finite() => signed(format!("{single:?}f")),
+        Scalar::Double if double.is_finite() => signed(format!("{double:?}")),
+        Scalar::Float | Scalar::Double => {
+            let value = if scalar == Scalar::Float { single.into() } else { double };
+            let sign = if value.is_sign_negative() { "-" } else { "" };
+            let name = if value.is_nan() { "NAN" } else { "INFINITY" };
+            format!("({sign}({}){name})", scalar.c_name())
+        }
+        // C reads a minus sign as an operator, and the lowest number has no opposite.
+        Scalar::Int if value == ty.range()[0] => "INT_MIN".into(),
+        Scalar::Long if value == ty.range()[0] => "LONG_MIN".into(),
+        Scalar::Int => signed(value.to_string()),
+        Scalar::Long => signed(format!("{value}L")),
+        Scalar::Uint => format!("{value}u"),
+        Scalar::Ulong => format!("{value}UL"),
+        _ => format!("({}){value}", super::scalar_name(scalar)),
+    }
+}
+
+/// Without the brackets around the whole, if it has them.
+pub(super) fn bare(text: &str) -> &str {
+    let mut depth = 0;
+    let first_closed = text.bytes().position(|byte| {
+        depth += i32::from(byte == b'(') - i32::from(byte == b')');
+        depth == 0
+    });
+    match first_closed {
+        Some(end) if end > 0 && end == text.len() - 1 => &text[1..end],
+        _ => text,
+    }
+}
+
+impl Writer<'_> {
+    pub(super) fn write_table(&mut self, table: usize) {
+        let (_, value) = &self.valid.module().tables[table];
+        let (ty, value) = (self.type_name(&value.ty), self.initial(&Function::default(), value));
+        self.declarations += &format!("constant {ty} {} = {value};\n", self.table_name(table));
+    }
+
+    /// What may follow the `=` of a declaration.
+    pub(super) fn initial(&mut self, function: &Function, value: &Expr) -> String {
+        match (&value.kind, &value.ty) {
+            (ExprKind::Zero, Type::Array(..) | Type::Struct(_)) => "{0}".into(),
+            (ExprKind::Compose(parts), _) if parts.is_empty() => "{0}".into(),
+            (ExprKind::Compose(parts), ty) => {
+                let parts = Vec::from_iter(parts.iter().map(|part| self.initial(function, part)));
+                match ty {
+                    Type::Array(..) => format!("{{{{{}}}}}", parts.join(", ")),
+                    _ => format!("{{{}}}", parts.join(", ")),
+                }
+            }
+            _ => bare(&self.expr(function, value)).into(),
+        }
+    }
+
+    /// It can be the operand of a cast or of any operator, and has the value's very type.
+    pub(super) fn expr(&mut self, function: &Function, value: &Expr) -> String {
+        match (&value.kind, &value.ty) {
+            (ExprKind::Bits(bits), ty) => literal(ty, *bits),
+            (ExprKind::Zero, ty @ (Type::Bool | Type::Number(_))) => literal(ty, 0),
+            (ExprKind::Zero | ExprKind::Compose(_), ty) => {
+                format!("({}){}", self.type_name(ty), self.initial(function, value))
+            }
+            (ExprKind::Load(place), _) => self.place(function, place),
+            (ExprKind::Address(place), _) => match (place.root, &place.steps[..]) {
+                (Root::Var(pointer), [Step::Target]) => var_name(function, pointer),
+                _ => format!("(&{})", self.place(function, place)),
+            },
+            (ExprKind::Extent(view, axis), ty) => {
+                format!("({}){}.shape[{axis}]", self.type_name(ty), var_name(function, *view))
+            }
+            (ExprKind::Apply(op, operands), ty) => {
+                let texts = Vec::from_iter(operands.iter().map(|value| self.expr(function, value)));
+                self.operator(*op, operands, &texts, ty)
+            }
+        }
+    }
+
+    pub(super) fn place(&mut self, function: &Function, Place { root, steps }: &Place) -> String {
+        let (mut text, mut ty) = match *root {
+            Root::Var(var) => (var_name(function, var), &function.variables[var.0].ty),
+            Root::Table(table) => (self.table_name(table), &self.valid.module().tables[table].1.ty),
+        };
+        for step in steps {
+            (text, ty) = match (step, ty) {
+                (Step::Target, Type::Pointer(pointer)) => (format!("(*{text})"), &*pointer.target),
+                (Step::Field(field), Type::Struct(of)) => {
+                    let (name, ty) = &of.fields[*field];
+                    (format!("{text}.{}", numbered(name, *field)), ty)
+                }
+                (Step::Item(Index::Fixed(index)), Type::Array(element, _)) => {
+                    (format!("{text}.at[{index}]"), &**element)
+                }
+                (Step::Item(Index::Var(index)), Type::Array(element, _)) => {
+                    (format!("{text}.at[{}]", var_name(function, *index)), &**element)
+                }
+                (Step::Element(indices), Type::View(view)) => {
+                    let term = |(axis, &index)| match view.is_dense && axis + 1 == view.axes {
+                        true => format!("(Stride){}", var_name(function, index)),
+                        false => {
+                            format!(
+                                "(Stride){} * {text}.strides[{axis}]",
+                                var_name(function, index)
+                            )
+                        }
+                    };
+                    let terms = Vec::from_iter(indices.iter().enumerate().map(term));
+                    (format!("{text}.first[{}]", terms.join(" + ")), &*view.element)
+                }
+                _ => unreachable!("the module is valid"),
+            };
+        }
+        text
+    }
+}

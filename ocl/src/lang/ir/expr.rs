@@ -1,0 +1,120 @@
+//! Values, and the places that hold them.
+
+use super::{Op, Type, Var};
+use crate::internal::Scalar;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Expr {
+    pub ty: Type,
+    pub kind: ExprKind,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum ExprKind {
+    /// A number or a truth value, in the low bits.
+    Bits(u64),
+    /// Any data, with all its numbers 0.
+    Zero,
+    /// An array or a struct, from all its parts.
+    Compose(Vec<Expr>),
+    Load(Place),
+    Address(Place),
+    /// The length of an axis of a view.
+    Extent(Var, usize),
+    Apply(Op, Vec<Expr>),
+}
+
+/// Where a value is.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Place {
+    pub root: Root,
+    pub steps: Vec<Step>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Root {
+    Var(Var),
+    /// A place in [`Module::tables`](super::Module::tables).
+    Table(usize),
+}
+
+/// The way from a place to another.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Step {
+    /// What a pointer points to.
+    Target,
+    Field(usize),
+    /// An element of an array.
+    Item(Index),
+    /// An element of a view, with an index for each axis.
+    Element(Vec<Var>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Index {
+    Fixed(usize),
+    Var(Var),
+}
+
+impl From<Var> for Place {
+    fn from(var: Var) -> Place {
+        Place { root: Root::Var(var), steps: Vec::new() }
+    }
+}
+
+impl Place {
+    pub fn then(mut self, step: Step) -> Place {
+        self.steps.push(step);
+        self
+    }
+}
+
+impl Expr {
+    pub fn load(place: Place, ty: Type) -> Expr {
+        Expr { ty, kind: ExprKind::Load(place) }
+    }
+
+    pub fn truth(value: bool) -> Expr {
+        Expr { ty: Type::Bool, kind: ExprKind::Bits(value.into()) }
+    }
+
+    /// A whole number of any type. An integer wraps.
+    pub fn number(ty: &Type, value: i128) -> Expr {
+        let bits = match ty {
+            Type::Number(Scalar::Float) => (value as f32).to_bits().into(),
+            Type::Number(Scalar::Double) => (value as f64).to_bits(),
+            _ => value as u64 & (u64::MAX >> (64 - ty.bits())),
+        };
+        Expr { ty: ty.clone(), kind: ExprKind::Bits(bits) }
+    }
+
+    /// If the operands don't suit, the result doesn't pass validation.
+    pub fn apply(op: Op, operands: impl Into<Vec<Expr>>) -> Expr {
+        let operands = operands.into();
+        let ty = op.result(&Vec::from_iter(operands.iter().map(|operand| &operand.ty)));
+        Expr { ty: ty.unwrap_or(Type::Bool), kind: ExprKind::Apply(op, operands) }
+    }
+
+    /// `self op other`.
+    pub fn with(self, op: Op, other: Expr) -> Expr {
+        Expr::apply(op, [self, other])
+    }
+
+    /// `self op number`.
+    pub fn with_number(self, op: Op, number: i128) -> Expr {
+        let number = Expr::number(&self.ty, number);
+        self.with(op, number)
+    }
+
+    pub fn negated(self) -> Expr {
+        Expr::apply(Op::Not, [self])
+    }
+
+    /// `self as ty`.
+    pub fn cast(self, ty: &Type) -> Expr {
+        match ty.scalar() {
+            Some(to) if self.ty != *ty => Expr::apply(Op::Cast(to), [self]),
+            _ => self,
+        }
+    }
+}

@@ -1,0 +1,139 @@
+//! The intermediate form: typed functions, made of statements.
+//!
+//! An [`Expr`] has no effect and can't fail, so it may be evaluated at any time. Whatever writes
+//! memory, branches or fails is a [`Statement`].
+
+mod check;
+mod expr;
+mod op;
+mod types;
+
+pub use check::{Check, CheckId};
+pub use expr::{Expr, ExprKind, Index, Place, Root, Step};
+pub use op::{Math, Op};
+pub use types::{Access, Pointer, Space, Struct, Type, View};
+
+/// Functions, and what they share.
+#[derive(Debug, Default)]
+pub struct Module {
+    /// Each calls only those before it.
+    pub functions: Vec<Function>,
+    /// Constants that have an address, each with its name.
+    pub tables: Vec<(&'static str, Expr)>,
+    pub checks: Vec<Check>,
+}
+
+impl Module {
+    pub fn add_check(&mut self, check: Check) -> CheckId {
+        self.checks.push(check);
+        CheckId(self.checks.len() - 1)
+    }
+
+    pub fn add_function(&mut self, function: Function) -> FunctionId {
+        self.functions.push(function);
+        FunctionId(self.functions.len() - 1)
+    }
+}
+
+/// A place in [`Module::functions`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct FunctionId(pub usize);
+
+#[derive(Debug, Default)]
+pub struct Function {
+    pub name: &'static str,
+    pub variables: Vec<Variable>,
+    /// So many of the first variables are the parameters.
+    pub parameters: usize,
+    pub result: Option<Type>,
+    pub body: Block,
+}
+
+impl Function {
+    pub fn add_variable(&mut self, name: &'static str, ty: Type, is_mutable: bool) -> Var {
+        self.variables.push(Variable { name, ty, is_mutable });
+        Var(self.variables.len() - 1)
+    }
+
+    /// The parameters are added before any other variable.
+    pub fn add_parameter(&mut self, name: &'static str, ty: Type) -> Var {
+        self.parameters += 1;
+        self.add_variable(name, ty, false)
+    }
+
+    pub fn load(&self, var: Var) -> Expr {
+        Expr::load(var.into(), self.variables[var.0].ty.clone())
+    }
+}
+
+/// A place in [`Function::variables`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Var(pub usize);
+
+#[derive(Debug)]
+pub struct Variable {
+    /// Only for those who read the C. Several variables may have one name.
+    pub name: &'static str,
+    pub ty: Type,
+    pub is_mutable: bool,
+}
+
+/// Tells the loops and scopes of a function apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Label(pub usize);
+
+pub type Block = Vec<Statement>;
+
+#[derive(Debug)]
+pub enum Statement {
+    /// Declares a variable, until the end of the block. So none is without a value.
+    Let(Var, Expr),
+    Assign(Place, Expr),
+    If(Expr, Block, Block),
+    /// Runs until a `Break`.
+    Loop(Label, Block),
+    /// Runs once, or until a `Break`.
+    Scope(Label, Block),
+    Break(Label),
+    Continue(Label),
+    Return(Option<Expr>),
+    Call(Call),
+    /// Fails unless the index is below the limit. Only after this can it be an [`Index`].
+    Bound(Var, Limit, CheckId),
+    /// Ends the function, and its callers, with the values that the check describes.
+    Fail(CheckId, Vec<Expr>),
+    /// Fails if the call that declared this variable did. See [`Call::defers_failure`].
+    Raise(Var),
+}
+
+#[derive(Debug)]
+pub struct Call {
+    pub function: FunctionId,
+    pub arguments: Vec<Expr>,
+    /// The call declares it.
+    pub result: Option<Var>,
+    /// If so, a failure gives the result 0, and has no other effect until a `Raise`.
+    pub defers_failure: bool,
+}
+
+/// What an index must be below.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Limit {
+    Fixed(usize),
+    /// The length of an axis of a view.
+    Axis(Var, usize),
+}
+
+impl Statement {
+    /// Whether it, or a statement inside it, passes the test.
+    pub fn any(&self, test: &mut impl FnMut(&Statement) -> bool) -> bool {
+        test(self)
+            || match self {
+                Statement::If(_, yes, no) => yes.iter().chain(no).any(|inner| inner.any(test)),
+                Statement::Loop(_, body) | Statement::Scope(_, body) => {
+                    body.iter().any(|inner| inner.any(test))
+                }
+                _ => false,
+            }
+    }
+}

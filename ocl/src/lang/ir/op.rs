@@ -1,0 +1,108 @@
+//! The operations on numbers and truth values.
+
+use super::Type;
+use crate::internal::Scalar;
+
+/// An operation. Each has a value for all operands: that of Rust's wrapping form, where it has one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Op {
+    Add,
+    Sub,
+    Mul,
+    /// An integer divided by 0 is 0.
+    Div,
+    /// As `Div`.
+    Rem,
+    Neg,
+    Abs,
+    /// If one operand is NaN, the other.
+    Min,
+    /// As `Min`.
+    Max,
+    Not,
+    And,
+    Or,
+    Xor,
+    /// The count is any integer, and is taken modulo the width.
+    Shl,
+    /// As `Shl`.
+    Shr,
+    Lt,
+    Le,
+    Gt,
+    Ge,
+    Eq,
+    Ne,
+    /// A truth value, the result if it is true, and the result if it is false.
+    Select,
+    /// Rust's `as`.
+    Cast(Scalar),
+    Math(Math),
+    IsNan,
+    IsInfinite,
+    IsFinite,
+}
+
+macro_rules! math {
+    ($($variant:ident = $c:ident / $operands:literal),* $(,)?) => {
+        /// A function from floats to a float of the same type.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum Math { $($variant),* }
+
+        impl Math {
+            /// Its name in OpenCL C.
+            pub fn c_name(self) -> &'static str {
+                match self { $(Math::$variant => stringify!($c)),* }
+            }
+
+            fn operands(self) -> usize {
+                match self { $(Math::$variant => $operands),* }
+            }
+        }
+    };
+}
+
+math! {
+    Sqrt = sqrt / 1, Cbrt = cbrt / 1, Pow = pow / 2, Hypot = hypot / 2, MulAdd = fma / 3,
+    CopySign = copysign / 2, Exp = exp / 1, Exp2 = exp2 / 1, ExpM1 = expm1 / 1, Ln = log / 1,
+    Ln1p = log1p / 1, Log2 = log2 / 1, Log10 = log10 / 1, Sin = sin / 1, Cos = cos / 1,
+    Tan = tan / 1, Asin = asin / 1, Acos = acos / 1, Atan = atan / 1, Atan2 = atan2 / 2,
+    Sinh = sinh / 1, Cosh = cosh / 1, Tanh = tanh / 1, Asinh = asinh / 1, Acosh = acosh / 1,
+    Atanh = atanh / 1, Floor = floor / 1, Ceil = ceil / 1, Round = round / 1, Trunc = trunc / 1,
+}
+
+impl Op {
+    /// The type of its value, if it takes such operands.
+    pub fn result(self, operands: &[&Type]) -> Option<Type> {
+        use Op::*;
+        let first = *operands.first()?;
+        let are = |count: usize| operands.len() == count && operands.iter().all(|&ty| ty == first);
+        let is_number = first.is_integer() || first.is_float();
+        let has_bits = first.is_integer() || *first == Type::Bool;
+        let (fits, result) = match self {
+            Add | Sub | Mul | Div | Rem | Min | Max => (are(2) && is_number, first.clone()),
+            Neg | Abs => (are(1) && is_number, first.clone()),
+            Not => (are(1) && has_bits, first.clone()),
+            And | Or | Xor => (are(2) && has_bits, first.clone()),
+            Shl | Shr => {
+                (operands.len() == 2 && operands.iter().all(|ty| ty.is_integer()), first.clone())
+            }
+            Lt | Le | Gt | Ge | Eq | Ne => (are(2) && (is_number || has_bits), Type::Bool),
+            Select => match operands {
+                [Type::Bool, a @ (Type::Bool | Type::Number(_)), b] => (a == b, (*a).clone()),
+                _ => return None,
+            },
+            Cast(to) => {
+                let fits = match (first, Type::Number(to)) {
+                    (Type::Number(Scalar::Half), _) => to == Scalar::Float,
+                    (_, Type::Number(Scalar::Half)) => first.is_float(),
+                    _ => is_number || has_bits,
+                };
+                (are(1) && fits, Type::Number(to))
+            }
+            Math(function) => (are(function.operands()) && first.is_float(), first.clone()),
+            IsNan | IsInfinite | IsFinite => (are(1) && first.is_float(), Type::Bool),
+        };
+        fits.then_some(result)
+    }
+}

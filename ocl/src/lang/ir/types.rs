@@ -1,0 +1,121 @@
+//! The types of the intermediate form.
+
+use std::sync::Arc;
+
+use crate::internal::Scalar;
+
+/// The type of a value.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Type {
+    Bool,
+    /// A `Half` can only be moved and cast.
+    Number(Scalar),
+    Array(Arc<Type>, usize),
+    Struct(Arc<Struct>),
+    Pointer(Pointer),
+    View(View),
+}
+
+/// A struct or a tuple.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct Struct {
+    pub name: &'static str,
+    pub fields: Vec<(&'static str, Type)>,
+}
+
+/// A reference to one value.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Pointer {
+    pub target: Arc<Type>,
+    pub space: Space,
+    pub access: Access,
+}
+
+/// A reference to elements in global memory, with a length and a stride for each axis.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct View {
+    pub element: Arc<Type>,
+    pub axes: usize,
+    pub access: Access,
+    /// Whether the stride of the last axis is known to be 1.
+    pub is_dense: bool,
+}
+
+/// One of OpenCL's address spaces.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Space {
+    Private,
+    Constant,
+    Global,
+}
+
+/// What may be done with a place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Access {
+    Read,
+    /// Reading too.
+    Write,
+    /// Nothing but atomic operations.
+    Atomic,
+}
+
+impl Type {
+    pub const U32: Type = Type::Number(Scalar::Uint);
+    /// The host's, so that arithmetic on it has the same results on every device.
+    pub const USIZE: Type =
+        Type::Number(if usize::BITS == 64 { Scalar::Ulong } else { Scalar::Uint });
+
+    pub fn scalar(&self) -> Option<Scalar> {
+        if let Type::Number(scalar) = self { Some(*scalar) } else { None }
+    }
+
+    pub fn is_integer(&self) -> bool {
+        self.scalar().is_some_and(Scalar::is_integer)
+    }
+
+    pub fn is_signed(&self) -> bool {
+        use Scalar::{Char, Int, Long, Short};
+        matches!(self, Type::Number(Char | Short | Int | Long))
+    }
+
+    pub fn is_float(&self) -> bool {
+        matches!(self, Type::Number(Scalar::Float | Scalar::Double))
+    }
+
+    /// Whether it has no reference in it.
+    pub fn is_data(&self) -> bool {
+        match self {
+            Type::Bool | Type::Number(_) => true,
+            Type::Array(element, len) => *len > 0 && element.is_data(),
+            Type::Struct(of) => of.fields.iter().all(|(_, field)| field.is_data()),
+            Type::Pointer(_) | Type::View(_) => false,
+        }
+    }
+
+    /// The width of a number.
+    pub fn bits(&self) -> u32 {
+        self.scalar().map_or(1, |scalar| 8 * scalar.size_bytes() as u32)
+    }
+
+    /// The unsigned integer that is as wide as this number.
+    pub fn unsigned(&self) -> Type {
+        Type::Number(match self.bits() {
+            8 => Scalar::Uchar,
+            16 => Scalar::Ushort,
+            32 => Scalar::Uint,
+            _ => Scalar::Ulong,
+        })
+    }
+
+    /// The least and the greatest value of an integer.
+    pub fn range(&self) -> [i128; 2] {
+        let count = 1i128 << self.bits();
+        if self.is_signed() { [-count / 2, count / 2 - 1] } else { [0, count - 1] }
+    }
+
+    /// The integer that the low bits of `bits` stand for in this type.
+    pub fn integer(&self, bits: u64) -> i128 {
+        let ([least, _], count) = (self.range(), 1i128 << self.bits());
+        (i128::from(bits) - least).rem_euclid(count) + least
+    }
+}

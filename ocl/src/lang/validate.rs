@@ -1,0 +1,315 @@
+//! Checks a module before it is written as C. Memory safety rests on this, and not on whoever made
+//! the module.
+//!
+//! In a valid module:
+//! - Every variable has a value from its declaration on, and every operation gets operands that suit.
+//! - An index is a constant in range, or an immutable variable that a `Bound` has checked on every
+//!   way there, against the very array or view.
+//! - A reference can't outlive its target. It is only ever held by an immutable variable that was
+//!   declared later, and is never part of other data or a result.
+//! - Nothing is written through a reference that doesn't allow it.
+//! - There is no recursion.
+
+use super::ir::*;
+
+/// Says which rule is broken.
+type Verdict<T = ()> = Result<T, &'static str>;
+
+fn require(holds: bool, problem: &'static str) -> Verdict {
+    if holds { Ok(()) } else { Err(problem) }
+}
+
+/// A module that has passed the checks.
+#[derive(Debug)]
+pub struct Valid {
+    module: Module,
+    /// For each function.
+    can_fail: Vec<bool>,
+}
+
+impl Valid {
+    pub fn new(module: Module) -> Result<Valid, String> {
+        let mut can_fail = Vec::new();
+        let none = Function::default();
+        for (name, value) in &module.tables {
+            let verdict = require(is_constant(value), "a table isn't constant")
+                .and_then(|()| Checker::new(&module, &none, &[]).expr(value));
+            verdict.map_err(|problem| format!("{problem}, in `{name}`"))?;
+        }
+        for function in &module.functions {
+            let verdict = Checker::new(&module, function, &can_fail).function();
+            can_fail.push(verdict.map_err(|problem| format!("{problem}, in `{}`", function.name))?);
+        }
+        Ok(Valid { module, can_fail })
+    }
+
+    pub fn module(&self) -> &Module {
+        &self.module
+    }
+
+    pub fn can_fail(&self, function: FunctionId) -> bool {
+        self.can_fail[function.0]
+    }
+
+    /// The message for a failure that a kernel has reported, if the check is one of the module's.
+    pub fn explain(&self, number: u32, values: [u64; Check::MAX_VALUES]) -> Option<String> {
+        Some(self.module.checks.get(CheckId::of_number(number)?.0)?.explain(values))
+    }
+}
+
+fn is_constant(value: &Expr) -> bool {
+    match &value.kind {
+        ExprKind::Compose(parts) => parts.iter().all(is_constant),
+        kind => matches!(kind, ExprKind::Bits(_) | ExprKind::Zero),
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum State {
+    Undeclared,
+    Visible,
+    /// Visible, and the result of a call that defers its failure.
+    Deferred,
+    Gone,
+}
+
+/// What a place is.
+struct Found<'m> {
+    ty: &'m Type,
+    space: Space,
+    access: Access,
+}
+
+struct Checker<'m> {
+    module: &'m Module,
+    function: &'m Function,
+    /// For each function that this one may call, whether it can fail.
+    callees: &'m [bool],
+    can_fail: bool,
+    states: Vec<State>,
+    /// The visible variables, the latest last.
+    declared: Vec<Var>,
+    /// The `Bound`s that have passed, on every way here.
+    bounds: Vec<(Var, Limit)>,
+    /// The labels around here, and whether each is a loop's.
+    labels: Vec<(Label, bool)>,
+}
+
+impl<'m> Checker<'m> {
+    fn new(module: &'m Module, function: &'m Function, callees: &'m [bool]) -> Self {
+        let states = vec![State::Undeclared; function.variables.len()];
+        let (declared, bounds, labels) = Default::default();
+        Checker { module, function, callees, can_fail: false, states, declared, bounds, labels }
+    }
+
+    /// Returns whether it can fail.
+    fn function(mut self) -> Verdict<bool> {
+        require(self.function.result.iter().all(Type::is_data), "the result is a reference")?;
+        for Variable { ty, is_mutable, .. } in &self.function.variables {
+            let is_allowed = match ty {
+                Type::Pointer(pointer) => !is_mutable && pointer.target.is_data(),
+                Type::View(view) => !is_mutable && view.axes > 0 && view.element.is_data(),
+                ty => ty.is_data(),
+            };
+            require(is_allowed, "a reference is mutable, or inside other data")?;
+        }
+        for var in (0..self.function.parameters).map(Var) {
+            self.declare(var, &self.variable(var)?.ty)?;
+        }
+        let ends = matches!(self.function.body.last(), Some(Statement::Return(_)));
+        require(ends || self.function.result.is_none(), "the function may end without a result")?;
+        self.block(&self.function.body).map(|()| self.can_fail)
+    }
+
+    fn variable(&self, var: Var) -> Verdict<&'m Variable> {
+        self.function.variables.get(var.0).ok_or("there is no such variable")
+    }
+
+    fn declare(&mut self, var: Var, ty: &Type) -> Verdict {
+        require(self.variable(var)?.ty == *ty, "a variable's value has another type")?;
+        require(self.states[var.0] == State::Undeclared, "a variable is declared twice")?;
+        self.states[var.0] = State::Visible;
+        self.declared.push(var);
+        Ok(())
+    }
+
+    fn visible(&self, var: Var) -> Verdict<&'m Variable> {
+        let is_visible = matches!(self.states.get(var.0), Some(State::Visible | State::Deferred));
+        require(is_visible, "a variable is out of scope").and_then(|()| self.variable(var))
+    }
+
+    fn block(&mut self, block: &'m Block) -> Verdict {
+        let (declared, bounds) = (self.declared.len(), self.bounds.len());
+        block.iter().try_for_each(|statement| self.statement(statement))?;
+        self.declared.drain(declared..).for_each(|var| self.states[var.0] = State::Gone);
+        self.bounds.truncate(bounds);
+        Ok(())
+    }
+
+    fn statement(&mut self, statement: &'m Statement) -> Verdict {
+        match statement {
+            Statement::Let(var, value) => {
+                self.expr(value).and_then(|()| self.declare(*var, &value.ty))
+            }
+            Statement::Assign(place, value) => {
+                let found = self.place(place)?;
+                require(found.access == Access::Write, "a place that is read-only is written")?;
+                self.typed(value, found.ty)
+            }
+            Statement::If(condition, yes, no) => {
+                self.typed(condition, &Type::Bool)?;
+                self.block(yes).and_then(|()| self.block(no))
+            }
+            Statement::Loop(label, body) | Statement::Scope(label, body) => {
+                self.labels.push((*label, matches!(statement, Statement::Loop(..))));
+                self.block(body)?;
+                self.labels.pop();
+                Ok(())
+            }
+            Statement::Break(label) => {
+                require(self.labels.iter().any(|(known, _)| known == label), "a stray `break`")
+            }
+            Statement::Continue(label) => {
+                require(self.labels.contains(&(*label, true)), "a stray `continue`")
+            }
+            Statement::Return(value) => {
+                let ty = value.as_ref().map(|value| &value.ty);
+                require(ty == self.function.result.as_ref(), "the result has another type")?;
+                value.iter().try_for_each(|value| self.expr(value))
+            }
+            Statement::Call(call) => self.call(call),
+            Statement::Bound(index, limit, check) => {
+                let Variable { ty, is_mutable, .. } = self.visible(*index)?;
+                require(*ty == Type::USIZE && !is_mutable, "an index isn't a constant `usize`")?;
+                if let Limit::Axis(view, axis) = *limit {
+                    self.axis(view, axis)?;
+                }
+                self.bounds.push((*index, *limit));
+                self.failure(*check, &[ty, ty])
+            }
+            Statement::Fail(check, values) => {
+                values.iter().try_for_each(|value| self.expr(value))?;
+                self.failure(*check, &Vec::from_iter(values.iter().map(|value| &value.ty)))
+            }
+            Statement::Raise(var) => {
+                self.can_fail = true;
+                require(self.states.get(var.0) == Some(&State::Deferred), "nothing was deferred")
+            }
+        }
+    }
+
+    fn failure(&mut self, check: CheckId, values: &[&Type]) -> Verdict {
+        self.can_fail = true;
+        let check = self.module.checks.get(check.0).ok_or("there is no such check")?;
+        let are_numbers = values.iter().all(|ty| matches!(ty, Type::Bool | Type::Number(_)));
+        let fit = values.len() <= Check::MAX_VALUES && check.values.iter().eq(values.to_vec());
+        require(are_numbers && fit, "a failure's values don't suit its check")
+    }
+
+    fn call(&mut self, Call { function, arguments, result, defers_failure }: &Call) -> Verdict {
+        let can_fail = *self.callees.get(function.0).ok_or("a call may be recursive")?;
+        let callee = &self.module.functions[function.0];
+        require(arguments.len() == callee.parameters, "a call has too few or too many arguments")?;
+        for (argument, parameter) in arguments.iter().zip(&callee.variables) {
+            self.typed(argument, &parameter.ty)?;
+        }
+        require(!defers_failure || can_fail && result.is_some(), "there is nothing to defer")?;
+        self.can_fail |= can_fail && !defers_failure;
+        let Some(result) = *result else { return Ok(()) };
+        self.declare(result, callee.result.as_ref().ok_or("the function has no result")?)?;
+        if *defers_failure {
+            self.states[result.0] = State::Deferred;
+        }
+        Ok(())
+    }
+
+    fn typed(&self, value: &Expr, ty: &Type) -> Verdict {
+        require(value.ty == *ty, "a value has another type than is needed")?;
+        self.expr(value)
+    }
+
+    fn expr(&self, Expr { ty, kind }: &Expr) -> Verdict {
+        let has_type = match kind {
+            ExprKind::Bits(_) => matches!(ty, Type::Bool | Type::Number(_)),
+            ExprKind::Zero => ty.is_data(),
+            ExprKind::Compose(parts) => {
+                parts.iter().try_for_each(|part| self.expr(part))?;
+                let mut types = parts.iter().map(|part| &part.ty);
+                ty.is_data()
+                    && match ty {
+                        Type::Array(element, len) => {
+                            parts.len() == *len && types.all(|ty| ty == &**element)
+                        }
+                        Type::Struct(of) => types.eq(of.fields.iter().map(|(_, ty)| ty)),
+                        _ => false,
+                    }
+            }
+            ExprKind::Load(place) => {
+                let found = self.place(place)?;
+                found.ty == ty && found.access != Access::Atomic
+            }
+            ExprKind::Address(place) => {
+                let (found, Type::Pointer(to)) = (self.place(place)?, ty) else {
+                    return Err("an address isn't a pointer");
+                };
+                let is_allowed = to.access == found.access
+                    || (to.access, found.access) == (Access::Read, Access::Write);
+                is_allowed && (&*to.target, to.space) == (found.ty, found.space)
+            }
+            ExprKind::Extent(view, axis) => self.axis(*view, *axis).map(|()| *ty == Type::USIZE)?,
+            ExprKind::Apply(op, operands) => {
+                operands.iter().try_for_each(|operand| self.expr(operand))?;
+                let types = Vec::from_iter(operands.iter().map(|operand| &operand.ty));
+                op.result(&types).as_ref() == Some(ty)
+            }
+        };
+        require(has_type, "an operation doesn't suit its operands")
+    }
+
+    fn axis(&self, view: Var, axis: usize) -> Verdict {
+        let has_axis = matches!(&self.visible(view)?.ty, Type::View(view) if axis < view.axes);
+        require(has_axis, "there is no such axis")
+    }
+
+    fn place(&self, Place { root, steps }: &Place) -> Verdict<Found<'m>> {
+        let mut found = match *root {
+            Root::Var(var) => {
+                let Variable { ty, is_mutable, .. } = self.visible(var)?;
+                let access = if *is_mutable { Access::Write } else { Access::Read };
+                Found { ty, space: Space::Private, access }
+            }
+            Root::Table(table) => {
+                let (_, value) = self.module.tables.get(table).ok_or("there is no such table")?;
+                Found { ty: &value.ty, space: Space::Constant, access: Access::Read }
+            }
+        };
+        let is_checked = |index, limit| self.bounds.contains(&(index, limit));
+        for step in steps {
+            found = match (step, found.ty, *root) {
+                (Step::Target, Type::Pointer(Pointer { target, space, access }), _) => {
+                    Found { ty: target, space: *space, access: *access }
+                }
+                (Step::Field(field), Type::Struct(of), _) => {
+                    Found { ty: &of.fields.get(*field).ok_or("there is no such field")?.1, ..found }
+                }
+                (Step::Item(index), Type::Array(ty, len), _) => {
+                    let is_inside = match *index {
+                        Index::Fixed(index) => index < *len,
+                        Index::Var(index) => is_checked(index, Limit::Fixed(*len)),
+                    };
+                    require(is_inside, "an index isn't checked")?;
+                    Found { ty, ..found }
+                }
+                // No data has a view in it, so this one is the root.
+                (Step::Element(indices), Type::View(view), Root::Var(var)) => {
+                    let is_inside = |(axis, &index)| is_checked(index, Limit::Axis(var, axis));
+                    let are_inside = indices.iter().enumerate().all(is_inside);
+                    require(are_inside && indices.len() == view.axes, "an index isn't checked")?;
+                    Found { ty: &view.element, space: Space::Global, access: view.access }
+                }
+                _ => return Err("a place has no such part"),
+            };
+        }
+        Ok(found)
+    }
+}
