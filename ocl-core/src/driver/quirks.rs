@@ -99,7 +99,7 @@ quirks! {
     /// rusticl 25.0 multiplies the offset of a copy from an image to a buffer by the size of a pixel.
     /// 22.3 is known not to.
     pub scales_copy_offsets: bool,
-    /// On a CPU, rusticl ends a work-item's loops after 65,535 turns in all.
+    /// On a CPU, rusticl 22.3 ends a work-item's loops after 65,535 turns in all. 25.0 is known not to.
     pub cuts_loops_short: bool,
     /// Intel's CPU runtime deadlocks if a command holds the last reference to an out-of-order queue.
     pub hangs_on_orphaned_commands: bool,
@@ -172,6 +172,7 @@ impl Quirks {
             miscounts_local_memory: is_old,
             garbles_buffer_images: is_old,
             makes_up_times: is_old,
+            cuts_loops_short: is_old,
             scales_copy_offsets: major != Some(22),
             ..self
         })
