@@ -4,6 +4,7 @@
 #include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { CL_PROGRAM_SOURCE = 0x1164 };
 int clGetProgramInfo(void *program, unsigned query, size_t size, void *value, size_t *size_ret);
@@ -27,3 +28,15 @@ int clBuildProgram(void *program, unsigned count, void *devices, const char *opt
   __typeof__(clBuildProgram) *build = dlsym(RTLD_NEXT, "clBuildProgram");
   return build(program, count, devices, options, notify, data);
 }
+
+#ifdef WITHOUT_LONGS
+/* The device denies that it has 64-bit integers, as some phones' do. */
+int clGetDeviceInfo(void *device, unsigned query, size_t size, void *value, size_t *size_ret) {
+  __typeof__(clGetDeviceInfo) *ask = dlsym(RTLD_NEXT, "clGetDeviceInfo");
+  int status = ask(device, query, size, value, size_ret);
+  char *name;
+  while (!status && value && (name = memmem(value, size, "_int64", 6)))
+    name[1] = 'X';
+  return status;
+}
+#endif
