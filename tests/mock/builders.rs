@@ -194,6 +194,7 @@ fn a_workflow_runs_on_every_version() {
 
 #[test]
 fn faults_in_a_blocking_workflow() {
+    thorough!();
     fail_each_call((1, 0), excused_on_1_0, blocking_workflow);
     fail_each_call((3, 0), always_excused, blocking_workflow);
 }
@@ -224,6 +225,7 @@ fn async_workflow(_: Mock) -> Result<(SvmVec<i32>, ocl::MemMap<i32>)> {
 
 #[test]
 fn faults_in_an_async_workflow() {
+    thorough!();
     // An owned transfer that is running can't fail to start, and awaiting it flushes again.
     fail_each_call((3, 0), |call| call.name == "clFlush" || always_excused(call), async_workflow);
 }

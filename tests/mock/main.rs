@@ -1,5 +1,6 @@
 //! Tests against `tests/mock-driver`: faults, and features that no real driver at hand has.
 
+#[macro_use]
 #[path = "../common/mod.rs"]
 mod common;
 

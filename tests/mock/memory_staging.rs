@@ -171,6 +171,7 @@ fn no_command_gets_between_the_chunks() {
 /// The other thread may be the driver's own, so it can't wait for the device for good.
 #[test]
 fn a_command_that_has_waited_too_long_comes_after_the_whole_transfer() {
+    thorough!();
     forced().run(|mock| {
         let buffer = buffer(8 * LEN)?.1;
         let (data, mut seen) = (vec![1; 8 * LEN], vec![0; 8 * LEN]);

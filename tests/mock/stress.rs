@@ -62,6 +62,7 @@ fn work(seed: u64, queue: &Queue, token: &Arc<()>) -> Result<()> {
 /// A lost wake-up would hang it, and the harness checks that no event is left.
 #[test]
 fn a_hundred_thousand_awaits_with_random_drops_leave_nothing_behind() {
+    thorough!();
     run(|mock| {
         let context = ocl::Context::builder().build()?;
         let queue = || Queue::builder().context(&context).build();

@@ -226,6 +226,7 @@ fn a_call_for_an_absent_feature_names_it_and_is_not_made() {
 
 #[test]
 fn a_missing_symbol_is_an_error_that_names_its_version() {
+    thorough!();
     for &(name, (major, minor), attempt) in NEWER_CALLS {
         Machine::version((3, 1)).without_symbols(&[name]).run(|_| {
             assert_err(attempt(&Rig::new()?), &[name, &format!("OpenCL {major}.{minor}")]);

@@ -27,7 +27,6 @@ use common::child;
 use world::{Step, World};
 
 const SEED: &str = "OCL_TEST_SEED";
-const QUICK_SEEDS: u64 = 8;
 const STEPS: usize = 400;
 /// A child that prints nothing for this long has hung.
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -43,7 +42,7 @@ fn no_sequence_of_safe_calls_crashes_or_hangs() {
             let seeds = u64::from(fastrand::u32(..))..;
             seeds.take_while(|_| Instant::now() < end).filter(fails).collect()
         }
-        (None, None) => (0..QUICK_SEEDS).filter(fails).collect(),
+        (None, None) => (0..if common::is_thorough() { 8 } else { 2 }).filter(fails).collect(),
     };
     assert!(failures.is_empty(), "these seeds failed; set {SEED} to replay one: {failures:?}");
 }

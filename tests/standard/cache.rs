@@ -65,6 +65,7 @@ fn source_and_options_are_in_the_key() -> Result<()> {
 
 #[test]
 fn nested_and_shadowing_headers_are_in_the_key() -> Result<()> {
+    thorough!();
     let (cache, dir) = (tempdir()?, tempdir()?);
     put(&dir, "second/sub/outer.h", "#ifndef OUTER\n#define OUTER\n#include \"inner.h\"\n#endif")?;
     put(&dir, "second/sub/inner.h", "#include \"../sub/outer.h\"\n#define VALUE 1")?;
@@ -90,6 +91,7 @@ fn nested_and_shadowing_headers_are_in_the_key() -> Result<()> {
 
 #[test]
 fn headers_in_memory_are_in_the_key() -> Result<()> {
+    thorough!();
     let (cache, dir) = (tempdir()?, tempdir()?);
     let with = |term: i32| {
         let mut builder = program("#include \"sum.h\"", &cache);
@@ -150,6 +152,7 @@ fn arguments_are_checked_and_named_on_a_hit() -> Result<()> {
 
 #[test]
 fn damaged_and_foreign_entries_are_replaced() -> Result<()> {
+    thorough!();
     let (cache, other) = (tempdir()?, tempdir()?);
     let builder = program("#define VALUE 6", &cache);
     assert_eq!(run(&builder)?, (Stored, 6));
@@ -239,6 +242,7 @@ fn outcome(process: Child) -> String {
 
 #[test]
 fn eight_processes_race() -> Result<()> {
+    thorough!();
     need!(cfg!(unix), "a POSIX shell");
     if acted_as_child("#define VALUE 8") {
         return Ok(());
@@ -257,6 +261,7 @@ fn eight_processes_race() -> Result<()> {
 
 #[test]
 fn the_working_directory_is_in_the_key() -> Result<()> {
+    thorough!();
     need!(cfg!(unix), "a POSIX shell");
     if acted_as_child("#include \"here.h\"") {
         return Ok(());

@@ -62,6 +62,7 @@ fn leave(case: &str) -> Result<()> {
 
 #[test]
 fn commands_in_flight_neither_crash_nor_hang_it() -> Result<()> {
+    thorough!();
     if let Ok(case) = env::var(CASE) {
         return leave(&case);
     }

@@ -199,6 +199,7 @@ fn every_state_and_call(context: &Context) -> Result<()> {
 
 #[test]
 fn no_call_crashes_in_any_state() -> Result<()> {
+    thorough!();
     in_child("no_call_crashes_in_any_state", || every_state_and_call(&context_of(&[device_id()])?))
 }
 
@@ -239,6 +240,7 @@ fn each_device_of_two_takes_any_call() -> Result<()> {
 
 #[test]
 fn a_program_can_be_used_while_another_thread_builds_it() -> Result<()> {
+    thorough!();
     need!(!platform_is("oclgrind"), "a compiler that two threads can use");
     in_child("a_program_can_be_used_while_another_thread_builds_it", || {
         let context = context_of(&[device_id()])?;

@@ -10,6 +10,7 @@ use crate::common::child;
 
 #[test]
 fn eight_threads_find_their_device_in_fifty_fresh_processes() {
+    thorough!();
     if !child::is_child() {
         for _ in 0..50 {
             let name = "startup::eight_threads_find_their_device_in_fifty_fresh_processes";

@@ -40,6 +40,7 @@ fn spellings(folder: &Path) -> Result<[PathBuf; 4]> {
 
 #[test]
 fn every_spelling_of_an_include_dir_works() -> Result<()> {
+    thorough!();
     let root = tempdir()?;
     for folder in ["new", "x y"].map(|name| root.path().join(name)) {
         put(&folder, "value.h", "#define VALUE 5")?;
@@ -66,6 +67,7 @@ fn an_error_names_a_source_file_however_it_was_spelt() -> Result<()> {
 
 #[test]
 fn the_cache_follows_includes_through_such_paths() -> Result<()> {
+    thorough!();
     let root = tempdir()?;
     let [sources, headers, cache] = ["new src", "x y", "the cache"].map(|n| root.path().join(n));
     let text = format!("#include \"beside.h\"\n#include <addend.h>\n{KERNEL}");
@@ -84,6 +86,7 @@ fn the_cache_follows_includes_through_such_paths() -> Result<()> {
 
 #[test]
 fn an_entry_that_another_program_holds_open_is_no_error() -> Result<()> {
+    thorough!();
     let cache = tempdir()?;
     let entries = || Vec::from_iter(fs::read_dir(&cache).unwrap().map(|file| file.unwrap().path()));
     let mut builder = Program::builder();

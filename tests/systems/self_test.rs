@@ -90,6 +90,7 @@ fn a_device_that_fails_or_crashes_stops_nothing_else() {
 
 #[test]
 fn a_device_that_hangs_is_given_up() {
+    thorough!();
     let prepare = |mock: Mock, task: &str| {
         if task.starts_with("0 0 ") {
             mock.hold();
