@@ -2,6 +2,7 @@
 //! it, which is why the crates pin each other's exact version.
 
 pub use crate::api::kernel::declared::{ArgKind, DeclaredParam, check_declaration};
+pub use crate::api::notes::{await_memory, with_note};
 pub use crate::api::program::log::log_warnings;
 pub use crate::api::program::queries::{build_options, set_build_log, set_build_options};
 pub use crate::api::program::types::{named_types, set_named_types};
@@ -9,6 +10,8 @@ pub use crate::driver::quirks::Quirks;
 pub use crate::error::input::{ensure, invalid_input};
 pub use crate::handle::layer::on_behalf_of_caller;
 pub use crate::handle::named_type::NamedType;
+pub use crate::handle::record::{Access, Explain, Mode, Note, Suspects};
+pub use crate::handle::terms::{Terms, Verdict};
 pub use crate::prm::layout::{Layout, Shape};
 pub use crate::prm::scalar::{PrmType, Scalar};
 pub use crate::reactor::lanes::run_in_lane;
@@ -21,11 +24,16 @@ pub use crate::sys::logging::{Level, Topic};
 pub use crate::sys::slices::MapToVec;
 
 use std::any::Any;
+use std::ops::Range;
 use std::sync::Arc;
 
+use crate::api::Svm;
 use crate::driver::{DeviceId, Gate};
 use crate::error::Result;
+use crate::ext::intel_unified_shared_memory::Usm;
 use crate::handle::{CommandQueue, Event, Mem};
+use crate::prm::OclPrm;
+use crate::runtime::future::Transfer;
 
 /// The quirks of the device's driver.
 pub fn quirks(device: DeviceId) -> Result<Quirks> {
@@ -35,6 +43,33 @@ pub fn quirks(device: DeviceId) -> Result<Quirks> {
 /// As `Context::local`, for a queue.
 pub fn queue_local<T: Any + Default + Send + Sync>(queue: &CommandQueue) -> Arc<T> {
     queue.attachments().get()
+}
+
+/// Whether the queue runs its commands one after another.
+#[inline]
+pub fn is_in_order(queue: &CommandQueue) -> Result<bool> {
+    queue.place().map(|_| queue.timeline().is_in_order())
+}
+
+/// A use of these bytes of a buffer.
+#[inline]
+pub fn buffer_access(buffer: &Mem, bytes: Range<usize>, mode: Mode) -> Access<'_> {
+    buffer.access(bytes, mode)
+}
+
+/// A use of `len` elements from `offset` on, which lie within the allocation.
+pub fn svm_access<T: OclPrm>(svm: &Svm<T>, offset: usize, len: usize, mode: Mode) -> Access<'_> {
+    svm.access(offset, len, mode)
+}
+
+/// As [`svm_access`].
+pub fn usm_access<T: OclPrm>(usm: &Usm<T>, offset: usize, len: usize, mode: Mode) -> Access<'_> {
+    usm.access(offset, len, mode)
+}
+
+/// Has the transfer fail, once it has completed, if the verdict does.
+pub fn set_verdict<S: Send>(transfer: &mut Transfer<S>, verdict: Verdict) {
+    transfer.verdict = verdict;
 }
 
 /// Waits, and says whether the driver confirms that the command has ended, well or badly.

@@ -22,8 +22,8 @@
 //! elements it sees in row-major order.
 //!
 //! A call enqueues its work on the default queue of the output buffer, or else of the leftmost
-//! input that has one. The work runs after all that is on that queue and before all that comes
-//! later, even if the queue is out of order. Other queues aren't waited for. A call blocks only if it
+//! input that has one. The work follows the earlier commands that use its memory, on any queue: see
+//! [order](crate::builders#order). A call blocks only if it
 //! returns a number or must count its result first, and then says so. A [`Job`] chooses another
 //! queue, adds a wait list and events, or makes the calls for an async task.
 //!

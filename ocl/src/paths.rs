@@ -19,6 +19,31 @@
 /// - the command blocks or can be awaited, and an event that it waits for has already failed.
 ///
 /// A command that doesn't block can still fail after `enq` has returned. Its event tells of that.
+///
+/// A command that brings data to the host fails with
+/// [`KernelFailed`](crate::error::ErrorKind::KernelFailed) if a kernel failed while computing that data.
+///
+/// # Order
+/// Two commands that use the same memory, at least one of them writing it, run in the order in which
+/// they were enqueued. That holds on any queues of a context, also on out-of-order ones, so most
+/// programs need no events. Commands on separate memory, or on ranges that don't overlap, are free to
+/// run at the same time. A kernel counts as writing all of each argument that isn't `const` or
+/// read-only.
+///
+/// ```
+/// let first = ocl::Queue::builder().build()?;
+/// let second = ocl::Queue::builder().context(&first.context()).build()?;
+/// let buffer = ocl::Buffer::<i32>::builder().queue(first).len(4).build()?;
+/// buffer.cmd().fill(7, None).enq()?;
+/// // This read waits for the other queue's fill.
+/// let mut data = [0; 4];
+/// buffer.read(&mut data).queue(&second).enq()?;
+/// assert_eq!(data, [7; 4]);
+/// # Ok::<(), ocl::Error>(())
+/// ```
+///
+/// Call `unordered` on a command that must not wait, such as one of two launches that share a buffer
+/// and write different parts of it.
 pub mod builders {
     pub use ocl_core::{ContextProperties, ImageDescriptor, ImageFormat};
 

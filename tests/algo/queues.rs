@@ -148,7 +148,7 @@ fn kernels_stay_in_bounds_while_another_queue_changes_their_input() {
             for fill in
                 [0, u32::MAX].into_iter().cycle().take_while(|_| !done.load(Ordering::Relaxed))
             {
-                meddled.cmd().fill(fill, None).enq().unwrap();
+                meddled.cmd().fill(fill, None).unordered().enq().unwrap();
                 meddled.default_queue().unwrap().finish().unwrap();
             }
         });

@@ -76,6 +76,7 @@ fn of_a_pools_buffer_whose_memory_was_written_before() -> Result<()> {
     twins([false, true], &["nothing has written"], |writes| {
         pool.buffer::<u8>(64)?.write(&[1; 64]).enq()?;
         let buffer = pool.buffer::<u8>(64)?;
+        buffer.skip_zeros();
         if writes {
             buffer.write(&[2; 64]).enq()?;
         }

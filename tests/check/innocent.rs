@@ -21,7 +21,7 @@ fn the_host_writes_a_buffer_before_it_sets_a_user_event() -> Result<()> {
     // SAFETY: there is an element for each work-item.
     unsafe { kernel.cmd().ewait(&gate).enq() }?;
     let reading = x.read_owned(vec![0; 4]).enq()?;
-    x.write(&[1, 2, 3, 4]).queue(&other).enq()?;
+    x.write(&[1, 2, 3, 4]).queue(&other).unordered().enq()?;
     other.finish()?;
     gate.set_complete()?;
     assert_eq!(reading.wait()?, [2, 3, 4, 5]);
@@ -152,5 +152,19 @@ fn a_launch_that_the_driver_refuses_leaves_all_as_it_was() -> Result<()> {
     }
     launch(pq.kernel_builder("bump").arg(&x), 4)?;
     assert_eq!(x.to_vec()?, [2; 4]);
+    Ok(())
+}
+
+#[test]
+fn new_memory_is_read_and_two_queues_share_it_without_events() -> Result<()> {
+    let pq = build(SOURCE)?;
+    let (other, x) = (second_queue(&pq)?, pq.buffer_builder::<i32>().len(4).build()?);
+    assert_eq!(x.to_vec()?, [0; 4]);
+    let kernel = pq.kernel_builder("bump").arg(&x).global_work_size(4).build()?;
+    for queue in [pq.queue(), &other, pq.queue(), &other] {
+        // SAFETY: there is an element for each work-item.
+        unsafe { kernel.cmd().queue(queue).enq() }?;
+    }
+    assert_eq!(x.to_vec()?, [4; 4]);
     Ok(())
 }

@@ -33,7 +33,7 @@ fn second_queue(pq: &ProQue) -> Result<Queue> {
 
 /// A buffer that nothing has written.
 fn blank<T: OclPrm>(pq: &ProQue, len: usize) -> Result<ocl::Buffer<T>> {
-    pq.buffer_builder().len(len).build()
+    pq.buffer_builder().len(len).skip_zeros().build()
 }
 
 #[track_caller]

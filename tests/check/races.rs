@@ -1,4 +1,4 @@
-//! Two queues that use one buffer in no order.
+//! Two queues that use one buffer in no order, which takes `unordered` or the core's wrappers.
 
 use ocl::{Buffer, Event, EventList, ProQue, Queue, Result};
 
@@ -11,7 +11,7 @@ const SOURCE: &str =
 fn bump(pq: &ProQue, queue: &Queue, x: &Buffer<i32>, by: i32, after: &EventList) -> Result<Event> {
     let kernel = pq.kernel_builder("bump").arg(x).arg(by).global_work_size(x.len()).build()?;
     // SAFETY: there is an element for each work-item.
-    unsafe { kernel.cmd().queue(queue).ewait(after).enq_async() }
+    unsafe { kernel.cmd().queue(queue).ewait(after).unordered().enq_async() }
 }
 
 /// `program` gets another queue and a buffer of zeros. It must be at fault unless it is to keep order.
@@ -39,7 +39,7 @@ fn a_read_beside_a_kernel() -> Result<()> {
         |pq, other, x, orders| {
             let bumped = bump(pq, pq.queue(), x, 1, &EventList::new())?;
             let mut seen = [0; 64];
-            x.read(&mut seen).queue(other).ewait(&list(orders, bumped)).enq()?;
+            x.read(&mut seen).queue(other).ewait(&list(orders, bumped)).unordered().enq()?;
             assert_eq!(seen, [1; 64]);
             Ok(())
         },
@@ -75,6 +75,7 @@ fn a_write_beside_an_earlier_read() -> Result<()> {
         x.write(&[1, 2])
             .offset(8)
             .queue(other)
+            .unordered()
             .ewait(&list(orders, reading.event().clone().into()))
             .enq()
     })
@@ -96,7 +97,13 @@ fn sub_buffers_that_overlap() -> Result<()> {
     twins([1025, 1024], &["no order between them"], |len| {
         let (other, whole) = (second_queue(&pq)?, Buffer::from_slice(pq.queue(), &[0; 2048])?);
         whole.create_sub_buffer(None, 0, len)?.cmd().fill(1, None).enq()?;
-        whole.create_sub_buffer(None, 1024, 1024)?.cmd().queue(&other).fill(2, None).enq()?;
+        whole
+            .create_sub_buffer(None, 1024, 1024)?
+            .cmd()
+            .queue(&other)
+            .fill(2, None)
+            .unordered()
+            .enq()?;
         other.finish().and(pq.finish())
     });
     Ok(())

@@ -79,7 +79,7 @@ fn the_variable_is_1_or_0() {
     if child::is_child() {
         child::report(crate::common::device_id());
         let read = Queue::builder().build().and_then(|queue| {
-            Buffer::<u8>::builder().queue(queue).len(1).build()?.to_vec().map(drop)
+            Buffer::<u8>::builder().queue(queue).len(1).skip_zeros().build()?.to_vec().map(drop)
         });
         return println!("{read:?}");
     }

@@ -1,12 +1,15 @@
-//! Pinned memory, staging and the pool on a real driver.
+//! The order of commands, new memory, pinned memory, staging and the pool on a real driver.
 
 #[macro_use]
 #[path = "../common/mod.rs"]
 mod common;
 
+mod model;
+mod order;
 mod pinned;
 mod pool;
 mod staging;
+mod zeros;
 
 use ocl::{Context, Queue};
 
@@ -17,6 +20,12 @@ fn queue() -> Queue {
 
 fn queue_in(context: &Context) -> Queue {
     Queue::builder().context(context).build().unwrap()
+}
+
+/// An out-of-order queue, if the device has those.
+fn unordered_queue_in(context: &Context) -> Option<Queue> {
+    let build = || Queue::builder().context(context).out_of_order().build().unwrap();
+    common::has_out_of_order_queues().then(build)
 }
 
 /// Words that differ from their neighbours, and from those of other seeds.

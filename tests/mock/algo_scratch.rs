@@ -39,7 +39,7 @@ fn the_same_queue_reuses_it_at_once_and_another_only_once_it_is_idle() {
 }
 
 #[test]
-fn it_costs_one_marker_or_after_a_wait_nothing() {
+fn it_costs_no_driver_call() {
     run(|mock| {
         let x = keys(&Queue::builder().build()?, 9000)?;
         let other_calls = |work: &dyn Fn()| {
@@ -50,7 +50,7 @@ fn it_costs_one_marker_or_after_a_wait_nothing() {
             calls
         };
         let sort = other_calls(&|| algo::sort(&x).unwrap());
-        assert_eq!(sort, ["clEnqueueCopyBuffer", "clEnqueueMarkerWithWaitList", "clReleaseEvent"]);
+        assert_eq!(sort, ["clEnqueueCopyBuffer"]);
         assert_eq!(other_calls(&|| _ = algo::sum(&x).unwrap()), ["clEnqueueReadBuffer"]);
         Ok(())
     });

@@ -25,6 +25,7 @@ mod interop;
 mod logging;
 mod memory_pool;
 mod memory_staging;
+mod order;
 mod profiles;
 mod programs;
 mod rare_calls;

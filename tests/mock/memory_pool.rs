@@ -10,6 +10,11 @@ use crate::harness::{Machine, run};
 use crate::hot_path::assert_hot;
 use crate::rig::{SOURCE, names};
 
+/// On a discrete device, allocating would wait for a write that the mock holds back.
+fn on_a_cpu(version: mock_driver::Version) -> Machine {
+    Machine::new([Platform::new("mock", [Device::cpu("cpu")]).version(version)])
+}
+
 /// Some drivers refuse at creation, others at first use.
 #[test]
 fn out_of_memory_frees_the_pool_and_tries_again() {
@@ -42,19 +47,21 @@ fn out_of_memory_frees_the_pool_and_tries_again() {
 
 #[test]
 fn memory_whose_commands_cannot_be_followed_goes_back_to_the_driver() {
-    run(|mock| {
+    on_a_cpu((3, 0)).run(|mock| {
         let pool = Pool::new(&Queue::builder().build()?)?;
         let (first, second) = (pool.buffer::<u8>(256)?, pool.buffer::<u8>(256)?);
-        let handles = [first.as_ptr(), second.as_ptr()];
+        let handles = [second.as_ptr(), first.as_ptr()];
         mock.hold();
         first.copy(&second, None, None).enq()?;
+        drop((second, first));
         mock.fail_once("clEnqueueMarkerWithWaitList", CL_OUT_OF_RESOURCES);
-        drop((first, second));
+        let _third = pool.buffer::<u8>(256)?;
         assert_eq!(handles.map(|handle| mock.references(handle)), [0, 1]);
 
+        let _fourth = pool.buffer::<u8>(256)?;
         mock.fail_commands(CL_OUT_OF_RESOURCES);
         mock.resume();
-        let _third = pool.buffer::<u8>(256)?;
+        let _fifth = pool.buffer::<u8>(256)?;
         assert_eq!((mock.references(handles[1]), pool.stats().hits), (0, 0));
         Ok(())
     });
@@ -62,7 +69,7 @@ fn memory_whose_commands_cannot_be_followed_goes_back_to_the_driver() {
 
 #[test]
 fn a_finish_that_fails_proves_nothing() {
-    run(|mock| {
+    on_a_cpu((3, 0)).run(|mock| {
         let queue = Queue::builder().build()?;
         let pool = Pool::new(&queue)?;
         let buffer = pool.buffer::<u8>(256)?;
@@ -71,7 +78,8 @@ fn a_finish_that_fails_proves_nothing() {
         mock.fail_once("clFinish", CL_OUT_OF_RESOURCES);
         assert!(queue.finish().is_err());
         drop(buffer);
-        assert_eq!(mock.pending(), 2, "the fill and a marker");
+        pool.buffer::<u8>(256)?;
+        assert_eq!(pool.stats().hits, 0);
         mock.resume();
         Ok(())
     });
@@ -105,10 +113,10 @@ fn commands_on_a_pooled_buffer_stay_one_call() {
 
 #[test]
 fn it_works_on_opencl_1_0() {
-    // On a discrete device, allocating would wait for a write that the mock holds back.
-    Machine::new([Platform::new("mock", [Device::cpu("cpu")]).version((1, 0))]).run(|mock| {
+    on_a_cpu((1, 0)).run(|mock| {
         let pool = Pool::new(&Queue::builder().build()?)?;
         let (a, b) = (pool.buffer::<u8>(4)?, pool.buffer::<u8>(4)?);
+        a.skip_zeros();
         mock.hold();
         a.copy(&b, None, None).enq()?;
         drop((a, b));
@@ -135,7 +143,7 @@ fn a_pooled_buffer_that_replaces_an_ordinary_argument_is_followed_to_its_queue()
         drop(pooled);
         assert_eq!(pool.stats().lent_bytes, 256, "the kernel keeps it");
         kernel.set_arg(0, &plain)?;
-        assert_eq!((pool.stats().lent_bytes, mock.pending()), (0, 2), "the launch and a marker");
+        assert_eq!((pool.stats().lent_bytes, mock.pending()), (0, 2), "the zeros and the launch");
         mock.resume();
         Ok(())
     });

@@ -263,7 +263,7 @@ fn a_dropped_map_future_unmaps_after_its_map() {
         // SAFETY: nothing else uses the buffer.
         let future = unsafe { buffer.map().ewait(&gate).enq_async() }?;
         drop(Task::asleep(future.with_unmap_queue(other)));
-        assert_eq!(mock.pending(), 2);
+        assert_eq!(mock.pending(), 3, "the map, the unmap, and the dropped queue's last marker");
         gate.set_complete()?;
         assert_eq!((mock.pending(), buffer.map_count()?), (0, 0));
         Ok(())

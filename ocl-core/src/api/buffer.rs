@@ -6,13 +6,13 @@ use std::ptr;
 use super::{MemProperties, host_ptr};
 use crate::driver::create;
 use crate::error::{Detail, Result, ensure};
-use crate::handle::{ClContextPtr, ContextFacts, Layout, Mem, MemState, context_of};
+use crate::handle::{ClContextPtr, ContextFacts, Mem, MemState, context_of};
 use crate::length;
 use crate::prm::OclPrm;
 use crate::sys::{self, cl_buffer_region};
 use crate::tables::MemFlags;
 
-/// Creates a buffer of `len` elements. Without `data`, its contents are unspecified.
+/// Creates a buffer of `len` elements. Without `data`, it reads as zeros: see [`Mem::skip_zeros`].
 ///
 /// # Safety
 /// With [`MemFlags::USE_HOST_PTR`], the device reads and writes `data` until the buffer is
@@ -63,9 +63,12 @@ pub unsafe fn create_buffer_with_properties<C: ClContextPtr, T: OclPrm>(
             }
         };
         let ptr = ptr.detail(|| format!("a buffer of {size_bytes} bytes with {flags:?}"))?;
+        let buffer = Mem::adopt(ptr, MemState::buffer(facts, size_bytes).with_flags(flags));
         // A property may import memory.
-        let is_blank = data.is_none() && properties.0.is_empty();
-        Ok(Mem::adopt(ptr, MemState::buffer(facts, size_bytes, is_blank)))
+        if data.is_none() && properties.0.is_empty() {
+            buffer.owe_zeros()?;
+        }
+        Ok(buffer)
     }
 }
 
@@ -145,8 +148,7 @@ pub fn create_sub_buffer<T: OclPrm>(
         CALL,
         "offset {offset} is byte {origin}, not a multiple of the device's alignment of {alignment} bytes"
     );
-    let state =
-        MemState::new(buffer.facts()?, Some(Layout::Buffer { size_bytes: size }), Some(buffer));
+    let state = MemState::sub_buffer(buffer, origin..origin + size)?.with_flags(flags);
     let (kind, region) = (sys::CL_BUFFER_CREATE_TYPE_REGION, cl_buffer_region { origin, size });
     // SAFETY: `region` is what `kind` announces, and the new reference is handed over.
     unsafe {

@@ -140,6 +140,11 @@ pub unsafe fn set_command_queue_property(
         cl!(clSetCommandQueueProperty(queue.0.ptr, properties.bits(), enable.into(), &mut old))
     }?;
     let mut old = CommandQueueProperties::from_bits_retain(old);
+    if properties.contains(CommandQueueProperties::OUT_OF_ORDER_EXEC_MODE_ENABLE) {
+        // Changing the order waits for the queue's commands.
+        queue.finish()?;
+        queue.timeline().set_in_order(!enable);
+    }
     if queue.hides_profiling() {
         old -= PROFILING;
         queue.place()?.hides_profiling.store(!properties.contains(PROFILING), Relaxed);

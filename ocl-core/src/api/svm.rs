@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use super::{DevicePointer, GuardedPointer, Kernel};
 use crate::driver::{Gate, cl, entry};
 use crate::error::{Error, Result, ensure};
-use crate::handle::{ClContextPtr, CommandQueue, Context, QueueSet, context_of, layer};
+use crate::handle::{Access, ClContextPtr, CommandQueue, Context, Mode, Record, context_of, layer};
 use crate::length;
 use crate::prm::OclPrm;
 use crate::reactor::when_idle;
@@ -31,7 +31,7 @@ pub struct Svm<T> {
 pub(crate) struct Allocation {
     ptr: *mut c_void,
     context: Context,
-    used_by: QueueSet,
+    record: Arc<Record>,
     /// How far `ptr` lies behind the driver's pointer.
     lead_bytes: usize,
     guarded: Option<GuardedPointer>,
@@ -64,9 +64,14 @@ impl<T: OclPrm> Svm<T> {
             CALL,
             "the memory and the queue belong to different contexts"
         );
-        self.allocation.used_by.add(queue);
-        queue.activity().expose();
+        self.allocation.record.lend_to(queue);
+        queue.timeline().expose();
         Ok(self.as_ptr().wrapping_add(offset))
+    }
+
+    /// A use of `len` elements from `offset` on, which lie within the allocation.
+    pub(crate) fn access(&self, offset: usize, len: usize, mode: Mode) -> Access<'_> {
+        Access::of::<T>(&self.allocation.record, [offset, len, self.len], mode)
     }
 }
 
@@ -81,8 +86,8 @@ impl DevicePointer for Allocation {
         &self.context
     }
 
-    fn used_by(&self) -> &QueueSet {
-        &self.used_by
+    fn record(&self) -> &Arc<Record> {
+        &self.record
     }
 
     fn guarded(&self) -> Option<GuardedPointer> {
@@ -100,7 +105,7 @@ impl Drop for Allocation {
     fn drop(&mut self) {
         let context = self.context.clone();
         let address = self.ptr.expose_provenance() - self.lead_bytes;
-        when_idle(&self.used_by, move || {
+        when_idle(&self.record, move || {
             // SAFETY: no handle and no command can reach the memory any more.
             unsafe {
                 sys::clSVMFree(context.as_ptr(), std::ptr::with_exposed_provenance_mut(address))
@@ -145,8 +150,8 @@ pub fn svm_alloc<C: ClContextPtr, T: OclPrm>(
     static SERIAL: AtomicU32 = AtomicU32::new(0);
     let guarded = (lead_bytes > 0)
         .then(|| GuardedPointer { size_bytes: size, serial: SERIAL.fetch_add(1, Relaxed) });
-    let (ptr, used_by) = (ptr.wrapping_byte_add(lead_bytes), QueueSet::default());
-    let allocation = Arc::new(Allocation { ptr, context, used_by, lead_bytes, guarded });
+    let (ptr, record) = (ptr.wrapping_byte_add(lead_bytes), Arc::default());
+    let allocation = Arc::new(Allocation { ptr, context, record, lead_bytes, guarded });
     if !ptr.cast::<T>().is_aligned() {
         return Err(Error::reply(CALL, "the pointer is misaligned"));
     }

@@ -31,6 +31,9 @@ pub enum ErrorKind {
     OutOfResources,
     /// A command ended in failure, or one that it waited on did.
     CommandFailed,
+    /// The data was computed by a kernel that met an index out of range, a division by zero or the like,
+    /// or from such a kernel's results. The device and the queue are unharmed.
+    KernelFailed,
     /// `OCL_CHECK` has found a fault in the program, such as a kernel that wrote past a buffer.
     Finding,
     /// A file or thread operation failed.
@@ -55,6 +58,7 @@ impl Error {
             Error::Unsupported(_) => ErrorKind::Unsupported,
             Error::InvalidInput(_) | Error::FfiNul(_) => ErrorKind::InvalidInput,
             Error::FromUtf8(_) | Error::IntoString(_) => ErrorKind::InvalidInput,
+            Error::KernelFailed(_) => ErrorKind::KernelFailed,
             Error::Finding(_) => ErrorKind::Finding,
             Error::Io(_) => ErrorKind::Io,
             Error::InvalidReply(_) | Error::String(_) => ErrorKind::Other,

@@ -58,6 +58,8 @@ pub enum Error {
     IntoString(IntoStringError),
     /// `OCL_CHECK` has found a fault in the program.
     Finding(Finding),
+    /// The data comes from a kernel that failed, such as by an index out of range.
+    KernelFailed(String),
 }
 
 impl Error {
@@ -73,6 +75,12 @@ impl Error {
             Error::ProgramBuild(error) => Some(error.code()),
             _ => None,
         }
+    }
+
+    /// Whether it says that a command has ended badly, rather than that a call was refused.
+    pub(crate) fn is_of_ended_command(&self) -> bool {
+        matches!(self, Error::Api(error) if error.call == FAILED_COMMAND)
+            || self.kind() == ErrorKind::CommandFailed
     }
 
     #[cold]
@@ -130,7 +138,7 @@ macro_rules! variants {
     };
 }
 variants! {
-    text: NoDriver, Unsupported, InvalidInput, InvalidReply, String;
+    text: NoDriver, Unsupported, InvalidInput, InvalidReply, String, KernelFailed;
     wrapping: Api(ApiError), ProgramBuild(ProgramBuildError), FfiNul(NulError), Io(io::Error),
         FromUtf8(FromUtf8Error), IntoString(IntoStringError), Finding(Finding)
 }

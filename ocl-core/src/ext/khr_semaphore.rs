@@ -270,6 +270,7 @@ fn enqueue(
     };
     let (call, place) = (function.of(queue)?, queue.place()?);
     let command = Command::new(function.name, queue, wait_list, new_event).doing(Work::Opaque);
+    let command = if signals { command } else { command.stalling() };
     for Semaphore(semaphore) in semaphores {
         queue.ensure_same_platform(function.name, &semaphore.context)?;
         ensure!(

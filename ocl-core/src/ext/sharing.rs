@@ -5,7 +5,7 @@ use crate::driver::counted;
 use crate::error::{Result, check};
 use crate::handle::layer::Work;
 use crate::handle::{
-    ClContextPtr, ClNullEventPtr, ClWaitListPtr, CommandQueue, Mem, MemState, context_of,
+    ClContextPtr, ClNullEventPtr, ClWaitListPtr, CommandQueue, Mem, MemState, Mode, context_of,
 };
 use crate::sys::{cl_command_queue, cl_context, cl_event, cl_int, cl_mem, cl_uint};
 
@@ -50,8 +50,9 @@ pub(super) fn hand_over(
     }
     let handles = objects.iter().map(|mem| command.handle(mem)).collect::<Result<Vec<_>>>()?;
     let (count, list) = counted(&handles);
+    let accesses = Vec::from_iter(objects.iter().map(|mem| mem.whole_access(Mode::Write)));
     // SAFETY: the objects are live, and `submit` passes a live queue and events.
-    command.submit(|raw| unsafe {
+    command.using(&accesses).submit(|raw| unsafe {
         check(function.name, call(raw.queue, count, list, raw.count, raw.list, raw.event))
     })
 }

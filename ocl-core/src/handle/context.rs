@@ -24,6 +24,8 @@ counted_handle! {
 pub(crate) struct ContextState {
     locals: Attachments,
     queues: Mutex<Vec<Weak<Object<QueueState>>>>,
+    /// How many of those have a handle.
+    pub queue_count: AtomicUsize,
     facts: OnceLock<Arc<ContextFacts>>,
 }
 
@@ -191,6 +193,7 @@ impl Context {
         CONTEXTS_AND_QUEUES.fetch_add(1, Ordering::Relaxed);
         queues.retain(|queue| queue.strong_count() > 0);
         queues.push(Arc::downgrade(&queue.0));
+        self.0.state.queue_count.fetch_add(1, Ordering::Relaxed);
     }
 
     /// Flushes every queue, since a command may wait, through any number of others, on one that is

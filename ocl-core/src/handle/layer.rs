@@ -32,7 +32,8 @@ pub(crate) trait Layer: Sync {
     }
 
     /// Enqueues a command through `next`, and returns the event that stands for it.
-    fn command(&self, command: &Shown<'_>, waits: &[Event], next: Enqueue<'_>) -> Result<Event>;
+    fn command(&self, command: &Enqueuing<'_>, waits: &[Event], next: Enqueue<'_>)
+    -> Result<Event>;
 
     /// The program waits, in `next`. An error goes to the program.
     fn wait(&self, wait: &Wait<'_>, next: Block<'_>) -> Result<()>;
@@ -50,7 +51,7 @@ pub(crate) trait Layer: Sync {
 
     /// A staged transfer has ended with the event `last`. No layer saw its chunks. The times are when
     /// it was asked for, and when the queue had run empty for it.
-    fn staged(&self, transfer: &Shown<'_>, last: &Event, times: [Instant; 2]) -> Result<()>;
+    fn staged(&self, transfer: &Enqueuing<'_>, last: &Event, times: [Instant; 2]) -> Result<()>;
 
     /// The event that has the command's times, if the layer gave the program another.
     fn timed_by(&self, _event: &Event) -> Option<Event> {
@@ -83,12 +84,14 @@ impl Build<'_> {
 }
 
 /// A command, as layers see it.
-pub(crate) struct Shown<'a> {
+pub(crate) struct Enqueuing<'a> {
     /// The C function.
     pub call: &'static str,
     pub queue: &'a CommandQueue,
     /// Whether the call returns only when the command has ended.
     pub blocks: bool,
+    /// Whether it waits for all the commands that its memory makes it depend on.
+    pub is_ordered: bool,
     pub work: Work<'a>,
     /// Where the program made the call.
     pub caller: &'static Location<'static>,
@@ -215,7 +218,7 @@ pub(crate) fn caller(own: &'static Location<'static>) -> &'static Location<'stat
 /// Passes a command down through `layers` to `last`.
 pub(crate) fn command(
     layers: &[&dyn Layer],
-    shown: &Shown<'_>,
+    shown: &Enqueuing<'_>,
     waits: &[Event],
     last: Enqueue<'_>,
 ) -> Result<Event> {

@@ -1,20 +1,21 @@
 //! The handle of a buffer, image or pipe.
 
 use std::fmt::{self, Display};
+use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
 use num_traits::FromPrimitive;
 
 use super::{
-    Attachment, Attachments, CommandQueue, ContextFacts, Exposure, ImageLayout, QueueSet,
-    belongs_to_context, counted_handle,
+    Access, Attachment, Attachments, Blank, ContextFacts, Exposure, ImageLayout, Mode, Record,
+    WHOLE, belongs_to_context, counted_handle,
 };
 use crate::driver::ask;
 use crate::error::{Error, Result};
 use crate::length;
 use crate::sys::{cl_mem, remember};
-use crate::tables::MemObjectType;
+use crate::tables::{MemFlags, MemObjectType};
 
 counted_handle! {
     /// A buffer, image or pipe. Clones share it.
@@ -31,11 +32,16 @@ pub(crate) struct MemState {
     layout: OnceLock<Layout>,
     /// The buffer whose memory this object is a view of.
     parent: Option<Mem>,
+    /// That of the whole allocation, and this object's bytes in it if it is only a part.
+    record: Arc<Record>,
+    part: Option<Range<usize>>,
+    /// Whether its flags forbid kernels to write it.
+    is_read_only: bool,
     /// How the memory is being used, if it is a pool's.
     usage: Option<Arc<Usage>>,
     /// Gives the memory back to its pool when it is dropped.
     _lease: Option<Attachment>,
-    /// Whether it was created without contents.
+    /// Whether it started with neither contents nor zeros.
     starts_blank: AtomicBool,
     /// Whether other code has had the C handle of this object, or of a view of it.
     is_exposed: AtomicBool,
@@ -45,7 +51,6 @@ pub(crate) struct MemState {
 /// What a pool must know before it lends memory again.
 #[derive(Default)]
 pub(crate) struct Usage {
-    pub used_by: QueueSet,
     /// How many mappings have not been unmapped.
     pub mappings: AtomicUsize,
     /// Whether the user made the pool, and so knows to keep a buffer while C code uses it.
@@ -58,6 +63,7 @@ impl MemState {
     #[inline]
     fn note_exposure(&self, how: Exposure) {
         self.whole().is_exposed.store(true, Relaxed);
+        self.record.expose();
         if let Some(usage) = &self.usage {
             if how == Exposure::Retained || !usage.is_asked_for {
                 usage.has_escaped.store(true, Relaxed);
@@ -79,28 +85,58 @@ impl MemState {
             facts: facts.clone().into(),
             layout: layout.map(OnceLock::from).unwrap_or_default(),
             parent: parent.cloned(),
+            record: parent.map(|parent| parent.0.state.record.clone()).unwrap_or_default(),
+            part: parent.and_then(|parent| parent.0.state.part.clone()),
+            is_read_only: parent.is_some_and(|parent| parent.0.state.is_read_only),
             usage: parent.and_then(|parent| parent.0.state.usage.clone()),
             ..MemState::default()
         }
     }
 
+    /// The state of an object that was created with these flags.
+    pub fn with_flags(self, flags: MemFlags) -> MemState {
+        MemState { is_read_only: self.is_read_only || flags.contains(MemFlags::READ_ONLY), ..self }
+    }
+
+    /// The state of a buffer that is these bytes of another.
+    pub fn sub_buffer(parent: &Mem, bytes: Range<usize>) -> Result<MemState> {
+        let layout = Layout::Buffer { size_bytes: bytes.len() };
+        // Drivers refuse a sub-buffer of a sub-buffer.
+        let part = Some(bytes);
+        Ok(MemState { part, ..MemState::new(parent.facts()?, Some(layout), Some(parent)) })
+    }
+
     /// The state of a buffer of its own.
-    pub fn buffer(facts: &Arc<ContextFacts>, size_bytes: usize, starts_blank: bool) -> MemState {
+    pub fn buffer(facts: &Arc<ContextFacts>, size_bytes: usize) -> MemState {
+        MemState::new(facts, Some(Layout::Buffer { size_bytes }), None)
+    }
+
+    /// The state of a buffer that is the first `size_bytes` of a pool's block, which has this record.
+    #[inline]
+    pub fn of_block(
+        facts: &Arc<ContextFacts>,
+        size_bytes: usize,
+        record: &Arc<Record>,
+    ) -> MemState {
         MemState {
-            starts_blank: starts_blank.into(),
-            ..MemState::new(facts, Some(Layout::Buffer { size_bytes }), None)
+            facts: facts.clone().into(),
+            layout: Layout::Buffer { size_bytes }.into(),
+            parent: None,
+            record: record.clone(),
+            part: None,
+            is_read_only: false,
+            usage: None,
+            _lease: None,
+            starts_blank: false.into(),
+            is_exposed: false.into(),
+            attachments: Attachments::default(),
         }
     }
 
-    /// The state of a buffer that is the first `size_bytes` of a pool's block.
-    pub fn leased(
-        facts: &Arc<ContextFacts>,
-        size_bytes: usize,
-        usage: Arc<Usage>,
-        lease: Attachment,
-    ) -> MemState {
-        let plain = MemState::buffer(facts, size_bytes, true);
-        MemState { usage: Some(usage), _lease: Some(lease), ..plain }
+    /// The same, with a lease on the block.
+    #[inline]
+    pub fn leased(self, usage: Arc<Usage>, lease: Attachment) -> MemState {
+        MemState { usage: Some(usage), _lease: Some(lease), ..self }
     }
 }
 
@@ -177,11 +213,6 @@ impl Mem {
             && facts.is_some_and(|(own, its)| Arc::ptr_eq(own, its))
     }
 
-    #[inline]
-    pub(crate) fn is_pooled(&self) -> bool {
-        self.0.state.usage.is_some()
-    }
-
     /// The size that a buffer must be said to have, if it only passes for an ordinary one.
     #[inline]
     pub(crate) fn disguised_size_bytes(&self) -> Option<usize> {
@@ -197,11 +228,59 @@ impl Mem {
         self.0.state.usage.as_ref().map(|usage| &usage.mappings)
     }
 
-    /// Tells the pool, if there is one, that a command of `queue` is about to use the memory.
     #[inline]
-    pub(crate) fn used_on(&self, queue: &CommandQueue) {
-        if let Some(usage) = &self.0.state.usage {
-            usage.used_by.add(queue);
+    pub(crate) fn record(&self) -> &Arc<Record> {
+        &self.0.state.record
+    }
+
+    /// A use of these bytes of a buffer.
+    #[inline]
+    pub(crate) fn access(&self, bytes: Range<usize>, mode: Mode) -> Access<'_> {
+        let state = &self.0.state;
+        let bytes = match (&state.part, state.layout.get()) {
+            (None, Some(&Layout::Buffer { size_bytes })) if bytes == (0..size_bytes) => WHOLE,
+            (Some(part), _) => part.start + bytes.start..part.start + bytes.end,
+            (None, _) => bytes,
+        };
+        Access::new(&state.record, bytes, mode)
+    }
+
+    /// A use of all of the object.
+    #[inline]
+    pub(crate) fn whole_access(&self, mode: Mode) -> Access<'_> {
+        let MemState { record, part, .. } = &self.0.state;
+        Access::new(record, part.clone().unwrap_or(WHOLE), mode)
+    }
+
+    /// A use of a region of an image, which counts as a use of all of it.
+    pub(crate) fn pixel_access(&self, region: [usize; 3], mode: Mode) -> Access<'_> {
+        let is_all = matches!(self.0.state.layout.get(), Some(Layout::Image(it)) if it.extent == region)
+            && self.0.state.parent.is_none();
+        self.whole_access(if mode == Mode::Overwrite && !is_all { Mode::Write } else { mode })
+    }
+
+    /// Its use as an argument whose parameter allows `mode`. The kernels of a pipe run side by side.
+    #[inline]
+    pub(crate) fn kernels_access(&self, mode: Mode) -> Option<Access<'_>> {
+        let mode = if self.0.state.is_read_only { Mode::Read } else { mode };
+        (!matches!(self.0.state.layout.get(), Some(Layout::Pipe))).then(|| self.whole_access(mode))
+    }
+
+    /// Has a new object read as zeros.
+    pub(crate) fn owe_zeros(&self) -> Result<()> {
+        Blank::of(self).map(|blank| self.record().renew(Some(blank)))
+    }
+
+    /// Saves the time that it takes to fill a new buffer or image with zeros. Until they are written,
+    /// its elements are then whatever the memory last held, which may be another part of the program's
+    /// data. It does nothing once a command has used the object.
+    ///
+    /// It is worth calling if the first command is a kernel that writes every element. A write, a fill
+    /// or a copy that covers the whole object skips the zeros by itself.
+    #[inline]
+    pub fn skip_zeros(&self) {
+        if self.record().take_blank().is_some() {
+            self.0.state.whole().starts_blank.store(true, Relaxed);
         }
     }
 

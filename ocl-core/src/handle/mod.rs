@@ -1,11 +1,11 @@
 //! The Rust values that own a driver's objects, and what is remembered beside each.
 
-mod activity;
 mod attachments;
 mod bare_queue;
 mod context;
 mod event;
 mod image_layout;
+mod issue;
 pub(crate) mod layer;
 pub(crate) mod mapped_ranges;
 mod mem;
@@ -14,15 +14,18 @@ pub(crate) mod named_type;
 mod program;
 mod progress;
 mod queue;
-mod queue_set;
+pub(crate) mod record;
 mod refcount;
 mod sampler;
 mod spare;
+pub(crate) mod terms;
+mod timeline;
 mod traits;
+mod turnstile;
 pub(crate) mod waiters;
 
 pub(crate) use self::{
-    activity::*, attachments::*, bare_queue::*, image_layout::*, membership::*, named_type::*,
-    progress::*, queue_set::*, refcount::*, spare::*,
+    attachments::*, bare_queue::*, image_layout::*, issue::*, membership::*, named_type::*,
+    progress::*, record::*, refcount::*, spare::*, terms::*, timeline::*, turnstile::*,
 };
 pub use self::{context::*, event::*, mem::*, program::*, queue::*, sampler::*, traits::*};

@@ -3,7 +3,7 @@
 //! A driver may hold a queue's commands back until the queue is flushed. So whatever polls an event
 //! or makes another queue depend on it also flushes the event's queue.
 
-use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 use std::{ptr, slice, thread};
 
@@ -17,6 +17,15 @@ const QUEUED: cl_int = sys::CL_QUEUED as cl_int;
 
 /// How many user events have been created, and neither completed nor failed.
 pub(crate) static UNSET_USER_EVENTS: AtomicUsize = AtomicUsize::new(0);
+
+/// Whether a command has been able to wait for other code, through its event or a semaphore.
+pub(crate) static WAITS_FOR_OUTSIDERS: AtomicBool = AtomicBool::new(false);
+
+/// Whether a command with a wait list could be held up until the host does something.
+#[inline]
+pub(crate) fn commands_may_stall() -> bool {
+    UNSET_USER_EVENTS.load(Relaxed) > 0 || WAITS_FOR_OUTSIDERS.load(Relaxed)
+}
 
 impl Event {
     /// Whether the command has completed. A command that failed is an error.
@@ -95,6 +104,7 @@ impl Event {
         // SAFETY: the caller's contract.
         let event = unsafe { Event::from_raw_copied_ptr(ptr) }?;
         super::expect_foreign_events();
+        WAITS_FOR_OUTSIDERS.store(true, Relaxed);
         let queue: sys::cl_command_queue =
             event.word(sys::CL_EVENT_COMMAND_QUEUE, ptr::null_mut())?;
         if event.status_code()? == QUEUED && !queue.is_null() {

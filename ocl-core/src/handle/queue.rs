@@ -1,13 +1,12 @@
 //! The handle of a command queue.
 
-use std::panic::Location;
 use std::ptr;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
-use super::layer::{self, Shown, Work};
+use super::layer::{self, Enqueuing, Work};
 use super::{
-    Activity, Attachment, Attachments, BareQueue, ClContextPtr, Context, Event, Tail,
+    Attachment, Attachments, BareQueue, ClContextPtr, Context, Event, Raw, Tail, Ticket, Timeline,
     UNSET_USER_EVENTS, counted_handle,
 };
 use crate::driver::{Abilities, DeviceId, Gate, PropertyList, ask, cl, since};
@@ -26,7 +25,7 @@ counted_handle! {
 #[derive(Default)]
 pub(crate) struct QueueState {
     place: OnceLock<Place>,
-    activity: Arc<Activity>,
+    timeline: Arc<Timeline>,
     /// Follows the commands that are still running when the last handle goes.
     pub follower: OnceLock<Attachment>,
     attachments: Attachments,
@@ -39,8 +38,13 @@ impl QueueState {
     /// This is the state of `queue`, to which the caller hands over a reference.
     unsafe fn leave_tail(&self, queue: sys::cl_command_queue) {
         // SAFETY: the caller's contract.
-        let (queue, activity) = (unsafe { BareQueue::adopt(queue) }, &self.activity);
-        let place = self.place.get().filter(|place| activity.needs_tail() && !place.on_device);
+        let (queue, timeline) = (unsafe { BareQueue::adopt(queue) }, &self.timeline);
+        let place = self.place.get().filter(|place| !place.on_device);
+        place.inspect(|place| _ = place.context.0.state.queue_count.fetch_sub(1, Relaxed));
+        // Besides this state and the follower, only records hold the timeline.
+        let is_recorded =
+            Arc::strong_count(timeline) > 1 + usize::from(self.follower.get().is_some());
+        let place = place.filter(|_| timeline.needs_tail(is_recorded));
         let tail = place.map(|place| {
             // SAFETY: it is a live host queue.
             let marker = unsafe { place.marker(queue.as_ptr()) }.ok();
@@ -48,7 +52,7 @@ impl QueueState {
             let is_going = place.flush_may_hang() || queue.flush().is_ok();
             Arc::new(Tail { marker: marker.filter(|_| is_going), queue })
         });
-        activity.close(tail);
+        timeline.close(tail);
     }
 }
 
@@ -59,6 +63,7 @@ pub(crate) struct Place {
     pub abilities: &'static Abilities,
     /// Only kernels can enqueue on it.
     pub on_device: bool,
+    pub is_in_order: bool,
     /// The properties that this crate created the queue with.
     pub requested: PropertyList<sys::cl_queue_properties>,
     /// Whether it profiles only for a layer. The program isn't told, so that it acts as without.
@@ -74,6 +79,7 @@ impl Place {
             device,
             abilities: Abilities::of_device(device)?,
             on_device,
+            is_in_order: !flags.contains(CommandQueueProperties::OUT_OF_ORDER_EXEC_MODE_ENABLE),
             requested: PropertyList::default(),
             hides_profiling: AtomicBool::new(false),
         })
@@ -87,13 +93,22 @@ impl Place {
     /// `queue` is a live host queue of this place.
     unsafe fn marker(&self, queue: sys::cl_command_queue) -> Result<Event> {
         let mut marker = ptr::null_mut();
+        let raw = Raw { queue, block: 0, count: 0, list: ptr::null(), event: &mut marker };
         // SAFETY: the caller's contract, and the marker's reference is handed over.
+        unsafe { self.enqueue_marker(raw).map(|()| Event::from_raw_create_ptr(marker)) }
+    }
+
+    /// Before OpenCL 1.2, a marker takes no wait list, and follows all commands of its queue.
+    ///
+    /// # Safety
+    /// `raw` is valid, is for a host queue of this place, and asks for an event.
+    unsafe fn enqueue_marker(&self, Raw { queue, count, list, event, .. }: Raw) -> Result<()> {
+        // SAFETY: the caller's contract.
         unsafe {
             match self.abilities.meets(since!(clEnqueueMarkerWithWaitList))? {
-                true => cl!(clEnqueueMarkerWithWaitList(queue, 0, ptr::null(), &mut marker)),
-                false => cl!(clEnqueueMarker(queue, &mut marker)),
-            }?;
-            Ok(Event::from_raw_create_ptr(marker))
+                true => cl!(clEnqueueMarkerWithWaitList(queue, count, list, event)),
+                false => cl!(clEnqueueMarker(queue, event)),
+            }
         }
     }
 }
@@ -128,8 +143,14 @@ impl CommandQueue {
     }
 
     #[inline]
-    pub(crate) fn activity(&self) -> &Arc<Activity> {
-        &self.0.state.activity
+    pub(crate) fn timeline(&self) -> &Arc<Timeline> {
+        &self.0.state.timeline
+    }
+
+    /// Whether it is the only queue of its context.
+    #[inline]
+    pub(crate) fn is_lone(&self) -> Result<bool> {
+        Ok(self.place()?.context.0.state.queue_count.load(Relaxed) <= 1)
     }
 
     pub(crate) fn attachments(&self) -> &Attachments {
@@ -138,6 +159,7 @@ impl CommandQueue {
 
     fn join(&self, place: Place) -> Place {
         if !place.on_device {
+            self.timeline().attach(self, place.is_in_order);
             place.context.add_queue(self);
         }
         place
@@ -178,15 +200,22 @@ impl CommandQueue {
             // SAFETY: the queue is live.
             unsafe { cl!(clFinish(queue)) }
         };
-        self.activity().finishing(|| layer::finish(self, &mut finish))
+        let last = self.timeline().last();
+        layer::finish(self, &mut finish).map(|()| self.timeline().pass(last))
     }
 
     /// An event that completes after the commands that are in the queue now.
     pub(crate) fn marker(&self) -> Result<Event> {
-        let _entry = self.activity().enter();
-        let (call, caller) = ("clEnqueueMarkerWithWaitList", Location::caller());
-        let shown = Shown { call, queue: self, blocks: false, work: Work::Marker, caller };
-        layer::command(layer::all(), &shown, &[], &mut |_| self.uncounted_marker())
+        self.counted_marker(&[]).map(|(_, event)| event)
+    }
+
+    /// A marker that follows these commands of the queue or, without any, all.
+    pub(crate) fn counted_marker(&self, waits: &[Event]) -> Result<(Ticket, Event)> {
+        let (place, call) = (self.place()?, "clEnqueueMarkerWithWaitList");
+        self.host_ptr("a marker")?;
+        // SAFETY: `issue` passes a live queue and events.
+        Enqueuing::own(call, self, Work::Marker)
+            .issue(waits, true, &mut |raw| unsafe { place.enqueue_marker(raw) })
     }
 
     /// As [`marker`](Self::marker), but neither the queue's count nor a layer learns of it.

@@ -12,7 +12,7 @@
 use std::fmt::Debug;
 use std::{ptr, slice};
 
-use super::{Context, Event, Mem};
+use super::{Context, Event, Mem, Terms};
 use crate::driver::{DeviceId, PlatformId};
 use crate::error::{Result, ensure};
 use crate::prm::OclPrm;
@@ -96,6 +96,12 @@ pub unsafe trait ClWaitListPtr: Debug {
             // SAFETY: the trait's contract; `Event` is a transparent handle.
             count => unsafe { slice::from_raw_parts(self.as_ptr_ptr().cast(), count as usize) },
         }
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    fn terms(&self) -> Terms<'_> {
+        Terms::new(self.events(), false)
     }
 }
 

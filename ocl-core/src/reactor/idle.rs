@@ -1,14 +1,14 @@
 //! Delays freeing memory that the driver doesn't count references to.
 
 use super::watch;
-use crate::handle::{Pending, QueueSet};
+use crate::handle::{Pending, Record};
 
 type Free = Box<dyn FnOnce() + Send>;
 
-/// Runs `free` once the commands now in the queues have ended, without waiting for that. If that
+/// Runs `free` once the queues that use the memory have got as far as they are now, without waiting for that. If that
 /// can't be told, `free` is dropped unrun and the memory leaks, which is safe.
-pub(crate) fn when_idle(used_by: &QueueSet, free: impl FnOnce() + Send + 'static) {
-    drain(used_by.take(), Box::new(free));
+pub(crate) fn when_idle(record: &Record, free: impl FnOnce() + Send + 'static) {
+    drain(record.queues(), Box::new(free));
 }
 
 #[inline]

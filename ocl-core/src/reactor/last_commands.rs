@@ -80,7 +80,7 @@ extern "C" fn at_exit() {
 fn wait_for_commands() {
     let mut markers = Vec::new();
     for queue in Object::<QueueState>::all().into_iter().map(CommandQueue) {
-        if !queue.activity().is_idle()
+        if !queue.timeline().is_idle()
             && queue.quirks().is_ok_and(|its| its.crashes_if_busy_at_exit)
         {
             markers.extend(queue.uncounted_marker().ok().filter(|_| queue.flush().is_ok()));

@@ -24,6 +24,8 @@ pub enum Topic {
     Cache,
     /// What a driver gets wrong.
     Quirks,
+    /// The order of commands.
+    Order,
     /// `OCL_CHECK`.
     Check,
 }
@@ -91,6 +93,7 @@ impl Message {
             Topic::Build => "ocl::build",
             Topic::Cache => "ocl::cache",
             Topic::Quirks => "ocl::quirks",
+            Topic::Order => "ocl::order",
             Topic::Check => "ocl::check",
         };
         IS_IN_LOGGER.set(true);

@@ -1,13 +1,24 @@
 //! Starting a call of an algorithm: its queue, and the checks of its buffers.
 
+use std::ops::Range;
+
 use super::Number;
 use super::expr::Operand;
 use crate::error::{Result, ensure};
-use crate::exec::Launcher;
-use crate::objects::{Buffer, Queue};
+use crate::exec::{Launcher, Mode};
+use crate::objects::Buffer;
+
+#[inline]
+fn span_bytes(buffer: &Operand) -> Range<usize> {
+    let (span, size) = (buffer.span(), buffer.ty.size_bytes());
+    span.start * size..span.end * size
+}
 
 impl Launcher<'_> {
-    /// As [`Launcher::run_on`], on the first queue among the buffers.
+    /// As [`Launcher::start`], with the first queue among the buffers as the default, once they are known
+    /// to be usable. An output keeps what the call doesn't write, unless that says it
+    /// [`overwrites`](Self::overwrites) it.
+    #[track_caller]
     pub(super) fn run<R>(
         call: &'static str,
         outputs: &[Operand],
@@ -15,31 +26,37 @@ impl Launcher<'_> {
         work: impl FnOnce(&mut Launcher) -> Result<R>,
     ) -> Result<R> {
         let queue = outputs.iter().chain(inputs).find_map(|buffer| buffer.queue);
-        Launcher::run_on(call, queue, outputs, inputs, work)
-    }
-
-    /// As [`Launcher::start`], once the buffers are known to be usable on the queue.
-    pub(super) fn run_on<R>(
-        call: &'static str,
-        queue: Option<&Queue>,
-        outputs: &[Operand],
-        inputs: &[Operand],
-        work: impl FnOnce(&mut Launcher) -> Result<R>,
-    ) -> Result<R> {
         Launcher::start(call, queue, |launcher| {
-            launcher.check_buffers(outputs, inputs)?;
+            launcher.take_buffers(outputs, inputs)?;
             work(launcher)
         })
     }
 
+    /// Checks the call's buffers, and declares them.
     #[inline]
-    fn check_buffers(&self, outputs: &[Operand], inputs: &[Operand]) -> Result<()> {
+    pub(super) fn take_buffers(&mut self, outputs: &[Operand], inputs: &[Operand]) -> Result<()> {
         for buffer in outputs.iter().chain(inputs) {
             buffer.check_in(self.call, self.context)?;
             self.check_len(buffer.span().end, u64::MAX)?;
         }
-        outputs.iter().try_for_each(|output| output.check_writable(self.call))?;
-        inputs.iter().try_for_each(|input| input.check_readable(self.call))
+        for output in outputs {
+            output.check_writable(self.call)?;
+            self.declare(output.mem, span_bytes(output), Mode::Write);
+        }
+        for input in inputs {
+            input.check_readable(self.call)?;
+            self.declare(input.mem, span_bytes(input), Mode::Read);
+        }
+        Ok(())
+    }
+
+    /// Says that the call writes every element of one of its outputs. That ends an earlier failure there,
+    /// and saves new memory its zeros, unless the output is a view with gaps.
+    #[inline]
+    pub(super) fn overwrites(&mut self, output: &Operand) {
+        if output.span().len() == output.len {
+            self.declare(output.mem, span_bytes(output), Mode::Overwrite);
+        }
     }
 
     /// A buffer for the call's result, with arbitrary contents.
@@ -54,6 +71,7 @@ mod tests {
     use super::*;
     use crate::algo;
     use crate::exec::{Capabilities, DeviceState};
+    use crate::objects::Queue;
 
     /// No driver at hand lacks them, so one is said to.
     #[test]

@@ -2,6 +2,8 @@
 
 use ocl_core::{ArgVal, Kernel, Mem};
 
+use super::Explain;
+
 /// A number of any type, on its way to a kernel.
 #[derive(Clone, Copy, Debug)]
 pub enum Value {
@@ -44,6 +46,8 @@ pub(crate) enum Arg<'a> {
     /// A distance between elements, as prelude.cl's `Stride`.
     Stride(isize),
     Value(Value),
+    /// failure.cl's two `REPORT_PARAMS`, with the words for what the kernel reports. A launch has one at most.
+    Report(&'a Explain),
     /// A struct.
     Bytes(&'a [u8]),
 }
@@ -53,14 +57,18 @@ impl<'a> Arg<'a> {
         Arg::Value(Value::Uint(value as u32))
     }
 
+    /// Sets the parameter at `index`, and for a report the next one too. A report's `note` is the memory
+    /// and the first word of that.
+    ///
     /// # Safety
-    /// It suits the parameter.
+    /// It suits those parameters.
     #[inline]
     pub(super) unsafe fn set(
         &self,
         kernel: &Kernel,
         index: u32,
         has_longs: bool,
+        note: Option<(&Mem, u32)>,
     ) -> ocl_core::Result<()> {
         // SAFETY: the caller's contract.
         let set = |arg: ArgVal| unsafe { ocl_core::set_kernel_arg_unchecked(kernel, index, arg) };
@@ -71,6 +79,14 @@ impl<'a> Arg<'a> {
             Arg::Stride(stride) if has_longs => set(ArgVal::scalar(&(stride as i64))),
             Arg::Stride(stride) => set(ArgVal::scalar(&(stride as i32))),
             Arg::Value(value) => set(value.as_arg()),
+            Arg::Report(_) => {
+                let (notes, start) = note.expect("a launch that reports has a note");
+                set(ArgVal::mem(notes))?;
+                // SAFETY: the caller's contract.
+                unsafe {
+                    ocl_core::set_kernel_arg_unchecked(kernel, index + 1, ArgVal::scalar(&start))
+                }
+            }
             Arg::Bytes(bytes) => {
                 // SAFETY: the bytes outlive the call.
                 set(unsafe { ArgVal::from_raw(bytes.len(), bytes.as_ptr().cast(), false) })

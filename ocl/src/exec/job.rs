@@ -8,7 +8,7 @@ use std::rc::Rc;
 use std::sync::{Arc, Mutex};
 use std::task::Poll;
 
-use crate::internal::{lock, run_in_lane};
+use crate::internal::{Terms, is_in_order, lock, peek, run_in_lane};
 use futures::task::AtomicWaker;
 use ocl_core::{self as core};
 
@@ -20,8 +20,9 @@ use crate::objects::{Event, Queue};
 /// Runs calls of [`algo`](crate::algo) and of [arrays](crate::array) on a queue of your choice, with
 /// a wait list and events, or in the background for an async task.
 ///
-/// The calls are those that a closure makes on its own thread. All go to the job's queue, whichever
-/// they would have used, and their results have that queue as their default. Other commands that the
+/// The calls are those that a closure makes on its own thread. They go to the job's queue
+/// instead of their buffers', and their results have that queue as their default. A call that is given
+/// a queue, such as [`Array::zeros`](crate::array::Array::zeros), still uses that one. Other commands that the
 /// closure enqueues are not affected.
 ///
 /// ```
@@ -55,7 +56,7 @@ impl<'c> Job<'c> {
         Job { ewait: ewait.into(), ..self }
     }
 
-    /// Asks for events. An [`Event`] gets the last command's, which ends after all others. An
+    /// Asks for events. An [`Event`] gets one that ends after all of the job's commands. An
     /// [`EventList`](crate::EventList), such as that of
     /// [`Profile::events`](crate::profile::Profile::events), gets each command's. They are there once the job
     /// has ended well: for [`run_async`](Self::run_async), when its future has.
@@ -137,6 +138,7 @@ impl<'c> Job<'c> {
             wants_last,
             wants_all,
             events: RefCell::default(),
+            ends: RefCell::default(),
         })
     }
 }
@@ -145,10 +147,12 @@ impl<'c> Job<'c> {
 pub(super) struct Settings {
     pub queue: Queue,
     waits: Vec<core::Event>,
-    /// Whether the last command's event is to be kept, and whether the others' are too.
+    /// Whether an event is wanted that ends after all commands, and whether each one's is too.
     wants_last: bool,
     wants_all: bool,
     events: RefCell<Vec<Event>>,
+    /// Once these have ended, so have all of the job's commands. An in-order queue needs only its last.
+    ends: RefCell<Vec<(Queue, Event)>>,
 }
 
 thread_local! {
@@ -177,63 +181,71 @@ impl Settings {
     fn run<R>(self, work: impl FnOnce() -> Result<R>) -> Result<(R, Vec<Event>)> {
         let settings = Rc::new(self);
         let outer = Outer(CURRENT.with(|current| current.replace(Some(settings.clone()))));
-        let result = work()?;
-        Ok((result, settings.finish(outer.0.as_deref())?))
+        let result = work();
+        // Even if this job has failed, its commands are part of the outer one.
+        if let Some(outer) = outer.0.as_ref().filter(|outer| outer.wants_last) {
+            outer.events.borrow_mut().extend(settings.events.borrow().iter().cloned());
+            for (queue, event) in settings.ends.borrow().iter() {
+                outer.add_end(queue, event.clone())?;
+            }
+        }
+        Ok((result?, settings.finish()?))
     }
 
+    /// The events that were asked for. The last ends after all of the job's commands.
     #[inline]
-    fn finish(&self, outer: Option<&Settings>) -> Result<Vec<Event>> {
-        if self.wants_last && self.events.borrow().is_empty() {
-            self.enqueue(&mut |At { queue, wait, event }| {
-                Ok(core::enqueue_marker_with_wait_list(queue, wait, event, None)?)
-            })?;
-        }
-        let events = self.events.take();
-        if let Some(outer) = outer.filter(|outer| outer.wants_last) {
-            events.iter().for_each(|event| outer.keep(event.clone()));
-            if outer.queue.as_core() != self.queue.as_core() {
-                outer.follow(&self.queue, events.last())?;
+    fn finish(&self) -> Result<Vec<Event>> {
+        let (mut events, ends) = (self.events.take(), self.ends.take());
+        match &ends[..] {
+            _ if !self.wants_last => {}
+            [(queue, last)] if *queue == self.queue => {
+                events.extend((events.last() != Some(last)).then(|| last.clone()));
+            }
+            _ => {
+                let mut waits = self.checked_waits(&self.queue)?.to_vec();
+                for (queue, event) in ends {
+                    match queue.context_ptr()? == self.queue.context_ptr()? {
+                        true => waits.push(event.into()),
+                        false => event.wait()?,
+                    }
+                }
+                events.push(self.queue.enqueue_marker(Some(&waits[..]))?);
             }
         }
         Ok(events)
     }
 
-    /// Makes the job's last event one that also ends after `event`, which is of another queue.
+    /// The wait list for a command on `queue`. A queue of another context can't have it.
     #[inline]
-    fn follow(&self, queue: &Queue, event: Option<&Event>) -> Result<()> {
-        if queue.context_ptr()? != self.queue.context_ptr()? {
-            event.map_or(Ok(()), Event::wait)?;
-        } else {
-            self.queue.enqueue_barrier(event)?;
-        }
-        self.queue.enqueue_marker(None::<()>).map(|marker| self.keep(marker))
+    fn checked_waits(&self, queue: &Queue) -> Result<&[core::Event]> {
+        // Behind an event that has already failed, a command may never end, or may run after all.
+        self.waits.iter().try_for_each(|event| peek(event).map(drop))?;
+        Ok(if queue.context_ptr()? == self.queue.context_ptr()? { &self.waits } else { &[] })
     }
 
     /// Enqueues one of the job's commands.
     #[inline]
-    pub fn enqueue(&self, command: &mut dyn FnMut(At) -> Result<()>) -> Result<()> {
-        // Behind an event that has already failed, a command may never end, or may run after all.
-        for event in &self.waits {
-            crate::internal::peek(event)?;
+    pub fn enqueue(&self, queue: &Queue, command: &mut dyn FnMut(At) -> Result<()>) -> Result<()> {
+        let (wait, mut event) =
+            (Some(Terms::new(self.checked_waits(queue)?, true)), core::Event::null());
+        command(At { queue, wait, event: self.wants_last.then_some(&mut event) })?;
+        if self.wants_all {
+            self.events.borrow_mut().push(event.try_clone()?.into());
         }
-        let (queue, mut event) = (self.queue.as_core(), core::Event::null());
-        command(At {
-            queue,
-            wait: Some(&self.waits),
-            event: self.wants_last.then_some(&mut event),
-        })?;
-        if self.wants_last {
-            self.keep(event.into());
-        }
-        Ok(())
+        if self.wants_last { self.add_end(queue, event.into()) } else { Ok(()) }
     }
 
     #[inline]
-    fn keep(&self, event: Event) {
-        let mut events = self.events.borrow_mut();
-        if !self.wants_all {
-            events.clear();
+    fn add_end(&self, queue: &Queue, event: Event) -> Result<()> {
+        let mut ends = self.ends.borrow_mut();
+        if is_in_order(queue)? {
+            ends.retain(|(its, _)| its != queue);
+        } else if ends.len() >= 64 && ends.len() == ends.capacity() {
+            ends.retain(|(_, event)| !matches!(peek(event), Ok(true)));
+            let running = ends.len();
+            ends.reserve(running);
         }
-        events.push(event);
+        ends.push((queue.clone(), event));
+        Ok(())
     }
 }

@@ -1,12 +1,17 @@
 //! The commands of one call of an algorithm.
 
+use std::ops::Range;
 use std::sync::Mutex;
 
-use crate::internal::{Scalar, Scratch, lock, queue_local};
-use ocl_core::{ArgVal, CommandQueueProperties, Context, Mem};
+use crate::internal::{
+    Mode, Scalar, Scratch, Suspects, Terms, is_in_order, lock, on_behalf_of_caller, queue_local,
+    with_note,
+};
+use ocl_core::{ArgVal, Context, Mem};
 
 use super::board::{self, Board};
 use super::capabilities::Capabilities;
+use super::declared::Declared;
 use super::job::Settings;
 use super::state::DeviceState;
 use super::{Arg, Program};
@@ -19,7 +24,7 @@ use ocl_core::OclPrm;
 /// The work-groups in a row of a folded launch, as in prelude.cl.
 const FOLDED_ROW: usize = 256;
 
-/// Enqueues commands that run one after another, and after all that is already on the queue.
+/// Enqueues the commands of one call. Each follows the earlier ones that use its memory.
 pub(crate) struct Launcher<'q> {
     /// The name of the user's call, for errors.
     pub call: &'static str,
@@ -27,58 +32,61 @@ pub(crate) struct Launcher<'q> {
     job: Option<&'q Settings>,
     pub context: &'q Context,
     pub(super) state: &'q DeviceState,
-    out_of_order: bool,
-    /// Whether its last command was a blocking one, so that all have ended.
-    has_waited: bool,
+    declared: Declared,
     scratch: Scratch<'q>,
 }
 
-impl<'q> Launcher<'q> {
-    /// Runs `work` on the queue, or on that of the running job. It doesn't wait for the commands. If
-    /// `work` fails, its scratch memory is freed, not reused.
+impl Launcher<'_> {
+    /// As [`start_on`](Self::start_on), on the queue of the running job, or else on `default`.
+    #[track_caller]
     pub fn start<R>(
         call: &'static str,
-        queue: Option<&Queue>,
+        default: Option<&Queue>,
         work: impl FnOnce(&mut Launcher) -> Result<R>,
     ) -> Result<R> {
         let job = Settings::current();
-        let queue = job.as_ref().map(|job| &job.queue).or(queue);
+        let queue = job.as_ref().map(|job| &job.queue).or(default);
         let queue = queue.ok_or_else(|| Error::invalid(call, "no buffer has a default queue"))?;
-        let state = DeviceState::of(queue, &|device| Capabilities::of(call, device))?;
-        let mut launcher = Launcher::new(call, queue, job.as_deref(), &state)?;
-        let result = work(&mut launcher).and_then(|result| launcher.finish().map(|()| result));
-        // A driver that runs out of memory late may report any of these.
-        use ErrorKind::{CommandFailed, OutOfMemory, OutOfResources};
-        if let Err(OutOfMemory | OutOfResources | CommandFailed) =
-            result.as_ref().map_err(Error::kind)
-        {
-            state.release_memory();
+        Launcher::start_on(call, queue, work)
+    }
+
+    /// Runs `work` on the queue. It doesn't wait for the commands. If `work` fails, its scratch memory is
+    /// freed, not reused.
+    #[track_caller]
+    pub fn start_on<R>(
+        call: &'static str,
+        queue: &Queue,
+        work: impl FnOnce(&mut Launcher) -> Result<R>,
+    ) -> Result<R> {
+        let (job, state) = (
+            Settings::current(),
+            DeviceState::of(queue, &|device| Capabilities::of(call, device))?,
+        );
+        let mut launcher = Launcher {
+            call,
+            queue,
+            job: job.as_deref(),
+            context: queue.as_core().context_and_device()?.0,
+            state: &state,
+            declared: Declared::default(),
+            scratch: Scratch::new(&state.scratch, queue),
+        };
+        let result = on_behalf_of_caller(|| work(&mut launcher));
+        use ErrorKind::{CommandFailed, KernelFailed, OutOfMemory, OutOfResources};
+        match result.as_ref().map_err(Error::kind) {
+            Ok(_) | Err(KernelFailed) => launcher.scratch.finish(),
+            // A driver that runs out of memory late may report any of these.
+            Err(OutOfMemory | OutOfResources | CommandFailed) => state.release_memory(),
+            Err(_) => {}
         }
         result
     }
 
+    /// Says what the call's launches do with these bytes of the user's buffer. With `Overwrite`, they
+    /// write them all, and the first that gets the buffer ends the old contents' life.
     #[inline]
-    fn new(
-        call: &'static str,
-        queue: &'q Queue,
-        job: Option<&'q Settings>,
-        state: &'q DeviceState,
-    ) -> Result<Self> {
-        let core = queue.as_core();
-        let (context, scratch) = (core.context_and_device()?.0, Scratch::new(&state.scratch, core));
-        let out_of_order =
-            core.properties()?.contains(CommandQueueProperties::OUT_OF_ORDER_EXEC_MODE_ENABLE);
-        Ok(Launcher { call, queue, job, context, state, out_of_order, has_waited: false, scratch })
-    }
-
-    /// Makes later commands follow these, and gives back the scratch memory.
-    #[inline]
-    fn finish(mut self) -> Result<()> {
-        let have_ended = self.has_waited;
-        if !have_ended {
-            self.keep_order()?;
-        }
-        Ok(self.scratch.finish(have_ended)?)
+    pub fn declare(&mut self, mem: &Mem, bytes: Range<usize>, mode: Mode) {
+        self.declared.add(mem, bytes, mode);
     }
 
     /// Memory for the call's result, with arbitrary contents.
@@ -134,22 +142,45 @@ impl<'q> Launcher<'q> {
         let (row, dims) = if program.is_folded { (FOLDED_ROW, 2) } else { (groups, 1) };
         let global = [row * program.group, groups.div_ceil(row), 1];
         let local = Some([program.group, 1, 1]);
-        let args = || (0..).zip(args.iter().copied().flatten());
+        let args = || {
+            let width = |arg: &Arg| if matches!(arg, Arg::Report(_)) { 2 } else { 1 };
+            args.iter()
+                .copied()
+                .flatten()
+                .scan(0, move |next, arg| Some((std::mem::replace(next, *next + width(arg)), arg)))
+        };
+        let (mut accesses, mut explain) = (Vec::new(), None);
+        for (_, arg) in args() {
+            match arg {
+                Arg::Mem(mem) => self.declared.accesses(mem, &mut accesses)?,
+                Arg::Report(its) => explain = Some(*its),
+                _ => {}
+            }
+        }
         let has_longs = self.state.capabilities.has_longs;
         let kernel = &*lock(program.kernel(name));
-        // SAFETY: the caller's contract.
-        let all_set =
-            args().try_for_each(|(index, arg)| unsafe { arg.set(kernel, index, has_longs) });
-        let launched = all_set.map_err(Error::from).and_then(|()| {
+        let launch = |note: Option<(&Mem, u32)>, suspect: Option<&Suspects>| {
             // SAFETY: the caller's contract.
-            self.enqueue(&mut |At { queue, wait, event }| unsafe {
-                Ok(ocl_core::enqueue_kernel(
-                    queue, kernel, dims, None, &global, local, wait, event,
-                )?)
+            args()
+                .try_for_each(|(index, arg)| unsafe { arg.set(kernel, index, has_longs, note) })?;
+            self.enqueue(&mut |At { queue, wait, event }| {
+                let terms = wait.map(|terms| Terms { accesses: Some(&accesses), suspect, ..terms });
+                // SAFETY: the caller's contract.
+                Ok(unsafe {
+                    ocl_core::enqueue_kernel(
+                        queue, kernel, dims, None, &global, local, terms, event,
+                    )
+                }?)
             })
-        });
+        };
+        let launched = match explain {
+            None => launch(None, None),
+            Some(explain) => with_note(self.queue, self.call, explain, |notes, start, suspect| {
+                launch(Some((notes, start)), Some(suspect))
+            }),
+        };
         // A kernel keeps its arguments alive, and this one may live as long as the context.
-        for (index, _) in args().filter(|(_, arg)| matches!(arg, Arg::Mem(_))) {
+        for (index, _) in args().filter(|(_, arg)| matches!(arg, Arg::Mem(_) | Arg::Report(_))) {
             // SAFETY: any pointer parameter may be null between launches.
             unsafe { ocl_core::set_kernel_arg_unchecked(kernel, index, ArgVal::mem_null()) }?;
         }
@@ -174,48 +205,40 @@ impl<'q> Launcher<'q> {
             // SAFETY: the caller's contract. No other launch has the board while this one runs.
             unsafe { this.launch(program, name, groups, &[&board, own, input]) }
         };
-        if self.out_of_order || board::words(groups) > board::KEPT_WORDS {
+        if !is_in_order(self.queue)? || board::words(groups) > board::KEPT_WORDS {
             let mem = self.zeroed(board::words(groups))?;
             return launch(self, &mem, 1);
         }
         let board = queue_local::<Mutex<Board>>(self.queue);
         let mut board = lock(&board);
         let (mem, tag) = board.next(self.queue)?;
+        // It carries nothing from one call to the next, and the queue keeps its launches apart.
+        self.declare(mem, 0..0, Mode::Read);
         launch(self, mem, tag)
     }
 
-    /// Waits for the commands so far, and returns the first element of `mem`.
+    /// Waits for the commands that write it, and returns the first element of `mem`.
     pub fn read<T: OclPrm>(&mut self, mem: &Mem) -> Result<T> {
         let mut value = [T::default()];
         self.read_into(mem, 0, &mut value).map(|()| value[0])
     }
 
-    /// Waits for the commands so far, and fills `data` from `offset` on.
+    /// Waits for the commands that write it, and fills `data` from `offset` on.
     pub fn read_into<T: OclPrm>(&mut self, mem: &Mem, offset: usize, data: &mut [T]) -> Result<()> {
         let (buffer, queue) = (Buffer::from_core(mem.clone(), None)?, self.queue);
-        self.enqueue(&mut |At { wait, event, .. }| {
-            buffer.read(&mut *data).queue(queue).offset(offset).ewait(wait).enew(event).enq()
-        })?;
-        self.has_waited = true;
-        Ok(())
+        self.enqueue(&mut |at| {
+            let read = buffer.read(&mut *data).queue(queue).offset(offset);
+            read.ewait(at.terms().events).enew(at.event).enq()
+        })
     }
 
     #[inline]
-    fn enqueue(&mut self, command: &mut dyn FnMut(At) -> Result<()>) -> Result<()> {
-        self.keep_order()?;
+    fn enqueue(&self, command: &mut dyn FnMut(At) -> Result<()>) -> Result<()> {
         match self.job {
-            Some(job) => job.enqueue(command),
-            None => command(At { queue: self.queue, wait: None, event: None }),
+            Some(job) => job.enqueue(self.queue, command),
+            None => {
+                command(At { queue: self.queue, wait: Some(Terms::new(&[], true)), event: None })
+            }
         }
-    }
-
-    /// Makes the queue run its next command after all the earlier ones.
-    #[inline]
-    fn keep_order(&mut self) -> Result<()> {
-        self.has_waited = false;
-        if self.out_of_order {
-            ocl_core::enqueue_barrier_with_wait_list(self.queue, None::<()>, None::<()>, None)?;
-        }
-        Ok(())
     }
 }

@@ -5,6 +5,7 @@
 mod arg;
 mod board;
 mod capabilities;
+mod declared;
 mod job;
 mod key;
 mod launcher;
@@ -13,6 +14,7 @@ mod programs;
 mod state;
 mod template;
 
+pub(crate) use crate::internal::{Explain, Mode, Note};
 pub(crate) use arg::{Arg, Value};
 pub use job::Job;
 pub(crate) use key::{Generated, ProgramKey};

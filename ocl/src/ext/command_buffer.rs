@@ -4,7 +4,7 @@ use ocl_core::ext::khr_command_buffer as core;
 
 use super::SyncPoint;
 use crate::error::Result;
-use crate::objects::command::{At, Order, ordered};
+use crate::objects::command::{At, Placement, ordered};
 use crate::objects::handle_macros::newtype;
 use crate::objects::{Buffer, Event, Kernel, Queue};
 use ocl_core::OclPrm;
@@ -52,7 +52,10 @@ impl CommandBuffer {
     /// Starts a replay that can wait on events, and yield one.
     #[inline]
     pub fn cmd(&self) -> ReplayCmd<'_> {
-        ReplayCmd { commands: self, order: Order { queue: Some(self.queue()), ..Order::new(None) } }
+        ReplayCmd {
+            commands: self,
+            order: Placement { queue: Some(self.queue()), ..Placement::new(None) },
+        }
     }
 
     /// Enqueues a replay, which runs after any earlier one; see [`core::enqueue_command_buffer`].
@@ -80,7 +83,7 @@ impl CommandBuffer {
 #[must_use = "a command does nothing until `enq` is called"]
 pub struct ReplayCmd<'c> {
     commands: &'c CommandBuffer,
-    order: Order<'c>,
+    order: Placement<'c>,
 }
 
 impl<'c> ReplayCmd<'c> {

@@ -6,7 +6,7 @@ use ocl_core::ext::{khr_external_semaphore as external, khr_semaphore as core};
 
 use super::{ExternalSemaphore, ExternalSemaphoreType};
 use crate::error::Result;
-use crate::objects::command::{At, Order, ordered};
+use crate::objects::command::{At, Placement, ordered};
 use crate::objects::handle_macros::wraps;
 use crate::objects::{Event, Queue};
 
@@ -73,7 +73,7 @@ impl Semaphore {
 
     /// A command that signals it. Its queue is flushed, since waits elsewhere depend on that.
     pub fn signal(&self) -> SemaphoreCmd<'_> {
-        SemaphoreCmd { semaphore: self, signals: true, order: Order::new(Some(&self.queue)) }
+        SemaphoreCmd { semaphore: self, signals: true, order: Placement::new(Some(&self.queue)) }
     }
 
     /// A command that ends once it is signalled, and resets it.
@@ -97,7 +97,7 @@ impl Semaphore {
 pub struct SemaphoreCmd<'c> {
     semaphore: &'c Semaphore,
     signals: bool,
-    order: Order<'c>,
+    order: Placement<'c>,
 }
 
 impl<'c> SemaphoreCmd<'c> {

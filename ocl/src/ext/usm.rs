@@ -8,6 +8,7 @@ use ocl_core::ext::intel_unified_shared_memory::{self as core, Usm};
 use super::UsmType;
 use crate::error::Result;
 use crate::error::ensure;
+use crate::internal::{Access, Mode, Terms, await_memory, usm_access};
 use crate::objects::buffer::fill::is_pattern;
 use crate::objects::kernel::ArgValConverter;
 use crate::objects::{Event, Queue};
@@ -16,8 +17,8 @@ use ocl_core::OclPrm;
 /// An array in unified shared memory, for a kernel's pointer parameters. It needs
 /// `cl_intel_unified_shared_memory`.
 ///
-/// Its methods take their turn in its queue, and block until they are done. Whoever launches a
-/// kernel on it must keep host slices out of use until the kernel has ended. Dropping it while
+/// Its methods take their turn in its queue, follow the kernels that use it on any other, and block
+/// until they are done. Whoever launches a kernel on it must not use an earlier slice until the kernel has ended. Dropping it while
 /// kernels run is fine.
 ///
 /// ```
@@ -100,6 +101,7 @@ impl<T: OclPrm> UsmVec<T> {
             "the host can't reach device memory; use `to_vec` or `write`"
         );
         self.queue.finish()?;
+        self.settle(Mode::Read)?;
         // SAFETY: the elements are set, and no safe command writes them while they are borrowed.
         Ok(unsafe { slice::from_raw_parts(self.as_ptr(), self.len()) })
     }
@@ -124,6 +126,7 @@ impl<T: OclPrm> UsmVec<T> {
     /// If the range doesn't fit.
     pub fn read(&self, offset: usize, data: &mut [T]) -> Result<()> {
         let src = self.usm.ptr_for(&self.queue, offset, data.len())?;
+        self.settle(Mode::Read)?;
         // Others may hold slices, and not every device may read the memory while the host does.
         if self.is_reachable() {
             self.take_turn()?;
@@ -132,7 +135,7 @@ impl<T: OclPrm> UsmVec<T> {
             return Ok(());
         }
         // SAFETY: both sides have that many elements, and `data` is borrowed exclusively.
-        unsafe { self.copy(data.as_mut_ptr(), src, data.len()) }
+        unsafe { self.copy(data.as_mut_ptr(), src, data.len(), &[]) }
     }
 
     /// Copies `data` to element `offset` on.
@@ -141,8 +144,9 @@ impl<T: OclPrm> UsmVec<T> {
     /// If the range doesn't fit.
     pub fn write(&mut self, offset: usize, data: &[T]) -> Result<()> {
         let dst = self.usm.ptr_for(&self.queue, offset, data.len())?;
+        let written = [usm_access(&self.usm, offset, data.len(), Mode::Overwrite)];
         // SAFETY: both sides have that many elements, and `self` is borrowed exclusively.
-        unsafe { self.copy(dst, data.as_ptr(), data.len()) }
+        unsafe { self.copy(dst, data.as_ptr(), data.len(), &written) }
     }
 
     /// Copies all of `src`, which is of the same context, to element `offset` on.
@@ -156,6 +160,7 @@ impl<T: OclPrm> UsmVec<T> {
         if src.is_reachable() {
             if self.is_reachable() {
                 self.take_turn()?;
+                self.settle(Mode::Write)?;
                 // SAFETY: the range is set, and `self` is borrowed exclusively.
                 return src.read(0, unsafe { slice::from_raw_parts_mut(dst, src.len()) });
             }
@@ -164,8 +169,17 @@ impl<T: OclPrm> UsmVec<T> {
         if src.queue != self.queue {
             src.queue.finish()?;
         }
+        let both = [
+            usm_access(&src.usm, 0, src.len(), Mode::Read),
+            usm_access(&self.usm, offset, src.len(), Mode::Overwrite),
+        ];
         // SAFETY: as in `write`.
-        unsafe { self.copy(dst, from, src.len()) }
+        unsafe { self.copy(dst, from, src.len(), &both) }
+    }
+
+    /// Waits for the commands that use it, before the host does.
+    fn settle(&self, mode: Mode) -> Result<()> {
+        Ok(await_memory(&self.queue, &usm_access(&self.usm, 0, self.len(), mode))?)
     }
 
     /// Waits for what a command in the host's place would: out of order, only the queue's barriers.
@@ -187,7 +201,7 @@ impl<T: OclPrm> UsmVec<T> {
             value,
             0,
             len,
-            None::<()>,
+            Some(Terms::new(&[], true)),
             Some(&mut done),
         )?;
         done.wait()
@@ -195,10 +209,17 @@ impl<T: OclPrm> UsmVec<T> {
 
     /// # Safety
     /// Both sides have `len` elements, and nothing else uses `dst` meanwhile.
-    unsafe fn copy(&self, dst: *mut T, src: *const T, len: usize) -> Result<()> {
+    unsafe fn copy(
+        &self,
+        dst: *mut T,
+        src: *const T,
+        len: usize,
+        accesses: &[Access<'_>],
+    ) -> Result<()> {
+        let terms = Some(Terms { accesses: Some(accesses), ..Terms::new(&[], true) });
         // SAFETY: the caller's contract, and it blocks.
         Ok(unsafe {
-            core::enqueue_usm_memcpy(&self.queue, true, dst, src, len, None::<()>, None::<()>)
+            core::enqueue_usm_memcpy(&self.queue, true, dst, src, len, terms, None::<()>)
         }?)
     }
 }

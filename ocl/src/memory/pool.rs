@@ -39,14 +39,14 @@ pub struct Pool {
 wraps!(Pool, core: core::memory::Pool);
 
 impl Pool {
-    /// A pool whose buffers have `queue` as their default. It keeps up to a quarter of the device's
-    /// memory.
+    /// A pool whose buffers have `queue` as their default. It keeps up to twice as much as it has ever
+    /// lent at once, or 32 MiB if that is more, and never over a quarter of the device's memory.
     #[inline]
     pub fn new(queue: &Queue) -> Result<Pool> {
         Ok(Pool { core: core::memory::Pool::new(queue)?, queue: queue.clone() })
     }
 
-    /// A read-write buffer of `len` elements, with unspecified contents. If the driver is out of
+    /// A read-write buffer of `len` elements, which [reads as zeros](core::Mem::skip_zeros). If the driver is out of
     /// memory, the pool frees what it holds and tries again.
     ///
     /// # Errors

@@ -1,24 +1,24 @@
 //! Vectors in shared virtual memory.
 
 use std::ops::{Deref, DerefMut};
-use std::sync::Mutex;
 use std::{mem, slice};
 
 use ocl_core::{self as core, ArgVal, Svm};
 
 use crate::error::Result;
 use crate::error::ensure;
+use crate::internal::{Access, Mode, Terms, await_memory, svm_access};
 use crate::objects::buffer::fill::is_pattern;
-use crate::objects::command::{At, Order, ordered};
+use crate::objects::command::{At, Placement, ordered};
 use crate::objects::kernel::ArgValConverter;
-use crate::objects::{Event, EventList, Queue};
+use crate::objects::{Event, Queue};
 use ocl_core::{MapFlags, MemFlags, OclPrm};
 
 /// An array in shared virtual memory, for a kernel's pointer parameters.
 ///
 /// The host reaches coarse-grained memory through [`map`](Self::map), and fine-grained memory
-/// directly too. Either way it first waits for the vector's own fills and copies. Whoever launches a
-/// kernel on it must keep host slices out of use until the kernel has ended. Dropping it while
+/// directly too. Either way it first waits for the commands that use the vector, on any queue. Whoever
+/// launches a kernel on it must not use an earlier slice until the kernel has ended. Dropping it while
 /// commands run is fine.
 ///
 /// ```
@@ -35,8 +35,6 @@ pub struct SvmVec<T: OclPrm> {
     svm: Svm<T>,
     queue: Queue,
     fine_grained: bool,
-    /// The vector's own commands that may still be running.
-    running: Mutex<EventList>,
 }
 
 impl<T: OclPrm> SvmVec<T> {
@@ -75,7 +73,7 @@ impl<T: OclPrm> SvmVec<T> {
         let mut flags = MemFlags::READ_WRITE;
         flags.set(MemFlags::SVM_FINE_GRAIN_BUFFER, fine_grained);
         let svm = core::svm_alloc(queue, flags, len)?;
-        let mut vec = SvmVec { svm, queue: queue.clone(), fine_grained, running: Mutex::default() };
+        let mut vec = SvmVec { svm, queue: queue.clone(), fine_grained };
         let mut mapped = vec.map()?;
         start(&mut mapped);
         mapped.unmap()?;
@@ -107,26 +105,19 @@ impl<T: OclPrm> SvmVec<T> {
         ArgVal::svm(&self.svm)
     }
 
-    fn running(&self) -> crate::internal::Locked<'_, EventList> {
-        crate::internal::lock(&self.running)
+    fn access(&self, mode: Mode) -> Access<'_> {
+        svm_access(&self.svm, 0, self.len(), mode)
     }
 
-    /// Waits for the vector's own commands. They stay listed meanwhile, for other threads to wait on
-    /// too, and the list stays unlocked, so that starting a copy never blocks.
+    /// Waits for the commands that use it.
     fn settle(&self) -> Result<()> {
-        let awaited: core::Result<EventList> =
-            self.running().iter().map(|e| e.try_clone()).collect();
-        let awaited = awaited?;
-        let ended = awaited.wait();
-        let mut running = self.running();
-        *running = mem::take(&mut *running).into_iter().filter(|e| !awaited.contains(e)).collect();
-        ended
+        Ok(await_memory(&self.queue, &self.access(Mode::Read))?)
     }
 
     /// Lets the host use the elements, once the default queue has got this far.
     ///
     /// # Errors
-    /// If one of the vector's own fills or copies has failed, or the driver refuses the command.
+    /// If a command that used the vector has failed, or the driver refuses the command.
     pub fn map(&mut self) -> Result<SvmMap<'_, T>> {
         self.settle()?;
         let flags = MapFlags::READ | MapFlags::WRITE;
@@ -149,7 +140,7 @@ impl<T: OclPrm> SvmVec<T> {
     /// The elements of fine-grained memory.
     ///
     /// # Errors
-    /// If the memory is coarse-grained, or one of the vector's own fills or copies has failed.
+    /// If the memory is coarse-grained, or a command that used the vector has failed.
     pub fn as_slice(&self) -> Result<&[T]> {
         ensure!(self.fine_grained, "SvmVec", "coarse-grained memory must be mapped");
         self.settle()?;
@@ -170,40 +161,32 @@ impl<T: OclPrm> SvmVec<T> {
     /// A copy of the elements, once the default queue has got this far.
     ///
     /// # Errors
-    /// If one of the vector's own fills or copies has failed, or the driver refuses the command.
+    /// If a command that used the vector has failed, or the driver refuses the command.
     #[track_caller]
     pub fn to_vec(&self) -> Result<Vec<T>> {
         self.settle()?;
-        let (mut data, len) = (vec![T::default(); self.len()], self.len());
-        let src = self.svm.ptr_for(&self.queue, 0, len)?;
+        let (mut data, len, read) =
+            (vec![T::default(); self.len()], self.len(), [self.access(Mode::Read)]);
+        let terms = Some(Terms { accesses: Some(&read), ..Terms::new(&[], true) });
+        let (queue, dst, src) = (&self.queue, data.as_mut_ptr(), self.as_ptr());
         // SAFETY: both sides have `len` elements, and it blocks.
-        unsafe {
-            core::enqueue_svm_memcpy(
-                &self.queue,
-                true,
-                data.as_mut_ptr(),
-                src,
-                len,
-                None::<()>,
-                None::<()>,
-            )
-        }?;
+        unsafe { core::enqueue_svm_memcpy(queue, true, dst, src, len, terms, None::<()>) }?;
         Ok(data)
     }
 
     /// A command that sets every element. It blocks if OpenCL has no pattern of `T`'s size.
     pub fn fill(&mut self, value: T) -> SvmCmd<'_, T> {
-        self.command(Source::Value(value))
+        self.command(Contents::Value(value))
     }
 
     /// A command that copies the elements of `src`, from its first on.
     pub fn copy_from<'c>(&'c mut self, src: &'c SvmVec<T>) -> SvmCmd<'c, T> {
-        self.command(Source::Vec(src))
+        self.command(Contents::Vec(src))
     }
 
-    fn command<'c>(&'c mut self, source: Source<'c, T>) -> SvmCmd<'c, T> {
+    fn command<'c>(&'c mut self, source: Contents<'c, T>) -> SvmCmd<'c, T> {
         let target = &*self;
-        SvmCmd { target, source, order: Order::new(Some(&target.queue)), offset: 0, len: None }
+        SvmCmd { target, source, order: Placement::new(Some(&target.queue)), offset: 0, len: None }
     }
 }
 
@@ -260,7 +243,7 @@ impl<T: OclPrm> Drop for SvmMap<'_, T> {
 }
 
 #[derive(Debug)]
-enum Source<'c, T: OclPrm> {
+enum Contents<'c, T: OclPrm> {
     Value(T),
     Vec(&'c SvmVec<T>),
 }
@@ -271,8 +254,8 @@ enum Source<'c, T: OclPrm> {
 pub struct SvmCmd<'c, T: OclPrm> {
     /// Made from an exclusive borrow, so the host has no slice of it.
     target: &'c SvmVec<T>,
-    source: Source<'c, T>,
-    order: Order<'c>,
+    source: Contents<'c, T>,
+    order: Placement<'c>,
     offset: usize,
     len: Option<usize>,
 }
@@ -307,52 +290,45 @@ impl<'c, T: OclPrm> SvmCmd<'c, T> {
     #[track_caller]
     pub fn enq_async(self) -> Result<Event> {
         let ((), event) = self.order.submit(|at| self.run(at))?;
-        let source = if let Source::Vec(source) = self.source { Some(source) } else { None };
-        for vec in [self.target].into_iter().chain(source) {
-            // If the event can't be kept, the command must be over before the host gets a slice.
-            let copy = event.try_clone().inspect_err(|_| drop(event.wait()))?;
-            let mut running = vec.running();
-            // A failure stays in the list, for the host's next access to report.
-            running.retain_unfinished();
-            running.push(copy);
-        }
         self.order.started(&event)?;
         Ok(event)
     }
 
-    fn run(&self, At { queue, wait, event }: At<'_>) -> Result<()> {
-        let (target, offset) = (&self.target.svm, self.offset);
+    fn run(&self, at: At<'_>) -> Result<()> {
+        let (target, offset, terms, At { queue, event, .. }) =
+            (&self.target.svm, self.offset, at.terms(), at);
         let len = self.len.unwrap_or(match self.source {
-            Source::Value(_) => target.len().saturating_sub(offset),
-            Source::Vec(source) => source.len(),
+            Contents::Value(_) => target.len().saturating_sub(offset),
+            Contents::Vec(source) => source.len(),
         });
         let dst = target.ptr_for(queue, offset, len)?;
-        // SAFETY: `ptr_for` keeps the memory alive, host slices wait for the event, and the copy
-        // from a temporary blocks.
-        Ok(unsafe {
-            match self.source {
-                Source::Value(value) if is_pattern::<T>() => {
-                    core::enqueue_svm_mem_fill(queue, target, value, offset, len, wait, event)
-                }
-                Source::Value(value) => core::enqueue_svm_memcpy(
+        let mut accesses = vec![svm_access(target, offset, len, Mode::Overwrite)];
+        let values;
+        let (src, blocks) = match self.source {
+            Contents::Value(value) if is_pattern::<T>() => {
+                return Ok(core::enqueue_svm_mem_fill(
                     queue,
-                    true,
-                    dst,
-                    vec![value; len].as_ptr(),
+                    target,
+                    value,
+                    offset,
                     len,
-                    wait,
+                    Some(terms),
                     event,
-                ),
-                Source::Vec(source) => core::enqueue_svm_memcpy(
-                    queue,
-                    false,
-                    dst,
-                    source.svm.ptr_for(queue, 0, len)?,
-                    len,
-                    wait,
-                    event,
-                ),
+                )?);
             }
-        }?)
+            Contents::Value(value) => {
+                values = vec![value; len];
+                (values.as_ptr(), true)
+            }
+            Contents::Vec(source) => {
+                let src = source.svm.ptr_for(queue, 0, len)?;
+                accesses.push(svm_access(&source.svm, 0, len, Mode::Read));
+                (src.cast_const(), false)
+            }
+        };
+        let terms = Some(Terms { accesses: Some(&accesses), ..terms });
+        // SAFETY: `ptr_for` keeps the memory alive, host slices wait for the accesses, and the copy from
+        // a temporary blocks.
+        Ok(unsafe { core::enqueue_svm_memcpy(queue, blocks, dst, src, len, terms, event) }?)
     }
 }

@@ -1,6 +1,8 @@
 //! What every command has: a queue, events to wait on, and a place for its own event.
 
-use crate::internal::on_behalf_of_caller;
+use std::cell::Cell;
+
+use crate::internal::{Terms, Verdict, on_behalf_of_caller};
 use ocl_core::{self as core, CommandQueue};
 
 use crate::error::{BufferCmdError, Result};
@@ -9,16 +11,19 @@ use crate::objects::{Event, Queue};
 
 /// A command's place among the others.
 #[derive(Debug)]
-pub(crate) struct Order<'c> {
+pub(crate) struct Placement<'c> {
     pub queue: Option<&'c CommandQueue>,
     pub ewait: ClWaitListPtrEnum<'c>,
     pub enew: ClNullEventPtrEnum<'c>,
+    /// Whether it follows the earlier commands that use its memory.
+    pub is_ordered: bool,
 }
 
-/// An [`Order`] as the core's functions take it.
+/// A [`Placement`] as the core's functions take it.
 pub struct At<'a> {
     pub queue: &'a CommandQueue,
-    pub wait: Option<&'a [core::Event]>,
+    /// Always `Some`.
+    pub wait: Option<Terms<'a>>,
     pub event: Option<&'a mut core::Event>,
 }
 
@@ -31,22 +36,33 @@ pub enum Host<'a, T> {
     From(&'a [T]),
 }
 
-impl At<'_> {
+impl<'a> At<'a> {
+    /// The wait list, and the other terms of the command.
+    #[inline]
+    pub fn terms(&self) -> Terms<'a> {
+        self.wait.unwrap_or_default()
+    }
+
     pub fn reborrow(&mut self) -> At<'_> {
         At { queue: self.queue, wait: self.wait, event: self.event.as_deref_mut() }
     }
 }
 
-impl<'c> Order<'c> {
+impl<'c> Placement<'c> {
     #[inline]
-    pub fn new(queue: Option<&'c Queue>) -> Order<'c> {
+    pub fn new(queue: Option<&'c Queue>) -> Placement<'c> {
         let queue = queue.map(Queue::as_core);
-        Order { queue, ewait: ClWaitListPtrEnum::Null, enew: ClNullEventPtrEnum::Null }
+        Placement {
+            queue,
+            ewait: ClWaitListPtrEnum::Null,
+            enew: ClNullEventPtrEnum::Null,
+            is_ordered: true,
+        }
     }
 
     /// Uses `queue` unless one was chosen.
-    pub fn or_on(self, queue: &'c Queue) -> Order<'c> {
-        Order { queue: self.queue.or(Some(queue)), ..self }
+    pub fn or_on(self, queue: &'c Queue) -> Placement<'c> {
+        Placement { queue: self.queue.or(Some(queue)), ..self }
     }
 
     #[inline]
@@ -60,7 +76,7 @@ impl<'c> Order<'c> {
     pub fn enq<R>(mut self, run: impl FnOnce(At<'_>) -> Result<R>) -> Result<R> {
         let mut event = core::Event::null();
         let wanted = !matches!(self.enew, ClNullEventPtrEnum::Null);
-        let wait = Some(self.ewait.events());
+        let wait = Some(Terms::new(self.ewait.events(), self.is_ordered));
         let at = At { queue: self.queue()?, wait, event: wanted.then_some(&mut event) };
         let result = on_behalf_of_caller(|| run(at))?;
         if wanted {
@@ -73,13 +89,33 @@ impl<'c> Order<'c> {
     /// follow, once whatever the command uses is safe from an early return.
     #[track_caller]
     pub fn submit<R>(&self, run: impl FnOnce(At<'_>) -> Result<R>) -> Result<(R, Event)> {
+        self.submit_with(None, run)
+    }
+
+    /// As [`submit`](Self::submit), for a command that may bring data to the host.
+    #[track_caller]
+    pub fn submit_transfer<R>(
+        &self,
+        run: impl FnOnce(At<'_>) -> Result<R>,
+    ) -> Result<(R, Event, Verdict)> {
+        let verdict = Cell::default();
+        let (result, event) = self.submit_with(Some(&verdict), run)?;
+        Ok((result, event, verdict.take()))
+    }
+
+    #[track_caller]
+    fn submit_with<R>(
+        &self,
+        verdict: Option<&Cell<Verdict>>,
+        run: impl FnOnce(At<'_>) -> Result<R>,
+    ) -> Result<(R, Event)> {
         // Behind an event that has already failed, a command may never end, or may run after all.
         for event in self.ewait.events().iter().filter(|event| event.is_valid()) {
             crate::internal::peek(event)?;
         }
         let mut event = core::Event::null();
-        let at =
-            At { queue: self.queue()?, wait: Some(self.ewait.events()), event: Some(&mut event) };
+        let terms = Terms { verdict, ..Terms::new(self.ewait.events(), self.is_ordered) };
+        let at = At { queue: self.queue()?, wait: Some(terms), event: Some(&mut event) };
         let result = on_behalf_of_caller(|| run(at))?;
         Ok((result, event.into()))
     }
@@ -102,7 +138,7 @@ impl<'c> Order<'c> {
     }
 }
 
-/// Gives a command with a field `order: Order<$c>` its `queue`, `ewait` and `enew` methods.
+/// Gives a command with a field `order: Placement<$c>` its `queue`, `ewait`, `enew` and `unordered` methods.
 macro_rules! ordered {
     ($c:lifetime) => {
         /// Uses this queue instead of the default one.
@@ -127,6 +163,14 @@ macro_rules! ordered {
         #[inline]
         pub fn enew<'e: $c, En: Into<$crate::objects::event::ClNullEventPtrEnum<'e>>>(mut self, enew: En) -> Self {
             self.order.enew = enew.into();
+            self
+        }
+
+        /// Leaves the command's [order](crate::builders#order) to OpenCL's own rule: it follows only its
+        /// wait list and, on an in-order queue, that queue's earlier commands.
+        #[inline]
+        pub fn unordered(mut self) -> Self {
+            self.order.is_ordered = false;
             self
         }
     };

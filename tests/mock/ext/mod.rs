@@ -40,7 +40,7 @@ fn numbers<const N: usize>(call: &Call, names: [&str; N]) -> [u64; N] {
     })
 }
 
-fn list(call: &Call, name: &str) -> Vec<u64> {
+pub fn list(call: &Call, name: &str) -> Vec<u64> {
     let Value::List(words) = &call[name] else { panic!("{name} of {call:?}") };
     words.clone()
 }

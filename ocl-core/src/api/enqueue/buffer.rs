@@ -9,7 +9,7 @@ use crate::driver::{Gate, OpenclVersion};
 use crate::error::{Detail, Result, ensure};
 use crate::handle::layer::{Span, Work};
 use crate::handle::{
-    AsMem, ClNullEventPtr, ClWaitListPtr, CommandQueue, Event, Mem, MemCmdAll, MemCmdRw,
+    AsMem, ClNullEventPtr, ClWaitListPtr, CommandQueue, Event, Mem, MemCmdAll, MemCmdRw, Mode,
 };
 use crate::length::{self, Rect};
 use crate::prm::OclPrm;
@@ -172,7 +172,7 @@ where
     let command = command.doing(Work::Transfer { from: span, to: None, bytes: size });
     let host = data.as_mut_ptr().cast();
     // SAFETY: `host` has `size` bytes, and the caller answers for their lifetime.
-    unsafe { enqueue!(command, clEnqueueReadBuffer(mem, block.into(), offset, size, host)) }
+    unsafe { enqueue!(command, |block| clEnqueueReadBuffer(mem, block, offset, size, host)) }
 }
 
 /// Writes `data` from `offset` on.
@@ -207,7 +207,7 @@ where
     let command = command.doing(Work::Transfer { from: None, to: span, bytes: size });
     let host = data.as_ptr().cast();
     // SAFETY: `host` has `size` bytes, and the caller answers for their lifetime.
-    unsafe { enqueue!(command, clEnqueueWriteBuffer(mem, block.into(), offset, size, host)) }
+    unsafe { enqueue!(command, |block| clEnqueueWriteBuffer(mem, block, offset, size, host)) }
 }
 
 /// Reads a box. In origins and the region, x counts elements, y rows and z slices. A pitch of 0
@@ -255,8 +255,8 @@ where
     let command = command.doing(Work::Transfer { from: span, to: None, bytes: box_bytes(&device) });
     // SAFETY: the box lies within `data`, and the caller answers for its lifetime.
     unsafe {
-        enqueue!(command, clEnqueueReadBufferRect(
-            mem, block.into(), device.origin.as_ptr(), host.origin.as_ptr(), host.region.as_ptr(),
+        enqueue!(command, |block| clEnqueueReadBufferRect(
+            mem, block, device.origin.as_ptr(), host.origin.as_ptr(), host.region.as_ptr(),
             device.row_pitch, device.slice_pitch, host.row_pitch, host.slice_pitch,
             data.as_mut_ptr().cast(),
         ) if command_queue)
@@ -307,8 +307,8 @@ where
     let command = command.doing(Work::Transfer { from: None, to: span, bytes: box_bytes(&device) });
     // SAFETY: the box lies within `data`, and the caller answers for its lifetime.
     unsafe {
-        enqueue!(command, clEnqueueWriteBufferRect(
-            mem, block.into(), device.origin.as_ptr(), host.origin.as_ptr(), host.region.as_ptr(),
+        enqueue!(command, |block| clEnqueueWriteBufferRect(
+            mem, block, device.origin.as_ptr(), host.origin.as_ptr(), host.region.as_ptr(),
             device.row_pitch, device.slice_pitch, host.row_pitch, host.slice_pitch,
             data.as_ptr().cast(),
         ) if command_queue)
@@ -389,12 +389,15 @@ where
         return command.doing(Work::Transfer { from, to, bytes }).copy_box(src, dst);
     };
     let Command { call, wait_list, new_event, .. } = command;
-    let (between, mut arrived) = ((scratch.raw(), tight), Event::null());
-    Command::new(call, command_queue, wait_list, Some(&mut arrived))
+    let (between, mut arrived) = ((scratch.raw(), tight), [Event::null()]);
+    let terms = wait_list.as_ref().map(Ewl::terms).unwrap_or_default();
+    Command::new(call, command_queue, Some(terms), Some(&mut arrived[0]))
         .doing(Work::Transfer { from, to: None, bytes })
+        .using(&[scratch.whole_access(Mode::Overwrite)])
         .copy_box(src, between)?;
-    Command::new(call, command_queue, Some(&arrived), new_event)
+    Command::new(call, command_queue, Some(terms.after(&arrived)), new_event)
         .doing(Work::Transfer { from: None, to, bytes })
+        .using(&[scratch.whole_access(Mode::Read)])
         .copy_box(between, dst)
 }
 

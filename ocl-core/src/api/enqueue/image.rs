@@ -11,7 +11,7 @@ use crate::driver::{Gate, OpenclVersion};
 use crate::error::{Error, Result, ensure};
 use crate::handle::layer::{Span, Work};
 use crate::handle::{
-    AsMem, ClNullEventPtr, ClWaitListPtr, CommandQueue, ImageLayout, Mem, MemCmdAll, MemCmdRw,
+    AsMem, ClNullEventPtr, ClWaitListPtr, CommandQueue, ImageLayout, Mem, MemCmdAll, MemCmdRw, Mode,
 };
 use crate::length;
 use crate::prm::OclPrm;
@@ -106,11 +106,12 @@ where
     }
     let [row, slice] =
         command.host_pitches(&layout, region, [row_pitch_bytes, slc_pitch_bytes], data)?;
-    let command = command.doing(Work::moving(layout.bytes_of(region)));
+    let pixels = [image.as_mem().pixel_access(region, Mode::Read)];
+    let command = command.doing(Work::moving(layout.bytes_of(region))).using(&pixels);
     let (origin, region, host) = (origin.as_ptr(), region.as_ptr(), data.as_mut_ptr().cast());
     // SAFETY: the pixels lie within `data`, and the caller answers for its lifetime.
     unsafe {
-        enqueue!(command, clEnqueueReadImage(mem, block.into(), origin, region, row, slice, host))
+        enqueue!(command, |block| clEnqueueReadImage(mem, block, origin, region, row, slice, host))
     }
 }
 
@@ -150,11 +151,12 @@ where
         [input_row_pitch_bytes, input_slc_pitch_bytes],
         data,
     )?;
-    let command = command.doing(Work::moving(layout.bytes_of(region)));
+    let pixels = [image.as_mem().pixel_access(region, Mode::Overwrite)];
+    let command = command.doing(Work::moving(layout.bytes_of(region))).using(&pixels);
     let (origin, region, host) = (origin.as_ptr(), region.as_ptr(), data.as_ptr().cast());
     // SAFETY: the pixels lie within `data`, and the caller answers for its lifetime.
     unsafe {
-        enqueue!(command, clEnqueueWriteImage(mem, block.into(), origin, region, row, slice, host))
+        enqueue!(command, |block| clEnqueueWriteImage(mem, block, origin, region, row, slice, host))
     }
 }
 
@@ -198,7 +200,8 @@ where
     if region.contains(&0) {
         return command.skip();
     }
-    let command = command.doing(Work::moving(layout.bytes_of(region)));
+    let pixels = [image.pixel_access(region, Mode::Overwrite)];
+    let command = command.doing(Work::moving(layout.bytes_of(region))).using(&pixels);
     // SAFETY: at most 16 bytes are copied, and the driver copies them before it returns.
     unsafe {
         ptr::copy_nonoverlapping(
@@ -232,7 +235,11 @@ pub fn enqueue_copy_image<En: ClNullEventPtr, Ewl: ClWaitListPtr>(
     if region.contains(&0) {
         return command.skip();
     }
-    let command = command.doing(Work::moving(layout.bytes_of(region)));
+    let pixels = [
+        src_image.pixel_access(region, Mode::Read),
+        dst_image.pixel_access(region, Mode::Overwrite),
+    ];
+    let command = command.doing(Work::moving(layout.bytes_of(region))).using(&pixels);
     let (from, to, region) = (src_origin.as_ptr(), dst_origin.as_ptr(), region.as_ptr());
     // SAFETY: the region lies within both images.
     unsafe { enqueue!(command, clEnqueueCopyImage(src, dst, from, to, region)) }
@@ -270,7 +277,8 @@ where
     let (dst, offset) = command.pixels_in::<T>(dst_buffer.as_mem(), dst_offset, &layout, region)?;
     let bytes = layout.bytes_of(region);
     let to = Some(Span::of::<T>(dst_buffer.as_mem(), dst_offset * size_of::<T>(), bytes));
-    let command = command.doing(Work::Transfer { from: None, to, bytes });
+    let pixels = [src_image.as_mem().pixel_access(region, Mode::Read)];
+    let command = command.doing(Work::Transfer { from: None, to, bytes }).using(&pixels);
     let (origin, region) = (src_origin.as_ptr(), region.as_ptr());
     // SAFETY: the pixels lie within the image and the buffer.
     unsafe { enqueue!(command, clEnqueueCopyImageToBuffer(src, dst, origin, region, offset)) }
@@ -304,7 +312,8 @@ where
     let (src, offset) = command.pixels_in::<T>(src_buffer.as_mem(), src_offset, &layout, region)?;
     let bytes = layout.bytes_of(region);
     let from = Some(Span::of::<T>(src_buffer.as_mem(), src_offset * size_of::<T>(), bytes));
-    let command = command.doing(Work::Transfer { from, to: None, bytes });
+    let pixels = [dst_image.as_mem().pixel_access(region, Mode::Overwrite)];
+    let command = command.doing(Work::Transfer { from, to: None, bytes }).using(&pixels);
     let (origin, region) = (dst_origin.as_ptr(), region.as_ptr());
     // SAFETY: the pixels lie within the buffer and the image.
     unsafe { enqueue!(command, clEnqueueCopyBufferToImage(src, dst, offset, origin, region)) }

@@ -2,7 +2,7 @@
 #![allow(clippy::too_many_arguments)]
 
 use std::ffi::c_void;
-use std::ptr::NonNull;
+use std::ptr::{self, NonNull};
 use std::slice;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -11,7 +11,9 @@ use crate::driver::{Gate, create};
 use crate::error::{Error, Result, ensure};
 use crate::handle::layer::{Span, Work};
 use crate::handle::mapped_ranges::Mapped;
-use crate::handle::{AsMem, ClNullEventPtr, ClWaitListPtr, CommandQueue, Mem, MemCmdAll};
+use crate::handle::{
+    Access, AsMem, ClNullEventPtr, ClWaitListPtr, CommandQueue, Mem, MemCmdAll, Mode, Raw, Terms,
+};
 use crate::prm::OclPrm;
 use crate::tables::{MapFlags, Need};
 
@@ -27,7 +29,8 @@ pub struct MemMap<T> {
 /// What a pointer may be given back to.
 #[derive(Debug)]
 enum Source {
-    Object(Mem),
+    /// With what the unmapping does to it.
+    Object(Mem, Access<'static>),
     /// An empty range, which the driver never saw.
     Nothing,
     /// Whatever the caller of `from_raw` vouched for.
@@ -91,22 +94,54 @@ impl<T> MemMap<T> {
     }
 }
 
-/// Wraps a new mapping, or undoes it if no slice could be made of it.
-fn aligned<T: OclPrm>(
-    queue: &CommandQueue,
-    call: &str,
-    mem: &Mem,
-    ptr: *mut c_void,
-) -> Result<MemMap<T>> {
-    let map = MemMap::new(ptr.cast::<T>(), Source::Object(mem.clone()));
-    if let Some(mappings) = mem.pooled_mappings() {
-        mappings.fetch_add(1, Ordering::Relaxed);
+/// What the host may do with a mapping.
+fn mode_of(flags: MapFlags) -> Mode {
+    match flags {
+        MapFlags::READ => Mode::Read,
+        MapFlags::WRITE_INVALIDATE_REGION => Mode::Overwrite,
+        _ => Mode::Update,
     }
-    if map.ptr.is_aligned() {
-        return Ok(map);
+}
+
+impl<Ewl: ClWaitListPtr, En: ClNullEventPtr> Command<'_, Ewl, En> {
+    /// Submits a command that maps `access`. If no slice may be made of the mapping, it is undone.
+    fn map<T: OclPrm>(
+        self,
+        mem: &Mem,
+        access: Access<'_>,
+        mut call: impl FnMut(Raw) -> Result<*mut c_void>,
+    ) -> Result<MemMap<T>> {
+        let (name, queue, mut ptr) = (self.call, self.queue, ptr::null_mut());
+        let terms = self.wait_list.as_ref().map(Ewl::terms).unwrap_or_default();
+        let terms = Some(Terms { accesses: Some(slice::from_ref(&access)), ..terms });
+        let Command { block, work, caller, new_event, .. } = self;
+        let command =
+            Command { block, work, caller, ..Command::new(name, queue, terms, new_event) };
+        let outcome = command.submit(|raw| call(raw).map(|mapped| ptr = mapped));
+        if ptr.is_null() {
+            return outcome.and(Err(Error::reply(name, "the pointer is null")));
+        }
+        let mut unmapping = access.to_static();
+        if access.mode != Mode::Read {
+            unmapping.mode = Mode::Write;
+        }
+        let map = MemMap::new(ptr.cast::<T>(), Source::Object(mem.clone(), unmapping));
+        if let Some(mappings) = mem.pooled_mappings() {
+            mappings.fetch_add(1, Ordering::Relaxed);
+        }
+        let error = match outcome {
+            Ok(()) if map.ptr.is_aligned() => return Ok(map),
+            Ok(()) => Error::reply(
+                name,
+                format_args!("the pointer is not aligned to {} bytes", align_of::<T>()),
+            ),
+            // Then nothing is mapped.
+            Err(error) if error.is_of_ended_command() => return Err(error),
+            Err(error) => error,
+        };
+        enqueue_unmap_mem_object(queue, mem, &map, Some(Terms::new(&[], true)), None::<()>)?;
+        Err(error)
     }
-    enqueue_unmap_mem_object(queue, mem, &map, None::<()>, None::<()>)?;
-    Err(Error::reply(call, format_args!("the pointer is not aligned to {} bytes", align_of::<T>())))
 }
 
 fn check_flags(queue: &CommandQueue, flags: MapFlags) -> Result<()> {
@@ -150,12 +185,13 @@ where
     let span = Some(Span::of::<T>(buffer, offset, size));
     let (from, to) = if map_flags == MapFlags::READ { (span, None) } else { (None, span) };
     let command = command.doing(Work::Transfer { from, to, bytes: size });
+    let access = buffer.access(offset..offset + size, mode_of(map_flags));
     // SAFETY: the range lies within the buffer.
-    let ptr = command.submit(|raw| unsafe {
+    let map = command.map(buffer, access, |raw| unsafe {
         create!(clEnqueueMapBuffer(
             raw.queue,
             mem,
-            block.into(),
+            raw.block,
             map_flags.bits(),
             offset,
             size,
@@ -164,7 +200,7 @@ where
             raw.event,
         ))
     })?;
-    Ok(MemMap { _listed: Mapped::new(ptr, size), ..aligned(command_queue, CALL, buffer, ptr)? })
+    Ok(MemMap { _listed: Mapped::new(map.as_void_ptr(), size), ..map })
 }
 
 /// Maps a region of pixels, and reports the pitches of the mapping.
@@ -203,11 +239,11 @@ where
     check_flags(command_queue, map_flags)?;
     let command = command.doing(Work::moving(layout.bytes_of(region)));
     // SAFETY: the region lies within the image.
-    let ptr = command.submit(|raw| unsafe {
+    command.map(image, image.pixel_access(region, mode_of(map_flags)), |raw| unsafe {
         create!(clEnqueueMapImage(
             raw.queue,
             mem,
-            block.into(),
+            raw.block,
             map_flags.bits(),
             origin.as_ptr(),
             region.as_ptr(),
@@ -217,8 +253,7 @@ where
             raw.list,
             raw.event,
         ))
-    })?;
-    aligned(command_queue, CALL, image, ptr)
+    })
 }
 
 /// Ends a mapping. Giving it to another object, or twice, is an error.
@@ -239,13 +274,15 @@ where
 {
     let command = Command::new("clEnqueueUnmapMemObject", command_queue, wait_list, new_event);
     let object = memobj.as_mem();
-    match &mapped_mem.source {
+    let access = [match &mapped_mem.source {
         Source::Nothing => return command.skip(),
-        Source::Object(source) => {
+        Source::Object(source, access) => {
             ensure!(source == object, command.call, "the mapping is of another object");
+            access.clone()
         }
-        Source::Unknown => {}
-    }
+        Source::Unknown => object.whole_access(Mode::Write),
+    }];
+    let command = command.using(&access);
     let mem = command.handle(object)?;
     ensure!(
         !mapped_mem.unmapped.swap(true, Ordering::Relaxed),
@@ -256,7 +293,7 @@ where
     // whose callers answer for them.
     unsafe { enqueue!(command, clEnqueueUnmapMemObject(mem, mapped_mem.as_void_ptr())) }
         .inspect_err(|_| mapped_mem.unmapped.store(false, Ordering::Relaxed))?;
-    if let (Source::Object(_), Some(mappings)) = (&mapped_mem.source, object.pooled_mappings()) {
+    if let (Source::Object(..), Some(mappings)) = (&mapped_mem.source, object.pooled_mappings()) {
         mappings.fetch_sub(1, Ordering::Relaxed);
     }
     Ok(())

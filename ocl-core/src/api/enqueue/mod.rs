@@ -8,11 +8,13 @@ mod image;
 mod kernel;
 mod map;
 mod native;
+pub(crate) mod notes;
 mod order;
+mod submit;
 mod svm;
 
 use std::panic::Location;
-use std::ptr;
+use std::sync::atomic::Ordering::Relaxed;
 
 pub use buffer::*;
 pub use image::*;
@@ -22,32 +24,27 @@ pub use native::*;
 pub use order::*;
 pub use svm::*;
 
+use self::submit::Submission;
 use crate::error::{Error, Result};
-use crate::handle::layer::{self, Shown, Work};
+use crate::handle::layer::{Span, Work};
 use crate::handle::{
-    ClNullEventPtr, ClWaitListPtr, CommandQueue, Event, InContext, Mem, events_may_be_foreign,
-    with_handles,
+    Access, ClNullEventPtr, ClWaitListPtr, CommandQueue, Event, InContext, Mem, Mode, Raw,
+    WAITS_FOR_OUTSIDERS,
 };
-use crate::sys::{cl_command_queue, cl_event, cl_mem, cl_uint};
+use crate::sys::cl_mem;
 
 /// What all commands have in common.
 pub(crate) struct Command<'q, Ewl, En> {
     pub call: &'static str,
     pub queue: &'q CommandQueue,
     block: bool,
+    stalls: bool,
     work: Work<'q>,
+    /// Its memory, besides the spans and the kernel of `work`.
+    accesses: &'q [Access<'q>],
     caller: &'static Location<'static>,
     wait_list: Option<Ewl>,
     new_event: Option<En>,
-}
-
-/// The arguments that all `clEnqueue*` calls have in common.
-#[derive(Clone, Copy)]
-pub(crate) struct Raw {
-    pub queue: cl_command_queue,
-    pub count: cl_uint,
-    pub list: *const cl_event,
-    pub event: *mut cl_event,
 }
 
 impl<'q, Ewl: ClWaitListPtr, En: ClNullEventPtr> Command<'q, Ewl, En> {
@@ -60,7 +57,17 @@ impl<'q, Ewl: ClWaitListPtr, En: ClNullEventPtr> Command<'q, Ewl, En> {
         new_event: Option<En>,
     ) -> Self {
         let (work, caller) = (Work::Other, Location::caller());
-        Command { call, queue, block: false, work, caller, wait_list, new_event }
+        Command {
+            call,
+            queue,
+            block: false,
+            stalls: false,
+            work,
+            accesses: &[],
+            caller,
+            wait_list,
+            new_event,
+        }
     }
 
     /// Says that the call blocks.
@@ -69,59 +76,57 @@ impl<'q, Ewl: ClWaitListPtr, En: ClNullEventPtr> Command<'q, Ewl, En> {
         Command { block, ..self }
     }
 
-    /// Says what the command does, for the [layers](layer).
+    /// Says that it waits for something else than the queue and its wait list, which may be the host.
+    pub fn stalling(self) -> Self {
+        WAITS_FOR_OUTSIDERS.store(true, Relaxed);
+        Command { stalls: true, ..self }
+    }
+
+    /// Says what the command does. A transfer's spans and a kernel's arguments count as its memory.
     #[inline]
     pub fn doing(self, work: Work<'q>) -> Self {
         Command { work, ..self }
     }
 
-    /// The C handle of an object that the queue's driver can take. A pooled one learns of the queue.
+    /// Says which other memory it reads and writes.
     #[inline]
-    pub fn handle(&self, mem: &Mem) -> Result<cl_mem> {
-        self.queue.ensure_same_context(self.call, mem)?;
-        mem.used_on(self.queue);
-        Ok(mem.raw())
+    pub fn using(self, accesses: &'q [Access<'q>]) -> Self {
+        Command { accesses, ..self }
     }
 
-    /// Makes the call, and delivers its event.
+    /// The C handle of an object that the queue's driver can take.
     #[inline]
-    pub fn submit<R>(self, mut call: impl FnMut(Raw) -> Result<R>) -> Result<R> {
-        let queue = self.queue.host_ptr(self.call)?;
-        let waits = self.wait_list.as_ref().map_or(&[][..], Ewl::events);
-        // A blocking call "succeeds" without doing anything if an event that it waits on fails.
-        let verify = self.block && !waits.is_empty();
-        if !waits.is_empty() && (verify || events_may_be_foreign()) {
-            vet(self.call, self.queue, waits, self.block)?;
+    pub fn handle(&self, mem: &Mem) -> Result<cl_mem> {
+        self.queue.ensure_same_context(self.call, mem).map(|()| mem.raw())
+    }
+
+    /// Makes the call in its place in the order, and delivers its event. A call that can block must do
+    /// so only if [`Raw::block`] says so.
+    #[inline]
+    pub fn submit(self, mut call: impl FnMut(Raw) -> Result<()>) -> Result<()> {
+        let Command { call: name, queue, block: blocks, stalls, work, caller, .. } = self;
+        let terms = self.wait_list.as_ref().map(Ewl::terms).unwrap_or_default();
+        let accesses = &|visit: &mut dyn FnMut(&Access<'_>)| match terms.accesses {
+            Some(declared) => declared.iter().for_each(visit),
+            None => each_access(&work, self.accesses, visit),
+        };
+        let (work, wants_event) = (&work, self.new_event.is_some());
+        let created = Submission {
+            call: name,
+            queue,
+            blocks,
+            stalls,
+            work,
+            caller,
+            accesses,
+            terms,
+            wants_event,
         }
-        if layer::are_on() {
-            let Command { call: name, queue, block: blocks, work, caller, .. } = self;
-            let mut result = None;
-            let shown = Shown { call: name, queue, blocks, work, caller: layer::caller(caller) };
-            let created = submit_through_layers(&shown, waits, &mut |raw| {
-                result = Some(attempt(queue, raw, &mut call)?);
-                Ok(())
-            })?;
-            if let Some(mut place) = self.new_event {
-                created.store_in(&mut place);
-            }
-            return Ok(result.expect("a layer enqueues or fails"));
-        }
-        let mut created = ptr::null_mut();
-        let event =
-            if verify || self.new_event.is_some() { &raw mut created } else { ptr::null_mut() };
-        let result = with_handles(waits, |count, list| {
-            let _entry = self.queue.activity().enter();
-            attempt(self.queue, Raw { queue, count, list, event }, &mut call)
-        })?;
-        // SAFETY: after success it is null or a reference that the call gave us.
-        let created = unsafe { Event::from_raw_create_ptr(created) };
-        if verify {
-            created.wait_unshown()?;
-        }
+        .submit(&mut call)?;
         if let Some(mut place) = self.new_event {
             created.store_in(&mut place);
         }
-        Ok(result)
+        Ok(())
     }
 
     /// As [`submit`](Self::submit), and drops `held` once the command has ended.
@@ -132,9 +137,30 @@ impl<'q, Ewl: ClWaitListPtr, En: ClNullEventPtr> Command<'q, Ewl, En> {
     ) -> Result<()> {
         crate::reactor::helper::start()?;
         let mut event = Event::null();
-        let Command { call: name, queue, block, work, caller, wait_list, new_event } = self;
-        Command { call: name, queue, block, work, caller, wait_list, new_event: Some(&mut event) }
-            .submit(call)?;
+        let Command {
+            call: name,
+            queue,
+            block,
+            stalls,
+            work,
+            accesses,
+            caller,
+            wait_list,
+            new_event,
+        } = self;
+        let own = Some(&mut event);
+        Command {
+            call: name,
+            queue,
+            block,
+            stalls,
+            work,
+            accesses,
+            caller,
+            wait_list,
+            new_event: own,
+        }
+        .submit(call)?;
         let copy = new_event.map(|place| Ok::<_, Error>((event.try_clone()?, place)));
         crate::reactor::watch::after(event, move |_, _| drop(held))?;
         if let Some((copy, mut place)) = copy.transpose()? {
@@ -154,67 +180,29 @@ impl<'q, Ewl: ClWaitListPtr, En: ClNullEventPtr> Command<'q, Ewl, En> {
     }
 }
 
-/// Makes the call. Some drivers allocate a buffer only at its first command, so if memory runs out
-/// here, the pools give back what they keep and the call is made again.
-#[inline(always)]
-fn attempt<R>(
-    queue: &CommandQueue,
-    raw: Raw,
-    call: &mut impl FnMut(Raw) -> Result<R>,
-) -> Result<R> {
-    loop {
-        match call(raw) {
-            Err(error) if is_relieved(queue, &error) => {}
-            result => return result,
+fn each_access(work: &Work<'_>, others: &[Access<'_>], visit: &mut dyn FnMut(&Access<'_>)) {
+    match work {
+        Work::Launch(launch) => launch.kernel().each_access(visit),
+        Work::Transfer { from, to, .. } => {
+            if let Some(Span { buffer, bytes, .. }) = from {
+                visit(&buffer.access(bytes.clone(), Mode::Read));
+            }
+            if let Some(Span { buffer, bytes, has_gaps, .. }) = to {
+                let mode = if *has_gaps { Mode::Write } else { Mode::Overwrite };
+                visit(&buffer.access(bytes.clone(), mode));
+            }
         }
+        _ => {}
     }
+    others.iter().for_each(visit);
 }
 
-#[cold]
-fn is_relieved(queue: &CommandQueue, error: &Error) -> bool {
-    let facts = queue.place().and_then(|place| place.context.facts());
-    facts.is_ok_and(|facts| facts.spare.relieves(error))
-}
-
-/// The rest of [`Command::submit`] when a layer is on. Every command then has an event.
-#[cold]
-fn submit_through_layers(
-    shown: &Shown<'_>,
-    waits: &[Event],
-    call: &mut dyn FnMut(Raw) -> Result<()>,
-) -> Result<Event> {
-    // It also covers the commands that a layer adds.
-    let _entry = shown.queue.activity().enter();
-    layer::command(layer::all(), shown, waits, &mut |layers_waits| {
-        let (queue, mut created) = (shown.queue.as_ptr(), ptr::null_mut());
-        let event = &raw mut created;
-        with_handles(layers_waits, |count, list| call(Raw { queue, count, list, event }))?;
-        // SAFETY: after success it is null or a reference that the call gave us.
-        let created = unsafe { Event::from_raw_create_ptr(created) };
-        if shown.blocks && !waits.is_empty() {
-            created.wait_unshown()?;
-        }
-        Ok(created)
-    })
-}
-
-/// Refuses events of another context, and gets those of other queues going. Before a blocking call,
-/// also refuses events that have failed, on which PoCL would hang.
-fn vet(call: &'static str, queue: &CommandQueue, waits: &[Event], block: bool) -> Result<()> {
-    let mut pending = false;
-    for event in waits.iter().filter(|event| event.is_valid()) {
-        if events_may_be_foreign() {
-            event.prepare_for(call, queue)?;
-        }
-        pending |= block && event.outcome().transpose()?.is_none();
-    }
-    if pending { queue.place()?.context.flush_queues() } else { Ok(()) }
-}
-
-/// Submits a [`Command`] through a core function, whose common arguments are left out.
+/// Submits a [`Command`] through a core function, whose common arguments are left out. One that can
+/// block takes its flag from `|block|`.
 macro_rules! enqueue {
-    ($command:expr, $name:ident($($arg:expr),* $(,)?) $(if $gate:expr)?) => {
+    ($command:expr, $(|$block:ident|)? $name:ident($($arg:expr),* $(,)?) $(if $gate:expr)?) => {
         $command.submit(|raw| {
+            $(let $block = raw.block;)?
             $crate::driver::cl!($name(raw.queue, $($arg,)* raw.count, raw.list, raw.event) $(if $gate)?)
         })
     };

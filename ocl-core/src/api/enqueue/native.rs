@@ -7,7 +7,7 @@ use super::Command;
 use crate::driver::{Gate, cl, counted};
 use crate::error::Result;
 use crate::handle::layer::Work;
-use crate::handle::{ClNullEventPtr, ClWaitListPtr, CommandQueue, Mem};
+use crate::handle::{ClNullEventPtr, ClWaitListPtr, CommandQueue, Mem, Mode};
 use crate::reactor::callback;
 use crate::reactor::callback::Registration;
 use crate::tables::Capability;
@@ -25,7 +25,8 @@ pub fn enqueue_native_kernel<En: ClNullEventPtr, Ewl: ClWaitListPtr>(
     new_event: Option<En>,
 ) -> Result<()> {
     let command = Command::new("clEnqueueNativeKernel", command_queue, wait_list, new_event)
-        .doing(Work::Opaque);
+        .doing(Work::Opaque)
+        .stalling();
     command_queue.require_capability(command.call, Capability::NativeKernels)?;
     let sizes =
         buffers.iter().map(|mem| mem.buffer_bytes(command.call)).collect::<Result<Vec<_>>>()?;
@@ -45,8 +46,9 @@ pub fn enqueue_native_kernel<En: ClNullEventPtr, Ewl: ClWaitListPtr>(
     let places: Vec<*const c_void> =
         (1..=handles.len()).map(|i| start.wrapping_add(i).cast_const().cast()).collect();
     let ((count, list), (_, places)) = (counted(&handles), counted(&places));
+    let accesses = Vec::from_iter(buffers.iter().map(|mem| mem.whole_access(Mode::Update)));
     // SAFETY: each place lies in the block, which the driver copies before it returns.
-    command.submit_holding(registration, |raw| unsafe {
+    command.using(&accesses).submit_holding(registration, |raw| unsafe {
         cl!(clEnqueueNativeKernel(
             raw.queue,
             Some(run),

@@ -5,7 +5,7 @@ use crate::api::promoted::clEnqueueMigrateMemObjectEXT;
 use crate::driver::{Gate, OpenclVersion, cl, counted, since};
 use crate::error::Result;
 use crate::handle::layer::Work;
-use crate::handle::{ClNullEventPtr, ClWaitListPtr, CommandQueue, Event, Mem};
+use crate::handle::{ClNullEventPtr, ClWaitListPtr, CommandQueue, Event, Mem, Mode};
 use crate::tables::constants::CL_MIGRATE_MEM_OBJECT_HOST_EXT;
 use crate::tables::{MemMigrationFlags, Need};
 
@@ -110,6 +110,12 @@ pub fn enqueue_migrate_mem_objects<En: ClNullEventPtr, Ewl: ClWaitListPtr>(
     }
     let handles = mem_objects.iter().map(|mem| command.handle(mem)).collect::<Result<Vec<_>>>()?;
     let (count, list) = counted(&handles);
+    let mode = match flags.contains(MemMigrationFlags::OBJECT_CONTENT_UNDEFINED) {
+        true => Mode::Write,
+        false => Mode::Read,
+    };
+    let accesses = Vec::from_iter(mem_objects.iter().map(|mem| mem.whole_access(mode)));
+    let command = command.using(&accesses);
     let needs = [since!(clEnqueueMigrateMemObjects), Need::Extension("cl_ext_migrate_memobject")];
     command_queue.require(command.call, &needs)?;
     if !command_queue.meets(&needs[..1])? {

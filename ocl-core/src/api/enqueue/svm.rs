@@ -9,7 +9,7 @@ use crate::api::Svm;
 use crate::driver::{Gate, cl, counted};
 use crate::error::{Result, ensure};
 use crate::handle::layer::Work;
-use crate::handle::{ClNullEventPtr, ClWaitListPtr, CommandQueue};
+use crate::handle::{ClNullEventPtr, ClWaitListPtr, CommandQueue, Mode};
 use crate::length;
 use crate::prm::OclPrm;
 use crate::reactor::callback;
@@ -51,7 +51,7 @@ pub unsafe fn enqueue_svm_memcpy<T: OclPrm, En: ClNullEventPtr, Ewl: ClWaitListP
     }
     let command = command.doing(Work::moving(size));
     // SAFETY: the caller's contract.
-    unsafe { enqueue!(command, clEnqueueSVMMemcpy(block.into(), dst.cast(), src.cast(), size)) }
+    unsafe { enqueue!(command, |block| clEnqueueSVMMemcpy(block, dst.cast(), src.cast(), size)) }
 }
 
 /// Sets `len` elements from `offset` on to `pattern`, whose size must be a power of two up to 128.
@@ -71,7 +71,8 @@ pub fn enqueue_svm_mem_fill<T: OclPrm, En: ClNullEventPtr, Ewl: ClWaitListPtr>(
         return command.skip();
     }
     let (value, size) = (ptr::from_ref(&pattern).cast(), pattern_bytes::<T>(command.call)?);
-    let command = command.doing(Work::moving(len * size));
+    let access = [svm.access(offset, len, Mode::Overwrite)];
+    let command = command.doing(Work::moving(len * size)).using(&access);
     // SAFETY: the range outlives the command, and the driver copies the pattern before it returns.
     unsafe { enqueue!(command, clEnqueueSVMMemFill(dst, value, size, len * size)) }
 }
@@ -94,9 +95,11 @@ pub unsafe fn enqueue_svm_map<T: OclPrm, En: ClNullEventPtr, Ewl: ClWaitListPtr>
     let command = command("clEnqueueSVMMap", command_queue, wait_list, new_event)?.blocking(block);
     let (start, size) = (svm.ptr_for(command_queue, offset, len)?.cast(), len * size_of::<T>());
     ensure!(len > 0, command.call, "an empty range can't be mapped");
-    let command = command.doing(Work::moving(size));
+    // As a reader it would fail after a kernel has, and leave the range mapped.
+    let access = [svm.access(offset, len, Mode::Write)];
+    let command = command.doing(Work::moving(size)).using(&access);
     // SAFETY: the range outlives the command.
-    unsafe { enqueue!(command, clEnqueueSVMMap(block.into(), map_flags.bits(), start, size)) }
+    unsafe { enqueue!(command, |block| clEnqueueSVMMap(block, map_flags.bits(), start, size)) }
 }
 
 /// Ends the mapping that starts at `offset`.
@@ -113,8 +116,9 @@ pub unsafe fn enqueue_svm_unmap<T: OclPrm, En: ClNullEventPtr, Ewl: ClWaitListPt
 ) -> Result<()> {
     let command = command("clEnqueueSVMUnmap", command_queue, wait_list, new_event)?;
     let start = svm.ptr_for(command_queue, offset, 1)?.cast();
+    let access = [svm.access(offset, svm.len() - offset, Mode::Write)];
     // SAFETY: the caller's contract.
-    unsafe { enqueue!(command, clEnqueueSVMUnmap(start)) }
+    unsafe { enqueue!(command.using(&access), clEnqueueSVMUnmap(start)) }
 }
 
 fn starts<T: OclPrm>(queue: &CommandQueue, allocations: &[Svm<T>]) -> Result<Vec<*mut c_void>> {

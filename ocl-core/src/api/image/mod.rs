@@ -89,7 +89,7 @@ impl ImageDescriptor {
     }
 }
 
-/// Creates an image. Without `data`, its contents are unspecified. Before OpenCL 1.2 only 2-D and
+/// Creates an image. Without `data`, it reads as zeros. Before OpenCL 1.2 only 2-D and
 /// 3-D images exist.
 ///
 /// # Safety
@@ -125,6 +125,10 @@ pub unsafe fn create_image_with_properties<C: ClContextPtr, T: OclPrm>(
     // SAFETY: the caller's contract.
     let image = unsafe { create_unmeasured(context, properties, flags, format, desc, data) }?;
     image.layout()?;
+    // A property may import memory.
+    if data.is_none() && desc.buffer.is_none() && properties.0.is_empty() {
+        image.owe_zeros()?;
+    }
     Ok(image)
 }
 
@@ -255,7 +259,7 @@ unsafe fn create(
     desc: &ImageDescriptor,
     host: *mut c_void,
 ) -> Result<Mem> {
-    let state = MemState::new(context.facts()?, None, desc.buffer.as_ref());
+    let state = MemState::new(context.facts()?, None, desc.buffer.as_ref()).with_flags(flags);
     desc.buffer.iter().for_each(Mem::assume_contents);
     let (cx, bits, raw_format, raw_desc) =
         (context.as_ptr(), flags.bits(), format.to_raw(), desc.to_raw());

@@ -9,7 +9,7 @@ use std::{ptr, slice};
 
 use crate::api::{Kernel, Svm};
 use crate::error::Result;
-use crate::handle::{CommandQueue, Context, Layout, Mem, QueueSet, Sampler};
+use crate::handle::{CommandQueue, Context, Layout, Mem, Record, Sampler};
 use crate::prm::{OclPrm, PrmType, layout};
 
 pub(super) const HANDLE_BYTES: usize = size_of::<*const c_void>();
@@ -18,7 +18,7 @@ pub(super) const HANDLE_BYTES: usize = size_of::<*const c_void>();
 pub(crate) trait DevicePointer: Send + Sync {
     fn context(&self) -> &Context;
 
-    fn used_by(&self) -> &QueueSet;
+    fn record(&self) -> &Arc<Record>;
 
     /// `None` unless it has guard zones.
     fn guarded(&self) -> Option<GuardedPointer> {

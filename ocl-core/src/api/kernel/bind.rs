@@ -157,7 +157,6 @@ fn set_buffer(
                 // SAFETY: the checks would say of it what they said of the old one.
                 unsafe { kernel.pass_buffer(index, new) }?;
                 slot.buffer.set(Some(checked));
-                kernel.needs_care.set(kernel.needs_care.get() | new.is_pooled());
                 *old = new.clone();
                 return Ok(());
             }
@@ -270,7 +269,6 @@ impl Kernel {
                 let mut bound = slot.bound.borrow_mut();
                 if !matches!(&*bound, Bound::Mem(old) if Arc::ptr_eq(&old.0, &mem.0)) {
                     *bound = Bound::Mem(Mem::clone(mem));
-                    self.needs_care.set(self.needs_care.get() || mem.is_pooled());
                 }
             }
             // SAFETY: the caller's contract.
@@ -303,7 +301,6 @@ impl Kernel {
                 // SAFETY: the caller's contract.
                 unsafe { pointer.bind(self, index) }.detail(param)?;
                 slot.bound.replace(Bound::Pointer(pointer.clone()));
-                self.needs_care.set(true);
                 return Ok(());
             }
             &Value::Local { size_bytes } => {
@@ -343,7 +340,7 @@ impl Kernel {
         self.needs_care.set(true);
     }
 
-    /// Gives the driver the arguments that were held back, and notes which memory `queue` will use.
+    /// Gives the driver the arguments that were held back.
     ///
     /// # Safety
     /// The arguments that were held back suit their parameters.
@@ -352,17 +349,12 @@ impl Kernel {
         self.ensure_same_context("a launch", queue)?;
         self.check_local_memory(queue)?;
         // SAFETY: the caller's contract.
-        if self.needs_care.get() { unsafe { self.prepare_slots(queue) } } else { Ok(()) }
+        if self.needs_care.get() { unsafe { self.prepare_slots() } } else { Ok(()) }
     }
 
     /// # Safety
     /// As for [`prepare_launch`](Self::prepare_launch).
-    unsafe fn prepare_slots(&self, queue: &CommandQueue) -> Result<()> {
-        let (mut has_pointers, mut has_pooled) = (false, false);
-        let mut used = |pointer: &Arc<dyn DevicePointer>| {
-            pointer.used_by().add(queue);
-            has_pointers = true;
-        };
+    unsafe fn prepare_slots(&self) -> Result<()> {
         for (index, slot) in (0..).zip(&self.signature()?.slots) {
             let waiting = slot.waiting.borrow().clone();
             if let Some((arg, verdict)) = waiting {
@@ -370,17 +362,8 @@ impl Kernel {
                 // SAFETY: the caller's contract.
                 unsafe { self.bind(index, slot, &arg) }?;
             }
-            match &*slot.bound.borrow() {
-                Bound::Pointer(pointer) => used(pointer),
-                Bound::Mem(mem) if mem.is_pooled() => {
-                    mem.used_on(queue);
-                    has_pooled = true;
-                }
-                _ => {}
-            }
         }
-        self.indirect.borrow().iter().for_each(used);
-        self.needs_care.set(has_pointers || has_pooled);
+        self.needs_care.set(false);
         Ok(())
     }
 

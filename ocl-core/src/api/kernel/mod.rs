@@ -1,5 +1,6 @@
 //! Kernels.
 
+mod access;
 mod arg;
 mod bind;
 pub(crate) mod declared;
@@ -51,7 +52,7 @@ pub struct Kernel {
     signature: OnceCell<Signature>,
     /// Memory that the kernel reaches through pointers stored in other memory.
     indirect: RefCell<Vec<Arc<dyn DevicePointer>>>,
-    /// Whether a launch must look at the arguments: one is waiting, pooled or a pointer.
+    /// Whether an argument is waiting for the launch.
     needs_care: Cell<bool>,
     /// The device that the present sizes of local memory were found to fit.
     local_fits_on: Cell<Option<DeviceId>>,
@@ -101,7 +102,8 @@ impl Kernel {
         }
     }
 
-    /// The C handle, valid while `self` lives.
+    /// The C handle, valid while `self` lives. The library doesn't see a launch through it, so first
+    /// take the C handle of each argument that no command has used yet: that writes its zeros.
     #[inline]
     pub fn as_ptr(&self) -> cl_kernel {
         self.ptr
@@ -313,7 +315,6 @@ pub fn set_kernel_exec_info_svm_ptrs<T: OclPrm>(
         outcome => outcome?,
     }
     kernel.indirect.replace(allocations.iter().map(|svm| svm.allocation.clone() as _).collect());
-    kernel.needs_care.set(true);
     Ok(())
 }
 

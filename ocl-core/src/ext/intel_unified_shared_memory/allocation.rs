@@ -13,7 +13,7 @@ use crate::api::{ArgVal, DevicePointer, Kernel};
 use crate::driver::DeviceId;
 use crate::error::{Error, Result, ensure};
 use crate::handle::{
-    ClContextPtr, ClDeviceIdPtr, CommandQueue, Context, QueueSet, context_of, device_of,
+    Access, ClContextPtr, ClDeviceIdPtr, CommandQueue, Context, Mode, Record, context_of, device_of,
 };
 use crate::length;
 use crate::prm::OclPrm;
@@ -36,7 +36,7 @@ struct Allocation {
     kind: UsmType,
     context: Context,
     device: DeviceId,
-    used_by: QueueSet,
+    record: Arc<Record>,
     free: unsafe extern "system" fn(cl_context, *mut c_void) -> cl_int,
 }
 
@@ -66,7 +66,7 @@ impl<T: OclPrm> Usm<T> {
     /// The memory then outlives that command, if it is enqueued while `self` lives.
     pub fn ptr_for(&self, queue: &CommandQueue, offset: usize, len: usize) -> Result<*mut T> {
         const CALL: &str = "a USM command";
-        let (Allocation { kind, context, device, used_by, .. }, place) =
+        let (Allocation { kind, context, device, record, .. }, place) =
             (&*self.allocation, queue.place()?);
         length::range::<T>(CALL, offset, len, self.len * size_of::<T>())?;
         ensure!(
@@ -79,9 +79,14 @@ impl<T: OclPrm> Usm<T> {
             CALL,
             "the memory belongs to another device, and the queue's can't reach it"
         );
-        used_by.add(queue);
-        queue.activity().expose();
+        record.lend_to(queue);
+        queue.timeline().expose();
         Ok(self.as_ptr().wrapping_add(offset))
+    }
+
+    /// A use of `len` elements from `offset` on, which lie within the allocation.
+    pub(crate) fn access(&self, offset: usize, len: usize, mode: Mode) -> Access<'_> {
+        Access::of::<T>(&self.allocation.record, [offset, len, self.len], mode)
     }
 }
 
@@ -122,8 +127,8 @@ impl DevicePointer for Allocation {
         &self.context
     }
 
-    fn used_by(&self) -> &QueueSet {
-        &self.used_by
+    fn record(&self) -> &Arc<Record> {
+        &self.record
     }
 
     #[inline]
@@ -139,7 +144,7 @@ impl Drop for Allocation {
     fn drop(&mut self) {
         let (context, free, address) =
             (self.context.clone(), self.free, self.ptr.expose_provenance());
-        when_idle(&self.used_by, move || {
+        when_idle(&self.record, move || {
             // SAFETY: no handle and no command can reach the memory any more.
             unsafe { free(context.as_ptr(), ptr::with_exposed_provenance_mut(address)) };
         });
@@ -188,7 +193,7 @@ pub fn usm_alloc<C: ClContextPtr, D: ClDeviceIdPtr, T: OclPrm>(
         }
     }?;
     let allocation =
-        Arc::new(Allocation { ptr, kind, context, device, used_by: QueueSet::default(), free });
+        Arc::new(Allocation { ptr, kind, context, device, record: Arc::default(), free });
     if !ptr.cast::<T>().is_aligned() {
         return Err(Error::reply(call, "the pointer is misaligned"));
     }

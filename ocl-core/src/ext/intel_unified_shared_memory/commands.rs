@@ -7,7 +7,7 @@ use crate::api::{Command, Kernel, pattern_bytes};
 use crate::driver::cl;
 use crate::error::{Result, check};
 use crate::handle::layer::Work;
-use crate::handle::{ClNullEventPtr, ClWaitListPtr, CommandQueue};
+use crate::handle::{ClNullEventPtr, ClWaitListPtr, CommandQueue, Mode};
 use crate::length;
 use crate::prm::OclPrm;
 use crate::sys::{CL_INVALID_VALUE, cl_bool};
@@ -36,7 +36,7 @@ pub unsafe fn enqueue_usm_memcpy<T: OclPrm, En: ClNullEventPtr, Ewl: ClWaitListP
     }
     // SAFETY: the caller's contract.
     command.doing(Work::moving(size)).submit(|raw| unsafe {
-        check(call, copy(raw.queue, block.into(), dst, src, size, raw.count, raw.list, raw.event))
+        check(call, copy(raw.queue, raw.block, dst, src, size, raw.count, raw.list, raw.event))
     })
 }
 
@@ -58,8 +58,9 @@ pub fn enqueue_usm_mem_fill<T: OclPrm, En: ClNullEventPtr, Ewl: ClWaitListPtr>(
         return command.skip();
     }
     let (value, size) = (ptr::from_ref(&pattern).cast(), pattern_bytes::<T>(call)?);
+    let access = [usm.access(offset, len, Mode::Overwrite)];
     // SAFETY: the range outlives the command, and the driver copies the pattern before it returns.
-    command.doing(Work::moving(len * size)).submit(|raw| unsafe {
+    command.doing(Work::moving(len * size)).using(&access).submit(|raw| unsafe {
         check(call, fill(raw.queue, dst, value, size, len * size, raw.count, raw.list, raw.event))
     })
 }

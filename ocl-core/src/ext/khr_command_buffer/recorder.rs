@@ -10,9 +10,11 @@ use super::{
     CommandBufferCapabilities, clCreateCommandBufferKHR, clFinalizeCommandBufferKHR,
     clReleaseCommandBufferKHR,
 };
+use crate::api::{Kernel, Svm};
 use crate::driver::{OpenclVersion, counted};
 use crate::error::{Detail, Error, Result, ensure};
-use crate::handle::CommandQueue;
+use crate::handle::{Access, CommandQueue, Mem, Mode};
+use crate::prm::OclPrm;
 use crate::sys::{cl_int, cl_uint};
 use crate::tables::CommandQueueProperties;
 use crate::tables::constants::{
@@ -68,6 +70,46 @@ pub(super) struct Recording {
     release: unsafe extern "system" fn(*mut c_void) -> cl_int,
     /// Only ever dropped; the lock makes kernels `Sync`.
     held: Mutex<Vec<Box<dyn Send>>>,
+    /// What a replay reads and writes, each once.
+    pub accesses: Vec<Access<'static>>,
+}
+
+/// What a recorded command uses: a kernel, a piece of memory that it writes, or a source and a target.
+pub(super) trait Used: Send + 'static {
+    fn each_access(&self, _visit: &mut dyn FnMut(&Access<'_>)) {}
+}
+
+impl Used for () {}
+
+impl Used for Kernel {
+    #[inline]
+    fn each_access(&self, visit: &mut dyn FnMut(&Access<'_>)) {
+        Kernel::each_access(self, visit);
+    }
+}
+
+impl Used for Mem {
+    #[inline]
+    fn each_access(&self, visit: &mut dyn FnMut(&Access<'_>)) {
+        visit(&self.whole_access(Mode::Write));
+    }
+}
+
+impl<T: OclPrm> Used for Svm<T> {
+    fn each_access(&self, visit: &mut dyn FnMut(&Access<'_>)) {
+        visit(&self.access(0, self.len(), Mode::Write));
+    }
+}
+
+impl<M: Used> Used for [M; 2] {
+    fn each_access(&self, visit: &mut dyn FnMut(&Access<'_>)) {
+        self[0].each_access(&mut |written| {
+            let mut read = written.clone();
+            read.mode = Mode::Read;
+            visit(&read);
+        });
+        self[1].each_access(visit);
+    }
 }
 
 // SAFETY: calls on command buffers are thread-safe.
@@ -128,7 +170,7 @@ impl CommandRecorder {
         let ptr = function.create(queue, |f, status| unsafe { f(1, &raw_queue, list, status) });
         let ptr = ptr.detail(|| format!("recording for a queue with the properties {flags}"))?;
         Ok(CommandRecorder {
-            recording: Recording { ptr, release, held: Mutex::default() },
+            recording: Recording { ptr, release, held: Mutex::default(), accesses: Vec::new() },
             queue: queue.clone(),
             revision: version,
             turns,
@@ -157,7 +199,7 @@ impl CommandRecorder {
     pub(super) fn record(
         &mut self,
         name: &'static str,
-        used: impl Send + 'static,
+        used: impl Used,
         call: impl FnOnce(Raw) -> cl_int,
     ) -> Result<SyncPoint> {
         let after = mem::take(&mut self.after);
@@ -167,6 +209,12 @@ impl CommandRecorder {
         let ((count, list), mut index) = (counted(&indices), 0);
         let raw = Raw { buffer: self.recording.ptr, count, list, point: &mut index };
         crate::error::check(name, call(raw))?;
+        let accesses = &mut self.recording.accesses;
+        used.each_access(&mut |access| {
+            if !accesses.iter().any(|known| known == access) {
+                accesses.push(access.to_static());
+            }
+        });
         crate::sys::lock(&self.recording.held).push(Box::new(used));
         self.is_empty = false;
         Ok(SyncPoint { recorder: self.id, index })

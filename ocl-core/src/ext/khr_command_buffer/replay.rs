@@ -13,7 +13,7 @@ use crate::api::Command;
 use crate::driver::{Call, Reply, Request};
 use crate::error::{Result, check};
 use crate::handle::layer::Work;
-use crate::handle::{ClNullEventPtr, ClWaitListPtr, CommandQueue, Event, QueueSet};
+use crate::handle::{ClNullEventPtr, ClWaitListPtr, CommandQueue, Event, Record, Terms};
 use crate::reactor::when_idle;
 use crate::sys::{self, cl_command_queue, cl_event, cl_int, cl_uint, lock};
 
@@ -49,7 +49,8 @@ struct Replays {
     turns: Turns,
     /// The latest replay, unless the queue's order makes them take turns.
     latest: Mutex<Event>,
-    used_by: QueueSet,
+    /// That of the recording itself, which the driver may not keep alive.
+    record: Record,
 }
 
 impl Drop for Replays {
@@ -57,7 +58,7 @@ impl Drop for Replays {
     fn drop(&mut self) {
         // If this closure is never run it must leak the recording, which a replay may still use.
         let recording = mem::ManuallyDrop::new(self.recording.clone());
-        when_idle(&self.used_by, move || drop(mem::ManuallyDrop::into_inner(recording)));
+        when_idle(&self.record, move || drop(mem::ManuallyDrop::into_inner(recording)));
     }
 }
 
@@ -76,7 +77,7 @@ impl CommandBuffer {
             is_empty,
             turns,
             latest: Mutex::default(),
-            used_by: QueueSet::default(),
+            record: Record::default(),
         })))
     }
 
@@ -96,13 +97,14 @@ impl CommandBuffer {
         wait_list: Option<impl ClWaitListPtr>,
         new_event: Option<impl ClNullEventPtr>,
     ) -> Result<()> {
-        let (call, Replays { queue, enqueue, used_by, .. }) =
+        let (call, Replays { queue, enqueue, record, recording, .. }) =
             (clEnqueueCommandBufferKHR.name, &*self.0);
         let command = Command::new(call, queue, wait_list, new_event).doing(Work::Opaque);
         if self.0.is_empty {
             return command.skip();
         }
-        used_by.add(queue);
+        record.lend_to(queue);
+        let command = command.using(&recording.accesses);
         // SAFETY: the recording holds what it uses, and outlives the queue's commands.
         command.submit(|raw| unsafe {
             check(call, enqueue(0, ptr::null_mut(), self.as_ptr(), raw.count, raw.list, raw.event))
@@ -111,11 +113,12 @@ impl CommandBuffer {
 
     fn submit_after_latest(
         &self,
-        waits: &[Event],
+        terms: Terms<'_>,
         new_event: Option<impl ClNullEventPtr>,
     ) -> Result<()> {
         let mut latest = lock(&self.0.latest);
-        let mut waits = waits
+        let mut waits = terms
+            .events
             .iter()
             .filter(|event| event.is_valid())
             .map(Event::try_clone)
@@ -128,7 +131,7 @@ impl CommandBuffer {
                 _ => waits.push(latest.try_clone()?),
             }
         }
-        self.submit(Some(&waits[..]), Some(&mut *latest))?;
+        self.submit(Some(terms.after(&waits)), Some(&mut *latest))?;
         if let Some(mut place) = new_event {
             latest.try_clone()?.store_in(&mut place);
         }
@@ -157,7 +160,7 @@ pub fn enqueue_command_buffer<En: ClNullEventPtr, Ewl: ClWaitListPtr>(
     if commands.0.turns == Turns::InOrder {
         return commands.submit(wait_list, new_event);
     }
-    commands.submit_after_latest(wait_list.as_ref().map_or(&[], Ewl::events), new_event)
+    commands.submit_after_latest(wait_list.as_ref().map(Ewl::terms).unwrap_or_default(), new_event)
 }
 
 impl CommandBufferInfo {

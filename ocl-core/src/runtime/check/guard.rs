@@ -173,7 +173,7 @@ impl Lane {
         let ran = unsafe { launch.kernel.with_stand_ins(&views, &mut || next(&chain)) };
         if ran.is_ok() {
             history::record(uses, ticket);
-            checker.reports.suspect(ticket.stamp, suspicions);
+            checker.reports.suspect(&ticket.stamp, suspicions);
         }
         let Some(notes) = notes else { return ran };
 
@@ -193,7 +193,7 @@ impl Lane {
         }
         checker.reports.expect(Launched {
             culprit: launch.culprit.clone(),
-            stamp: ticket.stamp,
+            stamp: ticket.stamp.clone(),
             done: done.try_clone()?,
             may_be_awaited: ticket.is_certain,
             is_in_order: kernels.is_in_order,

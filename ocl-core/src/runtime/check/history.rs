@@ -32,11 +32,11 @@ pub(super) struct Use {
     pub history: Arc<Mutex<History>>,
     /// If other code has the buffer too, its history is incomplete.
     pub is_shared: bool,
-    pub deed: Deed,
+    pub touch: Touch,
 }
 
 #[derive(Clone)]
-pub(super) struct Deed {
+pub(super) struct Touch {
     pub culprit: Culprit,
     /// "`out`", or "elements 3 to 5 of a buffer".
     pub object: String,
@@ -49,7 +49,7 @@ pub(super) struct Deed {
 pub(super) struct History {
     contents: Contents,
     /// The oldest comes first.
-    uses: Vec<(Stamp, Deed)>,
+    uses: Vec<(Stamp, Touch)>,
 }
 
 #[derive(Default)]
@@ -70,15 +70,15 @@ pub(super) struct Suspicion {
 }
 
 impl Use {
-    /// `deed.bytes` count from the start of `buffer`.
-    pub fn new(buffer: &Mem, mut deed: Deed) -> Result<Use> {
+    /// `touch.bytes` count from the start of `buffer`.
+    pub fn new(buffer: &Mem, mut touch: Touch) -> Result<Use> {
         let (whole, start) = buffer.whole()?;
-        deed.bytes = start + deed.bytes.start..start + deed.bytes.end;
+        touch.bytes = start + touch.bytes.start..start + touch.bytes.end;
         let history = whole.attachments().get::<Mutex<History>>();
         if whole.has_outside_contents() {
             lock(&history).contents = Contents::Written;
         }
-        Ok(Use { history, is_shared: whole.is_exposed(), deed })
+        Ok(Use { history, is_shared: whole.is_exposed(), touch })
     }
 
     /// Whether a launch may be the first to write the buffer. Unless the caller `can_tell` afterwards,
@@ -86,7 +86,7 @@ impl Use {
     pub fn may_be_first_write(&self, ticket: &Ticket, can_tell: bool) -> bool {
         let contents = &mut lock(&self.history).contents;
         let is_first =
-            matches!((&self.deed.access, &*contents), (Access::MayWrite(_), Contents::Blank));
+            matches!((&self.touch.access, &*contents), (Access::MayWrite(_), Contents::Blank));
         if is_first && !(can_tell && ticket.is_certain) {
             *contents = Contents::Written;
             return false;
@@ -106,7 +106,7 @@ pub(super) fn of_transfer(
         let [first, last] = [bytes.start, bytes.end - 1].map(|byte| byte / element_bytes);
         let object = format!("elements {first} to {last} of a buffer");
         let bytes = if *has_gaps { 0..0 } else { bytes.clone() };
-        uses.push(Use::new(buffer, Deed { culprit: culprit.clone(), object, access, bytes })?);
+        uses.push(Use::new(buffer, Touch { culprit: culprit.clone(), object, access, bytes })?);
     }
     Ok(uses)
 }
@@ -114,24 +114,25 @@ pub(super) fn of_transfer(
 /// Fails if one command's uses are at fault for certain, and returns what depends on a launch.
 pub(super) fn judge(uses: &[Use], ticket: &Ticket) -> Result<Vec<Suspicion>> {
     let mut suspicions = Vec::new();
-    for Use { history, deed, .. } in uses.iter().filter(|it| ticket.is_certain && !it.is_shared) {
-        let writes_it_too = uses
-            .iter()
-            .any(|it| Arc::ptr_eq(&it.history, history) && !matches!(it.deed.access, Access::Read));
+    for Use { history, touch, .. } in uses.iter().filter(|it| ticket.is_certain && !it.is_shared) {
+        let writes_it_too = uses.iter().any(|it| {
+            Arc::ptr_eq(&it.history, history) && !matches!(it.touch.access, Access::Read)
+        });
         let history = lock(history);
         for (stamp, earlier) in &history.uses {
-            let (a, b) = (&deed.bytes, &earlier.bytes);
-            if a.start.max(b.start) < a.end.min(b.end) && !ticket.clock.covers(*stamp) {
-                race([(*stamp, earlier), (ticket.stamp, deed)], &mut suspicions)?;
+            let (a, b) = (&touch.bytes, &earlier.bytes);
+            let overlap = a.start.max(b.start) < a.end.min(b.end);
+            if overlap && !ticket.is_ordered && !ticket.clock.covers(stamp) {
+                race([(stamp, earlier), (&ticket.stamp, touch)], &mut suspicions)?;
             }
         }
-        let object = &deed.object;
-        let text = || deed.culprit.did(format_args!("reads {object}, which nothing has written"));
+        let object = &touch.object;
+        let text = || touch.culprit.did(format_args!("reads {object}, which nothing has written"));
         match &history.contents {
             _ if writes_it_too => {}
             Contents::Blank => return Err(Error::finding(text())),
             Contents::BlankUnless(launch, changed) => {
-                let (launch, changed) = (*launch, changed.clone());
+                let (launch, changed) = (launch.clone(), changed.clone());
                 suspicions.push(Suspicion { launch, changed, stands_if: false, text: text() });
             }
             Contents::Written => {}
@@ -141,7 +142,7 @@ pub(super) fn judge(uses: &[Use], ticket: &Ticket) -> Result<Vec<Suspicion>> {
 }
 
 /// Two queues use the same bytes in no order. That is a fault if either writes them.
-fn race(both: [(Stamp, &Deed); 2], suspicions: &mut Vec<Suspicion>) -> Result<()> {
+fn race(both: [(&Stamp, &Touch); 2], suspicions: &mut Vec<Suspicion>) -> Result<()> {
     for ((launch, writer), (_, other)) in [(both[0], both[1]), (both[1], both[0])] {
         let text = || {
             let writes = writer.culprit.did(format_args!("writes {}", writer.object));
@@ -151,7 +152,7 @@ fn race(both: [(Stamp, &Deed); 2], suspicions: &mut Vec<Suspicion>) -> Result<()
         match &writer.access {
             Access::Write => return Err(Error::finding(text())),
             Access::MayWrite(changed) => {
-                let changed = changed.clone();
+                let (launch, changed) = (launch.clone(), changed.clone());
                 suspicions.push(Suspicion { launch, changed, stands_if: true, text: text() });
             }
             Access::Read | Access::Unknown => {}
@@ -162,12 +163,12 @@ fn race(both: [(Stamp, &Deed); 2], suspicions: &mut Vec<Suspicion>) -> Result<()
 
 /// Notes the uses of a command that has been enqueued.
 pub(super) fn record(uses: Vec<Use>, ticket: &Ticket) {
-    for Use { history, deed, .. } in uses {
+    for Use { history, touch, .. } in uses {
         let mut history = lock(&history);
-        match (&deed.access, &history.contents) {
+        match (&touch.access, &history.contents) {
             (Access::Read, _) => {}
             (Access::MayWrite(changed), Contents::Blank) => {
-                history.contents = Contents::BlankUnless(ticket.stamp, changed.clone());
+                history.contents = Contents::BlankUnless(ticket.stamp.clone(), changed.clone());
             }
             _ => history.contents = Contents::Written,
         }
@@ -175,7 +176,7 @@ pub(super) fn record(uses: Vec<Use>, ticket: &Ticket) {
             if history.uses.len() == MAX_USES {
                 history.uses.remove(0);
             }
-            history.uses.push((ticket.stamp, deed));
+            history.uses.push((ticket.stamp.clone(), touch));
         }
     }
 }

@@ -28,7 +28,7 @@ use self::order::{Clock, Order, Ticket};
 use self::reports::Reports;
 use self::tools::Toolbox;
 use crate::error::{Error, Result};
-use crate::handle::layer::{Awaited, Block, Enqueue, Layer, Shown, Wait, Work};
+use crate::handle::layer::{Awaited, Block, Enqueue, Enqueuing, Layer, Wait, Work};
 use crate::handle::{CommandQueue, Event};
 use crate::sys::lock;
 
@@ -83,7 +83,7 @@ impl Checker {
 
     fn enqueue(
         &self,
-        shown: &Shown<'_>,
+        shown: &Enqueuing<'_>,
         waits: &[Event],
         next: Enqueue<'_>,
     ) -> Result<(Event, Ticket)> {
@@ -109,35 +109,26 @@ impl Checker {
         let writes = matches!(shown.work, Work::Transfer { to: Some(_), .. });
         let _lane = (!shown.blocks || writes && ticket.is_certain).then_some(lane);
         let event = next(waits)?;
-        self.reports.suspect(ticket.stamp, suspicions);
+        self.reports.suspect(&ticket.stamp, suspicions);
         Ok((event, ticket))
     }
 }
 
 impl Layer for Check {
-    fn command(&self, shown: &Shown<'_>, waits: &[Event], next: Enqueue<'_>) -> Result<Event> {
+    fn command(&self, shown: &Enqueuing<'_>, waits: &[Event], next: Enqueue<'_>) -> Result<Event> {
         let checker = Checker::of(shown.queue)?;
         checker.reports.catch_up()?;
-        // An error after the call would leave a mapping that nobody can undo, so it comes before.
-        let maps = shown.call.contains("Map");
-        if shown.blocks && maps {
-            let mut clock = checker.order.of_queue(shown.queue);
-            waits.iter().for_each(|event| clock.join(&checker.order.of_event(event)));
-            checker.reports.deliver(&clock)?;
-        }
         let (event, ticket) = checker.enqueue(shown, waits, next)?;
         checker.order.enqueued(&ticket, &event);
         // Staging waits for its turn with a marker, and would drop an error.
         if shown.blocks && !matches!(shown.work, Work::Marker) {
-            checker.order.learn(&ticket.clock);
-            if !maps {
-                checker.reports.deliver(&ticket.clock)?;
-            }
+            ticket.clock.learn();
+            checker.reports.deliver(&ticket.clock)?;
         }
         Ok(event)
     }
 
-    fn staged(&self, shown: &Shown<'_>, last: &Event, _: [Instant; 2]) -> Result<()> {
+    fn staged(&self, shown: &Enqueuing<'_>, last: &Event, _: [Instant; 2]) -> Result<()> {
         self.command(shown, &[], &mut |_| last.try_clone()).map(drop)
     }
 
@@ -161,14 +152,14 @@ impl Layer for Check {
 
     fn ended(&self, event: &Event) {
         if let Some(checker) = Checker::of_event(event) {
-            checker.order.learn(&checker.order.of_event(event));
+            checker.order.of_event(event).learn();
         }
     }
 
     fn finish(&self, queue: &CommandQueue, next: Block<'_>) -> Result<()> {
         let checker = Checker::of(queue)?;
         let clock = checker.order.of_queue(queue);
-        next().map(|()| checker.order.learn(&clock))
+        next().map(|()| clock.learn())
     }
 
     fn timed_by(&self, event: &Event) -> Option<Event> {

@@ -1,46 +1,73 @@
 //! Which commands are sure to have ended before which.
 //!
-//! A command follows the earlier ones of its queue, those of its wait list, and all that the host
-//! knows to have ended. That is a vector clock. In doubt it assumes more order than there is, such as
-//! within an out-of-order queue, since that can only miss a fault and never invent one.
+//! The memory's record orders `ocl`'s commands, but an unordered one may also follow another through any
+//! chain of wait lists. So here a command has a vector clock: the earlier ones of its queue, and those
+//! of its wait list. What has ended is left out, since the timelines know that.
+//!
+//! In doubt it assumes more order than there is, such as within an out-of-order queue, since that can
+//! only miss a fault and never invent one.
 
 use std::mem;
-use std::sync::Mutex;
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::{Arc, Mutex};
 
 use crate::error::Result;
-use crate::handle::layer::{Shown, Work};
-use crate::handle::{CommandQueue, Event};
+use crate::handle::layer::{Enqueuing, Work};
+use crate::handle::{CommandQueue, Event, Timeline};
 use crate::sys::{Map, lock};
 
 /// How many events keep their own clock. An older one counts as the last of its queue.
 const MAX_EVENTS: usize = 1024;
 
-/// Names a command: the address of its queue, and a number that rises.
-#[derive(Clone, Copy, PartialEq)]
+/// Names a command, as a record does.
+#[derive(Clone)]
 pub(super) struct Stamp {
-    queue: usize,
+    timeline: Arc<Timeline>,
     number: u64,
 }
 
-/// A set of commands: the last of each queue, which stands for the earlier ones too.
+impl Stamp {
+    fn has_ended(&self) -> bool {
+        self.timeline.has_passed(self.number) || self.number <= self.timeline.awaited.load(SeqCst)
+    }
+
+    fn is_beside(&self, other: &Stamp) -> bool {
+        self.timeline.id == other.timeline.id
+    }
+}
+
+impl PartialEq for Stamp {
+    fn eq(&self, other: &Stamp) -> bool {
+        self.is_beside(other) && self.number == other.number
+    }
+}
+
+/// A set of commands: all that have ended, and on each queue those up to a last one.
 #[derive(Clone, Default)]
 pub(super) struct Clock(Vec<Stamp>);
 
 impl Clock {
-    pub fn covers(&self, stamp: Stamp) -> bool {
-        self.0.iter().any(|own| own.queue == stamp.queue && own.number >= stamp.number)
+    pub fn covers(&self, stamp: &Stamp) -> bool {
+        stamp.has_ended()
+            || self.0.iter().any(|own| own.is_beside(stamp) && own.number >= stamp.number)
     }
 
     pub fn join(&mut self, other: &Clock) {
-        for &stamp in &other.0 {
-            self.add(stamp);
+        self.0.retain(|stamp| !stamp.has_ended());
+        other.0.iter().filter(|stamp| !stamp.has_ended()).for_each(|stamp| self.add(stamp));
+    }
+
+    /// The host knows that these commands have ended.
+    pub fn learn(&self) {
+        for Stamp { timeline, number } in &self.0 {
+            timeline.awaited.fetch_max(*number, SeqCst);
         }
     }
 
-    fn add(&mut self, stamp: Stamp) {
-        match self.0.iter_mut().find(|own| own.queue == stamp.queue) {
+    fn add(&mut self, stamp: &Stamp) {
+        match self.0.iter_mut().find(|own| own.is_beside(stamp)) {
             Some(own) => own.number = own.number.max(stamp.number),
-            None => self.0.push(stamp),
+            None => self.0.push(stamp.clone()),
         }
     }
 }
@@ -53,6 +80,8 @@ pub(super) struct Ticket {
     /// Whether that is the whole truth. Behind a user event it is not: the command also follows
     /// whatever the host does before it sets the event. Nor may anybody wait for such a command.
     pub is_certain: bool,
+    /// Whether the records have made it follow all that it could race with.
+    pub is_ordered: bool,
 }
 
 #[derive(Default)]
@@ -60,8 +89,7 @@ pub(super) struct Order(Mutex<State>);
 
 #[derive(Default)]
 struct State {
-    commands: u64,
-    host: Clock,
+    /// By address.
     queues: Map<Clock>,
     /// By address, which no other event can get while this one is held.
     events: Map<(Event, Clock)>,
@@ -72,7 +100,7 @@ struct State {
 }
 
 impl Order {
-    pub fn begin(&self, shown: &Shown<'_>, waits: &[Event]) -> Result<Ticket> {
+    pub fn begin(&self, shown: &Enqueuing<'_>, waits: &[Event]) -> Result<Ticket> {
         let (mut clock, mut new_gates) = (Clock::default(), Vec::new());
         for event in waits.iter().filter(|event| event.is_valid()) {
             clock.join(&self.of_event(event));
@@ -81,37 +109,38 @@ impl Order {
             }
         }
         let (queue, mut state) = (shown.queue.as_ptr().addr(), lock(&self.0));
-        state.commands += 1;
-        let stamp = Stamp { queue, number: state.commands };
+        let timeline = shown.queue.timeline().clone();
+        let stamp = Stamp { number: timeline.turnstile.entered(), timeline };
         state.has_opaque |= matches!(shown.work, Work::Opaque);
         // A user event's status is only a number that the driver keeps, so it may be asked here.
         state.gates.retain(|(event, _)| matches!(event.status_code(), Ok(1..)));
         for event in new_gates {
-            if !state.gates.iter().any(|(known, at)| *known == event && at.queue == queue) {
-                state.gates.push((event, stamp));
+            if !state.gates.iter().any(|(known, at)| *known == event && at.is_beside(&stamp)) {
+                state.gates.push((event, stamp.clone()));
             }
         }
-        clock.add(stamp);
-        clock.join(&state.host);
+        clock.add(&stamp);
         let of_queue = state.queues.get_or_insert_with(queue, Clock::default);
         of_queue.join(&clock);
         let clock = of_queue.clone();
-        let is_certain = !state.has_opaque && !state.gates.iter().any(|gate| clock.covers(gate.1));
-        Ok(Ticket { stamp, clock, is_certain })
+        let is_certain = !state.has_opaque && !state.gates.iter().any(|gate| clock.covers(&gate.1));
+        Ok(Ticket { stamp, clock, is_certain, is_ordered: shown.is_ordered })
     }
 
     pub fn enqueued(&self, ticket: &Ticket, event: &Event) {
         let Ok(held) = event.try_clone() else { return };
         let mut state = lock(&self.0);
         let is_full = state.events.entries().len() == MAX_EVENTS;
-        let _released_unlocked = is_full.then(|| mem::take(&mut state.events));
+        let _released_unlocked = is_full.then(|| {
+            for (queue, clock) in mem::take(&mut state.queues).entries() {
+                if !clock.0.iter().all(Stamp::has_ended) {
+                    state.queues.get_or_insert_with(*queue, || clock.clone());
+                }
+            }
+            mem::take(&mut state.events)
+        });
         state.events.get_or_insert_with(event.as_ptr().addr(), || (held, ticket.clock.clone()));
         drop(state);
-    }
-
-    /// The host knows that these commands have ended.
-    pub fn learn(&self, clock: &Clock) {
-        lock(&self.0).host.join(clock);
     }
 
     pub fn of_queue(&self, queue: &CommandQueue) -> Clock {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::guard::{GUARD_BYTES, Launch};
-use super::history::{Access, Changed, Deed, Use};
+use super::history::{Access, Changed, Touch, Use};
 use super::reports::Watched;
 use super::shadow::Shadow;
 use crate::api::kernel::{Argument, Memory};
@@ -81,7 +81,7 @@ pub(super) fn plan<'a>(
                 (true, false) => Access::Unknown,
             };
             let (culprit, object) = (launch.culprit.clone(), watched.name.clone());
-            let used = Use::new(buffer, Deed { culprit, object, access, bytes: 0..size_bytes })?;
+            let used = Use::new(buffer, Touch { culprit, object, access, bytes: 0..size_bytes })?;
             // Out of order, the poison could land on another command's part of the buffer. And a mere
             // byte of it could be what the kernel writes.
             needs_poison = used.may_be_first_write(launch.ticket, is_in_order && size_bytes >= 4);

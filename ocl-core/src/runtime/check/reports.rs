@@ -78,9 +78,9 @@ impl Reports {
         lock(&self.state).launches.push(launched);
     }
 
-    pub fn suspect(&self, stamp: Stamp, suspicions: Vec<Suspicion>) {
+    pub fn suspect(&self, stamp: &Stamp, suspicions: Vec<Suspicion>) {
         for suspicion in suspicions {
-            lock(&self.state).suspicions.push((stamp, suspicion));
+            lock(&self.state).suspicions.push((stamp.clone(), suspicion));
         }
     }
 
@@ -97,8 +97,9 @@ impl Reports {
         self.examine(awaited)?;
         let mut texts = Vec::new();
         lock(&self.state).findings.retain(|(stamp, text)| {
-            texts.extend(awaited.covers(*stamp).then(|| text.clone()));
-            !awaited.covers(*stamp)
+            let is_due = awaited.covers(stamp);
+            texts.extend(is_due.then(|| text.clone()));
+            !is_due
         });
         if texts.is_empty() { Ok(()) } else { Err(Error::finding(texts.join("\n"))) }
     }
@@ -127,7 +128,7 @@ impl Reports {
         let (_examiner, mut state) = (lock(&self.examiner), lock(&self.state));
         let mut needed = Vec::new();
         for (stamp, suspicion) in &state.suspicions {
-            needed.extend(awaited.covers(*stamp).then_some(suspicion.launch));
+            needed.extend(awaited.covers(stamp).then(|| suspicion.launch.clone()));
         }
         let launches = mem::take(&mut state.launches);
         drop(state);
@@ -135,7 +136,7 @@ impl Reports {
         let (mut running, mut outcome) = (Vec::new(), Ok(()));
         for launch in launches {
             // A status can lag behind that of a later command.
-            let is_due = launch.is_in_order && awaited.covers(launch.stamp);
+            let is_due = launch.is_in_order && awaited.covers(&launch.stamp);
             if launch.may_be_awaited && (is_due || needed.contains(&launch.stamp)) {
                 let _ = launch.done.wait_unseen();
             }
@@ -168,7 +169,8 @@ impl Reports {
         for (watched, notes) in launch.watched.iter().zip(notes.chunks(NOTES)) {
             watched.changed.get_or_init(|| Some(notes[4] != u32::MAX));
             if let Some(text) = watched.fault(notes) {
-                lock(&self.state).find(launch.stamp, launch.culprit.did(format_args!("{text}")));
+                lock(&self.state)
+                    .find(launch.stamp.clone(), launch.culprit.did(format_args!("{text}")));
             }
         }
         Ok(())

@@ -9,7 +9,7 @@ use std::task::{Context, Poll, ready};
 
 use crate::api::flush;
 use crate::error::{Error, Result};
-use crate::handle::{CommandQueue, Event, waiters};
+use crate::handle::{CommandQueue, Event, Verdict, waiters};
 use crate::prm::OclPrm;
 use crate::reactor::watch;
 use crate::runtime::memory::PinnedVec;
@@ -63,6 +63,7 @@ pub struct Transfer<S: Send + 'static> {
     /// using, as moving a `Box<[T]>` would. `None` once handed back.
     storage: Option<Box<S>>,
     stand_in: fn() -> S,
+    pub(crate) verdict: Verdict,
 }
 
 impl<S: Send + 'static> Transfer<S> {
@@ -88,7 +89,8 @@ impl<S: Send + 'static> Transfer<S> {
             Ok(event) => {
                 // Waiting flushes again, and reports an error that lasts.
                 let _ = flush(queue);
-                Ok(Transfer { event, storage: Some(storage), stand_in: S::empty_stand_in })
+                let (stand_in, verdict) = (S::empty_stand_in, Verdict::default());
+                Ok(Transfer { event, storage: Some(storage), stand_in, verdict })
             }
             Err(error) => Err(TransferError::new(error, *storage)),
         }
@@ -107,7 +109,7 @@ impl<S: Send + 'static> Transfer<S> {
 
     fn hand_back(&mut self, outcome: Result<()>) -> Result<S, TransferError<S>> {
         let storage = self.storage.take().expect("a transfer was used after it had resolved");
-        match outcome {
+        match outcome.and_then(|()| mem::take(&mut self.verdict).check()) {
             Ok(()) => Ok(*storage),
             Err(error) if self.event.has_ended() => Err(TransferError::new(error, *storage)),
             Err(error) => {

@@ -28,7 +28,7 @@ use self::output::Output;
 use self::profiler::Label;
 use self::recorder::{Pending, Recorder, key};
 use crate::error::Result;
-use crate::handle::layer::{Awaited, Block, Build, Enqueue, Layer, Shown, Wait, Work};
+use crate::handle::layer::{Awaited, Block, Build, Enqueue, Enqueuing, Layer, Wait, Work};
 use crate::handle::{CommandQueue, Event, Origin};
 use crate::sys::lock;
 use crate::tables::CommandQueueProperties;
@@ -73,7 +73,7 @@ impl Trace {
         let device = queue.place()?.device;
         let name = device.label();
         // If it is dropped while busy, the library then learns when its commands end.
-        queue.activity().track();
+        queue.timeline().track();
         if let Some(recorder) = &mut *lock(&RECORDER) {
             if recorder.add_queue(queue, device, &name) {
                 exit::close_at_exit();
@@ -91,7 +91,7 @@ impl Layer for Trace {
         self.open()
     }
 
-    fn command(&self, shown: &Shown<'_>, waits: &[Event], next: Enqueue<'_>) -> Result<Event> {
+    fn command(&self, shown: &Enqueuing<'_>, waits: &[Event], next: Enqueue<'_>) -> Result<Event> {
         self.follow(shown.queue)?;
         let (name, bytes, notes) = describe(shown);
         let wait = if shown.blocks { Some(format!("wait for {name}")) } else { None };
@@ -142,7 +142,7 @@ impl Layer for Trace {
         outcome
     }
 
-    fn staged(&self, shown: &Shown<'_>, _: &Event, [asked, began]: [Instant; 2]) -> Result<()> {
+    fn staged(&self, shown: &Enqueuing<'_>, _: &Event, [asked, began]: [Instant; 2]) -> Result<()> {
         let (name, bytes, notes) = describe(shown);
         let name = format!("{name} (staged)");
         if let Some(recorder) = &mut *lock(&RECORDER) {
@@ -178,7 +178,7 @@ impl Layer for Trace {
 }
 
 /// The command's name, bytes and notes.
-fn describe(shown: &Shown<'_>) -> (String, Option<u64>, Notes) {
+fn describe(shown: &Enqueuing<'_>) -> (String, Option<u64>, Notes) {
     let mut notes = caller(shown);
     let (name, bytes) = match &shown.work {
         Work::Launch(launch) => {
@@ -201,7 +201,7 @@ fn name_of(call: &str) -> &str {
     call.strip_prefix("clEnqueue").unwrap_or(call)
 }
 
-fn caller(shown: &Shown<'_>) -> Notes {
+fn caller(shown: &Enqueuing<'_>) -> Notes {
     let mut notes = Notes::default();
     notes.text("at", &format!("{}:{}", shown.caller.file(), shown.caller.line()));
     notes

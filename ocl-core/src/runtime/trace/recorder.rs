@@ -13,7 +13,7 @@ use super::output::Output;
 use super::profiler::{Label, Place};
 use crate::driver::DeviceId;
 use crate::handle::waiters::Watched;
-use crate::handle::{Activity, CommandQueue, Event};
+use crate::handle::{CommandQueue, Event, Timeline};
 use crate::sys::Map;
 
 /// With this many unfinished commands in a queue, the host waits for the device to catch up.
@@ -28,7 +28,7 @@ pub(super) struct Recorder {
 /// A queue's part of the trace.
 pub(super) struct Track {
     /// It keeps the key from being used again.
-    queue: Weak<Activity>,
+    queue: Weak<Timeline>,
     place: Place,
     /// The oldest comes first.
     pub pending: VecDeque<Pending>,
@@ -51,7 +51,7 @@ pub(super) enum Fate {
 
 /// Tells a queue from all others, even from a later one at the same address.
 pub(super) fn key(queue: &CommandQueue) -> usize {
-    Arc::as_ptr(queue.activity()).addr()
+    Arc::as_ptr(queue.timeline()).addr()
 }
 
 impl Pending {
@@ -82,7 +82,7 @@ impl Recorder {
         let profiler = &mut self.output.profiler;
         let known = profiler.device_count();
         self.tracks.get_or_insert_with(key(queue), || Track {
-            queue: Arc::downgrade(queue.activity()),
+            queue: Arc::downgrade(queue.timeline()),
             place: profiler.add_queue(device, name),
             pending: VecDeque::new(),
             limit: BACKLOG,

@@ -56,6 +56,7 @@ fn assign(call: &'static str, values: Graph, out: Operand, layout: &Layout) -> R
     let input = Input::stretched(call, &values, layout)?;
     ensure!(!layout.repeats(), call, "the array is a broadcast, and repeats its elements");
     Launcher::run(call, &[out], &input.buffers, |launcher| {
+        launcher.overwrites(&out);
         let mut is_entangled = false;
         for buffer in &input.buffers {
             is_entangled |= !out.is_same(buffer) && out.overlap(buffer)?.is_some();

@@ -20,7 +20,7 @@ impl<T: Element> Array<T> {
         const CALL: &str = "Array::from_slice";
         let shape = shape.as_ref();
         check_fits(CALL, shape, data.len())?;
-        Launcher::run_on(CALL, Some(queue), &[], &[], |launcher| {
+        Launcher::start_on(CALL, queue, |launcher| {
             let mem = match data {
                 [] => launcher.allocate(T::STORED_C_TYPE, 1)?,
                 _ => Buffer::from_slice(launcher.queue, &T::to_stored(data))?.as_core().clone(),
@@ -58,9 +58,7 @@ impl<T: Element> Array<T> {
         shape: &[usize],
         write: impl FnOnce(&mut Launcher, Operand) -> Result<()>,
     ) -> Result<Array<T>> {
-        Launcher::run_on(call, Some(queue), &[], &[], |launcher| {
-            Array::written(launcher, shape, write)
-        })
+        Launcher::start_on(call, queue, |launcher| Array::written(launcher, shape, write))
     }
 }
 

@@ -126,7 +126,8 @@ impl<T: Element> Array<T> {
         let input = Input::new(CALL, &graph, None)?;
         let is_in_place = self.is_standard_layout();
         let inputs = if is_in_place { &[][..] } else { &input.buffers };
-        Launcher::run_on(CALL, Some(&self.queue), &[], inputs, |launcher| {
+        Launcher::start(CALL, Some(&self.queue), |launcher| {
+            launcher.take_buffers(&[], inputs)?;
             let (mem, offset) = match is_in_place {
                 true => (self.mem.clone(), if self.is_empty() { 0 } else { self.offset() }),
                 false => (Stored::new(launcher, &input, T::STORED_C_TYPE)?.mem, 0),

@@ -9,7 +9,7 @@ pub use scope::{Borrowed, Scope};
 
 use self::sealed::Target;
 use crate::error::Result;
-use crate::objects::command::{At, Host, Order, ordered};
+use crate::objects::command::{At, Host, Placement, ordered};
 use crate::objects::image::{Area, area_methods};
 use crate::objects::{Buffer, Image, Queue};
 use ocl_core::OclPrm;
@@ -84,14 +84,19 @@ impl<T: OclPrm> Target<T> for Image<T> {
 #[must_use = "a command does nothing until `enq` is called"]
 pub struct TransferCmd<'c, T: OclPrm, M: Transferable<T>, H> {
     target: &'c M,
-    order: Order<'c>,
+    order: Placement<'c>,
     part: M::Part,
     host: H,
 }
 
 impl<'c, T: OclPrm, M: Transferable<T>, H> TransferCmd<'c, T, M, H> {
     fn new(target: &'c M, host: H) -> Self {
-        TransferCmd { target, order: Order::new(target.queue()), part: M::Part::default(), host }
+        TransferCmd {
+            target,
+            order: Placement::new(target.queue()),
+            part: M::Part::default(),
+            host,
+        }
     }
 
     ordered!('c);

@@ -5,6 +5,8 @@ use std::fmt;
 use ocl_core::future::{Storage, StorageMut, Transfer, TransferError};
 
 use super::{Host, TransferCmd, Transferable};
+use crate::error::Error;
+use crate::internal::{Verdict, on_behalf_of_caller, set_verdict};
 use crate::objects::event::ClNullEventPtrEnum;
 use crate::objects::{Buffer, Image};
 use ocl_core::OclPrm;
@@ -78,13 +80,18 @@ impl<T: OclPrm, M: Transferable<T>, S: Storage<T>> TransferCmd<'_, T, M, Owned<T
             Ok(queue) => queue,
             Err(error) => return Err(TransferError::new(error.into_core(), storage)),
         };
+        let mut verdict = Verdict::default();
         // SAFETY: the command is the last step that can fail, and its event is the one returned.
-        let transfer = crate::internal::on_behalf_of_caller(|| unsafe {
+        let mut transfer = on_behalf_of_caller(|| unsafe {
             Transfer::start(queue, storage, |storage| {
-                let submitted = order.submit(|at| target.transfer(at, &part, view(storage)));
-                submitted.map(|((), event)| event.into()).map_err(crate::error::Error::into_core)
+                let submitted =
+                    order.submit_transfer(|at| target.transfer(at, &part, view(storage)));
+                let event;
+                ((), event, verdict) = submitted.map_err(Error::into_core)?;
+                Ok(event.into())
             })
         })?;
+        set_verdict(&mut transfer, verdict);
         if !matches!(order.enew, ClNullEventPtrEnum::Null) {
             match transfer.event().try_clone() {
                 Ok(event) => order.enew.put(event.into()),

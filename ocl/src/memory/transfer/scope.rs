@@ -8,6 +8,7 @@ use ocl_core::CommandQueue;
 
 use super::{Host, TransferCmd, Transferable};
 use crate::error::Result;
+use crate::internal::{Verdict, has_ended};
 use crate::objects::{Event, Queue};
 use ocl_core::OclPrm;
 
@@ -40,22 +41,22 @@ pub struct Scope<'scope, 'env: 'scope> {
     lifetimes: PhantomData<(&'scope mut &'scope (), &'env mut &'env ())>,
 }
 
-/// The event and the queue of each transfer of a scope.
+/// The event, the queue and the verdict of each transfer of a scope.
 #[derive(Debug, Default)]
-struct Running(Vec<(Event, CommandQueue)>);
+struct Running(Vec<(Event, CommandQueue, Verdict)>);
 
 impl Running {
     /// Waits for every one, also after an error.
     #[inline]
     fn wait(self) -> Result<()> {
         let mut first = Ok(());
-        for (event, queue) in self.0 {
+        for (event, queue, verdict) in self.0 {
             let outcome = event.wait();
-            if outcome.is_err() && !crate::internal::has_ended(&event) {
+            if outcome.is_err() && !has_ended(&event) {
                 // A borrowed slice can't be leaked. If this fails as well, the device is lost.
                 let _ = ocl_core::finish(&queue);
             }
-            first = first.and(outcome);
+            first = first.and(outcome.and_then(|()| Ok(verdict.check()?)));
         }
         first
     }
@@ -143,9 +144,10 @@ impl<T: OclPrm, M: Transferable<T>> TransferCmd<'_, T, M, Borrowed<'_, T>> {
         let TransferCmd { target, order, part, host: Borrowed { host, running } } = self;
         let queue = order.queue()?.clone();
         // SAFETY: the slice is borrowed until the scope ends, which waits for the event.
-        let ((), event) = order.submit(|at| unsafe { target.transfer(at, &part, host) })?;
+        let ((), event, verdict) =
+            order.submit_transfer(|at| unsafe { target.transfer(at, &part, host) })?;
         let copy = event.try_clone();
-        running.borrow_mut().0.push((event, queue));
+        running.borrow_mut().0.push((event, queue, verdict));
         let copy = copy?;
         order.started(&copy)?;
         Ok(copy.into())

@@ -3,7 +3,7 @@
 use super::upload::try_upload;
 use crate::error::ensure;
 use crate::error::{Error, Result};
-use crate::objects::command::Order;
+use crate::objects::command::Placement;
 use crate::objects::event::ClNullEventPtrEnum;
 use crate::objects::memory_builder::{Creation, creation_methods};
 use crate::objects::{Buffer, Queue, SpatialDims};
@@ -12,7 +12,7 @@ use ocl_core::OclPrm;
 const NAME: &str = "BufferBuilder";
 
 /// Builds a [`Buffer`]. It needs a queue or a context, and a length or a host slice. With no host
-/// slice and no fill value, the buffer's contents are unspecified.
+/// slice and no fill value, the buffer reads as zeros.
 ///
 /// ```
 /// let queue = ocl::Queue::builder().build()?;
@@ -26,6 +26,7 @@ pub struct BufferBuilder<'a, T: OclPrm> {
     creation: Creation<'a, T>,
     len: Option<usize>,
     fill_val: Option<T>,
+    skips_zeros: bool,
     fill_event: ClNullEventPtrEnum<'a>,
 }
 
@@ -33,7 +34,13 @@ impl<'a, T: OclPrm> BufferBuilder<'a, T> {
     /// A builder with nothing set.
     pub fn new() -> BufferBuilder<'a, T> {
         let fill_event = ClNullEventPtrEnum::Null;
-        BufferBuilder { creation: Creation::new(), len: None, fill_val: None, fill_event }
+        BufferBuilder {
+            creation: Creation::new(),
+            len: None,
+            fill_val: None,
+            skips_zeros: false,
+            fill_event,
+        }
     }
 
     creation_methods!('a);
@@ -48,6 +55,13 @@ impl<'a, T: OclPrm> BufferBuilder<'a, T> {
     /// [`fill_event`](Self::fill_event).
     pub fn fill_val(mut self, fill_val: T) -> Self {
         self.fill_val = Some(fill_val);
+        self
+    }
+
+    /// Leaves out the zeros of a buffer that has no other contents, which saves a pass over its memory
+    /// if its first command is a kernel; see [`Mem::skip_zeros`](ocl_core::Mem::skip_zeros).
+    pub fn skip_zeros(mut self) -> Self {
+        self.skips_zeros = true;
         self
     }
 
@@ -93,6 +107,9 @@ impl<'a, T: OclPrm> BufferBuilder<'a, T> {
             // SAFETY: `resolve` gives USE_HOST_PTR only if the caller took on that contract.
             None => unsafe { Buffer::new(place, flags, len, data) }?,
         };
+        if self.skips_zeros {
+            buffer.skip_zeros();
+        }
 
         let waits = matches!(self.fill_event, ClNullEventPtrEnum::Null);
         if self.fill_val.is_some() || !waits {
@@ -102,7 +119,7 @@ impl<'a, T: OclPrm> BufferBuilder<'a, T> {
             };
             // With no value this fills nothing, which still yields an event.
             let (value, len) = self.fill_val.map_or((T::default(), 0), |value| (value, len));
-            let order = Order { enew: self.fill_event, ..Order::new(Some(&queue)) };
+            let order = Placement { enew: self.fill_event, ..Placement::new(Some(&queue)) };
             let filled = order.enq_async(|at| super::fill::fill(at, &buffer, value, 0, len))?;
             if waits {
                 filled.wait_for()?;

@@ -4,7 +4,7 @@ use ocl_core::{self as core, AsMem, Mem};
 
 use super::{BufferMapCmd, BufferReadCmd, BufferWriteCmd, ReadDst, WriteSrc, fill};
 use crate::error::{BufferCmdError, Error, Result};
-use crate::objects::command::{At, Choice, Handover, Order, ordered};
+use crate::objects::command::{At, Choice, Handover, Placement, ordered};
 use crate::objects::{Buffer, Event};
 use ocl_core::OclPrm;
 
@@ -127,7 +127,7 @@ enum Kind<'c, T> {
 #[must_use = "a command does nothing until `enq` is called"]
 pub struct BufferCmd<'c, T: OclPrm> {
     buffer: &'c Buffer<T>,
-    order: Order<'c>,
+    order: Placement<'c>,
     part: Part,
     block: bool,
     kind: Choice<Kind<'c, T>>,
@@ -136,7 +136,7 @@ pub struct BufferCmd<'c, T: OclPrm> {
 impl<'c, T: OclPrm> BufferCmd<'c, T> {
     #[inline]
     pub(super) fn new(buffer: &'c Buffer<T>) -> Self {
-        let order = Order::new(buffer.default_queue());
+        let order = Placement::new(buffer.default_queue());
         BufferCmd { buffer, order, part: Part::default(), block: true, kind: Choice::None }
     }
 

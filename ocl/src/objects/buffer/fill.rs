@@ -53,8 +53,9 @@ fn by_doubling<T: OclPrm>(
     // SAFETY: the host data is copied.
     let seed =
         unsafe { core::create_buffer(at.queue, MemFlags::COPY_HOST_PTR, filled, Some(&run)) }?;
-    // Each copy waits on the last, since the queue may be out of order.
-    let copy = |src, from, to, len, wait: Option<&[core::Event]>| {
+    // Each copy waits on the last, since the fill may be unordered.
+    let terms = at.terms();
+    let copy = |src, from, to, len, wait: &[core::Event]| {
         let mut done = core::Event::null();
         core::enqueue_copy_buffer::<T, _, _, _>(
             at.queue,
@@ -63,15 +64,15 @@ fn by_doubling<T: OclPrm>(
             from,
             to,
             len,
-            wait,
+            Some(terms.after(wait)),
             Some(&mut done),
         )
         .map(|()| done)
     };
-    let mut last = copy(&seed, 0, offset, filled, at.wait)?;
+    let mut last = copy(&seed, 0, offset, filled, terms.events)?;
     while filled < len {
         let step = filled.min(len - filled);
-        last = copy(mem, offset, offset + filled, step, Some(&[last]))?;
+        last = copy(mem, offset, offset + filled, step, &[last])?;
         filled += step;
     }
     if let Some(event) = at.event {

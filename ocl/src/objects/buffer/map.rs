@@ -4,7 +4,7 @@ use ocl_core as core;
 
 use super::cmd::{Part, part_methods};
 use crate::error::Result;
-use crate::objects::command::{At, Order, map_access, ordered};
+use crate::objects::command::{At, Placement, map_access, ordered};
 use crate::objects::{Buffer, FutureMemMap, MemMap};
 use ocl_core::{MapFlags, OclPrm};
 
@@ -23,14 +23,14 @@ use ocl_core::{MapFlags, OclPrm};
 #[must_use = "a command does nothing until `enq` is called"]
 pub struct BufferMapCmd<'c, T: OclPrm> {
     buffer: &'c Buffer<T>,
-    order: Order<'c>,
+    order: Placement<'c>,
     part: Part,
     flags: MapFlags,
     len: Option<usize>,
 }
 
 impl<'c, T: OclPrm> BufferMapCmd<'c, T> {
-    pub(super) fn new(buffer: &'c Buffer<T>, part: Part, order: Order<'c>) -> Self {
+    pub(super) fn new(buffer: &'c Buffer<T>, part: Part, order: Placement<'c>) -> Self {
         BufferMapCmd { buffer, order, part, flags: MapFlags::empty(), len: None }
     }
 

@@ -10,7 +10,7 @@ use super::cmd::{Part, Rect, part_methods};
 use crate::error::Result;
 use crate::error::ensure;
 use crate::objects::Buffer;
-use crate::objects::command::{At, Order, ordered};
+use crate::objects::command::{At, Placement, ordered};
 use ocl_core::OclPrm;
 
 /// Where a read puts its data. Mutable references to slices, vectors, pinned vectors and arrays
@@ -87,7 +87,7 @@ macro_rules! transfer_cmd {
         #[must_use = "a command does nothing until `enq` is called"]
         pub struct $name<'c, 'd, T: OclPrm> {
             buffer: &'c Buffer<T>,
-            order: Order<'c>,
+            order: Placement<'c>,
             part: Part,
             block: bool,
             host: $side<'d, T>,
@@ -96,7 +96,7 @@ macro_rules! transfer_cmd {
 
         impl<'c, 'd, T: OclPrm> $name<'c, 'd, T> {
             #[inline]
-            pub(super) fn new(buffer: &'c Buffer<T>, part: Part, block: bool, order: Order<'c>, host: $side<'d, T>) -> Self {
+            pub(super) fn new(buffer: &'c Buffer<T>, part: Part, block: bool, order: Placement<'c>, host: $side<'d, T>) -> Self {
                 $name { buffer, order, part, block, host, window: Window::default() }
             }
 
@@ -195,7 +195,7 @@ impl<T: OclPrm> BufferReadCmd<'_, '_, T> {
 
 impl<T: OclPrm> BufferWriteCmd<'_, '_, T> {
     /// Writes, and blocks until the slice is no longer needed. The data may not have reached the
-    /// device by then, so a command of another queue must still wait for this one's event.
+    /// device by then, so an unordered command of another queue must still wait for this one's event.
     ///
     /// # Errors
     /// As for [`BufferReadCmd::enq`], with flags that forbid the host to write.

@@ -89,11 +89,6 @@ impl EventList {
         result
     }
 
-    /// The same, but it reports nothing, and so takes no finding of `OCL_CHECK` away.
-    pub(crate) fn retain_unfinished(&mut self) {
-        self.edit().retain(|event| !matches!(crate::internal::peek(event), Ok(true)));
-    }
-
     /// Blocks until all events have ended, with one call of `clWaitForEvents`.
     ///
     /// # Errors

@@ -6,7 +6,7 @@ use super::ImageMapCmd;
 use super::fill::{FillColor, fill_with};
 use crate::error::Result;
 use crate::error::ensure;
-use crate::objects::command::{At, Choice, Handover, Host, Order, ordered};
+use crate::objects::command::{At, Choice, Handover, Host, Placement, ordered};
 use crate::objects::{Event, Image, SpatialDims};
 use ocl_core::OclPrm;
 
@@ -104,7 +104,7 @@ enum Kind<'c, T> {
 #[must_use = "a command does nothing until `enq` is called"]
 pub struct ImageCmd<'c, T: OclPrm> {
     image: &'c Image<T>,
-    order: Order<'c>,
+    order: Placement<'c>,
     area: Area,
     block: bool,
     kind: Choice<Kind<'c, T>>,
@@ -112,7 +112,7 @@ pub struct ImageCmd<'c, T: OclPrm> {
 
 impl<'c, T: OclPrm> ImageCmd<'c, T> {
     pub(super) fn new(image: &'c Image<T>) -> Self {
-        let order = Order::new(image.default_queue());
+        let order = Placement::new(image.default_queue());
         ImageCmd { image, order, area: Area::default(), block: true, kind: Choice::None }
     }
 

@@ -86,7 +86,7 @@ pub(super) fn fill_with<T: OclPrm>(
         0,
         origin,
         region,
-        Some(&filled),
+        wait.map(|terms| terms.after(std::slice::from_ref(&filled))),
         event,
     )?)
 }

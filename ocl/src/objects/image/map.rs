@@ -4,7 +4,7 @@ use ocl_core::{self as core, MemObjectType};
 
 use super::{Area, area_methods};
 use crate::error::Result;
-use crate::objects::command::{At, Choice, Order, map_access, ordered};
+use crate::objects::command::{At, Choice, Placement, map_access, ordered};
 use crate::objects::{FutureMemMap, Image, MemMap};
 use ocl_core::{MapFlags, OclPrm};
 
@@ -32,7 +32,7 @@ use ocl_core::{MapFlags, OclPrm};
 #[must_use = "a command does nothing until `enq` is called"]
 pub struct ImageMapCmd<'c, T: OclPrm> {
     image: &'c Image<T>,
-    order: Order<'c>,
+    order: Placement<'c>,
     area: Area,
     flags: MapFlags,
     chosen: Choice<()>,
@@ -42,7 +42,7 @@ impl<'c, T: OclPrm> ImageMapCmd<'c, T> {
     /// Only an `unsafe` method may call this: it takes on the contract of mapping.
     pub(super) fn new(
         image: &'c Image<T>,
-        order: Order<'c>,
+        order: Placement<'c>,
         area: Area,
         chosen: Choice<()>,
     ) -> Self {

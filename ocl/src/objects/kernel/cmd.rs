@@ -5,7 +5,7 @@ use ocl_core::{self as core, CommandQueue};
 use super::Work;
 use crate::error::ensure;
 use crate::error::{Error, Result};
-use crate::objects::command::{At, Order, ordered};
+use crate::objects::command::{At, Placement, ordered};
 use crate::objects::{Event, Kernel, SpatialDims};
 
 /// A [command](crate::builders#commands) that launches a [`Kernel`]. It starts from the kernel's
@@ -27,14 +27,14 @@ use crate::objects::{Event, Kernel, SpatialDims};
 #[must_use = "a command does nothing until `enq` is called"]
 pub struct KernelCmd<'k> {
     kernel: &'k Kernel,
-    order: Order<'k>,
+    order: Placement<'k>,
     work: Work,
 }
 
 impl<'k> KernelCmd<'k> {
     #[inline]
     pub(super) fn new(kernel: &'k Kernel) -> Self {
-        KernelCmd { kernel, order: Order::new(kernel.default_queue()), work: kernel.work }
+        KernelCmd { kernel, order: Placement::new(kernel.default_queue()), work: kernel.work }
     }
 
     /// Uses this queue instead of the default one.

@@ -6,7 +6,8 @@ use std::task::{self, Poll, ready};
 use ocl_core::{self as core, ClNullEventPtr, Mem};
 
 use crate::error::{Error, Result};
-use crate::objects::command::{At, Order};
+use crate::internal::Verdict;
+use crate::objects::command::{At, Placement};
 use crate::objects::{Event, EventList, MemMap, Queue};
 use ocl_core::OclPrm;
 
@@ -30,6 +31,7 @@ pub struct FutureMemMap<T: OclPrm> {
     map: Option<MemMap<T>>,
     /// An error of a method that has no way to return it.
     failure: Option<Error>,
+    verdict: Verdict,
 }
 
 impl<T: OclPrm> FutureMemMap<T> {
@@ -46,16 +48,21 @@ impl<T: OclPrm> FutureMemMap<T> {
     ) -> FutureMemMap<T> {
         // SAFETY: the caller's contract; it is handed out only after the event.
         let map = unsafe { MemMap::new(core, len, None, None, buffer, queue) };
-        FutureMemMap { event: map_event, map: Some(map), failure: None }
+        FutureMemMap {
+            event: map_event,
+            map: Some(map),
+            failure: None,
+            verdict: Verdict::default(),
+        }
     }
 
     #[track_caller]
     pub(crate) fn start(
-        order: Order<'_>,
+        order: Placement<'_>,
         map: impl FnOnce(At<'_>) -> Result<MemMap<T>>,
     ) -> Result<Self> {
-        let (map, event) = order.submit(map)?;
-        let future = FutureMemMap { event, map: Some(map), failure: None };
+        let (map, event, verdict) = order.submit_transfer(map)?;
+        let future = FutureMemMap { event, map: Some(map), failure: None, verdict };
         order.started(&future.event)?;
         Ok(future)
     }
@@ -127,6 +134,7 @@ impl<T: OclPrm> FutureMemMap<T> {
     }
 
     fn hand_out(&mut self) -> Result<MemMap<T>> {
+        std::mem::take(&mut self.verdict).check()?;
         self.failure.take().map_or_else(|| self.map.take().ok_or_else(resolved), Err)
     }
 }

@@ -9,7 +9,7 @@ use ocl_core::{self as core, AsMem, ClNullEventPtr, ClWaitListPtr, Mem};
 
 use crate::error::Result;
 use crate::error::ensure;
-use crate::objects::command::{At, Order, ordered};
+use crate::objects::command::{At, Placement, ordered};
 use crate::objects::{Event, EventList, Queue};
 use ocl_core::OclPrm;
 
@@ -70,7 +70,7 @@ impl<T: OclPrm> MemMap<T> {
 
     /// A command that unmaps it now.
     pub fn unmap(&mut self) -> MemUnmapCmd<'_, T> {
-        MemUnmapCmd { map: self, order: Order::new(None) }
+        MemUnmapCmd { map: self, order: Placement::new(None) }
     }
 
     /// Enqueues the unmapping, by default on the mapping's own queue.
@@ -97,11 +97,12 @@ impl<T: OclPrm> MemMap<T> {
     fn unmap_at(&mut self, at: At<'_>) -> Result<()> {
         ensure!(!self.unmapped, "MemMap", "it is already unmapped");
         let own = self.unmap_wait_events.as_ref().map_or(&[][..], EventList::events);
-        let waits = own.iter().chain(at.wait.unwrap_or_default()).filter(|event| event.is_valid());
+        let waits = own.iter().chain(at.terms().events).filter(|event| event.is_valid());
         let waits = waits.map(core::Event::try_clone).collect::<core::Result<Vec<_>>>()?;
         let mut done = core::Event::null();
+        let terms = Some(at.terms().after(&waits));
         let wanted = (at.event.is_some() || self.unmap_event.is_some()).then_some(&mut done);
-        core::enqueue_unmap_mem_object(at.queue, &self.mem, &self.core, Some(&waits[..]), wanted)?;
+        core::enqueue_unmap_mem_object(at.queue, &self.mem, &self.core, terms, wanted)?;
         self.unmapped = true;
         if let Some(signal) = &self.unmap_event {
             // SAFETY: the method has no requirements.
@@ -205,7 +206,7 @@ impl<T: OclPrm> Drop for MemMap<T> {
 #[must_use = "a command does nothing until `enq` is called"]
 pub struct MemUnmapCmd<'c, T: OclPrm> {
     map: &'c mut MemMap<T>,
-    order: Order<'c>,
+    order: Placement<'c>,
 }
 
 impl<'c, T: OclPrm> MemUnmapCmd<'c, T> {

@@ -1,20 +1,18 @@
 //! Lends a block as an ordinary buffer, which its holder may use on any queue and drop at any time.
 //!
 //! Such a buffer is a handle to the block, with a shorter length and a [`Lease`]. Its clones, views
-//! and the kernels that have it as an argument share the lease, and every command tells the lease
-//! its queue. When the lease ends, the block gets a marker in each of those queues that may be
-//! busy.
+//! and the kernels that have it as an argument share the lease. When that ends, the block goes back to
+//! the pool, and its record tells when the commands have ended.
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Weak};
 
 use super::Recycler;
-use super::block::{Block, Marker};
+use super::block::Block;
 use super::recycler::block_bytes;
 use crate::api::sized_allocation_bytes;
-use crate::driver::cl;
 use crate::error::Result;
-use crate::handle::{CommandQueue, Event, Mem, MemState, Pending, Usage};
+use crate::handle::{CommandQueue, Mem, Usage};
 
 /// The loan of a block, which ends when no handle can reach its memory.
 struct Lease {
@@ -24,8 +22,8 @@ struct Lease {
 }
 
 impl Recycler {
-    /// A buffer with arbitrary contents that passes for an ordinary one. Its first command must be on
-    /// `queue`, and run after all that are there now.
+    /// A buffer with arbitrary contents that passes for an ordinary one. The last borrower's commands
+    /// may be pending on `queue`, so its first command must be an ordered write.
     #[inline]
     pub fn lend(
         self: &Arc<Recycler>,
@@ -38,13 +36,12 @@ impl Recycler {
         let size_bytes = sized_allocation_bytes(call, facts, len, element_bytes)?;
         let class = block_bytes(facts, size_bytes);
         let spare = self.take(class..=class, Some(queue));
-        let mut block = spare.map_or_else(|| self.allocate(queue, class, None), Ok)?;
-        // The lease will end with a later marker on that queue.
-        block.markers.clear();
+        let block = spare.map_or_else(|| self.allocate(queue, class, None), Ok)?;
+        block.record.renew(None);
         self.lease(block, size_bytes, queue, false)
     }
 
-    /// A buffer of the block's first `size_bytes`, which is likely to be used on `queue`.
+    /// A buffer of the block's first `size_bytes`, in the context of `queue`.
     ///
     /// Unless the user `asked_for` a pool, the buffer must pass for an ordinary one: once its C
     /// handle has been taken, the block goes back to the driver, which sees everybody's commands.
@@ -56,50 +53,29 @@ impl Recycler {
         queue: &CommandQueue,
         asked_for: bool,
     ) -> Result<Mem> {
-        let (ptr, facts) = (block.as_ptr(), queue.place()?.context.facts()?);
-        // All handles to one buffer share their state, so a new state needs the old one gone.
-        block.handle = None;
-        // SAFETY: the block is live.
-        unsafe { cl!(clRetainMemObject(ptr)) }?;
-        self.lists().stats.lent_bytes += block.size_bytes;
+        let (ptr, state) =
+            (block.as_ptr(), block.retain(queue.place()?.context.facts()?, size_bytes)?);
+        self.lists().lend(block.size_bytes);
         let usage = Arc::new(Usage { is_asked_for: asked_for, ..Usage::default() });
         let owner = Arc::downgrade(self);
         let lease = Arc::new(Lease { block: Some(block), usage: usage.clone(), owner });
-        // Now, so that no command on this queue has to take a lock.
-        usage.used_by.add(queue);
         // SAFETY: the new reference is handed over.
-        Ok(unsafe { Mem::adopt(ptr, MemState::leased(facts, size_bytes, usage, lease)) })
+        Ok(unsafe { Mem::adopt(ptr, state.leased(usage, lease)) })
     }
 }
 
 impl Drop for Lease {
     #[inline]
     fn drop(&mut self) {
-        let (Some(mut block), Some(owner)) = (self.block.take(), self.owner.upgrade()) else {
+        let (Some(block), Some(owner)) = (self.block.take(), self.owner.upgrade()) else {
             return;
         };
         owner.lists().stats.lent_bytes -= block.size_bytes;
         // Nothing can unmap it any more, and no command may use mapped memory.
         let is_mapped = self.usage.mappings.load(Relaxed) > 0;
-        if is_mapped || self.usage.has_escaped.load(Relaxed) {
-            return;
+        if !is_mapped && !self.usage.has_escaped.load(Relaxed) {
+            owner.put(block);
         }
-        for pending in self.usage.used_by.take() {
-            block.markers.push(match pending {
-                Pending::Queue(queue) if queue.activity().is_idle() => continue,
-                // A marker would wait for a staged transfer, and dropping must not.
-                Pending::Queue(queue) if queue.activity().is_claimed() => return,
-                Pending::Queue(queue) => match Marker::enqueue(&queue) {
-                    Ok(marker) => marker,
-                    Err(_) => return,
-                },
-                Pending::Tail(tail) => match tail.marker.as_ref().map(Event::try_clone) {
-                    Some(Ok(event)) => Marker::of_closed_queue(event),
-                    _ => return,
-                },
-            });
-        }
-        owner.put(block);
     }
 }
 

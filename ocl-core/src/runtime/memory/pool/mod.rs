@@ -42,8 +42,10 @@ pub struct Pool {
 }
 
 impl Pool {
-    /// A pool in the queue's context, which keeps up to a quarter of its device's memory. The
-    /// buffers work with any queue of the context.
+    /// A pool in the queue's context, whose buffers work with any queue of the context.
+    ///
+    /// It keeps up to twice as much as it has ever lent at once, or 32 MiB if that is more, and never
+    /// over a quarter of the device's memory.
     #[inline]
     pub fn new(queue: &CommandQueue) -> Result<Pool> {
         let (context, device) = queue.context_and_device()?;
@@ -53,7 +55,7 @@ impl Pool {
         Ok(Pool { queue: queue.clone(), committer, recycler: Recycler::new(queue)? })
     }
 
-    /// A read-write buffer of `len` elements, with unspecified contents. If the driver is out of
+    /// A read-write buffer of `len` elements, which [reads as zeros](Mem::skip_zeros). If the driver is out of
     /// memory, the pool frees what it holds and tries again.
     ///
     /// # Errors
@@ -68,6 +70,7 @@ impl Pool {
             None => (recycler.allocate(queue, class, committer.as_deref())?, false),
         };
         let buffer = recycler.lease(block, size_bytes, queue, true)?;
+        buffer.owe_zeros()?;
         let stats = &mut recycler.lists().stats;
         *(if hit { &mut stats.hits } else { &mut stats.misses }) += 1;
         Ok(buffer)

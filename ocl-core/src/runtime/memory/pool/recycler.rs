@@ -7,12 +7,9 @@ use super::block::Block;
 use super::free_lists::{FreeLists, size_class};
 use crate::api::{create_buffer, enqueue_write_buffer, finish};
 use crate::error::{ErrorKind, Result};
-use crate::handle::{CommandQueue, ContextFacts, Keeper};
+use crate::handle::{CommandQueue, ContextFacts, SparePool, Users};
 use crate::sys::{Locked, lock};
 use crate::tables::MemFlags;
-
-/// How many busy blocks are asked about before a new one is made.
-const MAX_TRIES: usize = 8;
 
 /// The spare memory of one context. It holds no queue or context, so a context can own it.
 pub struct Recycler(Mutex<FreeLists<Block>>);
@@ -22,7 +19,7 @@ pub(super) fn block_bytes(facts: &ContextFacts, size_bytes: usize) -> usize {
     size_class(size_bytes).min(usize::try_from(facts.max_alloc_bytes).unwrap_or(usize::MAX))
 }
 
-impl Keeper for Recycler {
+impl SparePool for Recycler {
     #[inline]
     fn give_back(&self) -> bool {
         let evicted = self.lists().shrink_to(0);
@@ -55,8 +52,8 @@ impl Recycler {
 
     #[inline]
     pub(super) fn put(&self, block: Block) {
-        let (size_bytes, is_free) = (block.size_bytes, block.markers.is_empty());
-        let evicted = self.lists().put(size_bytes, block, is_free);
+        let (size_bytes, users) = (block.size_bytes, block.record.users());
+        let evicted = self.lists().put(size_bytes, users, block);
         drop(evicted);
     }
 
@@ -68,19 +65,17 @@ impl Recycler {
         sizes: RangeInclusive<usize>,
         after: Option<&CommandQueue>,
     ) -> Option<Block> {
-        let mut found = after
-            .and_then(|queue| self.lists().take(&sizes, &|block| block.is_used_only_on(queue)));
-        let mut busy = Vec::new();
-        while found.is_none() && busy.len() < MAX_TRIES {
-            let Some(mut block) = self.lists().take(&sizes, &|_| true) else { break };
-            match block.is_free(after) {
-                Ok(true) => found = Some(block),
-                Ok(false) => busy.push(block),
-                Err(_) => drop(block),
-            }
+        let own = after.map(|queue| Users::Before(queue.timeline().id));
+        if let Some(block) = self.lists().take(&sizes, own) {
+            return Some(block);
         }
-        for block in busy {
-            self.put(block);
+        let (oldest, mut found) = (self.lists().take_oldest(&sizes), None);
+        for (users, block) in oldest {
+            match found.is_none().then(|| block.record.is_unused()) {
+                Some(Ok(true)) => found = Some(block),
+                Some(Err(_)) => drop(block),
+                _ => self.lists().put_back(block.size_bytes, users, block),
+            }
         }
         found
     }
@@ -100,6 +95,7 @@ impl Recycler {
             // SAFETY: there is no host data.
             let mem =
                 unsafe { create_buffer::<_, u8>(queue, MemFlags::READ_WRITE, size_bytes, None) }?;
+            mem.record().renew(None);
             if let Some(committer) = committer {
                 // A migration would do, but NVIDIA's driver crashes when threads share a queue for
                 // them.

@@ -1,12 +1,12 @@
 //! Lends blocks to library code, for a few commands on one queue.
 //!
-//! That needs no lease, and so costs less. The borrower says when it is done, one marker serves all
-//! its blocks, and the next borrower on that queue takes them at once, with no driver call.
+//! That needs no lease, and so costs less. The borrower says when it is done, and the next one on that
+//! queue takes the blocks at once, with no driver call.
 
 use std::sync::Arc;
 
 use super::Recycler;
-use super::block::{Block, Marker};
+use super::block::Block;
 use super::recycler::block_bytes;
 use crate::api::sized_allocation_bytes;
 use crate::error::Result;
@@ -21,8 +21,7 @@ pub struct Scratch<'a> {
 }
 
 impl<'a> Scratch<'a> {
-    /// The memory may be used only by commands on `queue` that run after all that were enqueued
-    /// before it was taken.
+    /// The memory may be used only by ordered commands, since the last borrower's may be pending.
     pub fn new(recycler: &'a Recycler, queue: &'a CommandQueue) -> Scratch<'a> {
         Scratch { recycler, queue, blocks: Vec::new() }
     }
@@ -43,30 +42,40 @@ impl<'a> Scratch<'a> {
                 recycler.allocate(queue, size_bytes, None)?
             }
         };
-        // SAFETY: the block is live.
-        let mem =
-            block.handle.take().map_or_else(|| unsafe { Mem::retained(block.as_ptr()) }, Ok)?;
-        // Library code passes scratch memory also for parameters that a launch won't use.
-        mem.assume_contents();
+        let mem = match block.handle.take() {
+            Some(mem) => mem,
+            // SAFETY: the new reference is handed over.
+            None => unsafe { Mem::adopt(block.as_ptr(), block.retain(facts, block.size_bytes)?) },
+        };
+        block.record.renew(None);
         block.handle = Some(mem.clone());
+        recycler.lists().lend(block.size_bytes);
         self.blocks.push(block);
         Ok(mem)
     }
 
-    /// Gives the blocks back. They are busy until the queue's commands have ended, unless the
-    /// borrower knows that its own `have_ended`.
+    /// Gives the blocks back.
     #[inline]
-    pub fn finish(self, have_ended: bool) -> Result<()> {
-        let is_busy = !have_ended && !self.blocks.is_empty();
-        let marker = is_busy.then(|| Marker::enqueue(self.queue)).transpose()?;
-        for mut block in self.blocks {
+    pub fn finish(mut self) {
+        while let Some(block) = self.give_up() {
             // A handle that is still about could reach the next borrower's data.
             if block.handle.as_ref().is_some_and(|mem| Arc::strong_count(&mem.0) == 1) {
-                block.markers.clear();
-                block.markers.extend(marker.clone());
                 self.recycler.put(block);
             }
         }
-        Ok(())
+    }
+
+    #[inline]
+    fn give_up(&mut self) -> Option<Block> {
+        self.blocks
+            .pop()
+            .inspect(|block| self.recycler.lists().stats.lent_bytes -= block.size_bytes)
+    }
+}
+
+impl Drop for Scratch<'_> {
+    #[inline]
+    fn drop(&mut self) {
+        while self.give_up().is_some() {}
     }
 }

@@ -14,8 +14,10 @@ use self::pipeline::{Host, LANE_BYTES, Lanes, MAX_LANES, Pipeline};
 use super::is_discrete;
 use crate::api::Command;
 use crate::error::{Error, Result};
-use crate::handle::layer::{self, Shown, Span, Work};
-use crate::handle::{ClContextPtr, CommandQueue, Event, Mem, context_of, mapped_ranges};
+use crate::handle::layer::{self, Enqueuing, Span, Work};
+use crate::handle::{
+    ClContextPtr, CommandQueue, Event, Mem, Mode, Stay, Terms, context_of, mapped_ranges,
+};
 use crate::prm::OclPrm;
 use crate::sys::lock;
 use crate::tables::CommandQueueProperties;
@@ -135,7 +137,7 @@ pub fn stage_read<T: OclPrm>(
     buffer: &Mem,
     offset: usize,
     data: &mut [T],
-    wait_list: Option<&[Event]>,
+    wait_list: Option<Terms<'_>>,
     new_event: Option<&mut Event>,
 ) -> Result<bool> {
     // SAFETY: an `OclPrm` has no padding, and any bytes make a valid one.
@@ -149,7 +151,7 @@ pub fn stage_write<T: OclPrm>(
     buffer: &Mem,
     offset: usize,
     data: &[T],
-    wait_list: Option<&[Event]>,
+    wait_list: Option<Terms<'_>>,
     new_event: Option<&mut Event>,
 ) -> Result<bool> {
     // SAFETY: an `OclPrm` has no padding.
@@ -162,7 +164,7 @@ fn stage<T>(
     buffer: &Mem,
     offset: usize,
     host: Host<'_>,
-    wait_list: Option<&[Event]>,
+    wait_list: Option<Terms<'_>>,
     new_event: Option<&mut Event>,
 ) -> Result<bool> {
     let (context, size_bytes) = (&queue.place()?.context, host.bytes().len());
@@ -187,11 +189,17 @@ fn stage<T>(
         buffer.assume_contents();
     }
 
-    // If this fails, the plain call reports why.
-    let wait_for_turn = || {
-        let mut turn = Event::null();
-        let marker = Command::new(call, queue, wait_list, Some(&mut turn)).blocking(true).marker();
-        marker.and_then(|()| turn.wait_unshown()).is_ok()
+    // This marker stands for the transfer in the buffer's record. If it fails, the plain call says why.
+    let mode = if is_read { Mode::Read } else { Mode::Overwrite };
+    let (access, timeline) = ([buffer.access(start..start + size_bytes, mode)], queue.timeline());
+    let asked = Instant::now();
+    let turn = Command::new(call, queue, wait_list, None::<()>).blocking(true).using(&access);
+    if timeline.turnstile.is_in_use() || turn.marker().is_err() {
+        return Ok(false);
+    }
+    let last = timeline.last();
+    let Some(stay) = Stay::begin(timeline, &access[0]).filter(|_| timeline.has_passed(last)) else {
+        return Ok(false);
     };
     let pipeline = Pipeline::new(context, queue, mem, start, host);
     let run = || match stager.lanes.try_lock() {
@@ -199,21 +207,23 @@ fn stage<T>(
         Err(TryLockError::Poisoned(lanes)) => pipeline.run(&mut lanes.into_inner(), count),
         Err(TryLockError::WouldBlock) => {}
     };
-    let mut times = [Instant::now(); 2];
+    let mut times = [asked; 2];
     // Another thread's command between the chunks would see half a transfer.
-    queue.activity().alone_after(wait_for_turn, &|| pipeline.make_way(), || {
+    timeline.turnstile.alone_after(last, &|| pipeline.make_way(), || {
         times[1] = Instant::now();
         run();
     });
     let Some(event) = pipeline.end()? else { return Ok(false) };
+    drop(stay);
     stager.staged.fetch_add(size_bytes as u64, Relaxed);
     let span = Some(Span::of::<T>(buffer, start, size_bytes));
     let (from, to) = if is_read { (span, None) } else { (None, span) };
     let (work, caller) =
         (Work::Transfer { from, to, bytes: size_bytes }, layer::caller(Location::caller()));
+    let is_ordered = wait_list.is_some_and(|terms| terms.is_ordered);
     for layer in layer::all().iter().rev() {
         layer.staged(
-            &Shown { call, queue, blocks: true, work: work.clone(), caller },
+            &Enqueuing { call, queue, blocks: true, is_ordered, work: work.clone(), caller },
             &event,
             times,
         )?;

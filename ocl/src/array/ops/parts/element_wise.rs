@@ -39,6 +39,7 @@ pub(in crate::array::ops) fn element_wise_into(
         for buffer in &input.buffers {
             out.check_same_or_disjoint(call, buffer)?;
         }
+        launcher.overwrites(&out);
         algorithm(launcher, &input, out)
     })
 }

@@ -72,7 +72,7 @@ fn create<T: Number>(
     draw: &'static str,
     seed: u64,
 ) -> Result<Buffer<T>> {
-    Launcher::run_on(call, Some(queue), &[], &[], |launcher| {
+    Launcher::start_on(call, queue, |launcher| {
         let out = launcher.output(len)?;
         write(launcher, (&out).into(), draw, seed).map(|()| out)
     })
@@ -81,7 +81,10 @@ fn create<T: Number>(
 #[inline]
 #[track_caller]
 fn fill(call: &'static str, out: Operand, draw: &'static str, seed: u64) -> Result<()> {
-    Launcher::run(call, &[out], &[], |launcher| write(launcher, out, draw, seed))
+    Launcher::run(call, &[out], &[], |launcher| {
+        launcher.overwrites(&out);
+        write(launcher, out, draw, seed)
+    })
 }
 
 /// `draw` is a function of philox.cl. `out` is flat, and not empty.

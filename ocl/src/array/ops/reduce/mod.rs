@@ -124,8 +124,10 @@ fn to_host<T: Number>(call: &'static str, combine: Combine, graph: Graph) -> Res
 #[track_caller]
 fn to_buffer(call: &'static str, combine: Combine, graph: Graph, out: Operand) -> Result<()> {
     let input = Input::new(call, &graph, None)?;
+    let out = Operand { len: out.len.min(1), ..out };
     Launcher::run(call, &[out], &input.buffers, |launcher| {
-        total(launcher, combine, &input, Operand { len: 1, ..out })
+        launcher.overwrites(&out);
+        total(launcher, combine, &input, out)
     })
 }
 

@@ -132,6 +132,7 @@ fn run(call: &'static str, inputs: &[Operand], outputs: &[Operand]) -> Result<()
             keys.check_same_len(call, input)?;
             keys.check_same_len(call, out)?;
             out.check_readable(call)?;
+            launcher.overwrites(out);
             // Keys and values are moved as bits, so a device needs no doubles to sort them.
             launcher.check_type(if input.ty == Scalar::Double {
                 Scalar::Ulong

@@ -1,0 +1,380 @@
+//! One record for each allocation: which commands may still be using it, and what it holds.
+//!
+//! Every command says what it reads and writes, as a list of [`Access`]es. From the records follow its
+//! order among other queues' commands, the zeros in new memory, when memory can be used again or
+//! freed, and which kernels' failures a read must report. A record belongs to the allocation, so
+//! views share it and it survives the pool.
+//!
+//! A command enters itself in one of two ways:
+//!
+//! - Most memory is used by one in-order queue, its *home*, where there is nothing to decide. Such a
+//!   command only pays a [`Visit`], which takes no lock.
+//! - Any other makes a [`Booking`], which locks the records until the command is in its queue.
+
+mod booking;
+mod doubts;
+mod suspects;
+mod uses;
+mod zeros;
+
+use std::borrow::Cow;
+use std::fmt;
+use std::ops::Range;
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::SeqCst};
+use std::sync::{Arc, Mutex};
+
+pub(crate) use self::booking::{Booking, Claims};
+use self::doubts::Doubts;
+pub use self::suspects::{Explain, Note, Suspects};
+pub(crate) use self::suspects::{NOTE_WORDS, Page, SLOTS, Site, Slots};
+use self::uses::{Kind, Use, Uses};
+pub(crate) use self::zeros::Blank;
+use super::turnstile::wait_patiently;
+use super::{CommandQueue, Pending, Timeline};
+use crate::error::Result;
+use crate::sys::{Locked, lock};
+
+/// The bytes of a whole allocation, whatever its size.
+pub(crate) const WHOLE: Range<usize> = 0..usize::MAX;
+
+/// What a command does with a range of memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    /// It only reads.
+    Read,
+    /// It may write any of the bytes, and reads none.
+    Write,
+    /// It writes all of the bytes, and reads none.
+    Overwrite,
+    /// It may read and write any of the bytes.
+    Update,
+}
+
+impl Mode {
+    #[inline]
+    pub(crate) fn reads(self) -> bool {
+        matches!(self, Mode::Read | Mode::Update)
+    }
+
+    #[inline]
+    fn writes(self) -> bool {
+        self != Mode::Read
+    }
+}
+
+/// A command's use of a range of one allocation.
+#[derive(Clone)]
+pub struct Access<'a> {
+    record: Cow<'a, Arc<Record>>,
+    bytes: Range<usize>,
+    /// What it does there.
+    pub mode: Mode,
+}
+
+impl<'a> Access<'a> {
+    #[inline]
+    pub(crate) fn new(record: &'a Arc<Record>, bytes: Range<usize>, mode: Mode) -> Access<'a> {
+        Access { record: Cow::Borrowed(record), bytes, mode }
+    }
+
+    /// A use of `len` of an allocation's `all` elements, from `offset` on.
+    pub(crate) fn of<T>(
+        record: &'a Arc<Record>,
+        [offset, len, all]: [usize; 3],
+        mode: Mode,
+    ) -> Self {
+        let (start, end) = (offset * size_of::<T>(), (offset + len) * size_of::<T>());
+        Access::new(record, if len == all { WHOLE } else { start..end }, mode)
+    }
+
+    /// The same, with a reference of its own to the record. That doesn't keep the memory alive.
+    #[inline]
+    pub fn to_static(&self) -> Access<'static> {
+        Access {
+            record: Cow::Owned(self.record().clone()),
+            bytes: self.bytes.clone(),
+            mode: self.mode,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn record(&self) -> &Arc<Record> {
+        &self.record
+    }
+}
+
+impl PartialEq for Access<'_> {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.record, &other.record)
+            && (&self.bytes, self.mode) == (&other.bytes, other.mode)
+    }
+}
+
+impl fmt::Debug for Access<'_> {
+    #[inline]
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:?} of bytes {:?}", self.mode, self.bytes)
+    }
+}
+
+/// Calls its argument with each of a command's accesses, so that no list has to be allocated.
+pub(crate) type Accesses<'a> = &'a dyn Fn(&mut dyn FnMut(&Access<'_>));
+
+#[derive(Default)]
+pub(crate) struct Record {
+    /// The id of `State::home`, or 0.
+    home: AtomicU64,
+    /// How many commands are on their way into a queue without holding the lock.
+    visitors: AtomicUsize,
+    /// The numbers of the home's last read and last write that are not in `State::uses` yet, or 0.
+    unlisted: [AtomicU64; 2],
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    /// An in-order queue whose next command would follow all of `uses` anyway. There is none while the
+    /// memory is blank or in doubt.
+    home: Option<Arc<Timeline>>,
+    uses: Uses,
+    /// `Some` while the memory is owed its zeros.
+    blank: Option<Blank>,
+    doubts: Doubts,
+}
+
+fn overlap(a: &Range<usize>, b: &Range<usize>) -> bool {
+    a.start.max(b.start) < a.end.min(b.end)
+}
+
+impl Record {
+    fn lock(&self) -> Locked<'_, State> {
+        let mut state = lock(&self.state);
+        self.list_visits(&mut state);
+        state
+    }
+
+    fn list_visits(&self, state: &mut State) {
+        let State { home: Some(home), uses, .. } = state else { return };
+        for (unlisted, kind) in self.unlisted.iter().zip([Kind::Read, Kind::Write]) {
+            if let number @ 1.. = unlisted.swap(0, SeqCst) {
+                uses.add(Use::new(home, number, WHOLE, kind), false);
+            }
+        }
+    }
+
+    /// Locks the record, once all visits have ended. No new one can begin.
+    fn lock_alone(&self) -> Locked<'_, State> {
+        let mut state = lock(&self.state);
+        self.home.store(0, SeqCst);
+        let is_alone = || self.visitors.load(SeqCst) == 0;
+        if !is_alone() && !wait_patiently(&is_alone) {
+            // A call that has blocked for so long is in the queue, although it has no number yet.
+            state.home.iter().for_each(|home| self.unlisted[1].store(home.last() + 1, SeqCst));
+        }
+        self.list_visits(&mut state);
+        state.home = None;
+        state
+    }
+
+    /// Makes the queue the record's home, if it can be.
+    fn settle(&self, state: &mut State, timeline: &Arc<Timeline>) {
+        if timeline.is_in_order()
+            && state.blank.is_none()
+            && state.doubts.are_cleared()
+            && state.uses.all_precede(timeline)
+        {
+            state.home = Some(timeline.clone());
+            self.home.store(timeline.id, SeqCst);
+        }
+    }
+
+    /// Starts the memory's next life: its old contents are in no doubt, and it may be owed zeros.
+    #[inline]
+    pub fn renew(&self, blank: Option<Blank>) {
+        if blank.is_some() || self.home.load(SeqCst) == 0 {
+            let mut state = self.lock_alone();
+            (state.blank, state.doubts) = (blank, Doubts::default());
+        }
+    }
+
+    /// The zeros that the memory is owed, which are now the caller's to write or to skip.
+    pub fn take_blank(&self) -> Option<Blank> {
+        lock(&self.state).blank.take()
+    }
+
+    /// Writes the zeros that the memory is owed, for other code that is about to get it.
+    #[inline]
+    pub fn expose(&self) {
+        if self.home.load(SeqCst) == 0 {
+            let mut state = lock(&self.state);
+            // Even after an error, no later fill may undo what that code writes.
+            let _ = state.blank.take().map(|blank| blank.fill_now());
+        }
+    }
+
+    /// Notes that C code may use the memory on this queue, at any time.
+    pub fn lend_to(&self, queue: &CommandQueue) {
+        let uses = &mut self.lock().uses;
+        uses.drop_passed();
+        uses.add(Use::new(queue.timeline(), u64::MAX, WHOLE, Kind::Lent), false);
+    }
+
+    /// Whose commands may still be using the memory. It makes no driver call.
+    #[inline]
+    pub fn users(&self) -> Users {
+        let mut state = self.lock();
+        state.uses.drop_passed();
+        let mut ids = state.uses.iter().map(|used| used.timeline.id);
+        match (ids.next(), &state.home) {
+            (None, _) => Users::None,
+            (Some(_), Some(home)) => Users::Before(home.id),
+            (Some(id), None) if ids.all(|other| other == id) => Users::Before(id),
+            (Some(_), None) => Users::Several,
+        }
+    }
+
+    /// The queues that may hold a command which uses the memory.
+    pub fn queues(&self) -> Vec<Pending> {
+        let mut timelines = Vec::<Arc<Timeline>>::new();
+        for used in self.lock().uses.iter().filter(|used| !used.has_passed()) {
+            if timelines.iter().all(|known| known.id != used.timeline.id) {
+                timelines.push(used.timeline.clone());
+            }
+        }
+        timelines.iter().filter_map(|timeline| timeline.pending()).collect()
+    }
+
+    /// The commands that use the memory. No lock is held while the caller asks about them.
+    #[inline]
+    fn commands(&self) -> Vec<Use> {
+        self.lock().uses.iter().filter(|used| used.kind != Kind::Lent).cloned().collect()
+    }
+
+    /// Whether all commands that use the memory have ended. It never waits, and fails as a
+    /// [fence](Timeline::fence) does.
+    #[inline]
+    pub fn is_unused(&self) -> Result<bool> {
+        for Use { timeline, number, .. } in self.commands() {
+            // A marker would wait for a staged transfer.
+            let is_claimed = timeline.turnstile.is_claimed() && !timeline.has_passed(number);
+            if is_claimed || timeline.fence(number)?.is_some() {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Waits for all commands that use the memory.
+    #[inline]
+    pub fn wait(&self) -> Result<()> {
+        let mut outcome = Ok(());
+        for Use { timeline, number, .. } in self.commands() {
+            let waited = timeline.fence(number);
+            let waited = waited.and_then(|fence| fence.map_or(Ok(()), |event| event.0.wait()));
+            outcome = outcome.and(waited);
+        }
+        outcome
+    }
+
+    /// The launches whose failure would spoil any of the contents.
+    #[inline]
+    pub fn suspects(&self) -> Option<Suspects> {
+        lock(&self.state).doubts.about(&WHOLE, None)
+    }
+}
+
+/// The commands that may still be using some memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Users {
+    None,
+    /// All are on the timeline with this id, or come before its next command.
+    Before(u64),
+    Several,
+}
+
+/// A command on its way into the home of all its memory.
+pub(crate) struct Visit<'a> {
+    accesses: Accesses<'a>,
+    /// The command's number, once it has one.
+    pub number: u64,
+}
+
+impl<'a> Visit<'a> {
+    /// `None` if the command needs a [`Booking`].
+    ///
+    /// A visit counts as a use of the whole allocation. So unless `may_widen`, it is only for commands
+    /// that are such a use: others would hold up another queue's work on another part.
+    #[inline]
+    pub fn begin(
+        timeline: &Arc<Timeline>,
+        accesses: Accesses<'a>,
+        may_widen: bool,
+    ) -> Option<Self> {
+        let (visit, mut is_home, mut suits) = (Visit { accesses, number: 0 }, true, true);
+        accesses(&mut |access| {
+            access.record.visitors.fetch_add(1, SeqCst);
+            is_home &= access.record.home.load(SeqCst) == timeline.id;
+            suits &= may_widen || access.bytes == WHOLE;
+        });
+        match (is_home, suits) {
+            (true, true) => Some(visit),
+            (false, true) if timeline.is_in_order() => visit.after_moving_in(timeline),
+            _ => None,
+        }
+    }
+
+    /// The first command of some memory on this queue may find nothing to wait for.
+    #[cold]
+    fn after_moving_in(self, timeline: &Arc<Timeline>) -> Option<Self> {
+        let (accesses, mut is_home) = (self.accesses, true);
+        drop(self);
+        accesses(&mut |Access { record, .. }| {
+            if is_home && record.home.load(SeqCst) != timeline.id {
+                record.settle(&mut record.lock_alone(), timeline);
+                is_home = record.home.load(SeqCst) == timeline.id;
+            }
+        });
+        let visit = is_home.then(|| Visit { accesses, number: 0 })?;
+        accesses(&mut |Access { record, .. }| {
+            record.visitors.fetch_add(1, SeqCst);
+            is_home &= record.home.load(SeqCst) == timeline.id;
+        });
+        is_home.then_some(visit)
+    }
+}
+
+impl Drop for Visit<'_> {
+    #[inline]
+    fn drop(&mut self) {
+        (self.accesses)(&mut |Access { record, mode, .. }| {
+            record.unlisted[usize::from(mode.writes())].fetch_max(self.number, SeqCst);
+            record.visitors.fetch_sub(1, SeqCst);
+        });
+    }
+}
+
+/// Keeps other queues' commands away from memory, during a transfer that no queue's order covers.
+pub(crate) struct Stay<'a>(&'a Record);
+
+impl<'a> Stay<'a> {
+    /// `None` unless the queue's next command could make the access at once.
+    pub fn begin(timeline: &Arc<Timeline>, access: &'a Access<'_>) -> Option<Stay<'a>> {
+        let (record, kind) = (&**access.record(), Kind::of(access.mode));
+        let mut state = record.lock_alone();
+        state.uses.drop_passed();
+        let must_wait =
+            |used: &Use| used.conflicts(&access.bytes, kind) && !used.precedes(timeline);
+        if state.uses.iter().any(must_wait) {
+            return None;
+        }
+        record.visitors.fetch_add(1, SeqCst);
+        Some(Stay(record))
+    }
+}
+
+impl Drop for Stay<'_> {
+    fn drop(&mut self) {
+        self.0.visitors.fetch_sub(1, SeqCst);
+    }
+}
