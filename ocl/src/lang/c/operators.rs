@@ -106,6 +106,11 @@ impl Writer<'_> {
         if op == Op::Div {
             value = format!("b == 0 ? 0 : {value}");
         }
+        if op == Op::Rem && t == "char" {
+            // Mesa 25's compiler crashes on the remainder by a `char` that was chosen in this way.
+            let quotient = self.division(Op::Div, divisor, &["a".into(), "b".into()]);
+            value = format!("b == 0 ? 0 : (char)(a - {quotient} * b)");
+        }
         let (parameters, body) = (format!("{t} a, {t} b"), format!("return {value};"));
         call(&self.helper(format!("{verb}_{t}"), t, &parameters, &body), texts)
     }
