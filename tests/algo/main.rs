@@ -10,6 +10,7 @@ mod support;
 mod accuracy;
 mod arrays;
 mod axes;
+mod division;
 mod errors;
 mod expressions;
 mod halves;

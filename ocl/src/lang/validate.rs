@@ -178,6 +178,16 @@ impl<'m> Checker<'m> {
                 value.iter().try_for_each(|value| self.expr(value))
             }
             Statement::Call(call) => self.call(call),
+            Statement::Atomic(op, pointer, operands, old) => {
+                self.expr(pointer)?;
+                let Type::Pointer(Pointer { target, access: Access::Atomic, .. }) = &pointer.ty
+                else {
+                    return Err("an atomic operation isn't on an atomic number");
+                };
+                require(op.suits(target, operands.len()), "an atomic operation doesn't suit")?;
+                operands.iter().try_for_each(|operand| self.typed(operand, target))?;
+                self.declare(*old, target)
+            }
             Statement::Bound(index, limit, check) => {
                 let Variable { ty, is_mutable, .. } = self.visible(*index)?;
                 require(*ty == Type::USIZE && !is_mutable, "an index isn't a constant `usize`")?;

@@ -18,6 +18,7 @@ pub(in crate::array) static VALUE_CL: ClFile = cl_file!("value.cl", WALK_CL);
 pub(super) struct InputKey {
     pub formula: Arc<Formula>,
     pub walk: Option<WalkKey>,
+    pub reports: bool,
 }
 
 impl Generated for InputKey {
@@ -44,11 +45,16 @@ impl InputKey {
             None => (formula.scalars.iter().copied().enumerate())
                 .try_for_each(|(at, ty)| write!(text, " X({}, s{at})", scalar_name(ty)))?,
         }
-        writeln!(text, "\n#define VALUE {}", writer.function_name(value))?;
+        let body = |function| {
+            let kind = if module.can_fail(function) { "FALLIBLE" } else { "SURE" };
+            format!("{kind}(type, {})", writer.function_name(function))
+        };
+        writeln!(text, "\n#define VALUE(type) {}", body(value))?;
         if let Some((term, function)) = formula.kept.zip(kept) {
             writeln!(text, "#define OUT {}", scalar_name(type_of(term)))?;
-            writeln!(text, "#define KEPT {}", writer.function_name(function))?;
+            writeln!(text, "#define KEPT(type) {}", body(function))?;
         }
+        text.extend(self.reports.then_some("#define REPORTS\n"));
         self.walk.iter().try_for_each(|walk| write!(text, "{walk}"))?;
         write!(text, "{}", writer.finish())
     }
@@ -93,6 +99,7 @@ mod tests {
         let [x, y] = [2, 5].map(|len| Array::from_slice(&queue, &vec![0; len], [len]).unwrap());
         assert!(key(&x * 3 + 3) == key(&y * 4 + 5));
         assert!(key(&x * 3 + 3) != key((&x + 3) * 3));
+        assert!(!key(&x / 3).reports && key(&x / 0).reports && key(3 / &x).reports);
         let long = |step: i32| key((0..500).fold(expr(&x), |sum, term| sum + term * step));
         assert_eq!(long(0).formula.scalars.len(), 1);
         assert!(long(1) == long(2) && long(2) == long(0), "scalars that have differed stay apart");

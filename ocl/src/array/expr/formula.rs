@@ -4,7 +4,7 @@
 //! differ only in their data have equal formulas, and share a program.
 
 use super::graph::{Node, Step};
-use super::scalars::MAX_ARGUMENTS;
+use super::scalars::{MAX_ARGUMENTS, bits};
 use crate::internal::Scalar;
 use crate::lang::ir::Op;
 
@@ -24,6 +24,8 @@ pub(super) struct Formula {
     pub value: usize,
     /// A second result of the same shape, such as the element that a compaction keeps.
     pub kept: Option<usize>,
+    /// Whether `kept` is discarded where `value` is 0.
+    pub is_filter: bool,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -44,6 +46,8 @@ pub(super) enum Kind {
     Scalar(u32),
     Index,
     Apply(Op),
+    /// An integer division that fails for a divisor of 0, or a product that fails if it overflows.
+    Checked(Op),
     /// Whether the operand is 0.
     IsZero,
 }
@@ -53,6 +57,11 @@ pub(super) fn position(nodes: &[&Node], node: &Node) -> usize {
     nodes.partition_point(|earlier| earlier.id < node.id)
 }
 
+fn may_divide_by_zero(division: &Node) -> bool {
+    let is_safe = |divisor: &Node| matches!(divisor.step, Step::Scalar(value) if bits(value) != 0);
+    division.ty.is_integer() && !division.operands().last().is_some_and(is_safe)
+}
+
 impl Term {
     /// `slot` is asked only if the node is a buffer or a scalar.
     pub fn new(nodes: &[&Node], node: &Node, slot: impl FnOnce() -> usize) -> Term {
@@ -60,7 +69,9 @@ impl Term {
             Step::Buffer { .. } => Kind::Buffer(slot() as u32),
             Step::Scalar(_) => Kind::Scalar(slot() as u32),
             Step::Index => Kind::Index,
+            Step::Apply(op @ (Op::Div | Op::Rem)) if may_divide_by_zero(node) => Kind::Checked(op),
             Step::Apply(op) => Kind::Apply(op),
+            Step::CheckedMul => Kind::Checked(Op::Mul),
             Step::IsZero => Kind::IsZero,
         };
         let mut term = Term { ty: node.ty, kind, operands: [0; 3], count: 0 };
@@ -71,12 +82,25 @@ impl Term {
         term
     }
 
+    pub fn can_fail(&self) -> bool {
+        matches!(self.kind, Kind::Checked(_))
+    }
+
+    /// The first operand.
+    pub fn first(&self) -> usize {
+        self.operands[0] as usize
+    }
+
     pub fn operands(&self) -> impl Iterator<Item = usize> {
         self.operands[..self.count.into()].iter().map(|&operand| operand as usize)
     }
 }
 
 impl Formula {
+    pub fn can_fail(&self) -> bool {
+        self.terms.iter().any(Term::can_fail)
+    }
+
     pub fn has_index(&self) -> bool {
         self.terms.iter().any(|term| term.kind == Kind::Index)
     }

@@ -30,6 +30,7 @@ pub(super) enum Step {
     Scalar(Value),
     Index,
     Apply(Op),
+    CheckedMul,
     /// Whether the operand is 0. It negates a truth value.
     IsZero,
 }
@@ -168,6 +169,17 @@ impl Graph {
     pub(super) fn is_zero(self) -> Graph {
         let root = Node::new(Scalar::Uint, Step::IsZero, [Some(self.root), None, None]);
         Graph { root, lead: self.lead }
+    }
+
+    /// A product of integers, which fails if it overflows.
+    #[inline]
+    #[allow(dead_code, reason = "the exact dot product is about to use it")]
+    pub fn checked_mul(self, other: Graph) -> Graph {
+        let (ty, lead) = (self.root.ty, self.lead.or(other.lead));
+        Graph {
+            root: Node::new(ty, Step::CheckedMul, [Some(self.root), Some(other.root), None]),
+            lead,
+        }
     }
 
     /// The value divided by a number of terms.

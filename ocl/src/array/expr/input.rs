@@ -14,7 +14,7 @@ use super::walk::Name;
 use super::{Graph, Operand, Walk, scalars};
 use crate::array::layout::{Layout, common_shape};
 use crate::error::{Error, Result};
-use crate::exec::Value;
+use crate::exec::{Explain, Note, Value};
 
 /// An expression whose buffers are known to fit together.
 #[derive(Clone)]
@@ -24,6 +24,8 @@ pub(in crate::array) struct Input<'a> {
     pub(super) scalars: Vec<Value>,
     /// Holds the scalars of a formula that has a table, once there is a program for it.
     pub(super) table: OnceCell<Mem>,
+    /// The words for what its kernel reports, if that can report.
+    pub(super) explain: Option<Explain>,
     /// Each operand once, starting with the one whose queue is to be used.
     pub buffers: Vec<Operand<'a>>,
     /// What all operands are stretched to.
@@ -40,6 +42,18 @@ fn identity<'a>(buffer: &Operand<'a>) -> Identity<'a> {
     (mem_address(buffer.mem), buffer.ty, buffer.layout)
 }
 
+/// The words for the formula's failures, and those of its kernel's `own` checks.
+fn explanation(formula: &Arc<Formula>, own: Option<Explain>) -> Option<Explain> {
+    if !formula.can_fail() {
+        return own;
+    }
+    let formula = formula.clone();
+    Some(Arc::new(move |note: Note| {
+        let known = formula.lower().module.explain(note.check, note.values);
+        known.or_else(|| own.as_ref().map(|own| own(note))).unwrap_or_default()
+    }))
+}
+
 impl<'a> Input<'a> {
     /// `len` is used if the expression has no axis of its own.
     #[inline]
@@ -51,10 +65,27 @@ impl<'a> Input<'a> {
         input.in_row_major_order(call)
     }
 
-    /// The two expressions of a compaction.
+    /// Two expressions of one shape.
+    #[inline]
+    pub fn paired(call: &str, kept: &'a Graph, value: &'a Graph) -> Result<Input<'a>> {
+        Input::gather(call, Some(kept), value, false)?.in_row_major_order(call)
+    }
+
+    /// The two expressions of a compaction. An element that is not kept doesn't fail.
     #[inline]
     pub fn filtered(call: &str, values: &'a Graph, keep: &'a Graph) -> Result<Input<'a>> {
-        Input::gather(call, Some(values), keep, false)?.in_row_major_order(call)
+        let mut input = Input::paired(call, values, keep)?;
+        Arc::make_mut(&mut input.formula).is_filter = true;
+        input.explain = explanation(&input.formula, None);
+        Ok(input)
+    }
+
+    /// For a kernel with checks of its own, whose numbers are from 1 to 15. Its `PARAMS` then have
+    /// the `REPORT_PARAMS`, whether the expression can fail or not.
+    #[inline]
+    #[allow(dead_code, reason = "the algorithms that take indices are about to use it")]
+    pub fn reporting(self, own: Explain) -> Input<'a> {
+        Input { explain: explanation(&self.formula, Some(own)), ..self }
     }
 
     /// The expression, stretched to the shape of a layout.
@@ -112,6 +143,7 @@ impl<'a> Input<'a> {
             buffers: buffers.iter().map(|buffer| buffer.ty).collect(),
             scalars: scalar_types,
             is_long: false,
+            is_filter: false,
             value: position(&nodes, &graph.root),
             kept: kept.map(|kept| position(&nodes, &kept.root)),
         };
@@ -119,7 +151,8 @@ impl<'a> Input<'a> {
             scalars = scalars::merge(&mut formula, &scalars);
         }
         let formula = Arc::new(formula);
-        Ok(Input { formula, scalars, table: OnceCell::new(), buffers, shape, len: 0, walk: None })
+        let (table, explain) = (OnceCell::new(), explanation(&formula, None));
+        Ok(Input { formula, scalars, table, explain, buffers, shape, len: 0, walk: None })
     }
 
     #[inline]

@@ -17,8 +17,13 @@ pub(super) struct Lowered {
 impl Formula {
     pub fn lower(&self) -> Lowered {
         let mut module = Module::default();
-        let value = module.add_function(self.function("value", self.value));
-        let kept = self.kept.map(|kept| module.add_function(self.function("kept", kept)));
+        let mut add = |name, root, mask| {
+            let function = Evaluation::new(self, &mut module, name).of(root, mask);
+            module.add_function(function)
+        };
+        let value = add("value", self.value, None);
+        let mask = (self.is_filter && self.can_fail()).then_some(self.value);
+        let kept = self.kept.map(|kept| add("kept", kept, mask));
         let module = Valid::new(module).expect("the types of `Expr` allow only valid formulas");
         Lowered { module, value, kept }
     }
@@ -34,49 +39,10 @@ impl Formula {
         })
     }
 
-    fn function(&self, name: &'static str, root: usize) -> Function {
-        let result = Some(Type::Number(self.terms[root].ty));
-        let mut function = Function { name, result, ..Function::default() };
-        let index_type = if self.is_long { Type::USIZE } else { Type::U32 };
-        let mut parameter =
-            |name, ty: Type| Expr::load(function.add_parameter(name, ty.clone()).into(), ty);
-        let index = parameter("index", index_type);
-        let buffers =
-            Vec::from_iter(self.buffers.iter().map(|&ty| parameter("b", Type::Number(ty))));
-        let types = self.scalars.iter().copied().map(Type::Number);
-        let scalars: Vec<Expr> = match self.table() {
-            None => types.map(|ty| parameter("s", ty)).collect(),
-            Some(table) => {
-                let table = Place::from(function.add_parameter("table", Type::Pointer(table)));
-                let field = |at| table.clone().then(Step::Target).then(Step::Field(at));
-                types.enumerate().map(|(at, ty)| Expr::load(field(at), ty)).collect()
-            }
-        };
-
-        let mut values = Vec::<Option<Expr>>::new();
-        for (term, is_needed) in self.terms.iter().zip(self.needed_for(root)) {
-            let value = match term.kind {
-                Kind::Buffer(slot) => Some(buffers[slot as usize].clone()),
-                Kind::Scalar(slot) => Some(scalars[slot as usize].clone()),
-                _ if !is_needed => None,
-                _ => {
-                    let operands = term.operands().filter_map(|at| values[at].clone());
-                    let value = compute(term, operands.collect(), &index);
-                    let var = function.add_variable("v", value.ty.clone(), false);
-                    function.body.push(Statement::Let(var, value));
-                    Some(function.load(var))
-                }
-            };
-            values.push(value);
-        }
-        function.body.push(Statement::Return(values.swap_remove(root)));
-        function
-    }
-
-    /// For each term, whether `root` is computed from it.
-    fn needed_for(&self, root: usize) -> Vec<bool> {
+    /// For each term, whether one of the roots is computed from it.
+    fn needed_for(&self, roots: impl IntoIterator<Item = usize>) -> Vec<bool> {
         let mut needed = vec![false; self.terms.len()];
-        needed[root] = true;
+        roots.into_iter().for_each(|root| needed[root] = true);
         for (at, term) in self.terms.iter().enumerate().rev() {
             if needed[at] {
                 term.operands().for_each(|operand| needed[operand] = true);
@@ -86,16 +52,161 @@ impl Formula {
     }
 }
 
-fn compute(term: &Term, mut operands: Vec<Expr>, index: &Expr) -> Expr {
-    let value = match term.kind {
-        Kind::Apply(op) => {
-            if op == Op::Select {
-                operands[0] = operands[0].clone().with_number(Op::Ne, 0);
-            }
-            Expr::apply(op, operands)
+/// Writes one function. It computes all the terms, with no branch. Only then does it look for
+/// failures, since it takes all the masks to know which terms matter.
+struct Evaluation<'a> {
+    formula: &'a Formula,
+    module: &'a mut Module,
+    function: Function,
+    /// For each term, if it is needed.
+    values: Vec<Option<Expr>>,
+}
+
+/// Where a term's value is part of the result.
+#[derive(Clone)]
+enum Matters {
+    Never,
+    Always,
+    If(Expr),
+}
+
+impl<'a> Evaluation<'a> {
+    fn new(formula: &'a Formula, module: &'a mut Module, name: &'static str) -> Self {
+        let function = Function { name, ..Function::default() };
+        Evaluation { formula, module, function, values: Vec::new() }
+    }
+
+    /// Where the term `mask` is 0, nothing fails.
+    fn of(mut self, root: usize, mask: Option<usize>) -> Function {
+        let (formula, (index, buffers, scalars)) = (self.formula, self.parameters());
+        let needed = formula.needed_for([root].into_iter().chain(mask));
+        for (term, is_needed) in formula.terms.iter().zip(needed) {
+            let ty = Type::Number(term.ty);
+            let value = match term.kind {
+                _ if !is_needed => None,
+                Kind::Buffer(slot) => Some(buffers[slot as usize].clone()),
+                Kind::Scalar(slot) => Some(scalars[slot as usize].clone()),
+                Kind::Index => Some(index.clone().cast(&ty)),
+                Kind::IsZero => {
+                    Some(self.named("v", self.is_set(term.first()).negated().cast(&ty)))
+                }
+                Kind::Apply(op) | Kind::Checked(op) => {
+                    let mut operands = Vec::from_iter(term.operands().map(|at| self.value(at)));
+                    if op == Op::Select {
+                        operands[0] = self.is_set(term.first());
+                    }
+                    Some(self.named("v", Expr::apply(op, operands).cast(&ty)))
+                }
+            };
+            self.values.push(value);
         }
-        Kind::IsZero => operands.remove(0).with_number(Op::Eq, 0),
-        _ => index.clone(),
-    };
-    value.cast(&Type::Number(term.ty))
+        let whole = mask.map_or(Matters::Always, |mask| Matters::If(self.is_set(mask)));
+        for (at, matters) in self.what_matters(root, whole).into_iter().enumerate() {
+            self.check(at, matters);
+        }
+        let value = self.value(root);
+        self.function.result = Some(value.ty.clone());
+        self.function.body.push(Statement::Return(Some(value)));
+        self.function
+    }
+
+    /// The index, the buffers' elements and the scalars.
+    fn parameters(&mut self) -> (Expr, Vec<Expr>, Vec<Expr>) {
+        let (formula, function) = (self.formula, &mut self.function);
+        let mut parameter =
+            |name, ty: Type| Expr::load(function.add_parameter(name, ty.clone()).into(), ty);
+        let index = parameter("index", if formula.is_long { Type::USIZE } else { Type::U32 });
+        let buffers = formula.buffers.iter().map(|&ty| parameter("b", Type::Number(ty))).collect();
+        let types = formula.scalars.iter().copied().map(Type::Number);
+        let scalars = match formula.table() {
+            None => types.map(|ty| parameter("s", ty)).collect(),
+            Some(table) => {
+                let table = Place::from(function.add_parameter("table", Type::Pointer(table)));
+                let field = |at| table.clone().then(Step::Target).then(Step::Field(at));
+                types.enumerate().map(|(at, ty)| Expr::load(field(at), ty)).collect()
+            }
+        };
+        (index, buffers, scalars)
+    }
+
+    fn value(&self, term: usize) -> Expr {
+        self.values[term].clone().expect("the operands of a term that is needed are needed")
+    }
+
+    fn is_set(&self, term: usize) -> Expr {
+        self.value(term).with_number(Op::Ne, 0)
+    }
+
+    fn named(&mut self, name: &'static str, value: Expr) -> Expr {
+        let var = self.function.add_variable(name, value.ty.clone(), false);
+        self.function.body.push(Statement::Let(var, value));
+        self.function.load(var)
+    }
+
+    /// It says `Never` for a term with no check in it.
+    fn what_matters(&mut self, root: usize, whole: Matters) -> Vec<Matters> {
+        let (terms, mut has_check) = (&self.formula.terms, Vec::<bool>::new());
+        for term in terms {
+            has_check.push(term.can_fail() || term.operands().any(|operand| has_check[operand]));
+        }
+        let mut all = vec![Matters::Never; terms.len()];
+        all[root] = whole;
+        for (at, term) in terms.iter().enumerate().rev() {
+            for (place, operand) in term.operands().enumerate().filter(|&(_, at)| has_check[at]) {
+                let is_chosen = |this: &Self| match place {
+                    1 => this.is_set(term.first()),
+                    _ => this.is_set(term.first()).negated(),
+                };
+                let here =
+                    match (all[at].clone(), term.kind == Kind::Apply(Op::Select) && place > 0) {
+                        (Matters::Always, true) => Matters::If(is_chosen(self)),
+                        (Matters::If(outer), true) => {
+                            Matters::If(outer.with(Op::And, is_chosen(self)))
+                        }
+                        (matters, _) => matters,
+                    };
+                all[operand] = match (all[operand].clone(), here) {
+                    (Matters::Always, _) | (_, Matters::Always) => Matters::Always,
+                    (before, Matters::Never) => before,
+                    (Matters::Never, Matters::If(here)) => Matters::If(self.named("matters", here)),
+                    (Matters::If(before), Matters::If(here)) => {
+                        Matters::If(self.named("matters", before.with(Op::Or, here)))
+                    }
+                };
+            }
+        }
+        all
+    }
+
+    fn check(&mut self, at: usize, matters: Matters) {
+        let term = &self.formula.terms[at];
+        let failure = match (&term.kind, &matters) {
+            (_, Matters::Never) => return,
+            (Kind::Checked(op), _) => self.failure(*op, term, at),
+            _ => return,
+        };
+        self.function.body.push(match matters {
+            Matters::If(condition) => Statement::If(condition, vec![failure], Vec::new()),
+            _ => failure,
+        });
+    }
+
+    fn failure(&mut self, op: Op, term: &Term, at: usize) -> Statement {
+        let mut values = Vec::from_iter(term.operands().map(|operand| self.value(operand)));
+        let (has_failed, text) = if op == Op::Mul {
+            // The high half of a product that fits only repeats the sign of the low half.
+            let low = self.value(at);
+            let sign = match low.ty.is_signed() {
+                true => low.clone().with_number(Op::Shr, (low.ty.bits() - 1).into()),
+                false => Expr::number(&low.ty, 0),
+            };
+            let high = Expr::apply(Op::MulHigh, values.clone());
+            (high.with(Op::Ne, sign), &["the product ", " * ", " overflows"][..])
+        } else {
+            (values.remove(1).with_number(Op::Eq, 0), Check::division_by_zero(op))
+        };
+        let types = values.iter().map(|value| value.ty.clone()).collect();
+        let check = self.module.add_check(Check { text, values: types, at: None });
+        Statement::If(has_failed, vec![Statement::Fail(check, values)], Vec::new())
+    }
 }

@@ -28,7 +28,7 @@ impl<'a, T: Element> Expr<'a, T> {
 }
 
 impl<'a> Expr<'a, bool> {
-    /// `if_true` where this is true, and `if_false` elsewhere.
+    /// `if_true` where this is true, and `if_false` elsewhere. What it discards doesn't fail.
     pub fn select<T: Element>(
         self,
         if_true: impl Into<Expr<'a, T>>,

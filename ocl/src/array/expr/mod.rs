@@ -40,8 +40,9 @@ use crate::objects::Buffer;
 /// Arrays of different shapes are [stretched](Array#broadcasting) to fit together. An algorithm that
 /// knows no axes, such as `eval`, takes the elements in row-major order.
 ///
-/// Integers wrap, shift counts are taken modulo the width, and `x / 0` and `x % 0` are 0. A product
-/// and a sum are rounded separately, as in Rust.
+/// Integers wrap, and shift counts are taken modulo the width. A product and a sum are rounded
+/// separately, as in Rust. An integer `x / 0` or `x % 0` fails, unless [`select`](Expr::select)
+/// discards it: reading the result, or anything computed from that, is then an `Err`.
 ///
 /// ```
 /// use ocl::{Buffer, Queue, algo};

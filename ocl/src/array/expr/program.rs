@@ -13,7 +13,7 @@ use crate::exec::{Arg, Launcher, Program, ProgramKey, Variant};
 const MAX_OPERATORS: usize = 65_536;
 /// The most different scalars, for the same reason.
 const MAX_SCALARS: usize = 1024;
-/// How many parameters a kernel may have besides its expression's buffers, scalars and walk, unless
+/// How many parameters a kernel may have besides its expression's buffers, scalars, walk and report, unless
 /// its algorithm checks for more.
 const OWN_PARAMETERS: usize = 5;
 
@@ -26,13 +26,15 @@ impl<'a> Arg<'a> {
         let scalars = if table.is_some() { &[][..] } else { &input.scalars };
         let scalars = scalars.iter().copied().map(Arg::Value).chain(table);
         let walk = input.walk_bytes().map(Arg::Bytes);
-        [Arg::Len(input.len)].into_iter().chain(buffers).chain(scalars).chain(walk).collect()
+        let last = walk.into_iter().chain(input.explain.as_ref().map(Arg::Report));
+        [Arg::Len(input.len)].into_iter().chain(buffers).chain(scalars).chain(last).collect()
     }
 }
 
 impl Input<'_> {
     pub(super) fn key(&self) -> InputKey {
-        InputKey { formula: self.formula.clone(), walk: self.walk().map(Into::into) }
+        let (formula, walk) = (self.formula.clone(), self.walk().map(Into::into));
+        InputKey { formula, walk, reports: self.explain.is_some() }
     }
 }
 
@@ -82,6 +84,7 @@ impl Launcher<'_> {
         let (buffers, formula) = (input.buffers.len(), &input.formula);
         let scalars = if formula.has_table() { 1 } else { formula.scalars.len() };
         let walk = input.walk_bytes().map_or(0, |bytes| bytes.len().div_ceil(8));
+        let own = own + if input.explain.is_some() { 2 } else { 0 };
         let room = (self.capabilities().max_parameter_bytes / 8).saturating_sub(own + scalars);
         if buffers + walk <= room {
             return Ok(());

@@ -1,23 +1,42 @@
 // Evaluates an expression. The host defines:
 //   T           the type of its value
 //   BUFFERS(X)  X(type, name) for each buffer that it reads; SCALARS(X) likewise
-//   VALUE       the function that computes it from an index, the buffers' elements and the scalars
+//   VALUE(type) SURE or FALLIBLE, of the function that computes it
+//   REPORTS     if the kernel can report a failure, the expression's or one of its own
 
 #define AS_POINTER(type, name) , global const type *name
 #define AS_VALUE(type, name) , const type name
 #define PASS(type, name) , name
 #define PASS_ELEMENT(type, name) , name[BESIDE(name, k)]
 
-#define PARAMS const Len len BUFFERS(AS_POINTER) SCALARS(AS_VALUE) WALK_PARAM
-#define ARGS len BUFFERS(PASS) SCALARS(PASS) WALK_ARG
+#ifdef REPORTS
+#define AND_REPORT_PARAMS , REPORT_PARAMS
+#define AND_REPORT_ARGS , REPORT_ARGS
+#else
+#define AND_REPORT_PARAMS
+#define AND_REPORT_ARGS
+#endif
+
+#define PARAMS const Len len BUFFERS(AS_POINTER) SCALARS(AS_VALUE) WALK_PARAM AND_REPORT_PARAMS
+#define ARGS len BUFFERS(PASS) SCALARS(PASS) WALK_ARG AND_REPORT_ARGS
+// What a function of the elements takes after them.
+#define SHARED_ARGS SCALARS(PASS) AND_REPORT_ARGS
+
+#define SURE(type, formula) return formula(i BUFFERS(PASS) SCALARS(PASS));
+#define FALLIBLE(type, formula) \
+    Fault fault = {0}; \
+    const type result = formula(&fault, i BUFFERS(PASS) SCALARS(PASS)); \
+    pass_on(&fault, REPORT_ARGS); \
+    return result;
 
 // Defines `function`, of the elements; `function_beside`, of a place; and `function_at`, of an index.
-#define EVALUATE(type, function, formula) \
-    type function(const size_t i BUFFERS(AS_VALUE) SCALARS(AS_VALUE)) { \
-        return formula(i BUFFERS(PASS) SCALARS(PASS)); \
+// They may report a failure, so kernels call them only for elements that there are.
+#define EVALUATE(type, function, BODY) \
+    type function(const size_t i BUFFERS(AS_VALUE) SCALARS(AS_VALUE) AND_REPORT_PARAMS) { \
+        BODY(type) \
     } \
     INLINE type function##_beside(const Place place, const size_t k, PARAMS) { \
-        return function(INDEX_BESIDE(k) BUFFERS(PASS_ELEMENT) SCALARS(PASS)); \
+        return function(INDEX_BESIDE(k) BUFFERS(PASS_ELEMENT) SHARED_ARGS); \
     } \
     INLINE type function##_at(const size_t i, PARAMS) { \
         return function##_beside(PLACE_OF(i), 0, ARGS); \

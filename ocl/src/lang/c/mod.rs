@@ -3,6 +3,7 @@
 //! A function that can fail takes a `Fault *` first. It fills that in, and returns 0. Its caller
 //! passes the failure on, or reports it.
 
+mod atomics;
 mod names;
 mod operators;
 mod statements;
@@ -20,6 +21,9 @@ const FAULT: &str = "\
 typedef struct { uint check; Len values[3]; } Fault;
 INLINE void fail(Fault *fault, const uint check, const Len a, const Len b, const Len c) {
     fault->check = check, fault->values[0] = a, fault->values[1] = b, fault->values[2] = c;
+}
+INLINE void pass_on(const Fault *fault, REPORT_PARAMS) {
+    if (fault->check) report(REPORT_ARGS, fault->check, fault->values[0], fault->values[1], fault->values[2]);
 }
 ";
 

@@ -68,11 +68,8 @@ impl Writer<'_> {
     }
 
     fn pointer_name(&mut self, target: &Type, space: Space, access: Access) -> String {
-        let space = match space {
-            Space::Private => "",
-            Space::Constant => "constant ",
-            Space::Global => "global ",
-        };
+        let space =
+            if space == Space::Private { String::new() } else { format!("{} ", space.c_name()) };
         let access = if access == Access::Read { "const " } else { "" };
         format!("{space}{access}{} *", self.type_name(target))
     }

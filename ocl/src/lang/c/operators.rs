@@ -48,6 +48,13 @@ impl Writer<'_> {
             Op::Add => wrapping(ty, "", a, &format!(" + {b}")),
             Op::Sub => wrapping(ty, "", a, &format!(" - {b}")),
             Op::Mul => wrapping(ty, "", a, &format!(" * {b}")),
+            Op::MulHigh => call("mul_hi", texts),
+            Op::SaturatingAdd => call("add_sat", texts),
+            Op::SaturatingSub => call("sub_sat", texts),
+            Op::RotateLeft => call("rotate", texts),
+            Op::CountOnes => call("popcount", texts),
+            Op::LeadingZeros => call("clz", texts),
+            Op::Reinterpret(to) => call(&format!("as_{}", scalar_name(to)), texts),
             Op::Neg => wrapping(ty, "-", a, ""),
             Op::Div if ty.is_float() => infix("/"),
             Op::Rem if ty.is_float() => call("fmod", texts),
@@ -102,9 +109,6 @@ impl Writer<'_> {
         let mut value = format!("a {sign} ({traps} ? ({t})1 : b)");
         if op == Op::Div && ty.is_signed() {
             value = format!("b == -1 ? {} : {value}", wrapping(ty, "-", "a", ""));
-        }
-        if op == Op::Div {
-            value = format!("b == 0 ? 0 : {value}");
         }
         if op == Op::Rem && t == "char" {
             // Mesa 25's compiler crashes on the remainder by a `char` that was chosen in this way.

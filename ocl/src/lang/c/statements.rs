@@ -36,7 +36,11 @@ impl Writer<'_> {
         let result = function.result.as_ref().map_or("void".into(), |ty| body.writer.type_name(ty));
         let name = body.writer.function_name(id);
         body.line("");
-        body.line(&format!("static inline {result} {name}({parameters}) {{"));
+        // Once it is inlined, what its references point to can stay in registers, and strides of 1 vanish.
+        let has_references =
+            function.variables[..function.parameters].iter().any(|p| !p.ty.is_data());
+        let linkage = if has_references { "INLINE" } else { "static inline" };
+        body.line(&format!("{linkage} {result} {name}({parameters}) {{"));
         body.indented(&function.body);
         body.line("}");
     }
@@ -85,12 +89,20 @@ impl Body<'_, '_> {
             Statement::Return(None) => "return;".into(),
             Statement::Return(Some(value)) => format!("return {};", self.expr(value)),
             Statement::Call(call) => return self.call(call),
+            Statement::Atomic(op, pointer, operands, old) => {
+                let Type::Pointer(Pointer { target, space, .. }) = &pointer.ty else {
+                    unreachable!("the module is valid")
+                };
+                let function = self.writer.atomic(*op, target, *space);
+                let texts = Vec::from_iter(
+                    [pointer].into_iter().chain(operands).map(|value| self.expr(value)),
+                );
+                format!("{} = {function}({});", self.declaration(*old), texts.join(", "))
+            }
             Statement::Bound(index, limit, check) => {
                 let limit = match *limit {
                     Limit::Fixed(len) => Expr::number(&Type::USIZE, len as i128),
-                    Limit::Axis(view, axis) => {
-                        Expr { ty: Type::USIZE, kind: ExprKind::Extent(view, axis) }
-                    }
+                    Limit::Axis(view, axis) => Expr::extent(view, axis),
                 };
                 let values = [self.function.load(*index), limit];
                 let is_outside = self.expr(&Expr::apply(Op::Ge, values.clone()));
@@ -191,7 +203,7 @@ impl Body<'_, '_> {
     /// Leaves a function that has failed.
     fn give_up(&mut self) -> String {
         match self.function.result.clone() {
-            Some(ty) => format!("return {};", self.expr(&Expr { ty, kind: ExprKind::Zero })),
+            Some(ty) => format!("return {};", self.expr(&Expr::zero(ty))),
             None => "return;".into(),
         }
     }

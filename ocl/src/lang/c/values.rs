@@ -114,14 +114,8 @@ impl Writer<'_> {
                     (format!("{text}.at[{}]", var_name(function, *index)), &**element)
                 }
                 (Step::Element(indices), Type::View(view)) => {
-                    let term = |(axis, &index)| match view.is_dense && axis + 1 == view.axes {
-                        true => format!("(Stride){}", var_name(function, index)),
-                        false => {
-                            format!(
-                                "(Stride){} * {text}.strides[{axis}]",
-                                var_name(function, index)
-                            )
-                        }
+                    let term = |(axis, &index)| {
+                        format!("(Stride){} * {text}.strides[{axis}]", var_name(function, index))
                     };
                     let terms = Vec::from_iter(indices.iter().enumerate().map(term));
                     (format!("{text}.first[{}]", terms.join(" + ")), &*view.element)

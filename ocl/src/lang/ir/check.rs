@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::Type;
+use super::{Op, Type};
 use crate::internal::Scalar;
 
 /// A place in [`Module::checks`](super::Module::checks).
@@ -35,6 +35,15 @@ pub struct Check {
 
 impl Check {
     pub const MAX_VALUES: usize = 3;
+
+    /// The text for `Op::Div` or `Op::Rem`, which takes the dividend.
+    pub fn division_by_zero(op: Op) -> &'static [&'static str] {
+        if op == Op::Div {
+            &["division by zero: ", " / 0"]
+        } else {
+            &["division by zero: ", " % 0"]
+        }
+    }
 
     /// The message for a failure that carried these bits.
     pub fn explain(&self, bits: [u64; Check::MAX_VALUES]) -> String {

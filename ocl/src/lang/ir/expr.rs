@@ -74,6 +74,47 @@ impl Expr {
         Expr { ty, kind: ExprKind::Load(place) }
     }
 
+    pub fn zero(ty: Type) -> Expr {
+        Expr { ty, kind: ExprKind::Zero }
+    }
+
+    pub fn unit() -> Expr {
+        Expr::tuple(Vec::new())
+    }
+
+    pub fn tuple(parts: Vec<Expr>) -> Expr {
+        let ty = Type::tuple(parts.iter().map(|part| part.ty.clone()));
+        Expr { ty, kind: ExprKind::Compose(parts) }
+    }
+
+    pub fn array(parts: Vec<Expr>) -> Expr {
+        let element = parts.first().map_or(Type::Bool, |first| first.ty.clone());
+        Expr { ty: Type::Array(element.into(), parts.len()), kind: ExprKind::Compose(parts) }
+    }
+
+    pub fn extent(view: Var, axis: usize) -> Expr {
+        Expr { ty: Type::USIZE, kind: ExprKind::Extent(view, axis) }
+    }
+
+    /// A float of either type.
+    pub fn real(ty: &Type, value: f64) -> Expr {
+        let bits = if ty.bits() == 32 { (value as f32).to_bits().into() } else { value.to_bits() };
+        Expr { ty: ty.clone(), kind: ExprKind::Bits(bits) }
+    }
+
+    pub fn as_integer(&self) -> Option<i128> {
+        let ExprKind::Bits(bits) = self.kind else { return None };
+        self.ty.is_integer().then(|| self.ty.integer(bits))
+    }
+
+    pub fn as_float(&self) -> Option<f64> {
+        match (&self.kind, self.ty.scalar()?) {
+            (ExprKind::Bits(bits), Scalar::Float) => Some(f32::from_bits(*bits as u32).into()),
+            (ExprKind::Bits(bits), Scalar::Double) => Some(f64::from_bits(*bits)),
+            _ => None,
+        }
+    }
+
     pub fn truth(value: bool) -> Expr {
         Expr { ty: Type::Bool, kind: ExprKind::Bits(value.into()) }
     }

@@ -10,7 +10,7 @@ mod types;
 
 pub use check::{Check, CheckId};
 pub use expr::{Expr, ExprKind, Index, Place, Root, Step};
-pub use op::{Math, Op};
+pub use op::{AtomicOp, Math, Op};
 pub use types::{Access, Pointer, Space, Struct, Type, View};
 
 /// Functions, and what they share.
@@ -98,6 +98,8 @@ pub enum Statement {
     Continue(Label),
     Return(Option<Expr>),
     Call(Call),
+    /// It takes a pointer and its operands, and declares the variable with the old value.
+    Atomic(AtomicOp, Expr, Vec<Expr>, Var),
     /// Fails unless the index is below the limit. Only after this can it be an [`Index`].
     Bound(Var, Limit, CheckId),
     /// Ends the function, and its callers, with the values that the check describes.

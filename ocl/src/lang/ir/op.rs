@@ -9,10 +9,14 @@ pub enum Op {
     Add,
     Sub,
     Mul,
-    /// An integer divided by 0 is 0.
+    /// An integer divided by 0 has an arbitrary value.
     Div,
     /// As `Div`.
     Rem,
+    /// The high half of a product of integers.
+    MulHigh,
+    SaturatingAdd,
+    SaturatingSub,
     Neg,
     Abs,
     /// If one operand is NaN, the other.
@@ -27,6 +31,10 @@ pub enum Op {
     Shl,
     /// As `Shl`.
     Shr,
+    /// The count has the type of the value, and is taken modulo the width.
+    RotateLeft,
+    CountOnes,
+    LeadingZeros,
     Lt,
     Le,
     Gt,
@@ -37,6 +45,8 @@ pub enum Op {
     Select,
     /// Rust's `as`.
     Cast(Scalar),
+    /// The same bits as another type.
+    Reinterpret(Scalar),
     Math(Math),
     IsNan,
     IsInfinite,
@@ -44,15 +54,20 @@ pub enum Op {
 }
 
 macro_rules! math {
-    ($($variant:ident = $c:ident / $operands:literal),* $(,)?) => {
+    ($($variant:ident = $rust:ident $(as $c:ident)? / $operands:literal),* $(,)?) => {
         /// A function from floats to a float of the same type.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub enum Math { $($variant),* }
 
         impl Math {
+            /// The one that is the method of this name in Rust.
+            pub fn named(name: &str) -> Option<Math> {
+                match name { $(stringify!($rust) => Some(Math::$variant),)* _ => None }
+            }
+
             /// Its name in OpenCL C.
             pub fn c_name(self) -> &'static str {
-                match self { $(Math::$variant => stringify!($c)),* }
+                match self { $(Math::$variant => [$(stringify!($c),)? stringify!($rust)][0]),* }
             }
 
             fn operands(self) -> usize {
@@ -63,12 +78,13 @@ macro_rules! math {
 }
 
 math! {
-    Sqrt = sqrt / 1, Cbrt = cbrt / 1, Pow = pow / 2, Hypot = hypot / 2, MulAdd = fma / 3,
-    CopySign = copysign / 2, Exp = exp / 1, Exp2 = exp2 / 1, ExpM1 = expm1 / 1, Ln = log / 1,
-    Ln1p = log1p / 1, Log2 = log2 / 1, Log10 = log10 / 1, Sin = sin / 1, Cos = cos / 1,
-    Tan = tan / 1, Asin = asin / 1, Acos = acos / 1, Atan = atan / 1, Atan2 = atan2 / 2,
-    Sinh = sinh / 1, Cosh = cosh / 1, Tanh = tanh / 1, Asinh = asinh / 1, Acosh = acosh / 1,
-    Atanh = atanh / 1, Floor = floor / 1, Ceil = ceil / 1, Round = round / 1, Trunc = trunc / 1,
+    Sqrt = sqrt / 1, Cbrt = cbrt / 1, Pow = powf as pow / 2, Hypot = hypot / 2,
+    MulAdd = mul_add as fma / 3, CopySign = copysign / 2, Exp = exp / 1, Exp2 = exp2 / 1,
+    ExpM1 = exp_m1 as expm1 / 1, Ln = ln as log / 1, Ln1p = ln_1p as log1p / 1, Log2 = log2 / 1,
+    Log10 = log10 / 1, Sin = sin / 1, Cos = cos / 1, Tan = tan / 1, Asin = asin / 1, Acos = acos / 1,
+    Atan = atan / 1, Atan2 = atan2 / 2, Sinh = sinh / 1, Cosh = cosh / 1, Tanh = tanh / 1,
+    Asinh = asinh / 1, Acosh = acosh / 1, Atanh = atanh / 1, Floor = floor / 1, Ceil = ceil / 1,
+    Round = round / 1, Trunc = trunc / 1,
 }
 
 impl Op {
@@ -82,6 +98,14 @@ impl Op {
         let (fits, result) = match self {
             Add | Sub | Mul | Div | Rem | Min | Max => (are(2) && is_number, first.clone()),
             Neg | Abs => (are(1) && is_number, first.clone()),
+            MulHigh | SaturatingAdd | SaturatingSub | RotateLeft => {
+                (are(2) && first.is_integer(), first.clone())
+            }
+            CountOnes | LeadingZeros => (are(1) && first.is_integer(), first.clone()),
+            Reinterpret(to) => {
+                let to = Type::Number(to);
+                (are(1) && is_number && to.bits() == first.bits(), to)
+            }
             Not => (are(1) && has_bits, first.clone()),
             And | Or | Xor => (are(2) && has_bits, first.clone()),
             Shl | Shr => {
@@ -104,5 +128,33 @@ impl Op {
             IsNan | IsInfinite | IsFinite => (are(1) && first.is_float(), Type::Bool),
         };
         fits.then_some(result)
+    }
+}
+
+/// An operation on a number in memory, which gives the value from before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AtomicOp {
+    Load,
+    Swap,
+    /// It takes the expected value, and the new one.
+    CompareAndSwap,
+    Add,
+    Min,
+    Max,
+    And,
+    Or,
+    Xor,
+}
+
+impl AtomicOp {
+    /// Whether it works on such a number, with so many operands.
+    pub fn suits(self, ty: &Type, operands: usize) -> bool {
+        let (count, takes_floats) = match self {
+            AtomicOp::Load => (0, true),
+            AtomicOp::Swap | AtomicOp::Add => (1, true),
+            AtomicOp::CompareAndSwap => (2, false),
+            _ => (1, false),
+        };
+        operands == count && ty.bits() >= 32 && (ty.is_integer() || takes_floats && ty.is_float())
     }
 }

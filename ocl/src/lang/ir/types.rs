@@ -37,8 +37,6 @@ pub struct View {
     pub element: Arc<Type>,
     pub axes: usize,
     pub access: Access,
-    /// Whether the stride of the last axis is known to be 1.
-    pub is_dense: bool,
 }
 
 /// One of OpenCL's address spaces.
@@ -47,6 +45,16 @@ pub enum Space {
     Private,
     Constant,
     Global,
+}
+
+impl Space {
+    pub fn c_name(self) -> &'static str {
+        match self {
+            Space::Private => "private",
+            Space::Constant => "constant",
+            Space::Global => "global",
+        }
+    }
 }
 
 /// What may be done with a place.
@@ -64,6 +72,40 @@ impl Type {
     /// The host's, so that arithmetic on it has the same results on every device.
     pub const USIZE: Type =
         Type::Number(if usize::BITS == 64 { Scalar::Ulong } else { Scalar::Uint });
+
+    pub fn tuple(parts: impl IntoIterator<Item = Type>) -> Type {
+        let fields = parts.into_iter().map(|ty| ("part", ty)).collect();
+        Type::Struct(Arc::new(Struct { name: "Tuple", fields }))
+    }
+
+    pub fn is_unit(&self) -> bool {
+        matches!(self, Type::Struct(of) if of.fields.is_empty())
+    }
+
+    /// The bytes of its numbers and truth values. A reference has none of its own.
+    pub fn size_bytes(&self) -> usize {
+        match self {
+            Type::Bool => 1,
+            Type::Number(scalar) => scalar.size_bytes(),
+            Type::Array(element, len) => element.size_bytes().saturating_mul(*len),
+            Type::Struct(of) => {
+                of.fields.iter().map(|(_, ty)| ty.size_bytes()).fold(0, usize::saturating_add)
+            }
+            Type::Pointer(_) | Type::View(_) => 0,
+        }
+    }
+
+    /// Calls `visit` with the type of each number that it has or refers to.
+    pub fn each_scalar(&self, visit: &mut impl FnMut(Scalar)) {
+        match self {
+            Type::Bool => {}
+            Type::Number(scalar) => visit(*scalar),
+            Type::Struct(of) => of.fields.iter().for_each(|(_, ty)| ty.each_scalar(visit)),
+            Type::Array(inner, _)
+            | Type::Pointer(Pointer { target: inner, .. })
+            | Type::View(View { element: inner, .. }) => inner.each_scalar(visit),
+        }
+    }
 
     pub fn scalar(&self) -> Option<Scalar> {
         if let Type::Number(scalar) = self { Some(*scalar) } else { None }

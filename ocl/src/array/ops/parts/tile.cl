@@ -25,7 +25,7 @@
 #define EVALUATE_PACK(results, function, i) { \
         const Place place = PLACE_OF(i); \
         BUFFERS(LOAD_PACK) \
-        EACH_LANE results[lane] = function(INDEX_BESIDE(lane) BUFFERS(PASS_LANE) SCALARS(PASS)); \
+        EACH_LANE results[lane] = function(INDEX_BESIDE(lane) BUFFERS(PASS_LANE) SHARED_ARGS); \
     }
 
 size_t pack_start(const size_t tile, const uint row) {

@@ -112,7 +112,7 @@ fn count(bins: Graph, len: usize) -> Result<Buffer<u32>> {
     const CALL: &str = "algo::histogram";
     ensure!(len > 0, CALL, "there must be at least one bin");
     let ones = expr(1u32).graph;
-    let input = Input::filtered(CALL, &ones, &bins)?;
+    let input = Input::paired(CALL, &ones, &bins)?;
     Launcher::run(CALL, &[], &input.buffers, |launcher| {
         launcher.check_len(input.len, u32::MAX.into())?;
         let out = launcher.output::<u32>(len)?;
@@ -131,7 +131,7 @@ fn run(
     out: Operand,
     algorithm: fn(&mut Launcher, &Input, Operand) -> Result<()>,
 ) -> Result<()> {
-    let input = Input::filtered(call, &values, &indices)?;
+    let input = Input::paired(call, &values, &indices)?;
     Launcher::run(call, &[out], &input.buffers, |launcher| {
         // Nothing else bounds the work of a huge broadcast, since nothing is allocated for it.
         launcher.check_len(input.len, 1 << 36)?;
