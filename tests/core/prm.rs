@@ -112,10 +112,13 @@ fn integer_operators_agree_with_a_kernels() {
 }
 
 #[test]
-fn integer_operators_never_panic() {
-    let (extreme, divisor) = (Int2::new(i32::MIN, 7), Int2::new(-1, 0));
-    assert_eq!(extreme / divisor, Int2::new(i32::MIN, 0));
+fn integer_operators_wrap_but_do_not_divide_by_zero() {
+    let (extreme, divisor) = (Int2::new(i32::MIN, 7), Int2::new(-1, 7));
+    assert_eq!(extreme / divisor, Int2::new(i32::MIN, 1));
     assert_eq!(extreme % divisor, Int2::zero());
+    assert!(std::panic::catch_unwind(|| extreme / Int2::new(1, 0)).is_err());
+    assert!(std::panic::catch_unwind(|| extreme % Int2::new(1, 0)).is_err());
+    assert_eq!(Uint3::splat(6) / Uint3::new(1, 2, 3), Uint3::new(6, 3, 2));
     assert_eq!(-extreme, Int2::new(i32::MIN, -7));
     assert_eq!(extreme >> 33, Int2::new(i32::MIN / 2, 3));
 }

@@ -37,8 +37,8 @@ macro_rules! integer_lanes {
             #[inline] fn add(self, other: Self) -> Self { self.wrapping_add(other) }
             #[inline] fn sub(self, other: Self) -> Self { self.wrapping_sub(other) }
             #[inline] fn mul(self, other: Self) -> Self { self.wrapping_mul(other) }
-            #[inline] fn div(self, other: Self) -> Self { if other == 0 { 0 } else { self.wrapping_div(other) } }
-            #[inline] fn rem(self, other: Self) -> Self { self.checked_rem(other).unwrap_or(0) }
+            #[inline] fn div(self, other: Self) -> Self { self.wrapping_div(other) }
+            #[inline] fn rem(self, other: Self) -> Self { self.wrapping_rem(other) }
             #[inline] fn neg(self) -> Self { self.wrapping_neg() }
         }
 

@@ -1,8 +1,8 @@
 //! The types that buffers hold and kernels take: scalars, vectors and arrays of them.
 //!
-//! Vectors have OpenCL's size and alignment. Their operators work element by element and, like a
-//! kernel's, never trap: integers wrap, shift counts are taken modulo the element's width, and
-//! integer division and remainder by zero give 0.
+//! Vectors have OpenCL's size and alignment. Their operators work element by element. As in a kernel,
+//! integers wrap, and shift counts are taken modulo the element's width. As in Rust, an integer
+//! division or remainder by zero panics.
 //!
 //! ```
 //! use ocl_core::prm::{Float3, Uchar2};
