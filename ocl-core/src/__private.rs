@@ -10,6 +10,7 @@ pub use crate::driver::quirks::Quirks;
 pub use crate::error::input::{ensure, invalid_input};
 pub use crate::handle::layer::on_behalf_of_caller;
 pub use crate::handle::named_type::NamedType;
+pub use crate::handle::record::promise::Promise;
 pub use crate::handle::record::{Access, Explain, Mode, Note, Suspects};
 pub use crate::handle::terms::{Terms, Verdict};
 pub use crate::prm::layout::{Layout, Shape};

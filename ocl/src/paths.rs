@@ -92,6 +92,7 @@ pub mod traits {
 /// An [`Event`](crate::Event) is a future too; [`core::future`](ocl_core::future) says how they all
 /// wait.
 pub mod r#async {
+    pub use crate::objects::event::Signalling;
     pub use ocl_core::future::{Storage, StorageMut, Transfer, TransferError};
 
     pub use crate::memory::transfer::{Borrowed, Owned, Scope, Transferable};

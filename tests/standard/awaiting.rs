@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use futures::executor::block_on;
 use futures::future::{self, Either};
 use futures::{FutureExt, StreamExt};
+use ocl::error::ErrorKind;
 use ocl::{Buffer, Event, EventList, Queue, Result, core};
 use tokio::time::timeout;
 
@@ -131,10 +132,58 @@ fn device_work_waits_on_a_rust_future() -> Result<()> {
     sender.send("done").unwrap();
     let (outcome, value) = block_on(future::join(filled, driver));
     assert_eq!((outcome?, value, buffer.to_vec()?), ((), Ok("done"), vec![1]));
+    Ok(())
+}
 
-    let (abandoned, driver) = Event::from_future(&queue, future::pending::<()>())?;
+#[test]
+fn what_waited_on_a_dropped_future_is_an_error() -> Result<()> {
+    #[track_caller]
+    fn failed<T, E: Into<ocl::Error>>(outcome: std::result::Result<T, E>) {
+        let outcome = outcome.map(drop).map_err(Into::into);
+        assert_eq!(outcome.as_ref().map_err(ocl::Error::kind), Err(ErrorKind::CommandFailed));
+        assert_err(outcome, &["dropped unfinished"]);
+    }
+    let queue = queue();
+    let [input, copy, second, apart] =
+        [1, 2, 3, 4].map(|n| Buffer::from_slice(&queue, &[n]).unwrap());
+    let (gate, driver) = Event::from_future(&queue, future::pending::<()>())?;
+    let copied = input.copy(&copy, None, None).ewait(&gate).enq_async()?;
+    copy.copy(&second, None, None).enq()?;
+    let marked = queue.enqueue_marker(Some(&copied))?;
+    let read = input.read_owned(vec![0]).ewait(&gate).enq()?;
+    let (relayed, (sender, called)) = (Event::user(&queue)?, std::sync::mpsc::channel());
+    // SAFETY: it has no requirements.
+    unsafe { copied.register_event_relay(relayed.clone()) }?;
+    marked.on_complete(move |outcome| sender.send(outcome).unwrap())?;
     drop(driver);
-    abandoned.wait()
+
+    for event in [&gate, &copied, &marked, &relayed] {
+        failed(event.wait());
+        failed(block_on(event));
+        failed(event.is_complete());
+        failed(EventList::from(event.clone()).wait_for());
+        failed(apart.cmd().fill(0, None).ewait(event).enq());
+    }
+    failed(called.recv().unwrap());
+    failed(read.wait());
+    failed(copy.to_vec());
+    failed(second.to_vec());
+    assert_eq!((input.to_vec()?, apart.to_vec()?), (vec![1], vec![4]));
+    copy.write(&[5][..]).enq()?;
+    assert_eq!(copy.to_vec()?, [5]);
+
+    // A command that is blocked meanwhile, and a future that panics.
+    async fn panics() {
+        std::panic::resume_unwind(Box::new(()));
+    }
+    let (gate, driver) = Event::from_future(&queue, panics())?;
+    let task = thread::spawn(|| {
+        thread::sleep(Duration::from_millis(20));
+        block_on(driver);
+    });
+    failed(input.read(&mut [0][..]).ewait(&gate).enq());
+    assert!(task.join().is_err_and(|payload| payload.is::<()>()));
+    Ok(())
 }
 
 #[test]

@@ -7,6 +7,7 @@ use std::time::Duration;
 use crate::driver::{Gate, cl, create};
 use crate::error::{Detail, Error, Result, ensure};
 use crate::handle::layer::{self, Awaited};
+use crate::handle::record::promise::suspects_of;
 use crate::handle::{
     ClContextPtr, ClEventPtrRef, ClWaitListPtr, Event, SEVERAL_PLATFORMS, UNSET_USER_EVENTS,
     context_of, event_of, wait_for_all,
@@ -71,7 +72,10 @@ impl Event {
         status: CommandExecutionStatus,
         callback: impl FnOnce(Result<()>) + Send + 'static,
     ) -> Result<()> {
-        watch::at(self.try_clone()?, status as cl_int, Box::new(|_, outcome| callback(outcome)))
+        let closure = |event: &Event, outcome: Result<()>| {
+            callback(outcome.and_then(|()| suspects_of(std::slice::from_ref(event)).map(drop)));
+        };
+        watch::at(self.try_clone()?, status as cl_int, Box::new(closure))
     }
 
     /// Has the driver call a C function when the command has ended.

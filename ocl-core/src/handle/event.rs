@@ -3,6 +3,7 @@
 use std::mem::{self, ManuallyDrop};
 use std::ptr;
 
+use super::record::promise;
 use super::waiters;
 use super::{ClEventPtrRef, ClNullEventPtr, ClWaitListPtr};
 use crate::driver::{Abilities, Gate, cl, counted};
@@ -172,6 +173,7 @@ impl Drop for Event {
     fn drop(&mut self) {
         if self.is_valid() {
             waiters::handle_dropped(self.0);
+            promise::event_dropped(self);
             // SAFETY: this value owns one reference.
             unsafe { sys::clReleaseEvent(self.0) };
         }

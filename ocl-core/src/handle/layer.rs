@@ -237,13 +237,17 @@ fn nested(
     around(*first, &mut || nested(rest, around, last))
 }
 
-/// Runs `block`, in which the program waits.
+/// Runs `block`, in which the program waits. An event behind a broken promise is an error.
 #[inline]
 pub(crate) fn wait(on: Awaited<'_>, blocks: bool, block: Block<'_>) -> Result<()> {
-    if !are_on() {
-        return block();
+    match are_on() {
+        true => nested(all(), &|layer, next| layer.wait(&Wait { on, blocks }, next), block),
+        false => block(),
+    }?;
+    match on {
+        Awaited::Events(events) => super::record::promise::suspects_of(events).map(drop),
+        Awaited::Queue(_) => Ok(()),
     }
-    nested(all(), &|layer, next| layer.wait(&Wait { on, blocks }, next), block)
 }
 
 /// Runs `block`, which finishes the queue.

@@ -33,9 +33,9 @@ impl Reading {
         waits: &[Event],
     ) -> Result<Option<Reading>> {
         let slots = page.unseen(slots);
-        let Some(span) = slots.span() else { return Ok(None) };
+        let (Some(span), Some(mem)) = (slots.span(), &page.mem) else { return Ok(None) };
         let mut words = ManuallyDrop::new(vec![0u32; span.len() * NOTE_WORDS]);
-        let (mem, host) = (page.mem.raw(), words.as_mut_ptr().cast());
+        let (mem, host) = (mem.raw(), words.as_mut_ptr().cast());
         let (start, size) = (4 * span.start * NOTE_WORDS, 4 * words.len());
         // SAFETY: the slots lie within the page. `words` is freed only once the command has ended.
         let (_, event) = Enqueuing::own("clEnqueueReadBuffer", queue, Work::moving(size)).issue(
@@ -94,7 +94,7 @@ pub(super) fn judge(
     }
     Ok(Verdict::new(move || {
         readings.iter_mut().try_for_each(|reading| reading.finish(is_ordered))?;
-        suspects.error().map_or(Ok(()), |text| Err(Error::KernelFailed(text)))
+        suspects.error().map_or(Ok(()), Err)
     }))
 }
 
@@ -137,7 +137,7 @@ impl Notebook {
                 let (zeros, flags) = (vec![0u32; SLOTS * NOTE_WORDS], MemFlags::COPY_HOST_PTR);
                 // SAFETY: the host data is copied.
                 let mem = unsafe { create_buffer(queue, flags, zeros.len(), Some(&zeros)) }?;
-                (Page::new(mem), timeline.last())
+                (Page::new(Some(mem)), timeline.last())
             }
         };
         Ok(&self.current.insert(current).0)
@@ -159,5 +159,9 @@ pub fn with_note<R, E: From<Error>>(
     let mut notebook = lock(&notebook);
     let (page, caller) = (notebook.page(queue)?, layer::caller(Location::caller()));
     let (slot, suspect) = page.take_slot(Site { call, caller, explain: explain.clone() });
-    launch(&page.mem, (slot * NOTE_WORDS) as u32, &suspect)
+    launch(
+        page.mem.as_ref().expect("a queue's pages have memory"),
+        (slot * NOTE_WORDS) as u32,
+        &suspect,
+    )
 }

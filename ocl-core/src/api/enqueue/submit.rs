@@ -5,6 +5,8 @@ use std::panic::Location;
 use super::notes::judge;
 use crate::error::Result;
 use crate::handle::layer::{self, Enqueuing, Work};
+use crate::handle::record::Suspects;
+use crate::handle::record::promise::{doubt, suspects_of};
 use crate::handle::{
     Accesses, Booking, Claims, CommandQueue, DriverCall, Event, Terms, Ticket, Verdict, Visit,
     commands_may_stall, events_may_be_foreign,
@@ -48,14 +50,17 @@ impl Submission<'_> {
         if !waits.is_empty() && (self.blocks || events_may_be_foreign()) {
             self.vet()?;
         }
-        let stalls = self.stalls || commands_may_stall() && waits.iter().any(Event::is_valid);
+        let promises = suspects_of(waits)?;
+        let stalls = self.stalls
+            || promises.is_some()
+            || commands_may_stall() && waits.iter().any(Event::is_valid);
         let (timeline, is_lone) = (queue.timeline(), queue.is_lone()?);
         // Other threads wait for a visit to end, so one that blocks must not wait for them.
         let is_stalled = timeline.may_be_stalled();
         let may_visit = !(stalls || is_stalled && self.blocks) && self.terms.suspect.is_none();
         let visit =
             may_visit.then(|| Visit::begin(timeline, self.accesses, is_lone && !is_stalled));
-        let Some(Some(mut visit)) = visit else { return self.book(stalls, call) };
+        let Some(Some(mut visit)) = visit else { return self.book(stalls, promises, call) };
 
         // A blocking call "succeeds" without doing anything if an event that it waits on fails.
         let is_marker = matches!(self.work, Work::Marker);
@@ -70,7 +75,12 @@ impl Submission<'_> {
     }
 
     /// The records are locked meanwhile, so the call must not block.
-    fn book(&self, stalls: bool, call: DriverCall<'_>) -> Result<Submitted> {
+    fn book(
+        &self,
+        stalls: bool,
+        promises: Option<Suspects>,
+        call: DriverCall<'_>,
+    ) -> Result<Submitted> {
         let (queue, terms, claims) = (self.queue, &self.terms, Claims::of(self.accesses));
         let (timeline, mut booking) =
             (queue.timeline(), Booking::open(queue, &claims, terms.is_ordered)?);
@@ -81,6 +91,7 @@ impl Submission<'_> {
                  waiting for a user event; if this thread sets that event later, use `unordered`"
             ));
         }
+        booking.suspects = Suspects::join(booking.suspects.take(), promises.as_ref());
         let stalls = stalls || booking.may_stall;
         if stalls {
             timeline.before_stall()?;
@@ -112,6 +123,9 @@ impl Submission<'_> {
             self.keep(ticket, &event)?;
         }
         booking.commit(ticket, terms.suspect);
+        if let Some(promises) = promises.filter(|_| self.wants_event) {
+            doubt(&event, promises).inspect_err(|_| _ = self.wait_for(&event))?;
+        }
         Ok(Submitted { event, ticket, has_waited: false, verdict })
     }
 

@@ -13,6 +13,7 @@
 
 mod booking;
 mod doubts;
+pub(crate) mod promise;
 mod suspects;
 mod uses;
 mod zeros;

@@ -10,8 +10,9 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::{array, fmt};
 
+use crate::error::{Detail, Error};
 use crate::handle::Mem;
-use crate::sys::lock;
+use crate::sys::{CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, lock};
 
 /// The slots of a page.
 pub(crate) const SLOTS: usize = 512;
@@ -71,8 +72,8 @@ impl Slots {
 
 /// The notes of up to [`SLOTS`] launches of one queue.
 pub(crate) struct Page {
-    /// It starts as zeros.
-    pub mem: Mem,
+    /// It starts as zeros. The page of a [promise](super::promise) has none, and only one slot.
+    pub mem: Option<Mem>,
     /// Later pages have higher ones.
     serial: u64,
     state: Mutex<Findings>,
@@ -90,9 +91,23 @@ struct Findings {
 
 impl Page {
     #[inline]
-    pub fn new(mem: Mem) -> Arc<Page> {
+    pub fn new(mem: Option<Mem>) -> Arc<Page> {
         static COUNT: AtomicU64 = AtomicU64::new(0);
         Arc::new(Page { mem, serial: COUNT.fetch_add(1, Relaxed), state: Mutex::default() })
+    }
+
+    #[inline]
+    pub(super) fn of_promise() -> (Arc<Page>, Suspects) {
+        let page = Page::new(None);
+        (page.clone(), Suspects { newest: (page, Slots::one(0)), older: None })
+    }
+
+    /// Does for a promise what [`see`](Self::see) does for launches.
+    #[inline]
+    pub(super) fn settle(&self, error: Option<String>) {
+        let state = &mut *lock(&self.state);
+        *(if error.is_some() { &mut state.guilty } else { &mut state.innocent }) = Slots::one(0);
+        state.errors.extend(error.map(|text| (0, text)));
     }
 
     #[inline]
@@ -138,10 +153,16 @@ impl Page {
     }
 
     /// The error of the first of the slots that is known to have one.
-    fn error(&self, slots: Slots) -> Option<String> {
+    fn error(&self, slots: Slots) -> Option<Error> {
         let state = lock(&self.state);
         let first = slots.without(Slots::ALL.without(state.guilty)).span()?.start;
-        state.errors.iter().find(|error| error.0 == first).map(|error| error.1.clone())
+        let text = state.errors.iter().find(|error| error.0 == first)?.1.clone();
+        if self.mem.is_some() {
+            return Some(Error::KernelFailed(text));
+        }
+        Err::<(), _>(Error::command_failed(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST))
+            .detail(|| text)
+            .err()
     }
 
     fn acquits(&self, slots: Slots) -> bool {
@@ -173,12 +194,12 @@ impl Suspects {
     }
 
     /// The error of the first that is known to have failed. Later failures may be its effects.
-    pub(crate) fn error(&self) -> Option<String> {
+    pub(crate) fn error(&self) -> Option<Error> {
         self.entries().find_map(|(page, slots)| page.error(*slots))
     }
 
     /// Those of both, but perhaps not the ones that are known to be innocent.
-    pub(super) fn join(a: Option<Suspects>, b: Option<&Suspects>) -> Option<Suspects> {
+    pub(crate) fn join(a: Option<Suspects>, b: Option<&Suspects>) -> Option<Suspects> {
         let (Some(a), Some(b)) = (&a, b) else { return a.or_else(|| b.cloned()) };
         let shares_older =
             a.older.as_ref().zip(b.older.as_ref()).is_none_or(|(a, b)| Arc::ptr_eq(a, b));

@@ -4,6 +4,7 @@ mod args;
 mod array;
 mod completions;
 mod list;
+mod signal;
 
 use std::pin::Pin;
 use std::task::{self, Poll};
@@ -17,6 +18,9 @@ use ocl_core::{
     EventInfo, EventInfoResult, ProfilingInfo, ProfilingInfoResult, ffi::cl_event,
 };
 
+pub use signal::Signalling;
+
+use self::signal::Signal;
 use crate::error::Result;
 use crate::objects::handle_macros::{displays_info, newtype};
 
@@ -72,21 +76,19 @@ impl Event {
 
     /// Makes device work wait on a Rust future: the event completes when `future` does.
     ///
-    /// The second value is that future, to await or spawn. Dropping it completes the event too,
-    /// since a queue would otherwise wait for ever, and failing an event crashes some drivers.
+    /// The second value is that future, to await or spawn. If it is dropped unfinished, or panics, the
+    /// event is an error of the kind `CommandFailed`. So are the events of the commands that wait for it,
+    /// and reads of what those wrote. They do run, since the queue would otherwise be stuck for ever.
     ///
     /// # Errors
     /// As for [`user`](Self::user).
     pub fn from_future<C: ClContextPtr, F: IntoFuture>(
         context: C,
         future: F,
-    ) -> Result<(Event, impl Future<Output = F::Output> + use<C, F>)> {
+    ) -> Result<(Event, Signalling<F::IntoFuture>)> {
         let event = Event::user(context)?;
-        let (signal, future) = (CompleteOnDrop(event.try_clone()?), future.into_future());
-        Ok((event, async move {
-            let _signal = signal;
-            future.await
-        }))
+        let signal = Signal::new(event.try_clone()?)?;
+        Ok((event, Signalling::new(future.into_future(), signal)))
     }
 
     /// Whether this is an empty place.
@@ -103,18 +105,20 @@ impl Event {
         Ok(self.0.wait()?)
     }
 
-    /// Completes `user_event` when this event ends, however it does.
+    /// Completes `user_event` when this event ends. If this one has failed, so has that, as after an
+    /// abandoned [`from_future`](Self::from_future).
     ///
     /// # Errors
     /// If this event is [empty](Self::empty), or the library's background thread can't be started.
-    /// `user_event` is then completed at once.
+    /// `user_event` then fails at once.
     ///
     /// # Safety
     /// None; the signature is that of ocl 0.19.
     #[inline]
     pub unsafe fn register_event_relay(&self, user_event: Event) -> Result<()> {
-        let signal = CompleteOnDrop(user_event.0);
-        Ok(self.on_complete(|_| drop(signal))?)
+        let mut signal = Signal::new(user_event.0)?;
+        Ok(self
+            .on_complete(move |outcome| signal.settle(outcome.err().map(|why| why.to_string())))?)
     }
 
     /// The answer to a query.
@@ -166,17 +170,6 @@ impl Event {
 fn as_core_slice(events: &[Event]) -> &[core::Event] {
     // SAFETY: `Event` is a transparent wrapper.
     unsafe { slice::from_raw_parts(events.as_ptr().cast(), events.len()) }
-}
-
-/// A user event that is completed however its owner ends.
-#[derive(Debug)]
-pub(crate) struct CompleteOnDrop(pub core::Event);
-
-impl Drop for CompleteOnDrop {
-    #[inline]
-    fn drop(&mut self) {
-        let _ = self.0.set_complete();
-    }
 }
 
 impl Future for Event {
