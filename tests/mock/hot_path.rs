@@ -1,6 +1,6 @@
 //! Setting an argument or enqueuing is one driver call, with no allocation and no event.
 
-use mock_driver::{Mock, Value};
+use mock_driver::{Mock, Reply, Value, cl};
 use ocl::core::{self, ArgVal};
 
 use crate::allocator::allocations_during;
@@ -96,6 +96,41 @@ fn a_kernel_keeps_its_argument_until_it_gets_another() {
         assert_eq!(mock.references(handle), 1);
         core::set_kernel_arg(&copy, 0, ArgVal::mem_null())?;
         assert_eq!(mock.references(handle), 0);
+        Ok(())
+    });
+}
+
+/// That driver aborts if one kernel runs on two queues with grids of different widths.
+#[test]
+fn on_old_pocl_only_a_change_of_queue_and_size_costs_more() {
+    run(|mock| {
+        for (query, text) in [
+            (cl::PLATFORM_NAME, "Portable Computing Language\0"),
+            (cl::PLATFORM_VERSION, "OpenCL 3.0 PoCL 3.1\0"),
+        ] {
+            mock.reply("clGetPlatformInfo", query, Reply::Bytes(text.into()));
+        }
+        let rig = Rig::new()?;
+        let (kernel, other) = (rig.kernel()?, rig.another_queue()?);
+        core::set_kernel_arg(&kernel, 0, ArgVal::mem_null())?;
+        core::set_kernel_arg(&kernel, 1, ArgVal::scalar(&1))?;
+        // SAFETY: the mock runs no kernel code.
+        let launch = |queue, size| unsafe {
+            core::enqueue_kernel(queue, &kernel, 1, None, &[size, 1, 1], None, NONE, NONE)
+        };
+        let waits = |queue, size| {
+            let calls = mock.calls_during(|| launch(queue, size).unwrap());
+            names(&calls).contains(&"clEnqueueBarrierWithWaitList")
+        };
+        mock.hold();
+        launch(&rig.queue, 4)?;
+        assert!(!waits(&other, 4));
+        assert!(waits(&other, 8));
+        let mut sizes = 9..;
+        assert_hot(mock, "clEnqueueNDRangeKernel", || launch(&other, sizes.next().unwrap()));
+        assert!(waits(&rig.queue, 4));
+        mock.resume();
+        core::finish(&rig.queue).and(core::finish(&other))?;
         Ok(())
     });
 }

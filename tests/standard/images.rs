@@ -112,6 +112,43 @@ fn an_image_can_be_a_view_of_a_buffer() -> Result<()> {
 }
 
 #[test]
+fn a_kernel_writes_the_image_of_a_buffer() -> Result<()> {
+    fails!(a_kernel_writes_the_image_of_a_buffer, Pocl3 => "only memory", Rusticl22 => "needs Mesa 25");
+    let source = "kernel void paint(write_only image1d_buffer_t image, global const uint* base) {
+        int i = get_global_id(0);
+        write_imageui(image, i, (uint4)(i + (base ? *base : 0), 0, 0, 0));
+    }";
+    let pq = pro_que(source, 3);
+    let (buffer, base) = (pq.create_buffer::<u32>()?, Buffer::from_slice(pq.queue(), &[10u32])?);
+    let image = rgba::<u32>(pq.queue(), ImageChannelDataType::UnsignedInt8).dims(3);
+    let image = image.buffer_sync(buffer.as_core().clone()).build()?;
+    for (base, expected) in [(Some(&base), [10, 11, 12]), (None, [0, 1, 2])] {
+        // SAFETY: the image has a pixel for each work-item.
+        unsafe { pq.kernel_builder("paint").arg(&image).arg(base).build()?.enq() }?;
+        assert_eq!(buffer.to_vec()?, expected.map(|red| u32::from_ne_bytes([red, 0, 0, 0])));
+    }
+    Ok(())
+}
+
+#[test]
+fn the_image_of_a_sub_buffer_has_its_part() -> Result<()> {
+    fails!(the_image_of_a_sub_buffer_has_its_part, Pocl3 | Pocl7 => "sub-buffer", Rusticl22 => "needs Mesa 25");
+    let (queue, data) = (queue(), Vec::from_iter(0..2048u32));
+    let part = Buffer::from_slice(&queue, &data)?.create_sub_buffer(None, 1024, 8)?;
+    let image = rgba::<u32>(&queue, ImageChannelDataType::UnsignedInt8).dims(8);
+    let mut pixels = [0; 3];
+    image
+        .buffer_sync(part.as_core().clone())
+        .build()?
+        .read(&mut pixels)
+        .origin(2)
+        .region(3)
+        .enq()?;
+    assert_eq!(pixels, [1026, 1027, 1028]);
+    Ok(())
+}
+
+#[test]
 fn a_view_has_the_access_of_its_buffer() -> Result<()> {
     // NVIDIA reports the default, not what the image has inherited.
     fails!(a_view_has_the_access_of_its_buffer, Nvidia => " for ", Rusticl22 => "needs Mesa 25");

@@ -122,3 +122,53 @@ fn a_sub_device_runs_kernels() -> Result<()> {
     assert_eq!(buffer.to_vec()?, [5, 5]);
     Ok(())
 }
+
+/// PoCL 3.1 aborts if a launch on a wider grid than ever starts while a narrower one runs.
+#[test]
+fn threads_launch_one_kernel_at_growing_sizes() -> Result<()> {
+    const THREADS: usize = 3;
+    const STEPS: usize = 60;
+    let source = "kernel void widen(global uint* b) {
+        size_t i = get_global_id(0);
+        for (int k = 0; k < 1000; k++) b[i] = b[i] * 3 + 1;
+    }";
+    let in_step = std::sync::Barrier::new(THREADS);
+    let count = |pq: &ProQue, queue: Queue, thread: usize| -> Result<()> {
+        let len = |step: usize| 16 * (THREADS * step + thread + 1);
+        let buffer = ocl::Buffer::from_slice(&queue, &vec![0u32; len(STEPS)])?;
+        let (mut expected, mut builder) = (vec![0u32; len(STEPS)], pq.kernel_builder("widen"));
+        let kernel = builder.queue(queue).local_work_size(16).arg(&buffer).build()?;
+        let mut outcome = Ok(());
+        for step in 0..STEPS {
+            // SAFETY: the buffer has an element for each work-item.
+            let launched = unsafe { kernel.cmd().global_work_size(len(step)).enq() };
+            // In step, the threads keep overtaking each other's widths.
+            outcome = outcome.and(launched).and(kernel.default_queue().unwrap().finish());
+            in_step.wait();
+        }
+        outcome?;
+        let mut value = 0u32;
+        for step in (0..STEPS).rev() {
+            value = (0..1000).fold(value, |it, _| it.wrapping_mul(3).wrapping_add(1));
+            expected[..len(step)].fill(value);
+        }
+        assert_eq!(buffer.to_vec()?, expected);
+        Ok(())
+    };
+    // The second queue shares the first one's context, and the third doesn't.
+    let (shared, apart) = (pro_que(source, 1), pro_que(source, 1));
+    let mut second = Queue::builder().context(shared.context());
+    if crate::common::has_out_of_order_queues() {
+        second = second.out_of_order();
+    }
+    let all = [
+        (&shared, shared.queue().clone()),
+        (&shared, second.build()?),
+        (&apart, apart.queue().clone()),
+    ];
+    std::thread::scope(|scope| {
+        let spawn = |(thread, (pq, queue))| scope.spawn(move || count(pq, queue, thread));
+        let threads: Vec<_> = all.into_iter().enumerate().map(spawn).collect();
+        threads.into_iter().try_for_each(|thread| thread.join().unwrap())
+    })
+}

@@ -42,7 +42,7 @@ fn a_value_must_fill_its_parameter() -> Result<()> {
     let pq = ProQue::builder().src("kernel void k(float3 three, float4 four) {}").build()?;
     let kernel = pq.kernel_builder("k").arg(Float3::one()).arg([1f32; 4]).build()?;
     for name in ["three", "four"] {
-        assert_err(kernel.set_arg(name, [1f32; 3]), &[name, "12 bytes, not 16"]);
+        assert_err(kernel.set_arg(name, [1f32; 3]), &[name, "has 12 bytes", "has 16"]);
     }
     Ok(())
 }

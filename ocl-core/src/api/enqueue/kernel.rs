@@ -47,6 +47,7 @@ pub unsafe fn enqueue_kernel<En: ClNullEventPtr, Ewl: ClWaitListPtr>(
     // SAFETY: the caller's contract; each array has at least `work_dims` sizes.
     unsafe {
         kernel.prepare_launch(command_queue)?;
+        let _turn = kernel.take_turn(command_queue, global, local)?;
         enqueue!(
             command,
             clEnqueueNDRangeKernel(kernel.as_ptr(), work_dims, offset, global_ptr, local_ptr)
@@ -107,6 +108,7 @@ pub unsafe fn enqueue_task<En: ClNullEventPtr, Ewl: ClWaitListPtr>(
     // SAFETY: the caller's contract.
     unsafe {
         kernel.prepare_launch(command_queue)?;
+        let _turn = kernel.take_turn(command_queue, &[1], Some(&[1]))?;
         enqueue!(command, clEnqueueTask(kernel.as_ptr()))
     }
     .map_err(|error| explain_launch(error, command_queue, kernel, &[1], Some(&[1])))
@@ -121,6 +123,7 @@ pub(crate) fn explain_launch(
     local: Option<&[usize]>,
 ) -> crate::error::Error {
     let cause = match error.api_code() {
+        Some(sys::CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST) => return error,
         Some(sys::CL_INVALID_KERNEL_ARGS) => {
             kernel.first_unset().map(|p| format!("{p} is not set"))
         }

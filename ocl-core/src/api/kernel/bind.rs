@@ -14,6 +14,7 @@ use crate::driver::cl;
 use crate::error::{Detail, Error, Result, ensure};
 use crate::handle::{CommandQueue, InContext, Meaning, Mem, Sampler};
 use crate::prm::PrmType;
+use crate::tables::MemObjectType;
 
 /// One parameter, and its argument.
 #[derive(Clone)]
@@ -348,8 +349,29 @@ impl Kernel {
     pub(crate) unsafe fn prepare_launch(&self, queue: &CommandQueue) -> Result<()> {
         self.ensure_same_context("a launch", queue)?;
         self.check_local_memory(queue)?;
-        // SAFETY: the caller's contract.
-        if self.needs_care.get() { unsafe { self.prepare_slots() } } else { Ok(()) }
+        if self.needs_care.get() {
+            // SAFETY: the caller's contract.
+            unsafe { self.prepare_slots() }?;
+        }
+        if self.signature()?.fears_lone_image { self.refuse_lone_image() } else { Ok(()) }
+    }
+
+    /// The driver finds an image's buffer only while it sorts two or more memory objects.
+    #[cold]
+    fn refuse_lone_image(&self) -> Result<()> {
+        let (mut objects, mut has_image) = (0, false);
+        for slot in &self.signature()?.slots {
+            if let Bound::Mem(mem) = &*slot.bound.borrow() {
+                objects += 1;
+                has_image |= mem.kind()? == MemObjectType::Image1dBuffer;
+            }
+        }
+        if objects == 1 && has_image {
+            let what = format!("{}, whose only memory is an Image1dBuffer,", self.label());
+            let needs = "PoCL 7 or later; with this driver, give the kernel a buffer as well";
+            return Err(Error::unsupported(what, needs));
+        }
+        Ok(())
     }
 
     /// # Safety

@@ -9,6 +9,7 @@ mod inspect;
 mod local_memory;
 mod param;
 mod query;
+mod turns;
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::ffi::CString;
@@ -23,11 +24,12 @@ pub use param::KernelParam;
 pub use query::*;
 
 use self::bind::Slot;
+use self::turns::{Turn, Turns};
 use crate::api::program::queries::unlistable_kernels;
 use crate::api::{Svm, require_svm};
 use crate::driver::{Abilities, DeviceId, Gate, cl, counted, create, list, since};
 use crate::error::{Detail, Result, check_created};
-use crate::handle::{InContext, Program, manual_counting};
+use crate::handle::{CommandQueue, InContext, Program, manual_counting};
 use crate::prm::OclPrm;
 use crate::sys::{self, MapToVec, cl_kernel};
 use crate::tables::{Capability, DeviceSvmCapabilities, Need};
@@ -65,6 +67,10 @@ struct Signature {
     _counted: Arc<()>,
     params: Option<Box<[KernelParam]>>,
     slots: Box<[Slot]>,
+    /// `Some` if launches on several queues must take turns.
+    turns: Option<&'static Turns>,
+    /// Whether it may get the image of a buffer, which the driver can't take by itself.
+    fears_lone_image: bool,
 }
 
 // SAFETY: one thread at a time may use a kernel.
@@ -184,13 +190,33 @@ impl Kernel {
             _ => KernelParam::query_all(self, count)?,
         };
         let slot = |index| Slot::new(params.as_ref().map(|params| &params[index]));
-        let slots = (0..count as usize).map(slot).collect();
+        let (slots, quirks): (Box<[Slot]>, _) =
+            ((0..count as usize).map(slot).collect(), program.quirks()?);
+        let turns = match quirks.aborts_on_wider_grids {
+            true => Some(Turns::of(&self.function_name()?)),
+            false => None,
+        };
+        let fears_lone_image =
+            quirks.crashes_on_buffer_images && slots.iter().any(|it| it.kind.may_be_buffer_image());
         Ok(self.signature.get_or_init(|| Signature {
             _counted: program.0.state.kernels.clone(),
             program,
             params,
             slots,
+            turns,
+            fears_lone_image,
         }))
+    }
+
+    /// To hold while a launch is enqueued.
+    #[inline]
+    pub(crate) fn take_turn<'q>(
+        &self,
+        queue: &'q CommandQueue,
+        global: &[usize],
+        local: Option<&[usize]>,
+    ) -> Result<Option<Turn<'q>>> {
+        self.signature()?.turns.map(|turns| turns.take(queue, global, local)).transpose()
     }
 
     /// "kernel `blur`"

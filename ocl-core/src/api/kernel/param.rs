@@ -168,6 +168,10 @@ impl Kind {
         })
     }
 
+    pub fn may_be_buffer_image(self) -> bool {
+        matches!(self, Kind::Unknown | Kind::Image(None | Some(MemObjectType::Image1dBuffer)))
+    }
+
     /// A value that is no number may be a typedef of `sampler_t` or `queue_t`.
     #[inline]
     pub fn may_be_handle(self, meaning: Meaning) -> bool {
