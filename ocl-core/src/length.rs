@@ -2,7 +2,12 @@
 
 use std::any::type_name;
 
+use std::alloc::{Layout, alloc_zeroed};
+use std::io;
+use std::ptr::NonNull;
+
 use crate::error::{Error, Result, ensure};
+use crate::prm::OclPrm;
 
 /// The size of `len` elements.
 #[inline]
@@ -17,6 +22,34 @@ pub(crate) fn bytes<T>(call: &'static str, len: usize) -> Result<usize> {
 #[cold]
 fn too_long(call: &str, len: usize, size: usize) -> Error {
     Error::invalid(call, format_args!("{len} elements of {size} bytes overflow the address space"))
+}
+
+/// A vector as long as a device's memory, of all-zero bytes. Unlike `vec!`, it doesn't end the process if
+/// the host has no room.
+pub fn zeroed_vec<T: OclPrm>(call: &'static str, len: usize) -> Result<Vec<T>> {
+    #[cold]
+    fn no_room(call: &str, len: usize, element_bytes: usize) -> Error {
+        let size_bytes = len as u128 * element_bytes as u128;
+        let text = format!("{call}: out of memory: the host has no room for {size_bytes} bytes");
+        Error::Io(io::Error::new(io::ErrorKind::OutOfMemory, text))
+    }
+    let layout = Layout::array::<T>(len).map_err(|_| no_room(call, len, size_of::<T>()))?;
+    if layout.size() == 0 {
+        return Ok(vec![T::default(); len]);
+    }
+    // SAFETY: the size is not 0, the layout is a vector's of this length, and any bytes are a `T`.
+    unsafe {
+        let start =
+            NonNull::new(alloc_zeroed(layout)).ok_or_else(|| no_room(call, len, size_of::<T>()))?;
+        Ok(Vec::from_raw_parts(start.as_ptr().cast(), len, len))
+    }
+}
+
+/// As [`zeroed_vec`], with every element `value`.
+pub fn filled_vec<T: OclPrm>(call: &'static str, value: T, len: usize) -> Result<Vec<T>> {
+    let mut vec = zeroed_vec(call, len)?;
+    vec.fill(value);
+    Ok(vec)
 }
 
 /// The offset and size, in bytes, of `len` elements at `offset` in memory of `limit_bytes`.

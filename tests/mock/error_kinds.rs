@@ -15,7 +15,7 @@ fn a_status_has_its_kind() {
         for (code, kind) in [
             (ffi::CL_MEM_OBJECT_ALLOCATION_FAILURE, ErrorKind::OutOfMemory),
             (ffi::CL_OUT_OF_HOST_MEMORY, ErrorKind::OutOfMemory),
-            (ffi::CL_OUT_OF_RESOURCES, ErrorKind::OutOfResources),
+            (ffi::CL_OUT_OF_RESOURCES, ErrorKind::OutOfMemory),
             (ffi::CL_DEVICE_NOT_AVAILABLE, ErrorKind::NoDevice),
             (ffi::CL_IMAGE_FORMAT_NOT_SUPPORTED, ErrorKind::Unsupported),
             (ffi::CL_INVALID_VALUE, ErrorKind::InvalidInput),
@@ -26,6 +26,8 @@ fn a_status_has_its_kind() {
             mock.fail_once("clCreateBuffer", code);
             assert_eq!(Buffer::from_slice(&queue, &[1]).unwrap_err().kind(), kind, "{code}");
         }
+        mock.fail_once("clFinish", ffi::CL_OUT_OF_RESOURCES);
+        assert_eq!(queue.finish().unwrap_err().kind(), ErrorKind::OutOfResources);
         Ok(())
     });
 }

@@ -20,6 +20,7 @@ mod foreign_types;
 mod images;
 mod launches;
 mod misuse;
+mod out_of_memory;
 mod profile;
 mod program_states;
 mod programs;

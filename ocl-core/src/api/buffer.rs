@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 use std::ptr;
 
-use super::{MemProperties, host_ptr};
+use super::{MemProperties, early_allocation, host_ptr};
 use crate::driver::create;
 use crate::error::{Detail, Result, ensure};
 use crate::handle::{ClContextPtr, ContextFacts, Mem, MemState, context_of};
@@ -47,7 +47,8 @@ pub unsafe fn create_buffer_with_properties<C: ClContextPtr, T: OclPrm>(
     let size_bytes = allocation_bytes::<T>(CALL, facts, len)?;
     let host = host_ptr(CALL, flags, data, || Ok(size_bytes))?;
     properties.0.check(&context)?;
-    let (raw_context, bits) = (context.as_ptr(), flags.bits());
+    let added = early_allocation(facts, flags, properties);
+    let (raw_context, bits) = (context.as_ptr(), (flags | added).bits());
     // SAFETY: `host` is null or `size_bytes` long, and the caller answers for its lifetime. The new
     // reference is handed over.
     unsafe {
@@ -63,7 +64,8 @@ pub unsafe fn create_buffer_with_properties<C: ClContextPtr, T: OclPrm>(
             }
         };
         let ptr = ptr.detail(|| format!("a buffer of {size_bytes} bytes with {flags:?}"))?;
-        let buffer = Mem::adopt(ptr, MemState::buffer(facts, size_bytes).with_flags(flags));
+        let buffer =
+            Mem::adopt(ptr, MemState::buffer(facts, size_bytes).with_flags(flags).hiding(added));
         // A property may import memory.
         if data.is_none() && properties.0.is_empty() {
             buffer.owe_zeros()?;

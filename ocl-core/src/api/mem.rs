@@ -5,7 +5,7 @@ use std::ptr;
 
 use crate::driver::{PropertyList, cl};
 use crate::error::{Result, ensure};
-use crate::handle::Mem;
+use crate::handle::{ContextFacts, Mem};
 use crate::reactor::callback;
 use crate::sys;
 use crate::tables::MemFlags;
@@ -51,6 +51,20 @@ pub(crate) fn host_ptr<T>(
         "{needed} bytes of host data are needed, but the slice has {given}"
     );
     Ok(data.as_ptr().cast_mut().cast())
+}
+
+/// The flag to add so that the driver allocates a new object at once, and can report that there is no
+/// room. On a CPU it changes nothing else.
+pub(crate) fn early_allocation(
+    facts: &ContextFacts,
+    flags: MemFlags,
+    properties: &MemProperties,
+) -> MemFlags {
+    let is_plain = properties.0.is_empty()
+        && !flags.intersects(
+            MemFlags::USE_HOST_PTR | MemFlags::COPY_HOST_PTR | MemFlags::ALLOC_HOST_PTR,
+        );
+    if facts.allocates_late && is_plain { MemFlags::ALLOC_HOST_PTR } else { MemFlags::empty() }
 }
 
 /// Runs `callback` on the helper thread once the driver has destroyed the object.

@@ -36,7 +36,8 @@ quirks! {
     pub spins_for_callbacks: bool,
     /// NVIDIA can't copy a buffer to any layer of a 1-D image array but the first.
     pub copies_only_to_first_layer: bool,
-    /// PoCL 3.1 crashes when the image of a buffer is filled, mapped or copied. 7.1 is known not to.
+    /// PoCL 3.1 crashes when the image of a buffer is filled, mapped or copied, or is a kernel's only
+    /// memory. 7.1 is known not to.
     pub crashes_on_buffer_images: bool,
     /// PoCL 3.1 crashes when a box or pixels are copied to or from a sub-buffer. 7.1 is known not to.
     pub crashes_on_sub_buffer_boxes: bool,
@@ -85,6 +86,8 @@ quirks! {
     /// PoCL and rusticl compile and run kernels on threads that use LLVM, whose static objects are
     /// destroyed when the process exits.
     pub crashes_if_busy_at_exit: bool,
+    /// PoCL allocates memory at its first command, and ends the process if there is no room then.
+    pub allocates_late: bool,
     /// PoCL 3.1 aborts on a launch that needs more local memory than there is, and 7.1 runs it.
     pub aborts_on_local_overflow: bool,
     /// rusticl 22.3 reports a kernel's local arrays twice, and its local arguments not at all. 25.0 is
@@ -144,6 +147,7 @@ impl Quirks {
             compiles_ptx: is_nvidia,
             blocks_in_flush: is_oclgrind,
             crashes_if_busy_at_exit: is_pocl || is_rusticl,
+            allocates_late: is_pocl,
             aborts_on_local_overflow: is_pocl,
             miscounts_local_memory: is_rusticl,
             overlooks_header_files: is_rusticl,

@@ -49,6 +49,12 @@ impl Error {
         match self {
             Error::NoDriver(_) => ErrorKind::NoDevice,
             Error::Api(error) => match error.status().map_or(ErrorKind::Other, of_status) {
+                // Memory is the only resource that these take. rusticl words it so.
+                ErrorKind::OutOfResources
+                    if matches!(error.call, "clCreateBuffer" | "clCreateImage") =>
+                {
+                    ErrorKind::OutOfMemory
+                }
                 kind @ (ErrorKind::OutOfMemory | ErrorKind::OutOfResources) => kind,
                 // A failed user event can have any code.
                 _ if error.call == super::FAILED_COMMAND => ErrorKind::CommandFailed,
@@ -60,6 +66,9 @@ impl Error {
             Error::FromUtf8(_) | Error::IntoString(_) => ErrorKind::InvalidInput,
             Error::KernelFailed(_) => ErrorKind::KernelFailed,
             Error::Finding(_) => ErrorKind::Finding,
+            Error::Io(error) if error.kind() == std::io::ErrorKind::OutOfMemory => {
+                ErrorKind::OutOfMemory
+            }
             Error::Io(_) => ErrorKind::Io,
             Error::InvalidReply(_) | Error::String(_) => ErrorKind::Other,
         }

@@ -37,6 +37,8 @@ pub(crate) struct ContextFacts {
     pub max_alloc_bytes: u64,
     /// The most local memory that any of the devices has.
     pub max_local_bytes: u64,
+    /// Whether the devices are CPUs of a driver with the quirk of that name.
+    pub allocates_late: bool,
     pub spare: SpareMemory,
     /// Objects keep their context alive in any case, but Intel refuses to hand out one that the
     /// program has released.
@@ -103,6 +105,11 @@ impl ContextFacts {
             (max_alloc_bytes, max_local_bytes) =
                 (alloc.max(max_alloc_bytes), local.max(max_local_bytes));
         }
+        let mut allocates_late = devices[0].quirks()?.allocates_late;
+        for id in devices.iter().map(DeviceId::as_ptr) {
+            let kind = || ask!(clGetDeviceInfo(id), CL_DEVICE_TYPE).value::<u64>();
+            allocates_late = allocates_late && kind()? & sys::CL_DEVICE_TYPE_CPU != 0;
+        }
         CONTEXTS_AND_QUEUES.fetch_add(1, Ordering::Relaxed);
         static FIRST_PLATFORM: OnceLock<PlatformId> = OnceLock::new();
         let platform = devices[0].platform_id()?;
@@ -113,6 +120,7 @@ impl ContextFacts {
             abilities: devices.try_map_to_vec(|&device| Abilities::of_device(device))?,
             max_alloc_bytes,
             max_local_bytes,
+            allocates_late,
             spare: SpareMemory::default(),
             reference: Reference::to(context)?,
             _listeners: listeners,

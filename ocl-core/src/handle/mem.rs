@@ -37,6 +37,8 @@ pub(crate) struct MemState {
     part: Option<Range<usize>>,
     /// Whether its flags forbid kernels to write it.
     is_read_only: bool,
+    /// Whether it has `ALLOC_HOST_PTR` only so that it was allocated at once.
+    hides_flag: bool,
     /// How the memory is being used, if it is a pool's.
     usage: Option<Arc<Usage>>,
     /// Gives the memory back to its pool when it is dropped.
@@ -88,6 +90,7 @@ impl MemState {
             record: parent.map(|parent| parent.0.state.record.clone()).unwrap_or_default(),
             part: parent.and_then(|parent| parent.0.state.part.clone()),
             is_read_only: parent.is_some_and(|parent| parent.0.state.is_read_only),
+            hides_flag: parent.is_some_and(|parent| parent.0.state.hides_flag),
             usage: parent.and_then(|parent| parent.0.state.usage.clone()),
             ..MemState::default()
         }
@@ -96,6 +99,11 @@ impl MemState {
     /// The state of an object that was created with these flags.
     pub fn with_flags(self, flags: MemFlags) -> MemState {
         MemState { is_read_only: self.is_read_only || flags.contains(MemFlags::READ_ONLY), ..self }
+    }
+
+    /// The state of an object to whose flags the library has added these.
+    pub fn hiding(self, added: MemFlags) -> MemState {
+        MemState { hides_flag: self.hides_flag || !added.is_empty(), ..self }
     }
 
     /// The state of a buffer that is these bytes of another.
@@ -125,6 +133,7 @@ impl MemState {
             record: record.clone(),
             part: None,
             is_read_only: false,
+            hides_flag: facts.allocates_late,
             usage: None,
             _lease: None,
             starts_blank: false.into(),
@@ -295,6 +304,14 @@ impl Mem {
                 image_type => Layout::Image(ImageLayout::query(self, image_type)?),
             })
         })
+    }
+
+    /// The flags that the program asked for, if the driver's differ.
+    #[inline]
+    pub(crate) fn disguised_flags(&self) -> Result<Option<u64>> {
+        let own = || ask!(clGetMemObjectInfo(self.raw()), CL_MEM_FLAGS).value::<u64>();
+        let asked = || Ok(own()? & !MemFlags::ALLOC_HOST_PTR.bits());
+        self.0.state.hides_flag.then(asked).transpose()
     }
 
     /// The object's type, with no driver call once its layout is known.

@@ -115,7 +115,7 @@ impl<T: OclPrm> UsmVec<T> {
 
     /// A copy of the elements.
     pub fn to_vec(&self) -> Result<Vec<T>> {
-        let mut data = vec![T::default(); self.len()];
+        let mut data = crate::internal::zeroed_vec::<T>("to_vec", self.len())?;
         self.read(0, &mut data)?;
         Ok(data)
     }
@@ -192,7 +192,7 @@ impl<T: OclPrm> UsmVec<T> {
     /// Sets every element.
     pub fn fill(&mut self, value: T) -> Result<()> {
         if !is_pattern::<T>() {
-            return self.write(0, &vec![value; self.len()]);
+            return self.write(0, &crate::internal::filled_vec("fill", value, self.len())?);
         }
         let (mut done, len) = (Event::empty(), self.len());
         core::enqueue_usm_mem_fill(

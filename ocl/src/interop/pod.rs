@@ -71,9 +71,8 @@ impl<T: Pod + Send + Sync> Buffer<Plain<T>> {
     /// # Errors
     /// As for [`to_vec`](Self::to_vec).
     pub fn to_pod_vec(&self) -> Result<Vec<T>> {
-        let mut data = vec![T::zeroed(); self.len()];
-        self.read(Plain::slice_mut(&mut data)).enq()?;
-        Ok(data)
+        // The two have one layout, so this keeps the allocation.
+        Ok(self.to_vec()?.into_iter().map(|plain| plain.0).collect())
     }
 }
 

@@ -165,8 +165,11 @@ impl<T: OclPrm> SvmVec<T> {
     #[track_caller]
     pub fn to_vec(&self) -> Result<Vec<T>> {
         self.settle()?;
-        let (mut data, len, read) =
-            (vec![T::default(); self.len()], self.len(), [self.access(Mode::Read)]);
+        let (mut data, len, read) = (
+            crate::internal::zeroed_vec::<T>("to_vec", self.len())?,
+            self.len(),
+            [self.access(Mode::Read)],
+        );
         let terms = Some(Terms { accesses: Some(&read), ..Terms::new(&[], true) });
         let (queue, dst, src) = (&self.queue, data.as_mut_ptr(), self.as_ptr());
         // SAFETY: both sides have `len` elements, and it blocks.
@@ -317,7 +320,7 @@ impl<'c, T: OclPrm> SvmCmd<'c, T> {
                 )?);
             }
             Contents::Value(value) => {
-                values = vec![value; len];
+                values = crate::internal::filled_vec("fill", value, len)?;
                 (values.as_ptr(), true)
             }
             Contents::Vec(source) => {

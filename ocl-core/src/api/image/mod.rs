@@ -5,7 +5,7 @@ mod format;
 use std::ffi::c_void;
 use std::ptr;
 
-use crate::api::{MemProperties, host_ptr};
+use crate::api::{MemProperties, early_allocation, host_ptr};
 use crate::driver::{Gate, OpenclVersion, create, since};
 use crate::error::{Detail, Error, Result, ensure};
 use crate::handle::{
@@ -259,10 +259,14 @@ unsafe fn create(
     desc: &ImageDescriptor,
     host: *mut c_void,
 ) -> Result<Mem> {
+    let added = match desc.buffer {
+        Some(_) => MemFlags::empty(),
+        None => early_allocation(context.facts()?, flags, properties),
+    };
     let state = MemState::new(context.facts()?, None, desc.buffer.as_ref()).with_flags(flags);
     desc.buffer.iter().for_each(Mem::assume_contents);
     let (cx, bits, raw_format, raw_desc) =
-        (context.as_ptr(), flags.bits(), format.to_raw(), desc.to_raw());
+        (context.as_ptr(), (flags | added).bits(), format.to_raw(), desc.to_raw());
     let ([width, height, depth], row, slice) =
         (desc.extent(), desc.image_row_pitch, desc.image_slice_pitch);
     let old = desc.buffer.is_none() && !context.meets(&[since!(clCreateImage)])?;
@@ -283,7 +287,7 @@ unsafe fn create(
             }
             _ => create!(clCreateImage(cx, bits, &raw_format, &raw_desc, host) if context),
         };
-        Ok(Mem::adopt(ptr.detail(|| explain(context, flags, format, desc))?, state))
+        Ok(Mem::adopt(ptr.detail(|| explain(context, flags, format, desc))?, state.hiding(added)))
     }
 }
 
@@ -303,6 +307,13 @@ fn explain(
                 false => "",
             };
             format!("the device doesn't support the format {format} for an {image_type:?}{advice}")
+        }
+        _ if desc
+            .buffer
+            .as_ref()
+            .is_some_and(|it| matches!(it.associated_memobject(), Ok(Some(_)))) =>
+        {
+            format!("an {image_type:?} of a sub-buffer, which not every driver allows")
         }
         _ => format!("an {image_type:?} of {:?} pixels in the format {format}", desc.extent()),
     }

@@ -72,8 +72,11 @@ impl MemInfo {
     #[inline]
     pub(crate) fn ask(self, mem: &Mem) -> Result<impl Call> {
         self.row().require(mem)?;
-        let size_bytes = mem.disguised_size_bytes().filter(|_| self == MemInfo::Size);
-        let known = size_bytes.map(|size_bytes| size_bytes.to_ne_bytes().to_vec());
+        let known = match self {
+            MemInfo::Size => mem.disguised_size_bytes().map(|size| size.to_ne_bytes().to_vec()),
+            MemInfo::Flags => mem.disguised_flags()?.map(|bits| bits.to_ne_bytes().to_vec()),
+            _ => None,
+        };
         Ok(answering(known, (), bind!(clGetMemObjectInfo(mem.raw()))))
     }
 }

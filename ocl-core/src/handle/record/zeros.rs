@@ -66,7 +66,11 @@ impl Blank {
                 self.fill(Raw { queue, block: CL_TRUE, count: 0, list, event })?;
                 return own.finish();
             }
-            let (zeros, mem, origin) = (vec![0u8; self.size_bytes()], self.mem, [0; 3]);
+            let (zeros, mem, origin) = (
+                crate::length::zeroed_vec::<u8>("a fill with zeros", self.size_bytes())?,
+                self.mem,
+                [0; 3],
+            );
             let (size, host, origin) = (zeros.len(), zeros.as_ptr().cast(), origin.as_ptr());
             match self.layout {
                 Layout::Image(image) => {

@@ -132,7 +132,7 @@ impl<T: Element> Array<T> {
                 true => (self.mem.clone(), if self.is_empty() { 0 } else { self.offset() }),
                 false => (Stored::new(launcher, &input, T::STORED_C_TYPE)?.mem, 0),
             };
-            let mut data = vec![T::Stored::default(); self.len()];
+            let mut data = crate::internal::zeroed_vec::<T::Stored>("to_vec", self.len())?;
             launcher.read_into(&mem, offset, &mut data)?;
             Ok(T::from_stored(data))
         })

@@ -141,7 +141,7 @@ impl<T: OclPrm> Buffer<T> {
     /// If there is no default queue, and as for [`BufferReadCmd::enq`].
     #[track_caller]
     pub fn to_vec(&self) -> Result<Vec<T>> {
-        let mut data = vec![T::default(); self.len()];
+        let mut data = crate::internal::zeroed_vec::<T>("to_vec", self.len())?;
         self.read(&mut data).enq()?;
         Ok(data)
     }

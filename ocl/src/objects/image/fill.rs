@@ -73,7 +73,13 @@ pub(super) fn fill_with<T: OclPrm>(
         && crate::internal::quirks(at.queue.context_and_device()?.1)?.copies_only_to_first_layer
         && mem.mem_type()? == MemObjectType::Image1dArray
     {
-        return fill_layers(at, mem, vec![value; len], origin, region);
+        return fill_layers(
+            at,
+            mem,
+            crate::internal::filled_vec("fill", value, len)?,
+            origin,
+            region,
+        );
     }
     let (At { queue, wait, event }, mut filled, len) = (at, core::Event::null(), len.max(1));
     // SAFETY: there is no host data.

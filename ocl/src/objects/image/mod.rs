@@ -145,7 +145,7 @@ impl<T: OclPrm> Image<T> {
     /// # Errors
     /// If it has no default queue, or its flags keep the host from reading it.
     pub fn to_vec(&self) -> Result<Vec<T>> {
-        let mut data = vec![T::default(); self.element_count()];
+        let mut data = crate::internal::zeroed_vec("to_vec", self.element_count())?;
         self.read(&mut data).enq()?;
         Ok(data)
     }
