@@ -9,6 +9,8 @@ cache=${OCL_CI_RUNTIMES:-$HOME/.cache/ocl-ci}
 export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$PWD/target}
 # Each crate is compiled once, so incremental state would only cost time.
 export CARGO_INCREMENTAL=${CARGO_INCREMENTAL:-0}
+# A program that hangs fails its step, and holds up no other.
+export CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_RUNNER="timeout --foreground --verbose ${OCL_CI_PATIENCE:-900}"
 # PoCL's cache doesn't tell apart the compiler settings that some tests use.
 export POCL_CACHE_DIR=$work/pocl-cache
 # The audit needs Khronos's registry: where OCL_CL_XML says, or in any folder beside the checkout.
@@ -104,8 +106,9 @@ use_driver() {
       ln -sfn . "$root/usr/lib/lib"
       OCL_ICD_VENDORS=$root/usr/lib/x86_64-linux-gnu/libRusticlOpenCL.so.1
       # Debian 13's libraries need its libc, and so does each program that loads them.
-      export RUSTICL_ENABLE=llvmpipe CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_RUNNER="$PWD/.ci/systems/run-with-libc $root"
-      printf '#!/bin/sh\nexec %s "$@"\n' "$CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_RUNNER $root/usr/bin/clinfo" >"$scratch/clinfo"
+      local runner="$PWD/.ci/systems/run-with-libc $root"
+      export RUSTICL_ENABLE=llvmpipe CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_RUNNER+=" $runner"
+      printf '#!/bin/sh\nexec %s "$@"\n' "$runner $root/usr/bin/clinfo" >"$scratch/clinfo"
       chmod +x "$scratch/clinfo"
       PATH=$scratch:$PATH
       ;;
