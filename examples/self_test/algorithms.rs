@@ -56,8 +56,8 @@ pub fn scans(queue: &Queue, len: usize) -> Result<()> {
     for (i, word) in host.into_iter().enumerate() {
         sums.push(sums[i].wrapping_add(word));
     }
-    same(&algo::inclusive_scan(&x)?.to_vec()?, &sums[1..])?;
-    same(&algo::exclusive_scan(&x)?.to_vec()?, &sums[..len])
+    same(&algo::wrapping_inclusive_scan(&x)?.to_vec()?, &sums[1..])?;
+    same(&algo::wrapping_exclusive_scan(&x)?.to_vec()?, &sums[..len])
 }
 
 pub fn compact(queue: &Queue, len: usize) -> Result<()> {

@@ -37,30 +37,48 @@
 //! CPUs, GPUs and NVIDIA GPUs each have their own kernels. Setting `OCL_ALGO_PATH` to `cpu` or
 //! `gpu` picks one of the two portable sets on any device that can run it.
 //!
+//! # Failures on the device
+//! An index that is out of range, an integer division by zero, and a sum of integers that doesn't fit
+//! its type show only while a kernel runs, after the call has returned. The failure stays with the
+//! result: reading that, or anything computed from it, is an error of the kind
+//! [`KernelFailed`](crate::error::ErrorKind::KernelFailed), with the values and the place of the call.
+//!
+//! Where something else is wanted, a function has a form that says so: [`gather_or`],
+//! [`scatter_in_range`], [`wrapping_sum`]. Likewise [`max`] gives NaN if there is one, and [`nan_max`]
+//! passes over it.
+//!
 //! # Errors
 //! Any algorithm fails if:
 //!
 //! - the buffers of an expression differ in length, any differ in context, or none has a default queue;
 //! - it must read a `WRITE_ONLY` buffer, or write a `READ_ONLY` one;
-//! - the device lacks the type: `f64` needs `cl_khr_fp64`, and on the embedded profile any 64-bit
-//!   type needs `cles_khr_int64`;
-//! - an expression has over 65,536 operators, or more buffers and scalars than a kernel of the
-//!   device can take, which is at least 123, or 27 on the embedded profile. Views take some more of
-//!   that room for their strides, and work along an axis takes 7;
+//! - the device lacks the type: `f64` needs `cl_khr_fp64`, and some phones have no 64-bit integers;
+//! - an expression has over 65,536 operators or 1,024 different scalars, or more different buffers and
+//!   views than a kernel of the device can take, which is typically 50 or more;
 //! - the driver runs out of memory.
 
 pub use crate::array::element::{Element, Float, Integer, Number};
 pub use crate::array::expr::{Expr, expr, index};
 pub use crate::array::ops::compact::{compact, compact_into};
-pub use crate::array::ops::gather::gather;
+pub use crate::array::ops::gather::{gather, gather_or};
 pub use crate::array::ops::random::{normal, normal_into, uniform, uniform_into};
-pub use crate::array::ops::reduce::{dot, dot_into, max, max_into, min, min_into, sum, sum_into};
-pub use crate::array::ops::runs::{max_by_key, min_by_key, sum_by_key, unique};
+pub use crate::array::ops::reduce::{
+    dot, dot_into, max, max_into, min, min_into, nan_max, nan_max_into, nan_min, nan_min_into, sum,
+    sum_into, wrapping_dot, wrapping_dot_into, wrapping_sum, wrapping_sum_into,
+};
+pub use crate::array::ops::runs::{
+    max_by_key, min_by_key, nan_max_by_key, nan_min_by_key, sum_by_key, unique, wrapping_sum_by_key,
+};
 pub use crate::array::ops::scan::{
     exclusive_scan, exclusive_scan_into, inclusive_scan, inclusive_scan_into,
+    wrapping_exclusive_scan, wrapping_exclusive_scan_into, wrapping_inclusive_scan,
+    wrapping_inclusive_scan_into,
 };
-pub use crate::array::ops::scatter::{histogram, scatter, scatter_add};
+pub use crate::array::ops::scatter::{
+    histogram, histogram_in_range, scatter, scatter_add, scatter_add_in_range, scatter_in_range,
+    wrapping_scatter_add,
+};
 pub use crate::array::ops::search::{searchsorted, searchsorted_right};
-pub use crate::array::ops::segments::sum_segments;
+pub use crate::array::ops::segments::{sum_segments, sum_segments_clamped, wrapping_sum_segments};
 pub use crate::array::ops::sort::{argsort, sort, sort_by_key, sort_by_key_into, sort_into};
 pub use crate::exec::{Job, release_scratch};

@@ -75,3 +75,32 @@ fn random_values_give_the_same_sums_on_every_run() {
     }
     assert!(results() == (sum, sums));
 }
+
+/// One place gets the most of 2^24 equal terms. On a GPU, the longer outputs don't fit in local memory,
+/// and the other indices have taken its cache before that place comes.
+#[test]
+fn terms_that_are_scattered_to_one_place() -> ocl::Result<()> {
+    need!(!is_simulated(), "a device that runs at full speed");
+    let terms = if is_thorough() { 1u32 << 24 } else { 1 << 20 };
+    let (at, is_other) = (zeros::<u32>(terms as usize), (algo::index::<u32>() % 32_768).lt(8192));
+    for len in [1, 50_000, terms as usize] {
+        (is_other.clone().select(algo::index::<u32>() % 49_999 + 1, 0) % len as u32)
+            .eval_into(&at)?;
+        let out = zeros::<f32>(len);
+        algo::scatter_add(0.1, &at, &out)?;
+        let count = if len == 1 { terms } else { terms / 4 * 3 };
+        assert_close("scatter_add", out.to_vec()?[0], f64::from(0.1f32) * f64::from(count));
+    }
+    Ok(())
+}
+
+#[test]
+fn small_terms_that_are_scattered_onto_a_large_element() -> ocl::Result<()> {
+    let at = upload(&Vec::from_iter((0..6000).map(|k| k % 3)));
+    for len in [3, 200_000] {
+        let out = upload(&vec![16_777_216.0f32; len]);
+        algo::scatter_add(0.99, &at, &out)?;
+        assert_close("scatter_add", out.to_vec()?[2], 16_777_216.0 + 1980.0);
+    }
+    Ok(())
+}

@@ -265,9 +265,10 @@ fn the_flat_algorithms_see_a_view_in_row_major_order() -> ocl::Result<()> {
     assert_eq!(algo::sum(&none)?, 0);
     assert!(algo::compact(&none, true)?.is_none());
     assert_eq!(algo::histogram(&none, 2)?.to_vec()?, [0, 0]);
-    assert_eq!(algo::gather(&none, &upload(&[0]))?.to_vec()?, [0]);
+    assert_eq!(algo::gather_or(&none, &upload(&[0]), 7)?.to_vec()?, [7]);
+    assert_err(algo::gather(&none, &upload(&[0]))?.to_vec(), &["out of range for 0 elements"]);
     assert_eq!(algo::searchsorted(&none, &upload(&[7]))?.to_vec()?, [0]);
-    assert_eq!(algo::sum_segments(&none, &upload(&[0, 5]))?.to_vec()?, [0]);
+    assert_eq!(algo::sum_segments(&none, &upload(&[0, 0]))?.to_vec()?, [0]);
     assert_err(algo::min(&none), &["empty"]);
     assert_err(algo::argsort(&none), &["empty"]);
     Ok(())

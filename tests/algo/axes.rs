@@ -21,10 +21,10 @@ fn lines<T: Copy, R>(
     }
 }
 
-/// The first position that no other beats.
+/// That of the first NaN, or else the first that no other beats.
 fn best<T: Sample>(line: ArrayView1<T>, beats: fn(&T, &T) -> bool) -> u32 {
     let wins = |new: usize, old: usize| {
-        beats(&line[new], &line[old]) || is_nan(line[old]) && !is_nan(line[new])
+        beats(&line[new], &line[old]) || is_nan(line[new]) && !is_nan(line[old])
     };
     (0..line.len()).fold(0, |old, new| if wins(new, old) { new } else { old }) as u32
 }
@@ -38,7 +38,8 @@ pub fn check_sum<T: Sample>(rng: &mut Rng, shape: &[usize], axis: Option<usize>)
     let small = squeezed(rng, shape);
     let ((a, x), (b, y)) = (view::<T>(rng, shape, summable), view::<T>(rng, &small, summable));
     let terms = ndarray::Zip::from(&x).and_broadcast(&y).map_collect(|&x, &y| x.times(y));
-    let expected = lines(&terms, axis, |line| line.fold(T::zero(), |sum, &term| sum.plus(term)));
+    let expected =
+        lines(&terms, axis, |line| line.fold(T::zero().wide(), |sum, term| sum.plus(term.wide())));
     assert_array(
         "sum",
         axis.map_or_else(|| (&a * &b).sum(), |axis| (&a * &b).sum_axis(axis)),
@@ -85,7 +86,7 @@ pub fn check_choice<T: Sample>(rng: &mut Rng, shape: &[usize], axis: Option<usiz
 pub fn check_cumsum<T: Sample>(rng: &mut Rng, shape: &[usize], axis: Option<usize>) {
     let (a, x) = view::<T>(rng, shape, summable);
     let x = if axis.is_some() { x } else { x.flatten().into_owned().into_dyn() };
-    let x = cumsum(x, axis.unwrap_or(0));
+    let x = cumsum(x.mapv(T::wide), axis.unwrap_or(0));
     assert_array("cumsum", axis.map_or_else(|| a.cumsum(), |axis| a.cumsum_axis(axis)), &x);
 }
 
@@ -117,7 +118,7 @@ fn extremes_and_their_positions_agree_with_ndarray() {
 /// Row `k` has one number among NaNs, at `k`, and the last row has none. The lengths give a kernel
 /// less than a vector, whole vectors, a ragged end, and more than one pass.
 #[test]
-fn even_the_worst_number_beats_nan() -> ocl::Result<()> {
+fn where_nan_is_passed_over_even_the_worst_number_beats_it() -> ocl::Result<()> {
     thorough!();
     for len in [3, 16, 21, 600] {
         for number in [f32::INFINITY, f32::NEG_INFINITY] {
@@ -125,10 +126,28 @@ fn even_the_worst_number_beats_nan() -> ocl::Result<()> {
             host.iter_mut().step_by(len + 1).for_each(|x| *x = number);
             let x = Array::from_slice(queue(), &host, [len + 1, len])?;
             let expected = Vec::from_iter((0..len as u32).chain([0]));
-            assert_eq!(x.argmin_axis(1)?.to_vec()?, expected);
-            assert_eq!(x.argmax_axis(1)?.to_vec()?, expected);
-            assert_eq!(x.argmin_axis(0)?.to_vec()?, expected[..len]);
+            assert_eq!(x.nan_argmin_axis(1)?.to_vec()?, expected);
+            assert_eq!(x.nan_argmax_axis(1)?.to_vec()?, expected);
+            assert_eq!(x.nan_argmin_axis(0)?.to_vec()?, expected[..len]);
+            assert_eq!(x.nan_max_axis(0)?.to_vec()?, vec![number; len]);
         }
+    }
+    Ok(())
+}
+
+/// Row `k` has its first NaN at `k`, and the last row has none.
+#[test]
+fn the_first_nan_beats_even_the_best_number() -> ocl::Result<()> {
+    for len in [3, 16, 21, 600] {
+        let one = |k: usize| if k % len >= k / len { f32::NAN } else { f32::INFINITY };
+        let x = Array::from_slice(
+            queue(),
+            &Vec::from_iter((0..(len + 1) * len).map(one)),
+            [len + 1, len],
+        )?;
+        let expected = Vec::from_iter((0..len as u32).chain([0]));
+        assert_eq!(x.argmax_axis(1)?.to_vec()?, expected);
+        assert_eq!(x.t().to_array()?.argmax_axis(0)?.to_vec()?, expected);
     }
     Ok(())
 }
@@ -192,7 +211,7 @@ fn a_walk_can_have_over_two_billion_elements() -> ocl::Result<()> {
     need!(usize::BITS == 64 && is_exhaustive(), "64-bit sizes and a fast device");
     let (rows, columns) =
         (Array::arange(queue(), 0u32, 33_000, 1)?, Array::arange(queue(), 0, 1 << 16, 1)?);
-    let sums = (&rows.insert_axis(1)? + &columns).sum_axis(1)?.to_vec()?;
+    let sums = (&rows.insert_axis(1)? + &columns).wrapping_sum_axis(1)?.to_vec()?;
     assert!(
         sums.iter().zip(0u32..).all(|(&sum, row)| sum == (row << 16).wrapping_add(65_535 << 15))
     );

@@ -3,6 +3,7 @@
 use fastrand::Rng;
 use ocl::Buffer;
 use ocl::algo::{self, Integer, expr, index};
+use ocl::error::ErrorKind;
 use ocl::flags::MemFlags;
 
 use crate::common::assert_err;
@@ -25,14 +26,14 @@ fn place<I: Sample>(index: I, len: usize) -> Option<usize> {
 }
 
 pub fn check_gather<T: Sample, I: Sample + Integer>(values: &[T], indices: &[I]) {
-    let pick = |&index| place(index, values.len()).map_or(T::zero(), |place| values[place]);
-    let picked = algo::gather(&upload(values), &upload(indices)).unwrap();
+    let pick = |&index| place(index, values.len()).map_or(T::one(), |place| values[place]);
+    let picked = algo::gather_or(&upload(values), &upload(indices), T::one()).unwrap();
     assert_bits("gather", &picked, &Vec::from_iter(indices.iter().map(pick)));
 }
 
 pub fn check_scatter<T: Sample, I: Sample + Integer>(values: &[T], indices: &[I], before: &[T]) {
     let out = upload(before);
-    algo::scatter(&upload(values), &upload(indices), &out).unwrap();
+    algo::scatter_in_range(&upload(values), &upload(indices), &out).unwrap();
     let mut allowed = vec![Vec::new(); before.len()];
     for (value, &index) in values.iter().zip(indices) {
         place(index, before.len()).inspect(|&place| allowed[place].push(value.bits()));
@@ -56,13 +57,13 @@ pub fn check_scatter_add<T: Sample, I: Sample + Integer>(
     before: &[T],
 ) {
     let out = upload(before);
-    algo::scatter_add(&upload(values), &upload(indices), &out).unwrap();
+    algo::scatter_add_in_range(&upload(values), &upload(indices), &out).unwrap();
     assert_values("scatter_add", &out.to_vec().unwrap(), &added(values, indices, before.to_vec()));
 }
 
 pub fn check_histogram<I: Sample + Integer>(bins: &[I], len: usize) {
     let expected = added(&vec![1; bins.len()], bins, vec![0; len]);
-    assert_bits("histogram", &algo::histogram(&upload(bins), len).unwrap(), &expected);
+    assert_bits("histogram", &algo::histogram_in_range(&upload(bins), len).unwrap(), &expected);
 }
 
 /// Each number of indices, with a length for them to index.
@@ -99,7 +100,7 @@ fn additions_by_any_indices() {
             check_scatter_add(&summable::<T>(rng, len), &indices, &summable(rng, limit));
         }
     }
-    for_types!(check: f32, i64, i8; f64, u16, i32);
+    for_types!(check: f32, i64; f64, u32, i32);
 }
 
 #[test]
@@ -134,14 +135,58 @@ fn long_histograms_with_one_frequent_bin() {
 }
 
 #[test]
+fn an_index_out_of_range_fails_what_it_was_for() -> ocl::Result<()> {
+    let (table, other) = (upload(&[10, 20, 30]), upload(&[1, 2]));
+    for (len, position, bad) in [(1, 0, 3), (5000, 4999, -1), (5000, 1030, i32::MAX)] {
+        let mut host = vec![2; len];
+        host[position] = bad;
+        let at = upload(&host);
+        let words = format!("index {bad} at position {position} is out of range for 3 elements");
+        let (picked, line) = (algo::gather(&table, &at)?, line!());
+        assert_eq!(other.to_vec()?, [1, 2]);
+        assert_err(picked.to_vec(), &["algo::gather: ", &words, &format!("{}:{line}", file!())]);
+        assert_err(algo::max(&picked), &["algo::gather: ", &words]);
+        assert_eq!(picked.to_vec().unwrap_err().kind(), ErrorKind::KernelFailed);
+        assert_err(algo::histogram(&at, 3)?.to_vec(), &["algo::histogram: ", &words]);
+
+        let (set, added) = (zeros::<i32>(3), zeros::<f32>(3));
+        algo::scatter(1, &at, &set)?;
+        algo::scatter_add(1.0, &at, &added)?;
+        // Changing some elements doesn't make up for the others.
+        algo::scatter(1, &other, &set)?;
+        algo::scatter_add(1.0, &other, &added)?;
+        assert_err(set.to_vec(), &["algo::scatter: ", &words]);
+        assert_err(added.to_vec(), &["algo::scatter_add: ", &words]);
+        expr(5).eval_into(&set)?;
+        assert_eq!(set.to_vec()?, [5; 3]);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_wide_index_is_not_cut_short() -> ocl::Result<()> {
+    thorough!();
+    for bad in [1 << 32, u64::MAX] {
+        let words = format!("index {bad} at position 0");
+        assert_err(algo::gather(&upload(&[1u8]), &upload(&[bad]))?.to_vec(), &[&words]);
+        assert_err(algo::histogram(&upload(&[bad]), 9000)?.to_vec(), &[&words]);
+    }
+    Ok(())
+}
+
+#[test]
 fn inputs_may_be_expressions() {
     thorough!();
     let (x, at) = (upload(&[1.5f32, -2.0, 4.0]), upload(&[2, 0, 1, 2]));
-    assert_bits("gather", &algo::gather(&x * &x, &at - 1).unwrap(), &[4.0, 0.0, 2.25, 4.0]);
+    assert_bits("gather", &algo::gather_or(&x * &x, &at - 1, 0.0).unwrap(), &[4.0, 0.0, 2.25, 4.0]);
     let out = zeros::<f32>(3);
     algo::scatter_add(index::<u32>().cast::<f32>(), &at / 2, &out).unwrap();
     assert_bits("scatter_add", &out, &[3.0, 3.0, 0.0]);
-    assert_bits("histogram", &algo::histogram(expr(&x).cast::<i32>(), 2).unwrap(), &[0, 1]);
+    assert_bits(
+        "histogram",
+        &algo::histogram_in_range(expr(&x).cast::<i32>(), 2).unwrap(),
+        &[0, 1],
+    );
 }
 
 #[test]

@@ -9,7 +9,7 @@ use crate::common::assert_err;
 use crate::support::*;
 use crate::views::*;
 
-pub fn check_product<T: Sample + Float + LinalgScalar>(
+pub fn check_product<T: Sample<Wide = T> + Float + LinalgScalar>(
     rng: &mut Rng,
     batch: &[usize],
     [m, k, n]: [usize; 3],

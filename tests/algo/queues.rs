@@ -22,12 +22,12 @@ fn start_chain(queue: &Queue, rng: &mut Rng) -> impl FnOnce() + use<> {
     let x = Buffer::from_slice(queue, &host).unwrap();
     (&x * &x + 7).eval_into(&x).unwrap();
     algo::sort(&x).unwrap();
-    let sums = algo::inclusive_scan(&x).unwrap();
+    let sums = algo::wrapping_inclusive_scan(&x).unwrap();
     move || {
         let mapped: Vec<u32> = host.iter().map(|&x| x.times(x).plus(7)).collect();
         let expected = running_sums(&sorted(&mapped));
         assert_bits("the chain", &sums, &expected);
-        assert_eq!(algo::sum(&x).unwrap(), expected[len - 1]);
+        assert_eq!(algo::wrapping_sum(&x).unwrap(), expected[len - 1]);
     }
 }
 
@@ -155,7 +155,7 @@ fn kernels_stay_in_bounds_while_another_queue_changes_their_input() {
         let results = (0..20).try_for_each(|seed| {
             algo::uniform_into(&x, seed)?;
             algo::sort(&x)?;
-            algo::inclusive_scan_into(&x, &out)?;
+            algo::wrapping_inclusive_scan_into(&x, &out)?;
             algo::compact_into(&x, expr(&x).gt(9), &out).map(drop)
         });
         done.store(true, Ordering::Relaxed);
@@ -173,7 +173,7 @@ fn a_cached_kernel_keeps_no_buffer_alive() {
     ocl::core::set_mem_object_destructor_callback(x.as_core(), move || sender.send(()).unwrap())
         .unwrap();
     // No other test has this program, so no later launch can displace the argument.
-    assert_eq!(algo::sum(!&x).unwrap(), 0u32.wrapping_sub(10));
+    assert_eq!(algo::wrapping_sum(!&x).unwrap(), 0u32.wrapping_sub(10));
     drop(x);
     freed.recv_timeout(std::time::Duration::from_secs(20)).unwrap();
 }

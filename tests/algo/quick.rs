@@ -23,14 +23,14 @@ fn map() {
 
 #[test]
 fn sum() {
-    let host = words(LEN);
+    let host = summable::<i32>(&mut Rng::with_seed(1), LEN);
     assert_eq!(algo::sum(&upload(&host)).unwrap(), running_sums(&host)[LEN - 1]);
 }
 
 #[test]
 fn scan() {
     // On a GPU of one compute unit, as Oclgrind is, a work-group then has two tiles.
-    check_scans(&words(32 * 4096 + 5));
+    check_scans(&summable::<u32>(&mut Rng::with_seed(1), 32 * 4096 + 5));
 }
 
 #[test]
@@ -70,13 +70,14 @@ fn gather_and_scatter() {
     at.dedup();
     rng.shuffle(&mut at);
     indices::check_scatter(&wild(rng, at.len()), &at, &table);
+    indices::check_scatter::<u8, _>(&wild(rng, at.len()), &at, &wild(rng, 2000));
 }
 
 #[test]
 fn scatter_add() {
     let rng = &mut Rng::with_seed(4);
-    // The sums fit in local memory, and then don't.
-    for len in [37, 4100] {
+    // The sums fit in local memory, then don't, and then far outnumber the terms.
+    for len in [37, 4100, 20 * LEN] {
         let at = indices::wild_indices::<i32>(rng, LEN, len);
         indices::check_scatter_add(&summable::<f32>(rng, LEN), &at, &summable(rng, len));
     }
@@ -106,7 +107,7 @@ fn many_segments() {
     // On one compute unit, that many are first searched for a long one.
     let (rng, len) = (&mut Rng::with_seed(8), 1 << 17);
     let offsets = Vec::from_iter((0..4100).chain([9000, u32::MAX, 5]));
-    segments::check_segments(&summable::<f32>(rng, len), &offsets);
+    segments::check_clamped(&summable::<f32>(rng, len), &offsets);
 }
 
 #[test]
@@ -151,6 +152,6 @@ fn host_memory_that_is_aligned_to_one_element() {
     // SAFETY: nothing else touches `host` until the buffer's commands have ended and it is dropped.
     let x = unsafe { builder.use_host_slice(part) }.build().unwrap();
     (&x * &x + 7).eval_into(&x).unwrap();
-    algo::inclusive_scan_into(&x, &x).unwrap();
+    algo::wrapping_inclusive_scan_into(&x, &x).unwrap();
     assert_bits("a scan of host memory", &x, &expected);
 }

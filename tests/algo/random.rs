@@ -29,11 +29,15 @@ fn philox(mut x: [u32; 4], mut key: [u32; 2]) -> [u32; 4] {
 
 /// The generator's output, cut into `len` numbers of `T`'s size.
 fn stream<T>(seed: u64, len: usize) -> Vec<u64> {
-    let block = |n| philox([n, 0, 0, 0], [seed as u32, (seed >> 32) as u32]);
-    let bytes = (0..).flat_map(block).flat_map(u32::to_le_bytes);
+    let bytes = words(seed, 2 * len).into_iter().flat_map(u32::to_le_bytes);
     let bytes: Vec<u8> = bytes.take(len * size_of::<T>()).collect();
     let number = |bytes: &[u8]| bytes.iter().rfold(0, |n, &byte| n << 8 | u64::from(byte));
     bytes.chunks(size_of::<T>()).map(number).collect()
+}
+
+pub fn words(seed: u64, len: usize) -> Vec<u32> {
+    let block = |n| philox([n, 0, 0, 0], [seed as u32, (seed >> 32) as u32]);
+    (0..).flat_map(block).take(len).collect()
 }
 
 fn fractions<T>(seed: u64, len: usize) -> Vec<f64> {
@@ -68,7 +72,7 @@ fn uniform_numbers_are_the_stream() {
     for_types!(check: u32, f32, i8; u16, i64, f64);
 }
 
-fn check_normal<T: Sample + algo::Float>(epsilon: f64, expected_digest: u64) {
+fn check_normal<T: Sample<Wide = T> + algo::Float>(epsilon: f64, expected_digest: u64) {
     let len = if is_simulated() { 1002 } else { 400_002 };
     let out = zeros::<T>(len);
     algo::normal_into(&out, 16).unwrap();

@@ -11,11 +11,14 @@ fn sums() {
         let mut rng = Rng::with_seed(8);
         for len in lengths(&mut rng) {
             let host = summable::<T>(&mut rng, len);
-            let (x, out, sum) =
-                (upload(&host), upload(&[T::one(); 2]), running_sums(&host)[len - 1]);
+            let (x, out, sum) = (
+                upload(&host),
+                upload(&[T::one().wide(); 2]),
+                running_sums(&widened(&host))[len - 1],
+            );
             assert_eq!(algo::sum(&x).unwrap(), sum, "{len} elements");
             algo::sum_into(&x, &out).unwrap();
-            assert_eq!(out.to_vec().unwrap(), [sum, T::one()], "{len} elements");
+            assert_eq!(out.to_vec().unwrap(), [sum, T::one().wide()], "{len} elements");
         }
     }
     for_types!(check: u32, f32; i8, u16, i64, f64);
@@ -27,7 +30,10 @@ fn dot_products() {
         let mut rng = Rng::with_seed(9);
         for len in lengths(&mut rng) {
             let (a, b) = (summable::<T>(&mut rng, len), summable::<T>(&mut rng, len));
-            let dot = a.iter().zip(&b).fold(T::zero(), |sum, (&a, &b)| sum.plus(a.times(b)));
+            let dot = a
+                .iter()
+                .zip(&b)
+                .fold(T::zero().wide(), |sum, (a, b)| sum.plus(a.wide().times(b.wide())));
             let (x, y, out) = (upload(&a), upload(&b), zeros(1));
             algo::dot_into(&x, &y, &out).unwrap();
             assert_eq!([algo::dot(&x, &y).unwrap(), out.to_vec().unwrap()[0]], [dot; 2], "{len}");
@@ -66,6 +72,21 @@ fn extremes() {
 }
 
 #[test]
+fn nan_is_the_extreme_unless_it_is_passed_over() -> ocl::Result<()> {
+    let rng = &mut Rng::with_seed(13);
+    for len in lengths(rng) {
+        let mut host = Vec::from_iter((0..=len).map(|k| k as f32));
+        host.insert(rng.usize(..=len), f32::NAN);
+        let (x, out) = (upload(&host), zeros(1));
+        assert!(algo::min(&x)?.is_nan() && algo::max(&x)?.is_nan(), "{len}");
+        algo::nan_min_into(&x, &out)?;
+        assert_eq!((out.to_vec()?[0], algo::nan_max(&x)?), (0.0, len as f32));
+    }
+    assert!(algo::nan_min(&upload(&[f32::NAN; 2]))?.is_nan());
+    Ok(())
+}
+
+#[test]
 fn scans() {
     fn check<T: Sample>() {
         let mut rng = Rng::with_seed(11);
@@ -77,7 +98,7 @@ fn scans() {
 #[test]
 fn an_exclusive_scan_of_a_predicate() {
     let x = upload(&[0.5f32, f32::NAN, -1.0, 2.0, 3.0]);
-    let before = algo::exclusive_scan(expr(&x).gt(0.0).cast::<u16>()).unwrap();
+    let before = algo::exclusive_scan(expr(&x).gt(0.0)).unwrap();
     assert_eq!(before.to_vec().unwrap(), [0, 1, 1, 1, 2]);
 }
 
@@ -96,7 +117,7 @@ fn long_scans_and_compactions() {
     thorough!();
     need!(!is_simulated(), "a device that runs at full speed");
     let host = algo::uniform::<u32>(queue(), 18_000_001, 2).unwrap().to_vec().unwrap();
-    check_scans(&host);
+    check_scans(&Vec::from_iter(host.iter().map(|x| x % 400)));
     check_compact(&host, u32::MAX / 2);
 }
 
@@ -130,9 +151,9 @@ fn beyond_u32_max_elements() {
     let x = ocl::Buffer::<u8>::builder().queue(queue().clone()).len(len).build().unwrap();
     let at = || algo::index::<u64>();
     (at() >> 32).cast().eval_into(&x).unwrap();
-    assert_eq!(algo::sum(expr(&x).cast::<u64>()).unwrap(), 4099);
+    assert_eq!(algo::sum(&x).unwrap(), 4099);
 
-    algo::inclusive_scan_into(&x + 1, &x).unwrap();
+    algo::wrapping_inclusive_scan_into(&x + 1, &x).unwrap();
     let expected = at().lt(1 << 32).select(at() + 1, (at() + 1) * 2).cast::<u8>();
     assert_eq!(algo::max(expected ^ &x).unwrap(), 0);
 

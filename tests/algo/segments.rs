@@ -23,13 +23,14 @@ pub fn keys<K: Sample>(rng: &mut Rng, offsets: &[usize]) -> Vec<K> {
     runs.flat_map(|(ends, key)| (ends[0]..ends[1]).map(move |_| key)).collect()
 }
 
-pub fn check_segments<T: Sample, I: Sample + Integer>(values: &[T], offsets: &[I]) {
+pub fn check_clamped<T: Sample, I: Sample + Integer>(values: &[T], offsets: &[I]) {
     let place = |offset: I| offset.to_i128().unwrap().clamp(0, values.len() as i128) as usize;
     let sum = |ends: &[I]| {
         let segment = values.get(place(ends[0])..place(ends[1])).unwrap_or(&[]);
-        segment.iter().copied().fold(T::zero(), T::plus)
+        widened(segment).into_iter().fold(T::zero().wide(), Sample::plus)
     };
-    let sums = algo::sum_segments(&upload(values), &upload(offsets)).unwrap().to_vec().unwrap();
+    let sums =
+        algo::sum_segments_clamped(&upload(values), &upload(offsets)).unwrap().to_vec().unwrap();
     assert_values("sum_segments", &sums, &Vec::from_iter(offsets.windows(2).map(sum)));
 }
 
@@ -61,10 +62,10 @@ fn sums_between_any_offsets() {
         let rng = &mut Rng::with_seed(28);
         for (len, offsets) in layouts(rng) {
             let mut offsets = Vec::from_iter(offsets.iter().map(|&at| I::with_bits(at as u64)));
-            check_segments(&summable::<T>(rng, len), &offsets);
+            check_clamped(&summable::<T>(rng, len), &offsets);
             offsets.extend(wild::<I>(rng, 8));
             offsets.extend((0..8).map(|_| I::with_bits(rng.u64(..=len as u64))));
-            check_segments(&summable::<T>(rng, len), &offsets);
+            check_clamped(&summable::<T>(rng, len), &offsets);
         }
     }
     check::<f32, u32>();
@@ -79,7 +80,7 @@ fn sums_between_any_offsets() {
 fn nan_and_infinity_stay_in_their_segments() {
     let mut values = vec![1.0f32; 9000];
     (values[99], values[100], values[5000]) = (f32::NAN, f32::INFINITY, f32::NAN);
-    check_segments(&values, &[0u32, 99, 100, 101, 5000, 5001, 9000, 0, 9000]);
+    check_clamped(&values, &[0u32, 99, 100, 101, 5000, 5001, 9000, 0, 9000]);
 }
 
 #[test]
@@ -88,9 +89,9 @@ fn one_long_segment_among_millions_of_short_ones() {
     let len = (queue().device().max_compute_units().unwrap() as usize + 1) << 17;
     let values = summable::<f32>(&mut Rng::with_seed(29), len);
     let mut offsets = Vec::from_iter((0..len as u32).step_by(25));
-    check_segments(&values, &offsets);
+    check_clamped(&values, &offsets);
     offsets.drain(1000..1100);
-    check_segments(&values, &offsets);
+    check_clamped(&values, &offsets);
 }
 
 #[test]
@@ -110,9 +111,8 @@ fn totals_of_runs_of_any_keys() {
         let rng = &mut Rng::with_seed(30);
         for (len, offsets) in layouts(rng) {
             let (keys, values) = (keys::<K>(rng, &offsets), wild::<V>(rng, len));
-            check_by_key(&keys, &summable::<V>(rng, len), |k, v| algo::sum_by_key(k, v), V::plus);
-            // Drivers differ in what `fmin` makes of a signalling NaN.
-            let values = Vec::from_iter(values.into_iter().map(|x| x.plus(V::zero())));
+            let terms = widened(&summable::<V>(rng, len));
+            check_by_key(&keys, &terms, |k, v| algo::sum_by_key(k, v), Sample::plus);
             check_by_key(&keys, &values, |k, v| algo::min_by_key(k, v), V::least);
             check_by_key(&keys, &values, |k, v| algo::max_by_key(k, v), V::greatest);
         }
@@ -122,6 +122,29 @@ fn totals_of_runs_of_any_keys() {
         check::<i8, i64>();
         check::<i64, u16>();
     }
+}
+
+#[test]
+fn nan_can_be_passed_over_in_each_run() {
+    thorough!();
+    let rng = &mut Rng::with_seed(31);
+    let offsets = offsets(rng, 9000, 3000);
+    // Drivers differ in what `fmin` makes of a signalling NaN.
+    let values = Vec::from_iter(wild::<f32>(rng, 9000).into_iter().map(|x| x + 0.0));
+    let keys = keys::<f32>(rng, &offsets);
+    check_by_key(&keys, &values, |k, v| algo::nan_min_by_key(k, v), f32::min);
+    check_by_key(&keys, &values, |k, v| algo::nan_max_by_key(k, v), f32::max);
+}
+
+#[test]
+fn offsets_that_are_no_range_of_the_values_fail() -> Result<()> {
+    let sums =
+        |offsets: &[i32]| algo::sum_segments(&upload(&[1.0f32; 4]), &upload(offsets))?.to_vec();
+    assert_eq!(sums(&[0, 0, 3, 4, 4])?, [0.0, 3.0, 1.0, 0.0]);
+    assert_err(sums(&[0, 2, 5]), &["algo::sum_segments: ", "offsets 2..5 are not a range of 4"]);
+    assert_err(sums(&[0, 3, 2, 4]), &["3..2"]);
+    assert_err(sums(&[-1, 2]), &["-1..2"]);
+    Ok(())
 }
 
 #[test]

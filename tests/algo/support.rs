@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use std::sync::LazyLock;
 
 use fastrand::Rng;
-use ocl::algo::{self, Number};
+use ocl::algo::{self, Element, Number};
 use ocl::{Buffer, Context, Queue};
 
 pub use crate::common::is_thorough;
@@ -73,7 +73,9 @@ pub fn zeros<T: Number>(len: usize) -> Buffer<T> {
 }
 
 /// What the references need of a number.
-pub trait Sample: Number {
+pub trait Sample: Number<Sum = <Self as Sample>::Wide> {
+    type Wide: Sample<Wide = Self::Wide>;
+    fn wide(self) -> Self::Wide;
     const IS_FLOAT: bool;
     const EXTREMES: &[Self];
     fn with_bits(bits: u64) -> Self;
@@ -87,6 +89,8 @@ pub trait Sample: Number {
 macro_rules! integers {
     ($($t:ty),*) => {$(
         impl Sample for $t {
+            type Wide = <$t as Element>::Sum;
+            fn wide(self) -> Self::Wide { self as _ }
             const IS_FLOAT: bool = false;
             const EXTREMES: &[$t] =
                 &[0, 1, 2, !0, <$t>::MIN, <$t>::MIN + 1, <$t>::MAX, <$t>::BITS as $t];
@@ -104,6 +108,8 @@ integers!(i8, u8, i16, u16, i32, u32, i64, u64, isize, usize);
 macro_rules! floats {
     ($($t:ident),*) => {$(
         impl Sample for $t {
+            type Wide = <$t as Element>::Sum;
+            fn wide(self) -> Self::Wide { self as _ }
             const IS_FLOAT: bool = true;
             const EXTREMES: &[$t] = &[
                 0.0, -0.0, 1.0, -2.5, $t::MAX, $t::MIN,
@@ -113,8 +119,8 @@ macro_rules! floats {
             fn bits(self) -> u64 { self.to_bits().into() }
             fn plus(self, other: $t) -> $t { self + other }
             fn times(self, other: $t) -> $t { self * other }
-            fn least(self, other: $t) -> $t { self.min(other) }
-            fn greatest(self, other: $t) -> $t { self.max(other) }
+            fn least(self, other: $t) -> $t { if other < self || other.is_nan() { other } else { self } }
+            fn greatest(self, other: $t) -> $t { if other > self || other.is_nan() { other } else { self } }
         }
     )*};
 }
@@ -129,13 +135,17 @@ pub fn wild<T: Sample>(rng: &mut Rng, len: usize) -> Vec<T> {
     (0..len).map(|_| one()).collect()
 }
 
-/// Values whose sums and dot products are the same in any order: small whole floats, or any
-/// integers.
+/// Values whose sums and dot products fit, and are the same in any order: any narrow integers, or else
+/// small whole numbers.
 pub fn summable<T: Sample>(rng: &mut Rng, len: usize) -> Vec<T> {
-    match T::IS_FLOAT {
-        true => (0..len).map(|_| T::from_i8(rng.i8(-3..=4)).unwrap()).collect(),
-        false => wild(rng, len),
+    match size_of::<T>() {
+        ..4 => wild(rng, len),
+        _ => (0..len).map(|_| T::from_i8(rng.i8(-3..=4)).unwrap_or_default()).collect(),
     }
+}
+
+pub fn widened<T: Sample>(values: &[T]) -> Vec<T::Wide> {
+    values.iter().map(|value| value.wide()).collect()
 }
 
 pub fn is_nan<T: Number>(value: T) -> bool {
@@ -183,13 +193,13 @@ pub fn sorted<T: Sample>(values: &[T]) -> Vec<T> {
 }
 
 pub fn check_scans<T: Sample>(values: &[T]) {
-    let (buffer, mut sums) = (upload(values), running_sums(values));
+    let (buffer, mut sums) = (upload(&widened(values)), running_sums(&widened(values)));
     assert_values(
         "inclusive_scan",
-        &algo::inclusive_scan(&buffer).unwrap().to_vec().unwrap(),
+        &algo::inclusive_scan(&upload(values)).unwrap().to_vec().unwrap(),
         &sums,
     );
-    sums.insert(0, T::zero());
+    sums.insert(0, T::zero().wide());
     algo::exclusive_scan_into(&buffer, &buffer).unwrap();
     assert_values("exclusive_scan_into", &buffer.to_vec().unwrap(), &sums[..values.len()]);
 }

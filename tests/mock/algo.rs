@@ -159,7 +159,7 @@ fn new_scalars_and_lengths_build_nothing() {
     run(|mock| {
         let queue = Queue::builder().build()?;
         for (len, factor, term) in [(1, 2, 2), (5, 0, 1), (9000, 3, -7)] {
-            algo::sum(&Buffer::from_slice(&queue, &vec![1; len])? * factor + term)?;
+            algo::sum(&Buffer::from_slice(&queue, &vec![1i32; len])? * factor + term)?;
         }
         assert_eq!(mock.count(BUILD), 1);
         Ok(())

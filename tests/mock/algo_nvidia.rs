@@ -79,10 +79,10 @@ fn check_launches<T: Number>() {
         // Sorts of these lengths rank the keys, use small tiles, and use large ones.
         for (len, sort) in [(100, 1), (10_000, radix), (LEN, radix)] {
             let (x, out) = (zeros::<T>(&queue, len)?, zeros(&queue, len)?);
-            let indices = zeros::<u32>(&queue, len)?;
-            assert_eq!(launches(&|| algo::sum_into(&x, &out)), 1);
+            let (sums, indices) = (zeros(&queue, len)?, zeros::<u32>(&queue, len)?);
+            assert_eq!(launches(&|| algo::sum_into(&x, &sums)), 1);
             assert_eq!(launches(&|| algo::max_into(&x, &out)), 1);
-            assert_eq!(launches(&|| algo::inclusive_scan_into(&x, &out)), 1);
+            assert_eq!(launches(&|| algo::inclusive_scan_into(&x, &sums)), 1);
             assert_eq!(launches(&|| algo::sort_into(&x, &out)), sort);
             algo::sort_by_key(&x, &indices)?;
             algo::scatter_add(&x, &indices, &out)?;
@@ -95,6 +95,8 @@ fn check_launches<T: Number>() {
 #[test]
 fn a_sum_or_scan_is_one_launch_and_a_sort_has_one_for_each_byte() {
     check_launches::<u8>();
+    check_launches::<i32>();
+    check_launches::<u64>();
     check_launches::<f32>();
     check_launches::<f64>();
 }

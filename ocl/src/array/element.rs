@@ -9,7 +9,11 @@ use ocl_core::OclScl;
 use crate::exec::Value;
 
 /// What an [`Expr`](super::Expr) can yield: a [`Number`], or `bool`.
-pub trait Element: sealed::Typed {}
+pub trait Element: sealed::Typed {
+    /// The type of its sums: `u64` for `bool`, `u8` and `u16`, `i64` for `i8` and `i16`, and
+    /// otherwise the type itself.
+    type Sum: Number;
+}
 
 /// A primitive integer of up to 64 bits, or a [`Float`].
 pub trait Number: Element + OclScl + sealed::Passed {}
@@ -19,7 +23,7 @@ pub trait Integer: Number {}
 
 /// `f32` or `f64`, and with the `half` feature, `f16`. An `f16` is computed with as an `f32`, and
 /// rounded when it is stored, so it works on every device.
-pub trait Float: Number {}
+pub trait Float: Number<Sum = Self> {}
 
 mod sealed {
     use std::borrow::Cow;
@@ -40,7 +44,9 @@ mod sealed {
     }
 }
 
-impl Element for bool {}
+impl Element for bool {
+    type Sum = u64;
+}
 
 impl sealed::Typed for bool {
     const C_TYPE: Scalar = Scalar::Uint;
@@ -59,8 +65,10 @@ impl sealed::Typed for bool {
 }
 
 macro_rules! numbers {
-    ($class:ident: $($rust:ty => $c:ident $(stored as $stored:ident)?),*) => {$(
-        impl Element for $rust {}
+    ($class:ident, Sum = $sum:ty: $($rust:ty => $c:ident $(stored as $stored:ident)?),*) => {$(
+        impl Element for $rust {
+            type Sum = $sum;
+        }
         impl Number for $rust {}
         impl $class for $rust {}
 
@@ -89,15 +97,16 @@ macro_rules! numbers {
     )*};
 }
 
-numbers!(Integer: i8 => Char, i16 => Short, i32 => Int, i64 => Long);
-numbers!(Integer: u8 => Uchar, u16 => Ushort, u32 => Uint, u64 => Ulong);
+numbers!(Integer, Sum = i64: i8 => Char, i16 => Short);
+numbers!(Integer, Sum = u64: u8 => Uchar, u16 => Ushort);
+numbers!(Integer, Sum = Self: i32 => Int, i64 => Long, u32 => Uint, u64 => Ulong);
 #[cfg(target_pointer_width = "64")]
-numbers!(Integer: isize => Long, usize => Ulong);
+numbers!(Integer, Sum = Self: isize => Long, usize => Ulong);
 #[cfg(target_pointer_width = "32")]
-numbers!(Integer: isize => Int, usize => Uint);
-numbers!(Float: f32 => Float, f64 => Double);
+numbers!(Integer, Sum = Self: isize => Int, usize => Uint);
+numbers!(Float, Sum = Self: f32 => Float, f64 => Double);
 #[cfg(feature = "half")]
-numbers!(Float: ocl_core::prm::f16 => Float stored as Half);
+numbers!(Float, Sum = Self: ocl_core::prm::f16 => Float stored as Half);
 
 /// The unsigned integer of this size.
 pub(super) fn unsigned(size_bytes: usize) -> Scalar {

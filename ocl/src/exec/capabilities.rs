@@ -4,7 +4,7 @@ use crate::internal::Scalar;
 use crate::internal::quirks;
 use ocl_core::{DeviceFpConfig, DeviceId, DeviceType, OpenclVersion};
 
-use super::{Launcher, Variant};
+use super::{Launcher, Path, Variant};
 use crate::error::Result;
 use crate::error::ensure;
 
@@ -20,7 +20,12 @@ pub(crate) struct Capabilities {
     /// the process when a kernel starts on a wider grid than ever before while it runs on another
     /// queue.
     pub folds: bool,
+    /// Whether a work-item's loops end after 65,535 turns.
     pub cuts_loops_short: bool,
+    /// Whether the system may reset it during a long launch, as it may any GPU.
+    pub has_watchdog: bool,
+    /// Whether two stores to one element of under 4 bytes can leave a mix of both.
+    pub mixes_narrow_stores: bool,
     pub compute_units: usize,
     pub max_parameter_bytes: usize,
     /// The longest input whose indices, rounded up to a chunk, fit the `size_t` of the device and
@@ -39,12 +44,19 @@ impl Capabilities {
     pub fn of(call: &str, device: DeviceId) -> Result<Capabilities> {
         let has_longs = has_longs(device)?;
         let is_wide = has_longs && device.address_bits()?.min(usize::BITS) >= 64;
+        let (kind, units) = (device.device_type()?, device.max_compute_units()? as usize);
+        // A simulator claims to be of every kind.
+        let is_gpu = kind.contains(DeviceType::GPU) && !kind.contains(DeviceType::CPU);
+        let (variant, quirks) = (Variant::best(call, device)?, quirks(device)?);
         Ok(Capabilities {
             device,
-            variant: Variant::best(call, device)?,
-            folds: quirks(device)?.aborts_on_wider_grids,
-            cuts_loops_short: quirks(device)?.cuts_loops_short,
-            compute_units: compute_units(device)?,
+            variant,
+            folds: quirks.aborts_on_wider_grids,
+            cuts_loops_short: quirks.cuts_loops_short,
+            has_watchdog: is_gpu,
+            // OpenCL promises nothing of them, and layers over Vulkan may emulate them too.
+            mixes_narrow_stores: variant.path == Path::Gpu || quirks.mixes_narrow_stores,
+            compute_units: if units <= 1 && is_gpu { UNKNOWN_GPU_UNITS } else { units.max(1) },
             max_parameter_bytes: device.max_parameter_size_bytes()?,
             max_len: if is_wide { 1 << 63 } else { 1 << 31 },
             has_longs,
@@ -80,12 +92,6 @@ fn has_longs(device: DeviceId) -> Result<bool> {
     Ok(device.profile()? != "EMBEDDED_PROFILE")
 }
 
-fn compute_units(device: DeviceId) -> Result<usize> {
-    let (units, kind) = (device.max_compute_units()? as usize, device.device_type()?);
-    let is_gpu = kind.contains(DeviceType::GPU) && !kind.contains(DeviceType::CPU);
-    Ok(if units <= 1 && is_gpu { UNKNOWN_GPU_UNITS } else { units.max(1) })
-}
-
 impl Launcher<'_> {
     pub fn capabilities(&self) -> &Capabilities {
         &self.state.capabilities
@@ -97,11 +103,6 @@ impl Launcher<'_> {
 
     pub fn has_long_atomics(&self) -> bool {
         self.state.capabilities.has_long_atomics
-    }
-
-    /// Whether a work-item's loops end after 65,535 turns.
-    pub fn cuts_loops_short(&self) -> bool {
-        self.state.capabilities.cuts_loops_short
     }
 
     /// Fails if `len` exceeds `limit`, or what the device can index.

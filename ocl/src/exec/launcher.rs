@@ -14,7 +14,7 @@ use super::capabilities::Capabilities;
 use super::declared::Declared;
 use super::job::Settings;
 use super::state::DeviceState;
-use super::{Arg, Program};
+use super::{Arg, Grid, Program};
 use crate::error::ErrorKind;
 use crate::error::{Error, Result};
 use crate::objects::command::At;
@@ -126,7 +126,7 @@ impl Launcher<'_> {
         })
     }
 
-    /// Runs `groups` work-groups of a kernel.
+    /// Runs the work-groups of a kernel, in as many launches as the device's limits ask for.
     ///
     /// # Safety
     /// The arguments suit the parameters. With them the kernel ends, and stays inside its buffers,
@@ -136,9 +136,25 @@ impl Launcher<'_> {
         &mut self,
         program: &Program,
         name: &str,
-        groups: usize,
+        grid: impl Into<Grid>,
         args: &[&[Arg]],
     ) -> Result<()> {
+        // SAFETY: the caller's contract.
+        self.split(program, grid.into())
+            .try_for_each(|groups| unsafe { self.launch_groups(program, name, groups, args) })
+    }
+
+    /// # Safety
+    /// As for [`Launcher::launch`], of whose groups these are some.
+    #[inline]
+    unsafe fn launch_groups(
+        &mut self,
+        program: &Program,
+        name: &str,
+        groups: Range<usize>,
+        args: &[&[Arg]],
+    ) -> Result<()> {
+        let (offset, groups) = ((groups.start > 0).then_some([groups.start, 0, 0]), groups.len());
         let (row, dims) = if program.is_folded { (FOLDED_ROW, 2) } else { (groups, 1) };
         let global = [row * program.group, groups.div_ceil(row), 1];
         let local = Some([program.group, 1, 1]);
@@ -168,7 +184,7 @@ impl Launcher<'_> {
                 // SAFETY: the caller's contract.
                 Ok(unsafe {
                     ocl_core::enqueue_kernel(
-                        queue, kernel, dims, None, &global, local, terms, event,
+                        queue, kernel, dims, offset, &global, local, terms, event,
                     )
                 }?)
             })

@@ -29,14 +29,17 @@ fn main() -> Result<(), Box<dyn Error>> {
     let (x, out) = (&algo::uniform::<f32>(queue, len, 1)?, &algo::uniform::<f32>(queue, len, 2)?);
     let (u, keys) = (&algo::uniform::<u32>(queue, len, 3)?, &algo::uniform::<u32>(queue, len, 4)?);
     let (wide, wide_keys) = (&algo::uniform::<u64>(queue, len, 5)?, &algo::uniform(queue, len, 6)?);
+    // Their sum fits.
+    let counts = &(u % 16).eval()?;
     let nothing = || Ok(());
 
     report(queue, "f32 copy", nothing, || copy(x, out))?;
     report(queue, "f32 sum", nothing, || algo::sum(x))?;
     report(queue, "f32 sum, left on the device", nothing, || algo::sum_into(x, out))?;
+    report(queue, "u32 sum", nothing, || algo::sum(counts))?;
     report(queue, "f32 x*x+x", nothing, || (x * x + x).eval_into(out))?;
     report(queue, "f32 x*x+x, to a new buffer", nothing, || (x * x + x).eval())?;
-    report(queue, "u32 inclusive scan", nothing, || algo::inclusive_scan_into(u, keys))?;
+    report(queue, "u32 inclusive scan", nothing, || algo::inclusive_scan_into(counts, keys))?;
     report(queue, "u32 sort", || copy(u, keys), || algo::sort(keys))?;
 
     report(queue, "f32 inclusive scan", nothing, || algo::inclusive_scan_into(x, out))?;

@@ -28,10 +28,13 @@ fn main() -> Result<()> {
         let (u, v) = (&algo::uniform::<u32>(queue, len, 3)?, &algo::uniform(queue, len, 4)?);
         let (wide, long) = (&algo::uniform::<u64>(queue, len, 5)?, &algo::uniform(queue, len, 6)?);
 
+        // Their sum fits.
+        let counts = &(u % 16).eval()?;
+
         // SAFETY: the kernel does nothing.
         row("empty kernel", nothing, &|| unsafe { idle.enq() })?;
         row("f32 sum", nothing, &|| algo::sum_into(x, y))?;
-        row("u32 scan", nothing, &|| algo::inclusive_scan_into(u, v))?;
+        row("u32 scan", nothing, &|| algo::inclusive_scan_into(counts, v))?;
         row("f32 scan", nothing, &|| algo::inclusive_scan_into(x, y))?;
         row("u32 sort", nothing, &|| algo::sort_into(u, v))?;
         row("u64 sort", nothing, &|| algo::sort_into(wide, long))?;

@@ -173,7 +173,6 @@ impl Graph {
 
     /// A product of integers, which fails if it overflows.
     #[inline]
-    #[allow(dead_code, reason = "the exact dot product is about to use it")]
     pub fn checked_mul(self, other: Graph) -> Graph {
         let (ty, lead) = (self.root.ty, self.lead.or(other.lead));
         Graph {

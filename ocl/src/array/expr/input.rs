@@ -83,7 +83,6 @@ impl<'a> Input<'a> {
     /// For a kernel with checks of its own, whose numbers are from 1 to 15. Its `PARAMS` then have
     /// the `REPORT_PARAMS`, whether the expression can fail or not.
     #[inline]
-    #[allow(dead_code, reason = "the algorithms that take indices are about to use it")]
     pub fn reporting(self, own: Explain) -> Input<'a> {
         Input { explain: explanation(&self.formula, Some(own)), ..self }
     }
@@ -228,8 +227,12 @@ impl<'a> Input<'a> {
         self.walk.is_none().then(|| self.buffers[slot as usize])
     }
 
+    /// How many operators and methods it applies. A shared part counts once.
+    pub fn operators(&self) -> usize {
+        self.formula.operators()
+    }
+
     /// The most turns that a driver's loops may take to compute one element.
-    #[allow(dead_code, reason = "the algorithms are about to size their work-items by it")]
     pub fn loop_turns(&self) -> usize {
         self.formula.loop_turns()
     }

@@ -48,13 +48,13 @@ impl<T: Float> Array<T> {
                 if self.is_empty() {
                     return launcher.fill(out.mem, T::default(), out.len);
                 }
-                narrowing(launcher, T::C_TYPE, out, &mut |launcher, out| match plan.is_thin() {
-                    true => {
-                        let [x, y] = plan.crossed();
-                        let terms = expr(self.with_layout(x)) * other.with_layout(y);
-                        add_up(launcher, &terms.graph, out)
+                narrowing(launcher, T::C_TYPE, out, &mut |launcher, out| {
+                    if !plan.is_thin() && multiply_widened(launcher, a, b, out)? {
+                        return Ok(());
                     }
-                    false => multiply_widened(launcher, a, b, out),
+                    let [x, y] = plan.crossed();
+                    let terms = expr(self.with_layout(x)) * other.with_layout(y);
+                    add_up(launcher, &terms.graph, out)
                 })
             })
         })
@@ -123,18 +123,12 @@ fn split<E>(axes: &[E]) -> (&[E], &[E; 2]) {
 #[inline]
 fn add_up(launcher: &mut Launcher, terms: &Graph, out: Operand) -> Result<()> {
     let terms = Input::new(CALL, terms, None)?;
-    axis::reduce(
-        launcher,
-        Reduction::Total(Combine::Add),
-        &terms,
-        Some(terms.shape.len() - 1),
-        out.mem,
-    )
+    axis::reduce(launcher, Reduction::Total(Combine::Sum), &terms, Some(terms.shape.len() - 1), out)
 }
 
-/// No length is 0, and `out` is new memory for the result.
+/// As [`multiply`]. No length is 0, and `out` is new memory for the result.
 #[inline]
-fn multiply_widened(launcher: &mut Launcher, a: Operand, b: Operand, out: Operand) -> Result<()> {
+fn multiply_widened(launcher: &mut Launcher, a: Operand, b: Operand, out: Operand) -> Result<bool> {
     let mut widen = |factor: Operand| -> Result<_> {
         if factor.ty != Scalar::Half {
             return Ok((factor.mem.clone(), factor.to_layout()));

@@ -5,29 +5,25 @@ use crate::array::expr::{Graph, Input, Operand};
 use crate::array::layout::check_axis;
 use crate::array::ops::axis::{self, Reduction};
 use crate::array::ops::map::map;
-use crate::array::ops::parts::{Combine, Stored, narrowing, store};
-use crate::array::ops::scan;
-use crate::array::{Element, Expr, Float, Number, expr};
-use crate::error::Result;
-use crate::error::ensure;
+use crate::array::ops::parts::{Combine, Stored, store};
+use crate::array::ops::scan::Scan;
+use crate::array::{Element, Expr, Float, Integer, Number, expr};
+use crate::error::{Result, ensure};
 use crate::exec::Launcher;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 enum Kind {
-    Sum,
+    Total(Combine),
+    Position(Combine),
     Mean,
-    Min,
-    Max,
-    ArgMin,
-    ArgMax,
     Any,
     All,
-    RunningSum,
+    Running(Combine),
 }
 
 /// Gives `Expr` and `Array` each method, over all elements and along an axis.
 macro_rules! methods {
-    ([$($generic:tt)*] $t:ty: $($(#[$doc:meta])* $all:ident, $along:ident -> $result:ty = $kind:ident;)*) => {
+    ([$($generic:tt)*] $t:ty: $($(#[$doc:meta])* $all:ident, $along:ident -> $result:ty = $kind:expr;)*) => {
         impl<$($generic)*> Expr<'_, $t> {$(
             $(#[$doc])*
             ///
@@ -36,7 +32,7 @@ macro_rules! methods {
             #[inline]
             #[track_caller]
             pub fn $all(self) -> Result<Array<$result>> {
-                run(stringify!($all), Kind::$kind, self.graph, None)
+                run(concat!("algo::Expr::", stringify!($all)), $kind, self, None)
             }
 
             #[doc = concat!("As [`", stringify!($all), "`](Self::", stringify!($all), "), but for each line of elements along an axis.")]
@@ -46,7 +42,7 @@ macro_rules! methods {
             #[inline]
             #[track_caller]
             pub fn $along(self, axis: usize) -> Result<Array<$result>> {
-                run(stringify!($along), Kind::$kind, self.graph, Some(axis))
+                run(concat!("algo::Expr::", stringify!($along)), $kind, self, Some(axis))
             }
         )*}
 
@@ -58,7 +54,7 @@ macro_rules! methods {
             #[inline]
             #[track_caller]
             pub fn $all(&self) -> Result<Array<$result>> {
-                expr(self).$all()
+                run(concat!("Array::", stringify!($all)), $kind, expr(self), None)
             }
 
             #[doc = concat!("As [`", stringify!($all), "`](Self::", stringify!($all), "), but for each line of elements along an axis.")]
@@ -68,16 +64,17 @@ macro_rules! methods {
             #[inline]
             #[track_caller]
             pub fn $along(&self, axis: usize) -> Result<Array<$result>> {
-                expr(self).$along(axis)
+                run(concat!("Array::", stringify!($along)), $kind, expr(self), Some(axis))
             }
         )*}
     };
 }
 
 methods! {
-    [T: Number] T:
-    /// The sum of all elements, as an array with no axes. It is as accurate as
-    /// [`algo::sum`](crate::algo::sum), which gives a number instead, and blocks.
+    [T: Element] T:
+    /// The sum of all elements, as an array with no axes. It has the type and the accuracy of
+    /// [`algo::sum`](crate::algo::sum), which gives a number instead, and blocks. If a sum of integers
+    /// doesn't fit, [reading it fails](crate::algo#failures-on-the-device).
     ///
     /// Each reduction also has a form along an axis, whose result lacks that axis. An expression is
     /// computed on the way, and never stored.
@@ -90,47 +87,79 @@ methods! {
     /// assert_eq!((&x * &x).sum_axis(1)?.to_vec()?, [14, 77]);
     /// # Ok::<(), ocl::Error>(())
     /// ```
-    sum, sum_axis -> T = Sum;
-    /// The least element. NaN is ignored, unless there is nothing else. It fails if there is no element.
-    min_all, min_axis -> T = Min;
-    /// The greatest element. NaN is ignored, unless there is nothing else. It fails if there is no
-    /// element.
-    max_all, max_axis -> T = Max;
-    /// The row-major position of the first least element. NaN is ignored, and if there is nothing else,
-    /// the result is 0. It fails if there is no element, or there are over `u32::MAX`.
-    argmin, argmin_axis -> u32 = ArgMin;
+    sum, sum_axis -> T::Sum = Kind::Total(Combine::Sum);
+    /// The running [sums](Self::sum) in row-major order, each including its own element, as one axis.
+    /// The form along an axis keeps the shape.
+    cumsum, cumsum_axis -> T::Sum = Kind::Running(Combine::Sum);
+}
+
+methods! {
+    [T: Number] T:
+    /// The least element, or NaN if there is one. It fails if there is no element.
+    min_all, min_axis -> T = Kind::Total(Combine::Min);
+    /// The greatest element, or NaN if there is one. It fails if there is no element.
+    max_all, max_axis -> T = Kind::Total(Combine::Max);
+    /// The row-major position of the first least element, or of the first NaN if there is one. It
+    /// fails if there is no element, or there are over `u32::MAX`.
+    argmin, argmin_axis -> u32 = Kind::Position(Combine::Min);
     /// As [`argmin`](Self::argmin), for the first greatest element.
-    argmax, argmax_axis -> u32 = ArgMax;
-    /// The running sums in row-major order, each including its own element, as one axis. The form along
-    /// an axis keeps the shape.
-    cumsum, cumsum_axis -> T = RunningSum;
+    argmax, argmax_axis -> u32 = Kind::Position(Combine::Max);
+}
+
+methods! {
+    [T: Integer] T:
+    /// As [`sum`](Self::sum), but in the elements' own type, and it wraps around.
+    wrapping_sum, wrapping_sum_axis -> T = Kind::Total(Combine::WrappingSum);
+    /// As [`cumsum`](Self::cumsum), but in the elements' own type, and it wraps around.
+    wrapping_cumsum, wrapping_cumsum_axis -> T = Kind::Running(Combine::WrappingSum);
 }
 
 methods! {
     [T: Float] T:
     /// The mean of all elements, or NaN if there are none.
-    mean, mean_axis -> T = Mean;
+    mean, mean_axis -> T = Kind::Mean;
+    /// As [`min_all`](Self::min_all), but passes over NaN, unless there is nothing else.
+    nan_min, nan_min_axis -> T = Kind::Total(Combine::NanMin);
+    /// As [`max_all`](Self::max_all), but passes over NaN, unless there is nothing else.
+    nan_max, nan_max_axis -> T = Kind::Total(Combine::NanMax);
+    /// The row-major position of the first element that is the [`nan_min`](Self::nan_min).
+    nan_argmin, nan_argmin_axis -> u32 = Kind::Position(Combine::NanMin);
+    /// The row-major position of the first element that is the [`nan_max`](Self::nan_max).
+    nan_argmax, nan_argmax_axis -> u32 = Kind::Position(Combine::NanMax);
 }
 
 methods! {
     [] bool:
     /// Whether any element is true.
-    any, any_axis -> bool = Any;
+    any, any_axis -> bool = Kind::Any;
     /// Whether no element is false.
-    all, all_axis -> bool = All;
+    all, all_axis -> bool = Kind::All;
 }
 
 #[track_caller]
-fn run<R: Element>(
+fn run<T: Element, R: Element>(
     call: &'static str,
     kind: Kind,
-    graph: Graph,
+    values: Expr<T>,
     axis: Option<usize>,
 ) -> Result<Array<R>> {
+    let (graph, scan) = match kind {
+        Kind::Running(combine) => {
+            let (terms, scan) = Scan::new::<T, R>(values, combine);
+            (terms, Some(scan))
+        }
+        _ => (values.graph, None),
+    };
     let input = Input::new(call, &graph, None)?;
     let shape = kind.shape(call, &input, axis)?;
+    // The only axis that is longer than 1 has all the elements, in their order.
+    let axis = axis.filter(|&axis| input.shape[axis] < input.len);
     Launcher::run(call, &[], &input.buffers, |launcher| {
-        Array::written(launcher, &shape, |launcher, out| kind.write(launcher, &input, axis, out))
+        Array::written(launcher, &shape, |launcher, out| match (scan, axis) {
+            (Some(scan), None) => scan.run(launcher, &input, out),
+            (Some(scan), Some(axis)) => axis::scan(launcher, scan, &input, axis, out),
+            (None, _) => kind.reduce(launcher, &input, axis, out),
+        })
     })
 }
 
@@ -146,12 +175,15 @@ impl Kind {
     fn shape(self, call: &str, input: &Input, axis: Option<usize>) -> Result<Vec<usize>> {
         let mut shape = input.shape.clone();
         axis.map_or(Ok(()), |axis| check_axis(call, &shape, axis))?;
-        let needs_terms = matches!(self, Kind::Min | Kind::Max | Kind::ArgMin | Kind::ArgMax);
-        let has_terms = terms(input, axis) > 0;
-        ensure!(has_terms || !needs_terms, call, "the shape {shape:?} has no element to choose");
+        let chooses = matches!(self, Kind::Total(by) | Kind::Position(by) if !by.is_sum());
+        ensure!(
+            terms(input, axis) > 0 || !chooses,
+            call,
+            "the shape {shape:?} has no element to choose"
+        );
         match (self, axis) {
-            (Kind::RunningSum, None) => shape = vec![input.len],
-            (Kind::RunningSum, Some(_)) => {}
+            (Kind::Running(_), None) => shape = vec![input.len],
+            (Kind::Running(_), Some(_)) => {}
             (_, None) => shape.clear(),
             (_, Some(axis)) => _ = shape.remove(axis),
         }
@@ -160,7 +192,7 @@ impl Kind {
 
     /// `out` is flat, has the result's length, and is not empty.
     #[inline]
-    fn write(
+    fn reduce(
         self,
         launcher: &mut Launcher,
         input: &Input,
@@ -168,44 +200,37 @@ impl Kind {
         out: Operand,
     ) -> Result<()> {
         let (ty, terms) = (input.ty(), terms(input, axis));
-        // The only axis that is longer than 1 has all the elements, in their order.
-        let axis = axis.filter(|_| terms < input.len);
-        let reduce = |launcher: &mut Launcher, reduction, out: Operand| {
-            axis::reduce(launcher, reduction, input, axis, out.mem)
-        };
-        let total = |launcher: &mut Launcher, combine| {
-            narrowing(launcher, ty, out, &mut |launcher, out| {
-                reduce(launcher, Reduction::Total(combine), out)
-            })
-        };
-        match (self, axis) {
-            (Kind::Mean, _) if terms == 0 => {
+        let reduction = match self {
+            Kind::Mean if terms == 0 => {
                 let nan = Graph::real(ty, f64::NAN).narrowed(out.ty);
-                map(launcher, &Input::new(launcher.call, &nan, Some(out.len))?, out)
+                return map(launcher, &Input::new(launcher.call, &nan, Some(out.len))?, out);
             }
             _ if terms == 0 => {
-                launcher.fill(out.mem, u8::from(self == Kind::All), out.size_bytes())
+                return launcher.fill(
+                    out.mem,
+                    u8::from(matches!(self, Kind::All)),
+                    out.size_bytes(),
+                );
             }
-            (Kind::Sum, _) => total(launcher, Combine::Add),
-            (Kind::Min | Kind::All, _) => total(launcher, Combine::Min),
-            (Kind::Max | Kind::Any, _) => total(launcher, Combine::Max),
-            (Kind::ArgMin | Kind::ArgMax, _) => {
-                launcher.check_len(terms, u32::MAX.into())?;
-                reduce(
-                    launcher,
-                    if self == Kind::ArgMin { Reduction::ArgMin } else { Reduction::ArgMax },
-                    out,
-                )
-            }
-            (Kind::Mean, _) => {
+            Kind::Mean => {
                 let sums = Stored::scratch(launcher, ty, out.len)?;
-                reduce(launcher, Reduction::Total(Combine::Add), sums.operand())?;
-                store(launcher, Graph::buffer(sums.operand()).averaged(terms), out)
+                axis::reduce(
+                    launcher,
+                    Reduction::Total(Combine::Sum),
+                    input,
+                    axis,
+                    sums.operand(),
+                )?;
+                return store(launcher, Graph::buffer(sums.operand()).averaged(terms), out);
             }
-            (Kind::RunningSum, None) => scan::inclusive(launcher, input, out),
-            (Kind::RunningSum, Some(axis)) => narrowing(launcher, ty, out, &mut |launcher, out| {
-                axis::scan(launcher, input, axis, out.mem)
-            }),
-        }
+            Kind::Position(combine) => {
+                launcher.check_len(terms, u32::MAX.into())?;
+                Reduction::Position(combine)
+            }
+            Kind::Total(combine) | Kind::Running(combine) => Reduction::Total(combine),
+            Kind::Any => Reduction::Total(Combine::Max),
+            Kind::All => Reduction::Total(Combine::Min),
+        };
+        axis::reduce(launcher, reduction, input, axis, out)
     }
 }

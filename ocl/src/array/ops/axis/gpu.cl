@@ -23,8 +23,8 @@ KERNEL reduce_axis(REDUCE_PARAMS) {
     const uint member = id / width, apart = width, slot = id & (width - 1);
     const Len packs_across = div_ceil(inner, PACK), gap = inner;
 #endif
-    const Len chunks = n <= chunk ? 1 : div_ceil(n, chunk), block = quotient(get_group_id(0), chunks);
-    const Len c = get_group_id(0) - block * chunks, column = block * width + slot;
+    const Len chunks = n <= chunk ? 1 : div_ceil(n, chunk), block = quotient(group_id(), chunks);
+    const Len c = group_id() - block * chunks, column = block * width + slot;
     const Len o = quotient(column, packs_across), j = (column - o * packs_across) * PACK;
     const uint results = o < outer ? min((Len)LANES, inner - j) : 0;
     // Terms count from the chunk's start.
@@ -44,13 +44,15 @@ KERNEL reduce_axis(REDUCE_PARAMS) {
             packs.starts[row] = first + at * gap;
             packs.counts[row] = at >= end ? 0 : TERMS > 1 ? min((uint)TERMS, end - at) : results;
         }
-        T values[ROWS][PACK];
+        Partial values[ROWS][PACK];
         if (is_later) {
             EACH_ROW EACH_LANE {
                 values[row][lane] = lane < packs.counts[row] ? earlier[packs.starts[row] + lane] : IDENTITY;
             }
         } else {
-            load_packs(values, &packs, IDENTITY, ARGS);
+            T terms[ROWS][PACK];
+            load_packs(terms, &packs, NEUTRAL, ARGS);
+            EACH_ROW EACH_LANE values[row][lane] = lift(terms[row][lane]);
         }
 #ifdef BEATS
         EACH_ROW EACH_LANE if (WINS(values[row][lane], totals[lane % LANES].value)) {
@@ -58,7 +60,7 @@ KERNEL reduce_axis(REDUCE_PARAMS) {
             ats[lane % LANES] = k + row * team * TERMS + lane / LANES;
         }
 #else
-        T parts[LANES];
+        Partial parts[LANES];
         EACH_RESULT parts[lane] = IDENTITY;
         EACH_ROW EACH_LANE parts[lane % LANES] = COMBINE(parts[lane % LANES], values[row][lane]);
         EACH_RESULT add_to_total(&totals[lane], parts[lane]);
@@ -66,7 +68,7 @@ KERNEL reduce_axis(REDUCE_PARAMS) {
     }
 
     // In each step, the upper half of a team hands its results to the lower half.
-    local T passed[LANES][GROUP];
+    local Partial passed[LANES][GROUP];
 #ifdef BEATS
     local uint passed_at[LANES][GROUP];
 #endif
@@ -79,7 +81,7 @@ KERNEL reduce_axis(REDUCE_PARAMS) {
         }
         SYNC();
         if (member < lower) EACH_RESULT {
-            const T own = totals[lane].value, other = passed[lane][id + lower * apart];
+            const Partial own = totals[lane].value, other = passed[lane][id + lower * apart];
 #ifdef BEATS
             const uint at = passed_at[lane][id + lower * apart];
             if (WINS(other, own) || (!WINS(own, other) && at < ats[lane])) {

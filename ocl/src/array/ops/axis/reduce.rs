@@ -6,17 +6,18 @@ use crate::internal::Scalar;
 use ocl_core::Mem;
 
 use super::{OWN_PARAMETERS, Sizes};
-use crate::array::expr::{Input, VALUE_CL};
-use crate::array::ops::parts::{COMBINE_CL, Combine, PACKS_CL, TOTAL_CL, tiled};
-use crate::array::ops::reduce as flat;
+use crate::array::expr::{Input, Operand};
+use crate::array::ops::parts::{
+    Combine, Combiner, PACKS_CL, RESULT_CL, TOTAL_CL, in_bulk, narrowing, tiled,
+};
+use crate::array::ops::reduce::reduce_flat;
 use crate::error::Result;
-use crate::exec::{Arg, ClFile, Launcher, Path, Program, ProgramKey, Template, Variant, cl_file};
+use crate::exec::{Arg, ClFile, Launcher, Path, ProgramKey, Template, Variant, cl_file};
 
-static REDUCE_CL: ClFile = cl_file!("reduce.cl", VALUE_CL, COMBINE_CL);
+static REDUCE_CL: ClFile = cl_file!("reduce.cl", RESULT_CL, TOTAL_CL);
 const KERNELS: &[&str] = &["reduce_axis"];
 static CPU: Template = Template::new(Path::Cpu, &cl_file!("cpu.cl", REDUCE_CL), KERNELS);
-static GPU: Template =
-    Template::new(Path::Gpu, &cl_file!("gpu.cl", REDUCE_CL, PACKS_CL, TOTAL_CL), KERNELS);
+static GPU: Template = Template::new(Path::Gpu, &cl_file!("gpu.cl", REDUCE_CL, PACKS_CL), KERNELS);
 
 /// The terms that a work-item of gpu.cl loads at a time.
 const ITEMS: usize = 16;
@@ -26,10 +27,9 @@ const NEIGHBOURS: usize = 32;
 const GROUPS_PER_UNIT: usize = 8;
 /// A chunk has at least this many turns, to repay handing over its result.
 const LEAST_TURNS: usize = 4;
-/// The neighbouring results in a cell of cpu.cl. More would read faster, but take private memory.
-const STRIP: usize = 1024;
-/// The terms for a work-item of cpu.cl, unless one cell has more. llvmpipe ends its loops after
-/// 65,535 turns.
+/// The cells that keep a CPU's core busy, though they run at uneven speeds.
+const CELLS_PER_CORE: usize = 32;
+/// The terms that repay a work-item of cpu.cl.
 const CPU_TERMS: usize = 1 << 14;
 /// A shorter cell counts as this many terms, since entering each of its loops takes a turn too.
 const CELL_TERMS: usize = 16;
@@ -38,74 +38,106 @@ const CELL_TERMS: usize = 16;
 #[derive(Clone, Copy)]
 pub(in crate::array) enum Reduction {
     Total(Combine),
-    /// The position of the first least term, as a `u32`. There are at most `u32::MAX`, and not 0.
-    ArgMin,
-    ArgMax,
+    /// The position of the first term that is the minimum or maximum, as a `u32`. There are at most
+    /// `u32::MAX`.
+    Position(Combine),
 }
 
 /// Reduces along an axis, or without one over all elements. The input is not empty, and `out` has
-/// room for the results.
+/// the results side by side.
 #[inline]
 pub(in crate::array) fn reduce(
     launcher: &mut Launcher,
     reduction: Reduction,
     input: &Input,
     axis: Option<usize>,
+    out: Operand,
+) -> Result<()> {
+    let (Reduction::Total(combine) | Reduction::Position(combine)) = reduction;
+    let terms = axis.map_or(input.len, |axis| input.shape[axis]);
+    let combiner = Combiner::new(launcher, combine, [input.ty(), out.ty], terms)?;
+    in_bulk(launcher, input, |launcher, input| {
+        let input = &*combiner.checks().on(launcher, input);
+        let is_total = matches!(reduction, Reduction::Total(_));
+        let ty = if is_total { combiner.result } else { out.ty };
+        narrowing(launcher, ty, out, &mut |launcher, out| {
+            let (input, sizes) = match axis {
+                Some(axis) => arrange_for_axis(launcher.call, input, axis)?,
+                None if is_total && input.walk().is_none() => {
+                    return reduce_flat(launcher, combiner, input, out.mem);
+                }
+                None => arrange_for_all(launcher.call, input, !is_total)?,
+            };
+            in_passes(launcher, reduction, combiner, &input, sizes, out.mem)
+        })
+    })
+}
+
+/// The input has been arranged, as `sizes`.
+#[inline]
+fn in_passes(
+    launcher: &mut Launcher,
+    reduction: Reduction,
+    combiner: Combiner,
+    input: &Input,
+    mut sizes: Sizes,
     out: &Mem,
 ) -> Result<()> {
-    let (combine, beats) = match reduction {
-        Reduction::Total(combine) => (combine, None),
-        Reduction::ArgMin => (Combine::Min, Some("((a) < (b))")),
-        Reduction::ArgMax => (Combine::Max, Some("((a) > (b))")),
+    let best = match reduction {
+        Reduction::Total(_) => None,
+        Reduction::Position(Combine::Min) => Some(("<", true)),
+        Reduction::Position(Combine::Max) => Some((">", true)),
+        Reduction::Position(Combine::NanMin) => Some(("<", false)),
+        Reduction::Position(_) => Some((">", false)),
     };
-    let (input, mut sizes) = match axis {
-        Some(axis) => arrange_for_axis(launcher.call, input, axis)?,
-        None if beats.is_none() && input.walk().is_none() => {
-            return flat::reduce(launcher, combine, input, out);
-        }
-        None => arrange_for_all(launcher.call, input, beats.is_some())?,
-    };
-    launcher.check_parameters(&input, OWN_PARAMETERS)?;
-    let is_along = sizes.inner == 1;
-    let program = launcher.program_reading(&input, &|Variant { path, group }| {
+    launcher.check_parameters(input, OWN_PARAMETERS)?;
+    // A team hands its partial results over through local memory.
+    let (is_along, pack) = (sizes.inner == 1, input.pack().min(64 / combiner.partial_bytes()));
+    let program = launcher.program_reading(input, &|Variant { path, group }| {
         let key = match path {
-            Path::Cpu => {
-                ProgramKey::new(&CPU, 1).define("CHUNK", cpu_chunk(is_along)).define("STRIP", STRIP)
-            }
-            Path::Gpu | Path::Nvidia => tiled(&GPU, group, &input, ITEMS),
+            Path::Cpu => ProgramKey::new(&CPU, 1)
+                .define("PIECE", piece(is_along))
+                .define("STRIP", strip(launcher)),
+            Path::Gpu | Path::Nvidia => tiled(&GPU, group, pack, ITEMS),
         };
-        let key = if is_along { key.define("ALONG", true) } else { key };
-        let key = beats.into_iter().fold(key, |key, b| key.define("BEATS(a, b)", b));
-        combine.define(input.ty(), key)
+        combiner
+            .define(key)
+            .define_some("ALONG", is_along.then_some(true))
+            .define_some("BEATS", best.map(|(operator, _)| operator))
+            .define_some("NAN_WINS", best.map(|(_, nan_wins)| nan_wins))
     })?;
 
-    let (input_args, mut earlier) = (Arg::for_input(&input), None::<[Mem; 2]>);
+    let (input_args, mut earlier) = (Arg::for_input(input), None::<[Mem; 2]>);
+    let most = launcher.item_share(input.cost());
     loop {
         let Pass { chunk, share, groups } = match program.path {
-            Path::Cpu => Pass::on_cpu(sizes),
-            _ => Pass::on_gpu(sizes, &program, input.pack(), launcher.compute_units()),
+            Path::Cpu => Pass::on_cpu(launcher, sizes, most),
+            _ => Pass::on_gpu(launcher, sizes, most, program.group, pack),
         };
-        let results = sizes.in_chunks(chunk);
-        // Over all elements, the runs' results are the next pass's terms.
-        let next = axis.map_or(Sizes { outer: 1, n: results.len(), inner: 1 }, |_| results);
-        let (is_last, has_places) = (next.n == 1, beats.is_some());
-        let mut place = |ty, is_wanted: bool| match is_wanted {
-            true => launcher.scratch(ty, next.len()),
-            false => Ok(out.clone()),
-        };
+        let next = sizes.in_chunks(chunk);
+        let (is_last, has_places) = (next.n == 1, best.is_some());
         let written = [
-            place(input.ty(), !is_last || has_places)?,
-            place(Scalar::Uint, !is_last && has_places)?,
+            if !is_last || has_places {
+                combiner.scratch(launcher, next.len())?
+            } else {
+                out.clone()
+            },
+            if !is_last && has_places {
+                launcher.scratch(Scalar::Uint, next.len())?
+            } else {
+                out.clone()
+            },
         ];
         let read = earlier.as_ref().unwrap_or(&written);
         let buffers = [&written[0], &written[1], &read[0], &read[1]].map(Arg::Mem);
-        let how = [earlier.is_some().into(), axis.map_or(sizes.n, |_| 0)].map(Arg::uint);
-        let shares = [Arg::Len(chunk), Arg::uint(share)];
-        let args = [&buffers[..], &how, &sizes.args(), &shares, &input_args];
+        let (is_later, shares) = (earlier.is_some(), [Arg::Len(chunk), Arg::uint(share)]);
+        let args =
+            [&buffers[..], &[Arg::uint(is_later.into())], &sizes.args(), &shares, &input_args];
+        let grid = if is_later { groups.into() } else { input.grid(groups) };
         // SAFETY: it reads indices below `sizes.len()`, which is the length of the input or of the
         // earlier results, and writes `next.len()` results. A best term is always one that it read.
-        // On a CPU, it steps only along a run, and the arranged input's runs are long enough.
-        unsafe { launcher.launch(&program, "reduce_axis", groups, &args) }?;
+        // On a CPU, it steps only along a run.
+        unsafe { launcher.launch(&program, "reduce_axis", grid, &args) }?;
         if is_last {
             return Ok(());
         }
@@ -132,7 +164,7 @@ fn arrange_for_axis<'a>(call: &str, input: &Input<'a>, axis: usize) -> Result<(I
     Ok((input.clone().walking(input.walk_along(call, &order, None)?), sizes))
 }
 
-/// Each run is reduced first. Unless the `order_matters`, the axes go as they lie in memory.
+/// All elements as one line. Unless the `order_matters`, the axes go as they lie in memory.
 #[inline]
 fn arrange_for_all<'a>(
     call: &str,
@@ -151,16 +183,23 @@ fn arrange_for_all<'a>(
         let walk = input.walk_along(call, &order, None)?;
         input = input.walking(walk);
     }
-    let sizes = Sizes { outer: input.len / input.run().max(1), n: input.run(), inner: 1 };
+    let sizes = Sizes { outer: 1, n: input.len, inner: 1 };
     Ok((input, sizes))
 }
 
 /// Few enough terms that adding them plainly loses little.
-fn cpu_chunk(is_along: bool) -> usize {
+fn piece(is_along: bool) -> usize {
     if is_along { 256 } else { 32 }
 }
 
-/// How a pass shares out its work. Each path's kernel says what `share` is.
+/// The neighbouring results in a cell of cpu.cl. More read faster, but take private memory, and leave
+/// each result less of a work-item's share.
+fn strip(launcher: &Launcher) -> usize {
+    if launcher.limits_items() { 32 } else { 1024 }
+}
+
+/// How a pass shares out its work. Each path's kernel says what `share` is. A work-item may
+/// compute `most` elements.
 struct Pass {
     chunk: usize,
     share: usize,
@@ -169,29 +208,33 @@ struct Pass {
 
 impl Pass {
     #[inline]
-    fn on_cpu(sizes: Sizes) -> Pass {
-        let Sizes { outer, n, inner } = sizes;
-        let chunk = cpu_chunk(inner == 1);
-        let cells = outer * sizes.in_chunks(chunk).n * inner.div_ceil(STRIP);
-        let share = (CPU_TERMS / (n.clamp(CELL_TERMS, chunk) * inner.min(STRIP))).max(1);
-        Pass { chunk, share, groups: cells.div_ceil(share) }
+    fn on_cpu(launcher: &Launcher, sizes: Sizes, most: usize) -> Pass {
+        let (Sizes { outer, n, inner }, strip) = (sizes, strip(launcher));
+        // A short run takes several turns for each term.
+        let (width, columns, most) = (inner.min(strip), outer * inner.div_ceil(strip), most / 4);
+        let chunks = (CELLS_PER_CORE * launcher.compute_units()).div_ceil(columns);
+        let chunk = n.div_ceil(chunks).max(CPU_TERMS / width).min(most / width);
+        let chunk = chunk.max(1).next_multiple_of(piece(inner == 1));
+        let share = (CPU_TERMS.min(most) / (n.clamp(CELL_TERMS, chunk) * width)).max(1);
+        Pass { chunk, share, groups: (columns * sizes.in_chunks(chunk).n).div_ceil(share) }
     }
 
     #[inline]
-    fn on_gpu(sizes: Sizes, program: &Program, pack: usize, compute_units: usize) -> Pass {
-        let (Sizes { outer, n, inner }, group) = (sizes, program.group);
+    fn on_gpu(launcher: &Launcher, sizes: Sizes, most: usize, group: usize, pack: usize) -> Pass {
+        let (Sizes { outer, n, inner }, compute_units) = (sizes, launcher.compute_units());
         let columns = outer * inner.div_ceil(pack);
         // A member's terms of one result in each turn, and the most members that read well.
-        let (terms, most) = match inner {
+        let (terms, largest) = match inner {
             1 => (ITEMS, group),
             _ => (ITEMS / pack, group / inner.div_ceil(pack).next_power_of_two().min(NEIGHBOURS)),
         };
         // A smaller team hands over less, so it is only as large as keeps the device busy.
         let busy = (GROUPS_PER_UNIT * compute_units * group).div_ceil(columns);
         let wanted = if inner == 1 { busy.max(NEIGHBOURS) } else { busy };
-        let team = n.div_ceil(terms).min(wanted).next_power_of_two().min(most);
+        let team = n.div_ceil(terms).min(wanted).next_power_of_two().min(largest);
         let turn = team * terms;
-        let chunk = n.div_ceil(busy.div_ceil(team)).clamp(LEAST_TURNS * turn, 1 << 30);
+        let turns = (most / GROUPS_PER_UNIT / ITEMS).clamp(LEAST_TURNS, (1 << 30) / turn);
+        let chunk = n.div_ceil(busy.div_ceil(team)).clamp(LEAST_TURNS * turn, turns * turn);
         let chunk = chunk.next_multiple_of(turn);
         let groups = columns.div_ceil(group / team) * sizes.in_chunks(chunk).n;
         Pass { chunk, share: team.ilog2() as usize, groups }

@@ -4,8 +4,8 @@ KERNEL compact_chunks(global OUT *out, const Len out_len, global const T *totals
                       const Len chunk, PARAMS) {
     local TileRoom room;
     const size_t end = chunk_end(chunk, len);
-    T carry = combine_totals(totals, get_group_id(0), &room.scan);
-    for (size_t tile = get_group_id(0) * chunk; tile < end; tile += TILE) {
+    T carry = combine_totals(totals, group_id(), &room.scan);
+    for (size_t tile = group_id() * chunk; tile < end; tile += TILE) {
         T keep[ROWS][PACK], before[ROWS];
         OUT elements[ROWS][PACK];
         load_tile(keep, tile, 0, ARGS);

@@ -3,7 +3,7 @@
 use crate::internal::Scalar;
 use ocl_core::Mem;
 
-use super::parts::{Combine, TILE_SCAN_CL};
+use super::parts::{Combiner, TILE_SCAN_CL, both_in_bulk};
 use super::reduce::{self, Chunks};
 use crate::array::expr::{Graph, Input, Operand};
 use crate::array::{Expr, Number};
@@ -50,13 +50,15 @@ pub fn compact<'a, T: Number>(
         if input.len == 0 {
             return Ok(None);
         }
-        let counted = Counted::new(launcher, &input)?;
-        let count = launcher.read::<u32>(&counted.count)? as usize;
-        let out = (count > 0).then(|| launcher.output(count)).transpose()?;
-        if let Some(out) = &out {
-            counted.write(launcher, out.into())?;
-        }
-        Ok(out)
+        both_in_bulk(launcher, &input, [&values, &keep], |launcher, input| {
+            let counted = Counted::new(launcher, input)?;
+            let count = launcher.read::<u32>(&counted.count)? as usize;
+            let out = (count > 0).then(|| launcher.output(count)).transpose()?;
+            if let Some(out) = &out {
+                counted.write(launcher, out.into())?;
+            }
+            Ok(out)
+        })
     })
 }
 
@@ -78,9 +80,11 @@ pub fn compact_into<'a, T: Number>(
         if input.len == 0 {
             return Ok(0);
         }
-        let counted = Counted::new(launcher, &input)?;
-        counted.write(launcher, out)?;
-        launcher.read::<u32>(&counted.count)
+        both_in_bulk(launcher, &input, [&values, &keep], |launcher, input| {
+            let counted = Counted::new(launcher, input)?;
+            counted.write(launcher, out)?;
+            launcher.read::<u32>(&counted.count)
+        })
     })? as usize;
     ensure!(count <= out.len, CALL, "{count} elements are kept, but the output holds {}", out.len);
     Ok(count)
@@ -117,8 +121,10 @@ impl<'a> Counted<'a> {
     #[inline]
     fn new(launcher: &mut Launcher, input: &'a Input) -> Result<Counted<'a>> {
         launcher.check_len(input.len, u32::MAX.into())?;
-        let key = |variant| Chunks::key(variant, &CPU, &GPU, Combine::Add, input);
-        let chunks = Chunks::new(launcher, input, launcher.program_reading(input, &key)?);
+        let combiner = Combiner::adding(Scalar::Uint);
+        let key = |variant| Chunks::key(variant, &CPU, &GPU, combiner, input);
+        let chunks =
+            Chunks::new(launcher, input, launcher.program_reading(input, &key)?, combiner)?;
         let (totals, count) = (chunks.totals(launcher)?, launcher.scratch(Scalar::Uint, 1)?);
         chunks.combine(launcher, &totals, &count)?;
         Ok(Counted { chunks, totals, count })
@@ -126,10 +132,10 @@ impl<'a> Counted<'a> {
 
     #[inline]
     fn write(&self, launcher: &mut Launcher, out: Operand) -> Result<()> {
-        let Chunks { program, count, args, .. } = &self.chunks;
+        let Chunks { program, grid, args, .. } = &self.chunks;
         let first_args = [Arg::Mem(out.mem), Arg::Len(out.len), Arg::Mem(&self.totals)];
         // SAFETY: it reads below the input's length, and checks each store against `out.len`
         // rather than trusting the totals.
-        unsafe { launcher.launch(program, "compact_chunks", *count, &[&first_args, args]) }
+        unsafe { launcher.launch(program, "compact_chunks", *grid, &[&first_args, args]) }
     }
 }

@@ -27,13 +27,14 @@ pub(super) fn map(launcher: &mut Launcher, input: &Input, mem: &Mem, out: &Layou
     }
     let program = launcher.program_reading(&input, &|Variant { path, group }| match path {
         Path::Cpu => ProgramKey::new(&CPU, 1),
-        Path::Gpu | Path::Nvidia => tiled(&GPU, group, &input, GPU_ITEMS),
+        Path::Gpu | Path::Nvidia => tiled(&GPU, group, input.pack(), GPU_ITEMS),
     })?;
     let (len, run, pack, group) = (input.len, input.run(), input.pack(), program.group);
     let (width, sizes, groups) = if program.path == Path::Cpu {
         // A crossing block is one cache line of the output wide.
-        let columns = run.min(if crosses { 4 * pack.max(4) } else { CPU_ITEMS });
-        let rows = CPU_ITEMS / columns;
+        let items = CPU_ITEMS.min(launcher.item_share(input.cost()).div_ceil(2));
+        let columns = run.min(items).min(if crosses { 4 * pack.max(4) } else { items });
+        let rows = items / columns;
         (run, [columns, rows], run.div_ceil(columns) * (len / run).div_ceil(rows))
     } else {
         let packs = run.div_ceil(pack).next_power_of_two().min(8);
@@ -45,7 +46,7 @@ pub(super) fn map(launcher: &mut Launcher, input: &Input, mem: &Mem, out: &Layou
         [&[Arg::Mem(mem), Arg::Len(width)][..], &sizes.map(Arg::uint), &Arg::for_input(&input)];
     // SAFETY: it takes only indices below `input.len` to the walk, whose layouts lie inside their
     // buffers. On a CPU, it stays within a run from there.
-    unsafe { launcher.launch(&program, "map_blocks", groups, &args) }
+    unsafe { launcher.launch(&program, "map_blocks", input.grid(groups), &args) }
 }
 
 /// The axes in the order of the output's memory, and whether the inputs run across that. If so,

@@ -3,7 +3,7 @@
 // a transpose needs.
 KERNEL map_blocks(global T *out, const Len width, const uint across, const uint blocks_across,
                   PARAMS) {
-    const uint id = get_local_id(0), group = get_group_id(0);
+    const uint id = get_local_id(0), group = group_id();
     const size_t x = (((size_t)(group % blocks_across) << across) + id % (1u << across)) * PACK;
     const size_t y = ((size_t)(group / blocks_across) * (GROUP >> across) + (id >> across)) * ROWS;
     if (x >= width || y * width + x >= len) return;

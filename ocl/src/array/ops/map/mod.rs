@@ -32,7 +32,7 @@ impl<T: Number> Expr<'_, T> {
     /// [any algorithm](crate::algo#errors).
     #[track_caller]
     pub fn eval(self) -> Result<Buffer<T>> {
-        element_wise("algo::Expr::eval", self.stored(), map)
+        element_wise("algo::Expr::eval", self.stored(), &map)
     }
 
     /// Computes the expression into `out`, which may be one of its own buffers.
@@ -51,7 +51,7 @@ impl<T: Number> Expr<'_, T> {
     /// [any algorithm](crate::algo#errors).
     #[track_caller]
     pub fn eval_into(self, out: &Buffer<T>) -> Result<()> {
-        element_wise_into("algo::Expr::eval_into", self.stored(), out.into(), map)
+        element_wise_into("algo::Expr::eval_into", self.stored(), out.into(), &map)
     }
 }
 
@@ -71,11 +71,11 @@ pub(in crate::array) fn map(launcher: &mut Launcher, input: &Input, out: Operand
 fn map_flat(launcher: &mut Launcher, input: &Input, out: &Mem) -> Result<()> {
     let program = launcher.program_reading(input, &|Variant { path, group }| match path {
         Path::Cpu => ProgramKey::new(&CPU, group),
-        Path::Gpu | Path::Nvidia => tiled(&GPU, group, input, input.pack()),
+        Path::Gpu | Path::Nvidia => tiled(&GPU, group, input.pack(), input.pack()),
     })?;
     let items = if program.path == Path::Cpu { 1 } else { input.pack() };
     let groups = input.len.div_ceil(program.group * items);
     let args = [&[Arg::Mem(out)][..], &Arg::for_input(input)];
     // SAFETY: it touches only indices below `input.len`, and no buffer is shorter.
-    unsafe { launcher.launch(&program, "map", groups, &args) }
+    unsafe { launcher.launch(&program, "map", input.grid(groups), &args) }
 }

@@ -56,7 +56,7 @@ pub(super) unsafe fn multiply(
     while product.blocks(rows, cols) < items && (rows, cols) != smallest {
         if cols > smallest.1 { cols /= 2 } else { rows /= 2 }
     }
-    let parts = product.parts(launcher, items / product.blocks(rows, cols), width)?;
+    let parts = product.parts(launcher, items / product.blocks(rows, cols), width, usize::MAX)?;
 
     let blocks = parts.count * product.blocks(rows, cols);
     let share = blocks.div_ceil(items);

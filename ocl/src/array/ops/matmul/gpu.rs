@@ -5,13 +5,10 @@ use crate::internal::Scalar;
 use super::PRODUCT_CL;
 use super::product::{Place, Product};
 use crate::error::Result;
-use crate::exec::{Launcher, Path, Program, ProgramKey, Template, Variant, cl_file};
+use crate::exec::{Cost, Grid, Launcher, Path, Program, ProgramKey, Template, Variant, cl_file};
 
 static GPU: Template =
     Template::new(Path::Gpu, &cl_file!("tiled.cl", PRODUCT_CL), &["multiply", "add_parts"]);
-
-/// The smallest work-group that tiled.cl can be built for.
-pub(super) const MIN_GROUP: usize = 64;
 
 /// A square tile of the result, for a square of work-items.
 struct Tile {
@@ -62,10 +59,13 @@ pub(super) unsafe fn multiply(
     let units = launcher.compute_units();
     let Tile { items, sums } = Tile::of(product, program.group, units);
     let tiles = product.blocks(items * sums, items * sums);
-    let parts = product.parts(launcher, 2 * units / tiles, items)?;
+    let longest = launcher.item_share(Cost { steps: sums * sums, turns: 1 });
+    let parts = product.parts(launcher, 2 * units / tiles, items, longest)?;
+    let steps = (tiles as u64 * (items * sums).pow(2) as u64).saturating_mul(product.inner as u64);
+    let grid = Grid { groups: parts.count * tiles, steps };
     // SAFETY: it reads only elements of the factors, and writes only those of the parts.
     unsafe {
-        launcher.launch(program, "multiply", parts.count * tiles, &[&product.args(&parts, out)])?;
+        launcher.launch(program, "multiply", grid, &[&product.args(&parts, out)])?;
         product.add_parts(launcher, program, &parts, out, 1)
     }
 }

@@ -17,7 +17,8 @@ use product::Place;
 
 static PRODUCT_CL: ClFile = cl_file!("product.cl");
 
-/// Writes the product to the start of `out`.
+/// Writes the product to the start of `out`, unless it returns `false`, since these kernels would do
+/// too much in a work-item of this device.
 ///
 /// # Safety
 /// No length is 0. Every element of the factors lies inside their buffers. `out` has room for the
@@ -27,17 +28,22 @@ pub(in crate::array) unsafe fn multiply(
     launcher: &mut Launcher,
     product: Product,
     out: &Mem,
-) -> Result<()> {
+) -> Result<bool> {
     launcher.check_type(product.ty)?;
     launcher.check_len(product.inner, u64::MAX)?;
-    // The loops of cpu.cl are far too long for a driver that cuts them short.
-    let (units, needs_tiles) = (launcher.compute_units(), launcher.cuts_loops_short());
+    if launcher.capabilities().cuts_loops_short {
+        return Ok(false);
+    }
+    let units = launcher.compute_units();
     let mut out = Place { mem: out, offset: 0 };
     for product in product.simplified().launches() {
         let program = launcher.program(&|variant| match variant.path {
-            Path::Cpu if !needs_tiles || variant.group < gpu::MIN_GROUP => cpu::key(product.ty),
+            Path::Cpu => cpu::key(product.ty),
             _ => gpu::key(&product, variant, units),
         })?;
+        if program.path == Path::Cpu && launcher.limits_items() {
+            return Ok(false);
+        }
         // SAFETY: it has some of the same elements, and its result is the next piece of the whole.
         unsafe {
             match program.path {
@@ -47,5 +53,5 @@ pub(in crate::array) unsafe fn multiply(
         }?;
         out.offset += product.len();
     }
-    Ok(())
+    Ok(true)
 }

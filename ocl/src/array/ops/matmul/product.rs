@@ -14,7 +14,7 @@ const MIN_CHUNK: usize = 256;
 const ACCURATE_CHUNK: usize = 1 << 14;
 /// The most elements of scratch memory that are spent on that.
 const MAX_SUMS: usize = 1 << 20;
-/// The longest part of all. llvmpipe would end tiled.cl's loop over a longer one early.
+/// The longest part of all, whatever the scratch memory.
 const MAX_CHUNK: usize = 1 << 18;
 
 /// One side of a product: the rows of the left matrix, or the columns of the right one.
@@ -109,18 +109,21 @@ impl<'a> Product<'a> {
         self.batches() * self.a.lines.div_ceil(rows) * self.b.lines.div_ceil(cols)
     }
 
-    /// Cuts the inner axis into about `wanted` parts, each but the last a multiple of `unit`. If
-    /// there are several, their products go to scratch memory, and are yet to be added up.
+    /// Cuts the inner axis into about `wanted` parts, each but the last a multiple of `unit`, and
+    /// none much over the `longest`. If there are several,
+    /// their products go to scratch memory, and are yet to be added up.
     #[inline]
     pub(super) fn parts(
         &self,
         launcher: &mut Launcher,
         wanted: usize,
         unit: usize,
+        longest: usize,
     ) -> Result<Parts> {
         let for_accuracy = (self.inner / ACCURATE_CHUNK).min(MAX_SUMS / self.len());
         let wanted = wanted.min(self.inner / MIN_CHUNK).max(for_accuracy);
-        let chunk = self.inner.div_ceil(wanted.max(1)).min(MAX_CHUNK).next_multiple_of(unit);
+        let chunk =
+            self.inner.div_ceil(wanted.max(1)).min(longest).min(MAX_CHUNK).next_multiple_of(unit);
         let count = self.inner.div_ceil(chunk);
         let len = self.len().saturating_mul(count);
         launcher.check_len(len, u64::MAX)?;

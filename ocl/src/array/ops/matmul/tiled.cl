@@ -38,7 +38,7 @@ KERNEL multiply(PRODUCT_PARAMS) {
     // The extra vector puts neighbours along the inner axis in different banks.
     local T4 a_tile[STAGES][DEPTH][TILE / 4 + 1], b_tile[STAGES][DEPTH][TILE / 4 + 1];
     const uint item = get_local_id(0);
-    Len index = get_group_id(0);
+    Len index = group_id();
     const Len col = take(&index, div_ceil(n, TILE)) * TILE;
     const Len row = take(&index, div_ceil(m, TILE)) * TILE;
     const int rows = min(m - row, (Len)TILE), cols = min(n - col, (Len)TILE);

@@ -1,34 +1,108 @@
 //! The operations that reductions and scans combine elements with.
 
 use crate::internal::Scalar;
+use ocl_core::Mem;
 
-use crate::array::element::unsigned;
-use crate::exec::ProgramKey;
+use super::Checks;
+use crate::array::element::{is_signed, unsigned};
+use crate::error::Result;
+use crate::exec::{Launcher, ProgramKey};
 
 /// An associative operation.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(in crate::array) enum Combine {
-    Add,
+    /// Of integers, it is exact or fails.
+    Sum,
+    WrappingSum,
+    /// NaN wins.
     Min,
     Max,
+    /// NaN loses.
+    NanMin,
+    NanMax,
 }
 
 impl Combine {
-    /// Defines `COMBINE(a, b)`, `IDENTITY` and `ROUNDS`, as total.cl describes them, for
-    /// elements of `ty`.
+    pub fn is_sum(self) -> bool {
+        matches!(self, Combine::Sum | Combine::WrappingSum)
+    }
+}
+
+/// An operation, and the types that it works in. combine.cl and result.cl describe them.
+#[derive(Clone, Copy)]
+pub(in crate::array) struct Combiner {
+    combine: Combine,
+    ty: Scalar,
+    partial: Scalar,
+    pub is_paired: bool,
+    pub result: Scalar,
+}
+
+impl Combiner {
+    /// Sums of `ty` in that type, which wrap.
+    pub fn adding(ty: Scalar) -> Combiner {
+        Combiner { combine: Combine::WrappingSum, ty, partial: ty, is_paired: false, result: ty }
+    }
+
+    /// For totals of up to `terms` elements of `ty`, which end up stored as `out`.
     #[inline]
-    pub fn define(self, ty: Scalar, key: ProgramKey) -> ProgramKey {
-        let (name, identity) = match (self, ty.is_integer()) {
-            (Combine::Add, true) => ("WRAPPING_SUM", "0"),
-            (Combine::Add, false) => ("REAL_SUM", "0"),
-            (Combine::Min, true) => ("LESSER", "T_HIGHEST"),
-            (Combine::Max, true) => ("GREATER", "T_LOWEST"),
-            (Combine::Min, false) => ("LESSER_NUMBER", "NAN"),
-            (Combine::Max, false) => ("GREATER_NUMBER", "NAN"),
+    pub fn new(
+        launcher: &Launcher,
+        combine: Combine,
+        [ty, out]: [Scalar; 2],
+        terms: usize,
+    ) -> Result<Combiner> {
+        let plain = Combiner { combine, ..Combiner::adding(ty) };
+        if combine != Combine::Sum || !ty.is_integer() {
+            return Ok(plain);
+        }
+        launcher.check_type(out)?;
+        let (partial, bits) = match (launcher.capabilities().has_longs, is_signed(ty)) {
+            (true, true) => (Scalar::Long, 64),
+            (true, false) => (Scalar::Ulong, 64),
+            (false, _) => (ty, 32),
         };
-        key.define("WIDE", unsigned(ty.size_bytes().max(4)))
+        let spare_bits = bits - 8 * ty.size_bytes();
+        let is_paired = spare_bits == 0 || terms as u64 > 1 << spare_bits;
+        Ok(Combiner { partial, is_paired, result: out, ..plain })
+    }
+
+    pub fn checks(&self) -> Checks {
+        let may_not_fit = self.is_paired || self.partial != self.result;
+        Checks { sums: may_not_fit.then_some(self.result), indices: None }
+    }
+
+    pub fn partial_bytes(&self) -> usize {
+        self.partial.size_bytes() << u8::from(self.is_paired)
+    }
+
+    /// Room for `len` partial results.
+    #[inline]
+    pub fn scratch(&self, launcher: &mut Launcher, len: usize) -> Result<Mem> {
+        launcher.scratch(self.partial, len << u8::from(self.is_paired))
+    }
+
+    #[inline]
+    pub fn define(&self, key: ProgramKey) -> ProgramKey {
+        use Combine::{Max, Min, NanMax, NanMin, Sum, WrappingSum};
+        let (name, neutral) = match (self.combine, self.ty.is_integer()) {
+            _ if self.is_paired => ("pair_sum", "0"),
+            (Sum | WrappingSum, true) => ("WRAPPING_SUM", "0"),
+            (Sum | WrappingSum, false) => ("REAL_SUM", "0"),
+            (Min | NanMin, true) => ("LESSER", "T_HIGHEST"),
+            (Max | NanMax, true) => ("GREATER", "T_LOWEST"),
+            (Min, false) => ("lesser_or_nan", "INFINITY"),
+            (Max, false) => ("greater_or_nan", "(-INFINITY)"),
+            (NanMin, false) => ("LESSER_NUMBER", "NAN"),
+            (NanMax, false) => ("GREATER_NUMBER", "NAN"),
+        };
+        key.define("PARTIAL", self.partial)
+            .define("PAIRED", self.is_paired)
+            .define("WIDE", unsigned(self.partial.size_bytes().max(4)))
             .define("COMBINE", name)
-            .define("IDENTITY", identity)
-            .define("ROUNDS", matches!(self, Combine::Add) && !ty.is_integer())
+            .define("NEUTRAL", neutral)
+            .define("ROUNDS", self.combine.is_sum() && !self.ty.is_integer())
+            .define("RESULT", self.result)
+            .define("CHECKS_RESULT", self.checks().sums.is_some())
     }
 }

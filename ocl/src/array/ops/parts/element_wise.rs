@@ -7,7 +7,7 @@ use crate::exec::Launcher;
 use crate::objects::Buffer;
 
 /// Enqueues the algorithm. The output is as long as the input.
-type Algorithm = fn(&mut Launcher, &Input, Operand) -> Result<()>;
+type Algorithm<'a> = &'a dyn Fn(&mut Launcher, &Input, Operand) -> Result<()>;
 
 /// Runs the algorithm into a new buffer.
 #[track_caller]

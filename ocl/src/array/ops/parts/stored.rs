@@ -21,6 +21,10 @@ impl Stored {
     pub fn new(launcher: &mut Launcher, input: &Input, ty: Scalar) -> Result<Stored> {
         // Kernels move and compare such elements as bits, so they need no doubles.
         launcher.check_type(if ty == Scalar::Double { Scalar::Ulong } else { ty })?;
+        if input.len == 0 {
+            // Kernels take the memory all the same, and nothing may have written it yet.
+            return Ok(Stored { mem: launcher.zeroed(2)?, len: 0, ty });
+        }
         if let Some(buffer) = input.as_buffer() {
             return Ok(Stored { mem: buffer.mem.clone(), len: input.len, ty });
         }

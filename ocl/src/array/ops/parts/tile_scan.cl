@@ -1,4 +1,5 @@
 // The scan of one tile. Elements stay in registers: only the packs' totals go through local memory.
+// A Partial must be a T.
 
 typedef struct {
     T packs[ROWS * GROUP + ROWS * GROUP / 32];
@@ -29,8 +30,27 @@ T scan_packs(T values[ROWS][PACK], T before[ROWS], local TileRoom *room) {
     return total;
 }
 
-// Replaces `values` by their running sums, given `carry`, the sum of all earlier tiles.
-void finish_scan(T values[ROWS][PACK], T before[ROWS], const T carry, const uint inclusive) {
+// Replaces `values` by their running sums, given `carry`, the sum of all earlier tiles. If the host
+// defines CHECKS_STEPS as 1, it reports an addition that wraps. Where none does, all are exact.
+INLINE void finish_scan(T values[ROWS][PACK], T before[ROWS], const T carry, const uint inclusive,
+                        const size_t tile, PARAMS) {
+#if CHECKS_STEPS
+    // The last element is in no exclusive sum.
+    if (!inclusive && tile + TILE >= len) {
+        EACH_ROW EACH_LANE if (pack_start(tile, row) + lane == len - 1) values[row][lane] = 0;
+    }
+    uint wrapped = UINT_MAX;
+    EACH_ROW {
+        T sum = COMBINE(carry, before[row]);
+        EACH_LANE {
+            const T term = values[row][lane], next = COMBINE(sum, term);
+            if (HAS_WRAPPED(IS_SIGNED_TYPE(T), sum, term, next)) wrapped = row * ROW + lane;
+            values[row][lane] = inclusive ? next : sum;
+            sum = next;
+        }
+    }
+    if (wrapped != UINT_MAX) report(REPORT_ARGS, RUNNING_SUM_OVERFLOWS, pack_start(tile, 0) + wrapped, 0, 0);
+#else
     EACH_ROW {
         T sum = before[row];
         EACH_LANE {
@@ -39,4 +59,5 @@ void finish_scan(T values[ROWS][PACK], T before[ROWS], const T carry, const uint
             sum = next;
         }
     }
+#endif
 }

@@ -52,14 +52,18 @@ void publish64(global ulong *word, const ulong x) {
 
 // Numbers work-groups in the order in which they start. A group that waits only for lower
 // numbers waits only for groups that are running or done, so it can't deadlock. The last one to
-// start puts the counter back to 0.
-uint take_ticket(global uint *counter, local uint *ticket) {
+// start puts the counter back to 0. The group can read its `ticket` after a SYNC.
+void draw_ticket(global uint *counter, local uint *ticket) {
     if (get_local_id(0) == 0) {
         uint number;
         __asm__ volatile("atom.global.inc.u32 %0, [%1], %2;"
                          : "=r"(number) : "l"(counter), "r"((uint)get_num_groups(0) - 1) : "memory");
         *ticket = number;
     }
+}
+
+uint take_ticket(global uint *counter, local uint *ticket) {
+    draw_ticket(counter, ticket);
     SYNC();
     return *ticket;
 }

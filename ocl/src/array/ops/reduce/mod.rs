@@ -1,33 +1,28 @@
 //! Reductions: sums, dot products and extremes.
 
 mod chunks;
+mod flat;
 
 pub(super) use chunks::{CPU_CL, Chunks, GPU_CL};
-
-use ocl_core::Mem;
+pub(super) use flat::reduce_flat;
 
 use super::axis::{self, Reduction};
-use super::parts::{BOARD_CL, Combine, narrowing};
+use super::parts::Combine;
+use crate::array::element::is_signed;
 use crate::array::expr::{Graph, Input, Operand};
-use crate::array::{Expr, Number, expr};
-use crate::error::Result;
-use crate::error::ensure;
-use crate::exec::{Arg, Launcher, Path, Template, Variant, cl_file};
+use crate::array::{Element, Expr, Float, Integer, Number, expr};
+use crate::error::{Result, ensure};
+use crate::exec::Launcher;
 use crate::objects::Buffer;
 
-const KERNELS: &[&str] = &["reduce_chunks", "reduce_totals"];
-static CPU: Template = Template::new(Path::Cpu, &CPU_CL, KERNELS);
-static GPU: Template = Template::new(Path::Gpu, &GPU_CL, KERNELS);
-static NVIDIA: Template = Template::new(
-    Path::Nvidia,
-    &cl_file!("nvidia.cl", chunks::CHUNK_CL, BOARD_CL),
-    &["reduce_once"],
-);
-
-/// The sum of a buffer or an expression. Integers wrap: [`cast`](Expr::cast) them for a wider sum.
+/// The sum of a buffer or an expression. It blocks.
 ///
-/// It blocks. At any length, an `f32` sum is off by at most 1e-5 times the sum of the absolute
-/// values. It is the same on every run, but not on every device.
+/// A sum of integers is exact. That of `bool`s, or of 8- or 16-bit integers, has
+/// [64 bits](Element::Sum). At any length, an `f32` sum is off by at most 1e-5 times the sum of the
+/// absolute values. It is the same on every run, but not on every device.
+///
+/// Since the result's type depends on the elements', Rust must know that. If a buffer was made of
+/// literals alone, give one a suffix, as in `[1i32, 2]`.
 ///
 /// ```
 /// use ocl::{Buffer, Queue, algo};
@@ -35,28 +30,40 @@ static NVIDIA: Template = Template::new(
 /// # fn main() -> ocl::Result<()> {
 /// # let queue = Queue::builder().build()?;
 /// let bytes = Buffer::from_slice(&queue, &[200u8, 100])?;
-/// assert_eq!(algo::sum(algo::expr(&bytes).cast::<u64>())?, 300);
+/// assert_eq!(algo::sum(&bytes)?, 300u64);
+/// assert_eq!(algo::sum(algo::expr(&bytes).gt(150))?, 1);
+///
+/// let large = Buffer::from_slice(&queue, &[i32::MAX, 1])?;
+/// assert!(algo::sum(&large).is_err());
+/// assert_eq!(algo::sum(algo::expr(&large).cast::<i64>())?, 1 << 31);
 /// # Ok(())
 /// # }
 /// ```
 ///
 /// # Errors
-/// If there is no buffer to give the length, and as [any algorithm](crate::algo#errors).
+/// If a sum of integers doesn't fit its type, if there is no buffer to give the length, and as
+/// [any algorithm](crate::algo#errors).
 #[track_caller]
-pub fn sum<'a, T: Number>(values: impl Into<Expr<'a, T>>) -> Result<T> {
-    to_host("algo::sum", Combine::Add, values.into().graph)
+pub fn sum<'a, T: Element>(values: impl Into<Expr<'a, T>>) -> Result<T::Sum> {
+    to_host("algo::sum", Combine::Sum, values.into().graph)
 }
 
-/// The least value. NaN is ignored, unless there is nothing else.
+/// As [`sum`], but in the elements' own type, and it wraps around.
+#[track_caller]
+pub fn wrapping_sum<'a, T: Integer>(values: impl Into<Expr<'a, T>>) -> Result<T> {
+    to_host("algo::wrapping_sum", Combine::WrappingSum, values.into().graph)
+}
+
+/// The least value, or NaN if there is one. It blocks.
 ///
 /// # Errors
-/// If it is given an empty array, and as [`sum`].
+/// If it is given an empty array, and as [any algorithm](crate::algo#errors).
 #[track_caller]
 pub fn min<'a, T: Number>(values: impl Into<Expr<'a, T>>) -> Result<T> {
     to_host("algo::min", Combine::Min, values.into().graph)
 }
 
-/// The greatest value. NaN is ignored, unless there is nothing else.
+/// The greatest value, or NaN if there is one. It blocks.
 ///
 /// # Errors
 /// As [`min`].
@@ -65,7 +72,19 @@ pub fn max<'a, T: Number>(values: impl Into<Expr<'a, T>>) -> Result<T> {
     to_host("algo::max", Combine::Max, values.into().graph)
 }
 
-/// The [`sum`] of `a * b`.
+/// As [`min`], but passes over NaN, unless there is nothing else.
+#[track_caller]
+pub fn nan_min<'a, T: Float>(values: impl Into<Expr<'a, T>>) -> Result<T> {
+    to_host("algo::nan_min", Combine::NanMin, values.into().graph)
+}
+
+/// As [`max`], but passes over NaN, unless there is nothing else.
+#[track_caller]
+pub fn nan_max<'a, T: Float>(values: impl Into<Expr<'a, T>>) -> Result<T> {
+    to_host("algo::nan_max", Combine::NanMax, values.into().graph)
+}
+
+/// The [`sum`] of the products of `a` and `b`.
 ///
 /// ```
 /// # use ocl::{Buffer, Queue, algo};
@@ -76,16 +95,37 @@ pub fn max<'a, T: Number>(values: impl Into<Expr<'a, T>>) -> Result<T> {
 /// ```
 ///
 /// # Errors
-/// As [`sum`].
+/// If a product of integers doesn't fit the result's type, and as [`sum`].
 #[track_caller]
-pub fn dot<'a, T: Number>(a: impl Into<Expr<'a, T>>, b: impl Into<Expr<'a, T>>) -> Result<T> {
-    to_host("algo::dot", Combine::Add, (expr(a) * b).graph)
+pub fn dot<'a, T: Number>(a: impl Into<Expr<'a, T>>, b: impl Into<Expr<'a, T>>) -> Result<T::Sum> {
+    to_host("algo::dot", Combine::Sum, products(a.into(), b.into()))
+}
+
+/// As [`dot`], but in the elements' own type, and it wraps around.
+#[track_caller]
+pub fn wrapping_dot<'a, T: Integer>(
+    a: impl Into<Expr<'a, T>>,
+    b: impl Into<Expr<'a, T>>,
+) -> Result<T> {
+    to_host("algo::wrapping_dot", Combine::WrappingSum, (expr(a) * b).graph)
 }
 
 /// Writes the [`sum`] to the first element of `out`, without blocking.
 #[track_caller]
-pub fn sum_into<'a, T: Number>(values: impl Into<Expr<'a, T>>, out: &Buffer<T>) -> Result<()> {
-    to_buffer("algo::sum_into", Combine::Add, values.into().graph, out.into())
+pub fn sum_into<'a, T: Element>(
+    values: impl Into<Expr<'a, T>>,
+    out: &Buffer<T::Sum>,
+) -> Result<()> {
+    to_buffer("algo::sum_into", Combine::Sum, values.into().graph, out.into())
+}
+
+/// Writes the [`wrapping_sum`] to the first element of `out`, without blocking.
+#[track_caller]
+pub fn wrapping_sum_into<'a, T: Integer>(
+    values: impl Into<Expr<'a, T>>,
+    out: &Buffer<T>,
+) -> Result<()> {
+    to_buffer("algo::wrapping_sum_into", Combine::WrappingSum, values.into().graph, out.into())
 }
 
 /// Writes the [`min`] to the first element of `out`, without blocking.
@@ -100,14 +140,46 @@ pub fn max_into<'a, T: Number>(values: impl Into<Expr<'a, T>>, out: &Buffer<T>) 
     to_buffer("algo::max_into", Combine::Max, values.into().graph, out.into())
 }
 
-/// Writes the [`dot`] product to the first element of `out`, without blocking.
+/// Writes the [`nan_min`] to the first element of `out`, without blocking.
+#[track_caller]
+pub fn nan_min_into<'a, T: Float>(values: impl Into<Expr<'a, T>>, out: &Buffer<T>) -> Result<()> {
+    to_buffer("algo::nan_min_into", Combine::NanMin, values.into().graph, out.into())
+}
+
+/// Writes the [`nan_max`] to the first element of `out`, without blocking.
+#[track_caller]
+pub fn nan_max_into<'a, T: Float>(values: impl Into<Expr<'a, T>>, out: &Buffer<T>) -> Result<()> {
+    to_buffer("algo::nan_max_into", Combine::NanMax, values.into().graph, out.into())
+}
+
+/// Writes the [`dot`] to the first element of `out`, without blocking.
 #[track_caller]
 pub fn dot_into<'a, T: Number>(
     a: impl Into<Expr<'a, T>>,
     b: impl Into<Expr<'a, T>>,
+    out: &Buffer<T::Sum>,
+) -> Result<()> {
+    to_buffer("algo::dot_into", Combine::Sum, products(a.into(), b.into()), out.into())
+}
+
+/// Writes the [`wrapping_dot`] to the first element of `out`, without blocking.
+#[track_caller]
+pub fn wrapping_dot_into<'a, T: Integer>(
+    a: impl Into<Expr<'a, T>>,
+    b: impl Into<Expr<'a, T>>,
     out: &Buffer<T>,
 ) -> Result<()> {
-    to_buffer("algo::dot_into", Combine::Add, (expr(a) * b).graph, out.into())
+    to_buffer("algo::wrapping_dot_into", Combine::WrappingSum, (expr(a) * b).graph, out.into())
+}
+
+/// Those of integers are exact, or fail.
+fn products<'a, T: Number>(a: Expr<'a, T>, b: Expr<'a, T>) -> Graph {
+    match T::C_TYPE {
+        ty if !ty.is_integer() => (a * b).graph,
+        ty if ty.size_bytes() >= 4 => a.graph.checked_mul(b.graph),
+        ty if is_signed(ty) => (a.cast::<i32>() * b.cast()).graph,
+        _ => (a.cast::<u32>() * b.cast()).graph,
+    }
 }
 
 #[track_caller]
@@ -134,37 +206,8 @@ fn to_buffer(call: &'static str, combine: Combine, graph: Graph, out: Operand) -
 #[inline]
 fn total(launcher: &mut Launcher, combine: Combine, input: &Input, out: Operand) -> Result<()> {
     if input.len == 0 {
-        ensure!(matches!(combine, Combine::Add), launcher.call, "the input is empty");
+        ensure!(combine.is_sum(), launcher.call, "the input is empty");
         return launcher.fill(out.mem, 0u8, out.size_bytes());
     }
-    narrowing(launcher, input.ty(), out, &mut |launcher, out| {
-        axis::reduce(launcher, Reduction::Total(combine), input, None, out.mem)
-    })
-}
-
-/// Reduces all of an input that is not empty.
-#[inline]
-pub(super) fn reduce(
-    launcher: &mut Launcher,
-    combine: Combine,
-    input: &Input,
-    out: &Mem,
-) -> Result<()> {
-    let key = |variant: Variant| {
-        let gpu = if variant.path == Path::Nvidia { &NVIDIA } else { &GPU };
-        Chunks::key(variant, &CPU, gpu, combine, input)
-    };
-    let chunks = Chunks::new(launcher, input, launcher.program_reading(input, &key)?);
-    if chunks.program.path == Path::Nvidia {
-        let groups = chunks.count + usize::from(chunks.count > 1);
-        let args = [&[Arg::Mem(out)][..], &chunks.args];
-        // SAFETY: it reads below the input's length. One group waits, for notes that the others post
-        // whatever the input holds.
-        return unsafe { launcher.launch_with_board(&chunks.program, "reduce_once", groups, args) };
-    }
-    if chunks.count == 1 {
-        return chunks.write_totals(launcher, out);
-    }
-    let totals = chunks.totals(launcher)?;
-    chunks.combine(launcher, &totals, out)
+    axis::reduce(launcher, Reduction::Total(combine), input, None, out)
 }

@@ -6,8 +6,8 @@ use crate::internal::Scalar;
 use ocl_core::Mem;
 
 use crate::array::expr::{Graph, Input};
-use crate::array::ops::parts::{Combine, GROUP_SCAN_CL, Stored};
-use crate::array::ops::scan;
+use crate::array::ops::parts::{Combiner, GROUP_SCAN_CL, Stored};
+use crate::array::ops::scan::Scan;
 use crate::array::ops::sort::{ORDER_CL, define_order};
 use crate::error::Result;
 use crate::error::ensure;
@@ -48,8 +48,8 @@ impl Runs {
         let program = launcher.program(&|Variant { path, group }| {
             let key = match path {
                 Path::Cpu => ProgramKey::new(&CPU, 1),
-                _ => Combine::Add
-                    .define(Scalar::Uint, ProgramKey::new(&GPU, group).define("T", Scalar::Uint)),
+                _ => Combiner::adding(Scalar::Uint)
+                    .define(ProgramKey::new(&GPU, group).define("T", Scalar::Uint)),
             };
             define_order(keys.ty, key.define("ITEMS", items(path)))
         })?;
@@ -61,7 +61,11 @@ impl Runs {
         unsafe { launcher.launch(&program, "count_runs", chunks, &args) }?;
 
         let counts = Graph::buffer(earlier.operand());
-        scan::exclusive(launcher, &Input::new(launcher.call, &counts, None)?, earlier.operand())?;
+        Scan::OFFSETS.run(
+            launcher,
+            &Input::new(launcher.call, &counts, None)?,
+            earlier.operand(),
+        )?;
         Ok(Runs { count: launcher.read::<u32>(&total)? as usize, keys, program, earlier })
     }
 

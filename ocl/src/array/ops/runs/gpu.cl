@@ -2,7 +2,7 @@
 
 // A bit for each of this work-item's keys that starts a run.
 uint find_starts(global const KEY *keys, const Len len) {
-    const size_t first = get_group_id(0) * CHUNK + get_local_id(0) * ITEMS;
+    const size_t first = group_id() * CHUNK + get_local_id(0) * ITEMS;
     uint bits = first == 0;
     if (first > 0 && first + ITEMS <= len) {
         UNROLL for (uint item = 0; item < ITEMS; item++) bits |= differs(keys + first - 1, item + 1) << item;
@@ -19,7 +19,7 @@ KERNEL count_runs(global uint *total, global uint *counts, global const KEY *key
     uint count;
     group_scan(popcount(find_starts(keys, len)), &count, &room);
     if (get_local_id(0) == 0) {
-        counts[get_group_id(0)] = count;
+        counts[group_id()] = count;
         atomic_add(total, count);
     }
 }
@@ -34,7 +34,7 @@ KERNEL write_runs(RUNS_PARAMS) {
         if (bits >> item & 1) found[next++] = id * ITEMS + item;
     }
     SYNC();
-    const size_t chunk = get_group_id(0) * CHUNK, before = earlier[get_group_id(0)];
+    const size_t chunk = group_id() * CHUNK, before = earlier[group_id()];
     for (uint k = id; k < own && before + k < count; k += GROUP) {
         write_run(before + k, chunk + found[k], firsts, starts, has_starts, keys);
     }

@@ -5,11 +5,11 @@ mod find;
 use crate::internal::Scalar;
 use find::Runs;
 
-use super::parts::{Combine, Stored};
+use super::parts::{Combine, OutOfRange, Stored};
 use super::segments;
 use super::sort::Sort;
 use crate::array::expr::{Graph, Input};
-use crate::array::{Expr, Number};
+use crate::array::{Element, Expr, Float, Integer, Number};
 use crate::error::Result;
 use crate::error::ensure;
 use crate::exec::Launcher;
@@ -69,16 +69,17 @@ pub fn unique<'a, T: Number>(values: impl Into<Expr<'a, T>>) -> Result<Buffer<T>
 /// ```
 ///
 /// # Errors
-/// If `keys` and `values` differ in length, and as [`unique`].
+/// If `keys` and `values` differ in length, and as [`unique`]. If a sum of integers doesn't fit its
+/// type, [reading the result fails](crate::algo#failures-on-the-device).
 #[track_caller]
-pub fn sum_by_key<'a, K: Number, V: Number>(
+pub fn sum_by_key<'a, K: Number, V: Element>(
     keys: impl Into<Expr<'a, K>>,
     values: impl Into<Expr<'a, V>>,
-) -> Result<(Buffer<K>, Buffer<V>)> {
-    by_key("algo::sum_by_key", Combine::Add, keys.into().stored(), values.into().graph)
+) -> Result<(Buffer<K>, Buffer<V::Sum>)> {
+    by_key("algo::sum_by_key", Combine::Sum, keys.into().stored(), values.into().graph)
 }
 
-/// As [`sum_by_key`], but the least value of each run. NaN is ignored, unless there is nothing else.
+/// As [`sum_by_key`], but the least value of each run, or NaN if it has one.
 ///
 /// # Errors
 /// As [`sum_by_key`].
@@ -102,6 +103,38 @@ pub fn max_by_key<'a, K: Number, V: Number>(
     by_key("algo::max_by_key", Combine::Max, keys.into().stored(), values.into().graph)
 }
 
+/// As [`sum_by_key`], but in the values' own type, and it wraps around.
+#[track_caller]
+pub fn wrapping_sum_by_key<'a, K: Number, V: Integer>(
+    keys: impl Into<Expr<'a, K>>,
+    values: impl Into<Expr<'a, V>>,
+) -> Result<(Buffer<K>, Buffer<V>)> {
+    by_key(
+        "algo::wrapping_sum_by_key",
+        Combine::WrappingSum,
+        keys.into().stored(),
+        values.into().graph,
+    )
+}
+
+/// As [`min_by_key`], but passes over NaN, unless a run has nothing else.
+#[track_caller]
+pub fn nan_min_by_key<'a, K: Number, V: Float>(
+    keys: impl Into<Expr<'a, K>>,
+    values: impl Into<Expr<'a, V>>,
+) -> Result<(Buffer<K>, Buffer<V>)> {
+    by_key("algo::nan_min_by_key", Combine::NanMin, keys.into().stored(), values.into().graph)
+}
+
+/// As [`max_by_key`], but passes over NaN, unless a run has nothing else.
+#[track_caller]
+pub fn nan_max_by_key<'a, K: Number, V: Float>(
+    keys: impl Into<Expr<'a, K>>,
+    values: impl Into<Expr<'a, V>>,
+) -> Result<(Buffer<K>, Buffer<V>)> {
+    by_key("algo::nan_max_by_key", Combine::NanMax, keys.into().stored(), values.into().graph)
+}
+
 #[track_caller]
 fn by_key<K: Number, V: Number>(
     call: &'static str,
@@ -119,7 +152,14 @@ fn by_key<K: Number, V: Number>(
         let (firsts, totals) = (launcher.output::<K>(runs.count)?, launcher.output(runs.count)?);
         let starts = Stored::scratch(launcher, Scalar::Uint, runs.count + 1)?;
         runs.write(launcher, firsts.as_core(), Some(&starts.mem))?;
-        segments::total(launcher, combine, &values, &starts, (&totals).into())?;
+        segments::total(
+            launcher,
+            combine,
+            &values,
+            &starts,
+            OutOfRange::Tolerated,
+            (&totals).into(),
+        )?;
         Ok((firsts, totals))
     })
 }

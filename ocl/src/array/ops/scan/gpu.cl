@@ -4,12 +4,12 @@ KERNEL scan_chunks(global T *out, const uint inclusive, global const T *totals,
                    const Len chunk, PARAMS) {
     local TileRoom room;
     const size_t end = chunk_end(chunk, len);
-    Total carry = {combine_totals(totals, get_group_id(0), &room.scan), 0};
-    for (size_t tile = get_group_id(0) * chunk; tile < end; tile += TILE) {
+    Total carry = {combine_totals(totals, group_id(), &room.scan), 0};
+    for (size_t tile = group_id() * chunk; tile < end; tile += TILE) {
         T values[ROWS][PACK], before[ROWS];
         load_tile(values, tile, IDENTITY, ARGS);
         const T total = scan_packs(values, before, &room);
-        finish_scan(values, before, carry.value, inclusive);
+        finish_scan(values, before, carry.value, inclusive, tile, ARGS);
         store_tile(values, tile, out, len);
         add_to_total(&carry, total);
     }

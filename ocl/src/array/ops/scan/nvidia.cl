@@ -39,6 +39,6 @@ KERNEL scan_once(BOARD_PARAMS, global T *out, const uint inclusive, PARAMS) {
     SYNC();
     T carry = IDENTITY;
     UNROLL for (uint k = 0; k < LEVELS; k++) carry = COMBINE(carry, carries[k]);
-    finish_scan(values, before, carry, inclusive);
+    finish_scan(values, before, carry, inclusive, tile * TILE, ARGS);
     store_tile(values, tile * TILE, out, len);
 }

@@ -1,142 +1,255 @@
-//! Adding terms at their indices.
+//! Adding terms at their indices. copies.cl describes the sums, their rests and their copies.
+
+use std::sync::Arc;
 
 use crate::internal::Scalar;
 use ocl_core::Mem;
 
-use crate::array::expr::{Input, Operand, VALUE_CL};
-use crate::array::ops::parts::SPACED_CL;
+use super::INDICES_CL;
+use crate::array::expr::{Input, Operand};
+use crate::array::ops::parts::{ADDITION_CL, Checks, Combine, OutOfRange, SPACED_CL};
 use crate::error::Result;
-use crate::exec::{Arg, ClFile, Launcher, Path, Program, ProgramKey, Template, Variant, cl_file};
+use crate::exec::{
+    Arg, ClFile, Grid, Launcher, Path, Program, ProgramKey, Template, Variant, cl_file,
+};
 
-static COPIES_CL: ClFile = cl_file!("copies.cl", VALUE_CL);
+static COPIES_CL: ClFile = cl_file!("copies.cl", INDICES_CL, ADDITION_CL);
 static NVIDIA_CL: ClFile = cl_file!("nvidia.cl");
-static ATOMIC_CL: ClFile = cl_file!("atomic.cl", NVIDIA_CL);
-const KERNELS: &[&str] = &["add_terms", "add_copies"];
-static CPU: Template = Template::new(Path::Cpu, &cl_file!("cpu.cl", COPIES_CL), KERNELS);
-static GPU: Template =
-    Template::new(Path::Gpu, &cl_file!("gpu.cl", COPIES_CL, ATOMIC_CL, SPACED_CL), KERNELS);
-static NVIDIA: Template = Template { path: Path::Nvidia, ..GPU };
+static ATOMIC_CL: ClFile = cl_file!("atomic.cl", COPIES_CL, NVIDIA_CL);
+static CPU: Template = Template::new(
+    Path::Cpu,
+    &cl_file!("cpu.cl", COPIES_CL),
+    &["add_terms", "add_copies", "clear_rests"],
+);
+static GPU: Template = Template::new(
+    Path::Gpu,
+    &cl_file!("gpu.cl", ATOMIC_CL, SPACED_CL),
+    &["add_terms", "add_copies", "clear_rests", "add_rests"],
+);
 
+/// The parameters of these kernels besides those of their expression.
+const OWN_PARAMETERS: usize = 9;
 /// The terms of a tile for each work-item, in gpu.cl.
 const ITEMS: usize = 4;
-/// The terms that a worker of cpu.cl adds in one launch, eight in each turn of its loop. llvmpipe
-/// ends a work-item's loops after 65,535 turns.
-const CHUNK: usize = 8 << 15;
+/// The most terms that a worker of cpu.cl adds in one launch.
+const CPU_CHUNK: usize = 1 << 18;
 /// Keeps the workers' sums in different cache lines.
 const PADDING: usize = 32;
 /// The work-groups in a launch of cpu.cl. PoCL hands its threads dozens of groups at a time, so the
 /// workers are spread out among idle groups.
 const CPU_GROUPS: usize = 256;
+/// With this many elements of the output for each term, visiting the terms again is quicker than
+/// going over all the rests.
+const SPARSE: usize = 16;
+/// The copies of a GPU's sums should stay in its cache.
+const CACHED_BYTES: usize = 16 << 20;
 
 /// Adds each of the input's kept values to the element of `out` that its value indexes.
 #[inline]
-pub(super) fn add(launcher: &mut Launcher, input: &Input, out: Operand) -> Result<()> {
-    let sum = match out.ty {
-        Scalar::Double => Scalar::Double,
-        Scalar::Float => Scalar::Float,
-        Scalar::Long | Scalar::Ulong => Scalar::Ulong,
-        _ => Scalar::Uint,
+pub(super) fn add(
+    launcher: &mut Launcher,
+    combine: Combine,
+    beyond: OutOfRange,
+    input: &Input,
+    out: Operand,
+) -> Result<()> {
+    let checks = Checks {
+        sums: (combine == Combine::Sum && out.ty.is_integer()).then_some(out.ty),
+        indices: (beyond == OutOfRange::Fails).then_some(input.ty()),
     };
-    let workers = launcher.compute_units().clamp(2, 32);
-    let adder = Adder { input, out, sum, workers };
-    let has_atomics = sum != Scalar::Double || launcher.has_long_atomics();
-    let program = launcher.program_reading(input, &|variant| adder.key(variant, has_atomics))?;
-    if input.len == 0 {
-        return Ok(());
-    }
-
-    // Clearing and merging the copies must cost less than adding the terms.
-    let on_cpu = program.path == Path::Cpu;
-    let copies = if on_cpu { (input.len / 4 / out.len).clamp(1, workers) } else { 1 };
-    let (stride, is_direct) = (out.len.next_multiple_of(PADDING), copies == 1);
-    let is_direct = is_direct && sum.size_bytes() == out.ty.size_bytes();
-    let sums = match is_direct {
-        true => out.mem.clone(),
-        false => launcher.zeroed((copies * stride).saturating_mul(sum.size_bytes() / 4))?,
-    };
-    match on_cpu {
-        true => adder.in_rounds(launcher, &program, &sums, copies)?,
-        false => adder.atomically(launcher, &program, &sums)?,
-    }
-    if is_direct {
-        return Ok(());
-    }
-    let groups = out.len.div_ceil(program.group * merged(program.path));
-    let output = [Arg::Mem(out.mem), Arg::Len(out.len)];
-    let copies = [Arg::Mem(&sums), Arg::Len(stride), Arg::uint(copies)];
-    // SAFETY: it touches the first `out.len` elements of the output and of each copy.
-    unsafe { launcher.launch(&program, "add_copies", groups, &[&output, &copies]) }
+    let input = &*checks.on(launcher, input);
+    let adder = Adder::new(launcher, checks, input, out)?;
+    if input.len == 0 { Ok(()) } else { adder.run(launcher) }
 }
 
-/// The sums that a work-item of copies.cl takes from each copy.
+/// The elements for each work-item in copies.cl.
 fn merged(path: Path) -> usize {
-    if path == Path::Cpu { 1024 } else { 4 }
+    if path == Path::Cpu { 256 } else { 4 }
+}
+
+/// How many work-items share the work in cpu.cl.
+fn workers(launcher: &Launcher) -> usize {
+    launcher.compute_units().clamp(2, 32)
 }
 
 struct Adder<'a> {
+    program: Arc<Program>,
     input: &'a Input<'a>,
+    input_args: Vec<Arg<'a>>,
     out: Operand<'a>,
     /// The type that the terms are added in.
     sum: Scalar,
-    /// How many work-items share the work in cpu.cl.
-    workers: usize,
 }
 
-impl Adder<'_> {
+impl<'a> Adder<'a> {
     #[inline]
-    fn key(&self, Variant { path, group }: Variant, has_atomics: bool) -> ProgramKey {
-        let sum = self.sum;
-        let on_gpu = |template| {
-            ProgramKey::new(template, group)
-                .define("ITEMS", ITEMS)
-                .define("SLOTS", group * 64 / self.sum.size_bytes())
+    fn new(
+        launcher: &Launcher,
+        checks: Checks,
+        input: &'a Input,
+        out: Operand<'a>,
+    ) -> Result<Self> {
+        let sum = match out.ty {
+            Scalar::Double | Scalar::Float => out.ty,
+            Scalar::Long | Scalar::Ulong => Scalar::Ulong,
+            _ => Scalar::Uint,
         };
-        let key = match path {
-            Path::Nvidia if !self.sum.is_integer() => {
-                on_gpu(&NVIDIA).define("NATIVE_ADD", "JOIN(add_, SUM)")
-            }
-            Path::Gpu | Path::Nvidia if has_atomics => on_gpu(&GPU),
-            _ => ProgramKey::new(&CPU, 1)
-                .define("WORKERS", self.workers)
-                .define("SPACING", CPU_GROUPS / self.workers)
-                .define("CHUNK", CHUNK)
-                .define("PADDING", PADDING),
-        };
-        key.define("SUM", sum).define("MERGED", merged(if has_atomics { path } else { Path::Cpu }))
+        let rounds = !sum.is_integer();
+        let has_atomics = sum != Scalar::Double || launcher.has_long_atomics();
+        launcher.check_parameters(input, OWN_PARAMETERS)?;
+        let program = launcher.program_reading(input, &|Variant { path, group }| {
+            let path = if has_atomics { path } else { Path::Cpu };
+            // The rests take as much local memory again, which only NVIDIA is known to have.
+            let item_bytes = if rounds && path != Path::Nvidia { 48 } else { 64 };
+            let key = match path {
+                Path::Cpu => ProgramKey::new(&CPU, 1)
+                    .define("WORKERS", workers(launcher))
+                    .define("SPACING", CPU_GROUPS / workers(launcher)),
+                Path::Gpu | Path::Nvidia => ProgramKey::new(&GPU, group)
+                    .define("ITEMS", ITEMS)
+                    .define("SLOTS", group * item_bytes / sum.size_bytes())
+                    .define_some(
+                        "NATIVE_ADD",
+                        (rounds && path == Path::Nvidia).then_some("JOIN(add_, SUM)"),
+                    ),
+            };
+            key.define("SUM", sum)
+                .define("ROUNDS", rounds)
+                .define("CHECKS_SUMS", checks.sums.is_some())
+                .define("CHECKS_INDICES", checks.indices.is_some())
+                .define("MERGED", merged(path))
+                .define("PADDING", PADDING)
+        })?;
+        Ok(Adder { program, input, input_args: Arg::for_input(input), out, sum })
     }
 
-    /// `sums` has room for `out.len` sums.
+    /// Clearing and merging the copies must cost less than adding the terms.
+    fn copies(&self, launcher: &Launcher) -> usize {
+        let terms = self.input.len / self.out.len;
+        match self.program.path {
+            Path::Cpu => (terms / 4).clamp(1, workers(launcher)),
+            // Few sums are kept in local memory.
+            _ if self.sum.is_integer() || self.out.len <= 4 * self.program.group => 1,
+            // Small sums seldom need a second atomic addition, for their rests.
+            _ => (terms / 16).min(CACHED_BYTES / self.out.size_bytes()).clamp(1, 32),
+        }
+    }
+
     #[inline]
-    fn atomically(&self, launcher: &mut Launcher, program: &Program, sums: &Mem) -> Result<()> {
-        let (len, tile) = (self.input.len, program.group * ITEMS);
+    fn run(&self, launcher: &mut Launcher) -> Result<()> {
+        let (Adder { input, out, sum, .. }, copies) = (self, self.copies(launcher));
+        let (on_cpu, rounds) = (self.program.path == Path::Cpu, !sum.is_integer());
+        let is_direct = copies == 1 && sum.size_bytes() == out.ty.size_bytes();
+        let is_sparse = is_direct && rounds && input.len < out.len / SPARSE;
+        // The scratch memory has the sums, unless they are the output's, and then any rests.
+        let sum_arrays = if is_direct { 0 } else { copies };
+        let arrays = sum_arrays + if rounds { copies } else { 0 };
+        let (stride, out_len) = (out.len.next_multiple_of(PADDING), Arg::Len(out.len));
+        let scratch = match arrays {
+            0 => out.mem.clone(),
+            _ if is_sparse => launcher.scratch(*sum, stride)?,
+            _ => launcher.zeroed((arrays * stride).saturating_mul(sum.size_bytes() / 4))?,
+        };
+        let merging = |len: usize| len.div_ceil(self.program.group * merged(self.program.path));
+        let (output, all_terms) = (Arg::Mem(out.mem), input.grid(merging(input.len)));
+        if is_sparse {
+            // SAFETY: it checks each index against `out.len`.
+            unsafe {
+                self.launch(launcher, "clear_rests", all_terms, &[Arg::Mem(&scratch), out_len], &[])
+            }?;
+        }
+
+        let (sums, rests_at) = (if is_direct { out.mem } else { &scratch }, sum_arrays * stride);
+        let places =
+            Places { sums, copies, rests: &scratch, rests_at: if rounds { rests_at } else { 0 } };
+        if on_cpu { self.in_rounds(launcher, places) } else { self.atomically(launcher, places) }?;
+
+        // A CPU's rests are too small to change their sums.
+        let arrays = if on_cpu { sum_arrays } else { arrays };
+        let from = [output, out_len, Arg::Mem(&scratch)];
+        // SAFETY: both touch only the first `out.len` elements of the output and of each array.
+        unsafe {
+            match arrays {
+                0 => Ok(()),
+                _ if is_sparse => self.launch(launcher, "add_rests", all_terms, &from, &[]),
+                _ => self.launch(
+                    launcher,
+                    "add_copies",
+                    merging(out.len).into(),
+                    &from,
+                    &[Arg::uint(arrays)],
+                ),
+            }
+        }
+    }
+
+    #[inline]
+    fn atomically(&self, launcher: &mut Launcher, places: Places) -> Result<()> {
+        let (len, group) = (self.input.len, self.program.group);
+        // The groups that a unit has local memory for.
+        let per_unit = if self.sum.is_integer() { 8 } else { 6 };
+        let most = (launcher.item_share(self.input.cost()) / per_unit).saturating_mul(group);
         // A chunk must repay the clearing and emptying of its local memory.
-        let chunk = len.div_ceil(8 * launcher.compute_units()).max(2 * tile);
-        let chunk = chunk.next_multiple_of(tile);
-        let first_args = [Arg::Mem(sums), Arg::Len(self.out.len), Arg::Len(chunk)];
-        let args = [&first_args[..], &Arg::for_input(self.input)];
+        let chunk =
+            len.div_ceil(per_unit * launcher.compute_units()).min(most).max(2 * group * ITEMS);
+        let chunk = chunk.next_multiple_of(group * ITEMS);
+        let grid = self.input.grid(len.div_ceil(chunk));
         // SAFETY: it checks each index against `out.len`. A work-item repeats an exchange only
         // when another has merged two terms or added one, and the terms are finite in number.
-        unsafe { launcher.launch(program, "add_terms", len.div_ceil(chunk), &args) }
+        unsafe {
+            self.launch(launcher, "add_terms", grid, &places.args(self.out.len), &[Arg::Len(chunk)])
+        }
     }
 
-    /// `sums` has room for that many padded copies, though the last needs no padding.
     #[inline]
-    fn in_rounds(
-        &self,
-        launcher: &mut Launcher,
-        program: &Program,
-        sums: &Mem,
-        copies: usize,
-    ) -> Result<()> {
-        let spares = launcher.zeroed(self.workers * PADDING * 2)?;
-        let first_args = [Arg::Mem(sums), Arg::Len(self.out.len), Arg::Mem(&spares)];
-        let input = Arg::for_input(self.input);
-        for round in 0..self.input.len.div_ceil(copies * CHUNK) {
-            let args = [&first_args[..], &[Arg::uint(copies), Arg::uint(round)], &input];
+    fn in_rounds(&self, launcher: &mut Launcher, places: Places) -> Result<()> {
+        let spares = launcher.zeroed(workers(launcher) * PADDING * 2)?;
+        let most = CPU_CHUNK.min(launcher.item_share(self.input.cost()));
+        for start in (0..self.input.len).step_by(places.copies * most) {
+            let round = [Arg::Mem(&spares), Arg::Len(start), Arg::Len(most)];
             // SAFETY: it checks each index against the worker's part of a copy, and each worker
             // has `PADDING` spares of up to two words.
-            unsafe { launcher.launch(program, "add_terms", CPU_GROUPS, &args) }?;
+            unsafe {
+                self.launch(
+                    launcher,
+                    "add_terms",
+                    CPU_GROUPS.into(),
+                    &places.args(self.out.len),
+                    &round,
+                )
+            }?;
         }
         Ok(())
+    }
+
+    /// # Safety
+    /// As [`Launcher::launch`], with the input's arguments after the others.
+    unsafe fn launch(
+        &self,
+        launcher: &mut Launcher,
+        name: &str,
+        grid: Grid,
+        first: &[Arg],
+        more: &[Arg],
+    ) -> Result<()> {
+        // SAFETY: the caller's contract.
+        unsafe { launcher.launch(&self.program, name, grid, &[first, more, &self.input_args]) }
+    }
+}
+
+/// Where the terms go. Each copy is padded, though the last needn't be.
+#[derive(Clone, Copy)]
+struct Places<'a> {
+    sums: &'a Mem,
+    copies: usize,
+    rests: &'a Mem,
+    rests_at: usize,
+}
+
+impl<'a> Places<'a> {
+    /// The arguments for `ADD_PARAMS`.
+    fn args(self, out_len: usize) -> [Arg<'a>; 5] {
+        let Places { sums, copies, rests, rests_at } = self;
+        [Arg::Mem(sums), Arg::Len(out_len), Arg::uint(copies), Arg::Mem(rests), Arg::Len(rests_at)]
     }
 }

@@ -1,11 +1,13 @@
-// `add_local` and `add_global`: atomic additions of a SUM, of which OpenCL itself has only that of
-// 32-bit integers. A sum is right only once the kernel has ended.
+// Atomic additions of a SUM, of which OpenCL itself has only that of 32-bit integers. Each returns its
+// `loss`. A sum is right only once the kernel has ended.
 
 #ifdef cl_khr_int64_base_atomics
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
 #endif
 
-#define ADD_TO_uint(space) atomic_add(sum, x);
+#define ADD_TO_uint(space) \
+    const uint old = atomic_add(sum, x); \
+    return loss(old, x, old + x);
 
 #ifdef __ENDIAN_LITTLE__
 #define LOW_WORD 0
@@ -14,31 +16,63 @@
 #endif
 
 // Whoever makes the low word wrap adds the carry.
+#define EXTENDED(word) (IS_SIGNED_TYPE(OUT) ? (I64)(int)(word) : (I64)(uint)(word))
 #define ADD_TO_ulong(space) \
     space uint *words = (space uint *)sum; \
-    const uint low = x, high = (x >> 32) + (atomic_add(words + LOW_WORD, low) > ~low); \
-    if (high != 0) atomic_add(words + 1 - LOW_WORD, high);
+    const uint low = x; \
+    const I64 high = EXTENDED(x >> 32) + (atomic_add(words + LOW_WORD, low) > ~low); \
+    if (high == 0) return 0; \
+    const uint old = atomic_add(words + 1 - LOW_WORD, (uint)high); \
+    const I64 next = EXTENDED(old) + high; \
+    return next != EXTENDED(next);
 
 // A work-item takes the sum out, leaving zero, adds its term, and puts the result back. If that
 // displaces another's result, it has a new term. Unlike retries of a compare-and-swap, contention
 // thus merges terms and wastes no turn. Neighbours may run in lockstep, so after the first try half
 // of them take while the others put.
-#define ADD_BY_EXCHANGE(space, BITS, exchange) \
-    for (uint turn = 0; JOIN(as_, BITS)(x) != 0; turn++) { \
+#define EXCHANGE_float(space, at, x) as_float(atomic_xchg((space uint *)(at), as_uint(x)))
+#define EXCHANGE_double(space, at, x) as_double(atom_xchg((space U64 *)(at), as_ulong(x)))
+#define ADD_BY_EXCHANGE(space, exchange, as_bits) \
+    SUM lost = 0; \
+    for (uint turn = 0; as_bits(x) != 0; turn++) { \
         const bool takes = turn < 2 ? turn == 0 : (turn + (uint)get_local_id(0)) % 2; \
-        const BITS found = exchange((space BITS *)sum, takes ? 0 : JOIN(as_, BITS)(x)); \
-        x = takes ? x + JOIN(as_, SUM)(found) : JOIN(as_, SUM)(found); \
-    }
-#define ADD_TO_float(space) ADD_BY_EXCHANGE(space, uint, atomic_xchg)
-#define ADD_TO_double(space) ADD_BY_EXCHANGE(space, U64, atom_xchg)
+        const SUM found = exchange(space, sum, takes ? (SUM)0 : x), own = takes ? x : 0; \
+        x = own + found; \
+        lost += ROUNDING_ERROR(own, found, x); \
+    } \
+    return lost;
+#define ADD_TO_float(space) ADD_BY_EXCHANGE(space, EXCHANGE_float, as_uint)
+#define ADD_TO_double(space) ADD_BY_EXCHANGE(space, EXCHANGE_double, as_ulong)
 
 #define ADD_TO(space) JOIN(ADD_TO_, SUM)(space)
+#define TAKE_OUT(space, at) JOIN(EXCHANGE_, SUM)(space, at, (SUM)0)
 
-void add_local(local SUM *sum, SUM x) { ADD_TO(local) }
+INLINE SUM add_local(local SUM *sum, SUM x) { ADD_TO(local) }
 
-void add_global(global SUM *sum, SUM x) {
+INLINE SUM add_global(global SUM *sum, SUM x) {
 #ifdef NATIVE_ADD
-    if (NATIVE_ADD(sum, x)) return;
+    SUM before;
+    if (NATIVE_ADD(sum, x, &before)) return ROUNDING_ERROR(before, x, before + x);
 #endif
     ADD_TO(global)
 }
+
+// Adds the term `x` for an index.
+#if ROUNDS
+// An error that is this small beside its term is dropped. Any other goes to the rest. Should that have
+// grown to lose as much, it moves into the sum. The error of an infinite sum is NaN, and never counts.
+#define COUNTS(lost, x) (fabs(lost) > fabs(x) * (sizeof(SUM) == 4 ? 0x1p-18f : 0x1p-47f))
+#define ADD_TERM(space, add, sum, rest, x, index) { \
+        SUM lost = add(sum, x); \
+        if (COUNTS(lost, x)) lost = add(rest, lost); \
+        if (COUNTS(lost, x)) { \
+            lost = add(sum, TAKE_OUT(space, rest) + lost); \
+            if (isfinite(lost)) add(rest, lost); \
+        } \
+    }
+#else
+#define ADD_TERM(space, add, sum, rest, x, index) { \
+        const SUM lost = add(sum, x); \
+        CHECK_SUM(lost, index); \
+    }
+#endif

@@ -5,23 +5,23 @@
 // A gap after every 32 entries avoids bank conflicts.
 #define SPREAD(k) ((k) + (k) / 32)
 
-KERNEL total_values(global T *tree, global const uint *flag, const uint is_flagged, PARAMS) {
-    local T packs[SPREAD(ROWS * GROUP)];
+KERNEL total_values(global Partial *tree, global const uint *flag, const uint is_flagged, PARAMS) {
+    local Partial packs[SPREAD(ROWS * GROUP)];
     const uint id = get_local_id(0);
-    const size_t tile = get_group_id(0) * TILE, block = tile / FAN + id;
+    const size_t tile = group_id() * TILE, block = tile / FAN + id;
     const bool is_wanted = IS_WANTED;
     if (is_wanted) {
         T values[ROWS][PACK];
-        load_tile(values, tile, IDENTITY, ARGS);
+        load_tile(values, tile, NEUTRAL, ARGS);
         EACH_ROW {
-            T total = values[row][0];
-            EACH_LANE if (lane > 0) total = COMBINE(total, values[row][lane]);
+            Partial total = lift(values[row][0]);
+            EACH_LANE if (lane > 0) total = COMBINE(total, lift(values[row][lane]));
             packs[SPREAD(row * GROUP + id)] = total;
         }
     }
     SYNC();
     if (is_wanted && id < TILE / FAN && block < len / FAN) {
-        T total = IDENTITY;
+        Partial total = IDENTITY;
         UNROLL for (uint k = 0; k < PACKS; k++) total = COMBINE(total, packs[SPREAD(id * PACKS + k)]);
         tree[level_start(len / FAN) + block] = total;
     }

@@ -1,17 +1,18 @@
 //! A total for each segment of an input.
 
 use super::parts::{
-    COMBINE_CL, Combine, LEVELS_CL, Stored, TILE_CL, narrowing, tiled, with_two_inputs,
+    Checks, Combine, Combiner, LEVELS_CL, OutOfRange, RESULT_CL, Stored, TILE_CL, in_bulk,
+    narrowing, tiled, with_two_inputs,
 };
 use crate::array::element::unsigned;
-use crate::array::expr::{Input, Operand, VALUE_CL};
-use crate::array::{Expr, Integer, Number};
+use crate::array::expr::{Graph, Input, Operand};
+use crate::array::{Element, Expr, Integer, Number};
 use crate::error::Result;
 use crate::error::ensure;
 use crate::exec::{Arg, ClFile, Launcher, Path, ProgramKey, Template, Variant, cl_file};
 use crate::objects::Buffer;
 
-static SEGMENTS_CL: ClFile = cl_file!("segments.cl", VALUE_CL, COMBINE_CL, LEVELS_CL);
+static SEGMENTS_CL: ClFile = cl_file!("segments.cl", RESULT_CL, LEVELS_CL);
 const KERNELS: &[&str] = &["find_long", "total_values", "total_entries", "total_segments"];
 static CPU: Template = Template::new(Path::Cpu, &cl_file!("cpu.cl", SEGMENTS_CL), KERNELS);
 static GPU: Template = Template::new(Path::Gpu, &cl_file!("gpu.cl", SEGMENTS_CL, TILE_CL), KERNELS);
@@ -19,9 +20,8 @@ static GPU: Template = Template::new(Path::Gpu, &cl_file!("gpu.cl", SEGMENTS_CL,
 /// The sum of each segment of `values`: element `i` of the result is the sum of those in
 /// `offsets[i]..offsets[i + 1]`. So it is one shorter than `offsets`.
 ///
-/// Offsets are held between 0 and the length of `values`, and a segment that doesn't end after its
-/// start gives 0. Any mix of short and long segments is fast. Integers wrap. Each sum of floats is
-/// as accurate as a [`sum`](crate::algo::sum), and the same on every run.
+/// Any mix of short and long segments is fast. Each sum has the type of a [`sum`](crate::algo::sum), is
+/// as accurate, and is the same on every run.
 ///
 /// With [`gather`](crate::algo::gather), it multiplies a sparse matrix by a vector:
 ///
@@ -41,19 +41,63 @@ static GPU: Template = Template::new(Path::Gpu, &cl_file!("gpu.cl", SEGMENTS_CL,
 ///
 /// # Errors
 /// If there are fewer than two offsets, and as [any algorithm](crate::algo#errors).
+/// [Reading the result fails](crate::algo#failures-on-the-device) if an offset is negative, beyond the
+/// length of `values` or less than the one before it, or if a sum of integers doesn't fit its type.
 #[track_caller]
-pub fn sum_segments<'a, T: Number, I: Integer>(
+pub fn sum_segments<'a, T: Element, I: Integer>(
+    values: impl Into<Expr<'a, T>>,
+    offsets: impl Into<Expr<'a, I>>,
+) -> Result<Buffer<T::Sum>> {
+    sums(
+        "algo::sum_segments",
+        Combine::Sum,
+        OutOfRange::Fails,
+        [values.into().graph, offsets.into().graph],
+    )
+}
+
+/// As [`sum_segments`], but offsets are held between 0 and the length of `values`, and a segment that
+/// doesn't end after its start gives 0.
+#[track_caller]
+pub fn sum_segments_clamped<'a, T: Element, I: Integer>(
+    values: impl Into<Expr<'a, T>>,
+    offsets: impl Into<Expr<'a, I>>,
+) -> Result<Buffer<T::Sum>> {
+    sums(
+        "algo::sum_segments_clamped",
+        Combine::Sum,
+        OutOfRange::Tolerated,
+        [values.into().graph, offsets.into().graph],
+    )
+}
+
+/// As [`sum_segments`], but in the elements' own type, and it wraps around.
+#[track_caller]
+pub fn wrapping_sum_segments<'a, T: Integer, I: Integer>(
     values: impl Into<Expr<'a, T>>,
     offsets: impl Into<Expr<'a, I>>,
 ) -> Result<Buffer<T>> {
-    const CALL: &str = "algo::sum_segments";
-    let inputs = [values.into().graph, offsets.into().graph];
-    with_two_inputs(CALL, inputs, |launcher, values, offsets| {
+    sums(
+        "algo::wrapping_sum_segments",
+        Combine::WrappingSum,
+        OutOfRange::Fails,
+        [values.into().graph, offsets.into().graph],
+    )
+}
+
+#[track_caller]
+fn sums<S: Number>(
+    call: &'static str,
+    combine: Combine,
+    beyond: OutOfRange,
+    inputs: [Graph; 2],
+) -> Result<Buffer<S>> {
+    with_two_inputs(call, inputs, |launcher, values, offsets| {
         let count = offsets.len;
-        ensure!(count >= 2, CALL, "a segment needs two offsets, but there are only {count}");
+        ensure!(count >= 2, call, "a segment needs two offsets, but there are only {count}");
         let out = launcher.output(count - 1)?;
-        let offsets = Stored::new(launcher, offsets, I::C_TYPE)?;
-        total(launcher, Combine::Add, values, &offsets, (&out).into())?;
+        let offsets = Stored::new(launcher, offsets, offsets.ty())?;
+        total(launcher, combine, values, &offsets, beyond, (&out).into())?;
         Ok(out)
     })
 }
@@ -68,10 +112,14 @@ struct Sizes {
 
 impl Sizes {
     /// With these, no term of a sum passes through more additions than total.cl allows.
-    fn on(path: Path) -> Sizes {
+    fn on(path: Path, combiner: Combiner) -> Sizes {
+        // The totals of a share's packs must fit in local memory.
+        let share = if combiner.is_paired { 8 } else { 16 };
+        // A pair takes a turn of a loop for each element.
+        let segments = if combiner.is_paired { 16 } else { 64 };
         match path {
-            Path::Cpu => Sizes { fan: 128, short: 512, share: 1 << 14, segments: 64 },
-            Path::Gpu | Path::Nvidia => Sizes { fan: 32, short: 128, share: 16, segments: 1 },
+            Path::Cpu => Sizes { fan: 128, short: 512, share: 1 << 14, segments },
+            Path::Gpu | Path::Nvidia => Sizes { fan: 32, short: 128, share, segments: 1 },
         }
     }
 }
@@ -83,50 +131,49 @@ pub(super) fn total(
     combine: Combine,
     values: &Input,
     offsets: &Stored,
+    beyond: OutOfRange,
     out: Operand,
 ) -> Result<()> {
-    narrowing(launcher, values.ty(), out, &mut |launcher, out| {
-        write_totals(launcher, combine, values, offsets, out)
+    let combiner = Combiner::new(launcher, combine, [values.ty(), out.ty], values.len)?;
+    let indices = (beyond == OutOfRange::Fails).then_some(offsets.ty);
+    in_bulk(launcher, values, |launcher, values| {
+        let values = Checks { indices, ..combiner.checks() }.on(launcher, values);
+        narrowing(launcher, combiner.result, out, &mut |launcher, out| {
+            write_totals(launcher, combiner, &values, offsets, beyond, out)
+        })
     })
 }
 
 #[inline]
 fn write_totals(
     launcher: &mut Launcher,
-    combine: Combine,
+    combiner: Combiner,
     values: &Input,
     offsets: &Stored,
+    beyond: OutOfRange,
     out: Operand,
 ) -> Result<()> {
-    let combine_lanes = match (combine, values.ty().is_integer()) {
-        (Combine::Add, true) => "WRAPPING_ADD(a, b)",
-        (Combine::Add, false) => "((a) + (b))",
-        (Combine::Min, true) => "min(a, b)",
-        (Combine::Min, false) => "fmin(a, b)",
-        (Combine::Max, true) => "max(a, b)",
-        (Combine::Max, false) => "fmax(a, b)",
-    };
     let program = launcher.program_reading(values, &|Variant { path, group }| {
-        let sizes = Sizes::on(path);
+        let sizes = Sizes::on(path, combiner);
         let key = match path {
             Path::Cpu => ProgramKey::new(&CPU, 1),
-            Path::Gpu | Path::Nvidia => tiled(&GPU, group, values, sizes.share),
+            _ => tiled(&GPU, group, values.pack().min(sizes.share), sizes.share),
         };
-        let key = key
+        combiner
+            .define(key)
             .define("FAN", sizes.fan)
             .define("SHORT", sizes.short)
             .define("SHARE", sizes.share)
             .define("SEGMENTS", sizes.segments)
-            .define("BITS", unsigned(values.ty().size_bytes()))
-            .define("COMBINE_LANES(a, b)", combine_lanes)
-            .define("OFFSET", offsets.ty);
-        combine.define(values.ty(), key)
+            .define("BITS", unsigned(combiner.partial_bytes()))
+            .define("OFFSET", offsets.ty)
+            .define("CHECKS_OFFSETS", beyond == OutOfRange::Fails)
     })?;
     let (len, input) = (values.len, Arg::for_input(values));
-    let sizes @ Sizes { fan, short, .. } = Sizes::on(program.path);
+    let sizes @ Sizes { fan, short, .. } = Sizes::on(program.path, combiner);
     let (group, share) = (program.group, program.group * sizes.share);
     let segments = [Arg::Mem(&offsets.mem), Arg::Len(out.len)];
-    let tree = launcher.scratch(values.ty(), (len / fan * 2).max(1))?;
+    let tree = combiner.scratch(launcher, (len / fan * 2).max(1))?;
 
     // If the segments are short on average, perhaps none needs the tree. For a large input, finding
     // that out costs less than making the tree.
@@ -142,7 +189,12 @@ fn write_totals(
     if len > short {
         // SAFETY: it reads below `len`, and the first level ends below `len / fan * 2`.
         unsafe {
-            launcher.launch(&program, "total_values", len.div_ceil(share), &[&making, &input])
+            launcher.launch(
+                &program,
+                "total_values",
+                values.grid(len.div_ceil(share)),
+                &[&making, &input],
+            )
         }?;
     }
     let mut entries = len / fan;
@@ -157,5 +209,5 @@ fn write_totals(
     let args = [&[Arg::Mem(out.mem)][..], &segments, &[Arg::Mem(&tree)], &input];
     // SAFETY: it reads each offset once and holds it within `len`, so a range stays within each
     // level, and shrinks by `fan` from one to the next.
-    unsafe { launcher.launch(&program, "total_segments", groups, &args) }
+    unsafe { launcher.launch(&program, "total_segments", values.grid(groups), &args) }
 }

@@ -17,10 +17,10 @@
 KERNEL count_digits(global uint *table, const uint shift, const Len len, global const KEY *keys) {
     // Several copies, so that equal digits don't all contend for one counter.
     local uint counts[DIGITS][4];
-    const uint id = get_local_id(0), count = chunk_end(CHUNK, len) - get_group_id(0) * CHUNK;
+    const uint id = get_local_id(0), count = chunk_end(CHUNK, len) - group_id() * CHUNK;
     EACH_DIGIT UNROLL for (uint copy = 0; copy < 4; copy++) counts[digit][copy] = 0;
     KEY mine[ITEMS];
-    keys += get_group_id(0) * CHUNK;
+    keys += group_id() * CHUNK;
     EACH_ITEM mine[item] = keys[min(SPACED, count - 1)];
     SYNC();
     EACH_ITEM if (SPACED < count) atomic_inc(&counts[digit_of(mine[item], shift)][id % 4]);
@@ -73,7 +73,7 @@ __attribute__((always_inline)) void split_tags(local SortRoom *room, const uint 
 KERNEL move_keys(global const uint *table, const uint shift, const Len len,
                  global KEY *keys_out, global const KEY *keys VALUE_PARAMS) {
     local SortRoom room;
-    const size_t tile = get_group_id(0) * CHUNK;
+    const size_t tile = group_id() * CHUNK;
     const uint id = get_local_id(0), count = chunk_end(CHUNK, len) - tile;
     EACH_DIGIT room.origins[digit] = table[table_entry(digit, len)];
     KEY mine[ITEMS];

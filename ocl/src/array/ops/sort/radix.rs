@@ -5,8 +5,8 @@ use ocl_core::Mem;
 
 use super::{DIGITS_CL, Sort};
 use crate::array::expr::{Graph, Input, Operand};
-use crate::array::ops::parts::{Combine, GROUP_SCAN_CL, WARP_CL};
-use crate::array::ops::scan;
+use crate::array::ops::parts::{Combiner, GROUP_SCAN_CL, WARP_CL};
+use crate::array::ops::scan::Scan;
 use crate::error::Result;
 use crate::exec::{Arg, Launcher, Path, Program, ProgramKey, Template, Variant, cl_file};
 
@@ -87,7 +87,9 @@ impl Radix<'_> {
             Path::Cpu => start(&CPU, 1),
             // A status word of the look-back has 30 bits for a position.
             Path::Nvidia if self.sort.len() < 1 << 30 => start(&NVIDIA, group),
-            _ => Combine::Add.define(Scalar::Uint, start(&GPU, group).define("T", Scalar::Uint)),
+            _ => {
+                Combiner::adding(Scalar::Uint).define(start(&GPU, group).define("T", Scalar::Uint))
+            }
         };
         self.sort.define(key)
     }
@@ -111,7 +113,7 @@ impl Radix<'_> {
             let args = [Arg::Mem(&mem), Arg::uint(pass * 8), Arg::Len(len)];
             // SAFETY: it reads keys below `len`, and writes `DIGITS` counts for each group.
             unsafe { launcher.launch(program, "count_digits", groups, &[&args, &route[1..2]]) }?;
-            scan::exclusive(launcher, &counts, table)?;
+            Scan::OFFSETS.run(launcher, &counts, table)?;
             // SAFETY: it reads as much, and checks each store against `len`.
             unsafe { launcher.launch(program, "move_keys", groups, &[&args, &route]) }?;
         }

@@ -4,7 +4,7 @@
 KERNEL rank_keys(const uint len, global KEY *keys_out, global const KEY *keys VALUE_PARAMS) {
     local KEY tile[CHUNK];
     local uint ranks[GROUP];
-    const uint id = get_local_id(0), i = get_group_id(0) * OWN + id % OWN;
+    const uint id = get_local_id(0), i = group_id() * OWN + id % OWN;
     const KEY key = keys[min(i, len - 1)], mine = ordered(key);
     uint rank = 0;
     for (uint first = 0; first < len; first += CHUNK) {
@@ -29,7 +29,7 @@ KERNEL rank_keys(const uint len, global KEY *keys_out, global const KEY *keys VA
 
 // One launch costs less than the driver's copies.
 KERNEL copy_keys(const uint len, global KEY *keys_out, global const KEY *keys VALUE_PARAMS) {
-    const uint i = get_global_id(0);
+    const uint i = group_id() * GROUP + get_local_id(0);
     if (i >= len) return;
     keys_out[i] = keys[i];
 #ifdef VAL
