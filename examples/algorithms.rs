@@ -32,7 +32,7 @@ fn main() -> ocl::Result<()> {
         None => "no outliers".into(),
     });
 
-    let tall = algo::sum(expr(&heights).gt(190.0).cast::<u32>())?;
+    let tall = algo::sum(expr(&heights).gt(190.0))?;
     step(format!("{tall} above 190"));
 
     algo::sort(&heights)?;

@@ -39,7 +39,7 @@ fn main() -> Result<()> {
     for _ in (0..100).progress() {
         centres = means(&points, &labels)?;
         let before = std::mem::replace(&mut labels, nearest(&points, &centres)?);
-        let moved = algo::sum(algo::expr(&labels).ne(&before).cast::<u32>())?;
+        let moved = algo::sum(algo::expr(&labels).ne(&before))?;
         steps += 1;
         if moved == 0 {
             break;

@@ -117,7 +117,7 @@ fn wide_elements_on_a_phone_need_the_extension() {
         Ok(())
     });
     Machine::new([profiles::phone().extensions("cles_khr_int64")])
-        .run(|_| Ok(algo::sum(expr(&ones(4)?).cast::<u64>()).map(drop)?));
+        .run(|_| Ok(algo::wrapping_sum(expr(&ones(4)?).cast::<u64>()).map(drop)?));
 }
 
 #[test]
@@ -145,10 +145,10 @@ fn too_many_operators_never_reach_the_compiler_or_overflow_the_stack() {
         let longest = chain(&x, 65_536);
         let limit = "has 65537 operators, but the limit is 65536";
         assert_err((!&longest).eval(), &["algo::Expr::eval", limit]);
-        assert_err(algo::dot(&longest, &x), &[limit]);
+        assert_err(algo::wrapping_dot(&longest, &x), &[limit]);
         assert_err(algo::compact(&longest, expr(&x).gt(&x)), &[limit]);
         assert_err(algo::inclusive_scan(chain(&x, 100_000)), &["has 100000 operators"]);
-        assert_eq!(format!("{longest:?}").matches("ADD").count(), 65_536);
+        assert_eq!(format!("{longest:?}").matches("Add").count(), 65_536);
         assert_eq!(mock.count(BUILD), 0);
         Ok(longest.eval_into(&x)?)
     });
@@ -159,7 +159,7 @@ fn new_scalars_and_lengths_build_nothing() {
     run(|mock| {
         let queue = Queue::builder().build()?;
         for (len, factor, term) in [(1, 2, 2), (5, 0, 1), (9000, 3, -7)] {
-            algo::sum(&Buffer::from_slice(&queue, &vec![1i32; len])? * factor + term)?;
+            algo::wrapping_sum(&Buffer::from_slice(&queue, &vec![1i32; len])? * factor + term)?;
         }
         assert_eq!(mock.count(BUILD), 1);
         Ok(())

@@ -153,8 +153,8 @@ fn a_logger_may_wait_for_a_thread_that_uses_the_library() {
         });
         let buffer = Buffer::from_slice(&Queue::builder().build()?, &[1u32; 8])?;
         let same = buffer.clone();
-        on_another_thread(move || _ = algo::sum(&same).unwrap());
-        algo::sum(&buffer)?;
+        on_another_thread(move || _ = algo::wrapping_sum(&same).unwrap());
+        algo::wrapping_sum(&buffer)?;
         assert!(WORK.lock().unwrap().is_none());
 
         let program = Rig::new()?.unbuilt("#warning heard\nkernel void idle(int x) {}")?;

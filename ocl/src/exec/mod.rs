@@ -18,7 +18,7 @@ mod template;
 pub(crate) use crate::internal::{Explain, Mode, Note};
 pub(crate) use arg::{Arg, Value};
 pub use job::Job;
-pub(crate) use key::{Generated, ProgramKey};
+pub(crate) use key::{Definition, Generated, ProgramKey};
 pub(crate) use launcher::Launcher;
 pub(crate) use limits::{Cost, Grid};
 pub(crate) use path::{Path, Variant};

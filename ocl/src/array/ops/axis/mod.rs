@@ -5,6 +5,7 @@
 mod reduce;
 mod scan;
 
+pub(super) use reduce::reduce_by;
 pub(in crate::array) use reduce::{Reduction, reduce};
 pub(in crate::array) use scan::scan;
 

@@ -56,10 +56,23 @@ pub(in crate::array) fn reduce(
     let (Reduction::Total(combine) | Reduction::Position(combine)) = reduction;
     let terms = axis.map_or(input.len, |axis| input.shape[axis]);
     let combiner = Combiner::new(launcher, combine, [input.ty(), out.ty], terms)?;
+    reduce_by(launcher, reduction, combiner, input, axis, out)
+}
+
+/// As [`reduce`], with a combiner that was made for that reduction of the input.
+#[inline]
+pub(in crate::array::ops) fn reduce_by(
+    launcher: &mut Launcher,
+    reduction: Reduction,
+    combiner: Combiner,
+    input: &Input,
+    axis: Option<usize>,
+    out: Operand,
+) -> Result<()> {
     in_bulk(launcher, input, |launcher, input| {
         let input = &*combiner.checks().on(launcher, input);
         let is_total = matches!(reduction, Reduction::Total(_));
-        let ty = if is_total { combiner.result } else { out.ty };
+        let ty = if is_total { combiner.result() } else { out.ty };
         narrowing(launcher, ty, out, &mut |launcher, out| {
             let (input, sizes) = match axis {
                 Some(axis) => arrange_for_axis(launcher.call, input, axis)?,

@@ -1,6 +1,7 @@
 //! What the algorithms' kernels check, and the words for each failure of checks.cl.
 
 use std::borrow::Cow;
+use std::fmt::Display;
 use std::sync::Arc;
 
 use crate::internal::Scalar;
@@ -42,24 +43,26 @@ impl Checks {
             false => (bits << (128 - width) >> (128 - width)).to_string(),
         };
         let index = |word: u64| read(word.into(), word_bits, self.indices);
-        let overflow = |what: String| {
-            let letter = if self.sums.is_some_and(is_signed) { 'i' } else { 'u' };
-            let bits = self.sums.map_or(0, |ty| 8 * ty.size_bytes());
-            format!(
-                "{what} doesn't fit in `{letter}{bits}`; use a wider type, or the call's \
-                 `wrapping_` form"
-            )
-        };
+        let overflow = |what: String| overflow(what, self.sums.unwrap_or(Scalar::Uint));
         match check {
             1 => {
                 let low = a << (64 - word_bits) >> (64 - word_bits);
                 let both = u128::from(b) << word_bits | u128::from(low);
                 overflow(format!("the sum {}", read(both, 2 * word_bits, self.sums)))
             }
-            2 => overflow(format!("the running sum at position {a}")),
+            2 => overflow(format!("a running sum near position {a}")),
             3 => overflow(format!("a sum at index {a}")),
             4 => format!("index {} at position {b} is out of range for {c} elements", index(a)),
             _ => format!("the offsets {}..{} are not a range of {c} elements", index(a), index(b)),
         }
     }
+}
+
+/// The words for a sum that doesn't fit in `ty`.
+#[cold]
+pub(in crate::array) fn overflow(what: impl Display, ty: Scalar) -> String {
+    let (letter, bits) = (if is_signed(ty) { 'i' } else { 'u' }, 8 * ty.size_bytes());
+    format!(
+        "{what} doesn't fit in `{letter}{bits}`; use a wider type, or the call's `wrapping_` form"
+    )
 }

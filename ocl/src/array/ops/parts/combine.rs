@@ -6,7 +6,7 @@ use ocl_core::Mem;
 use super::Checks;
 use crate::array::element::{is_signed, unsigned};
 use crate::error::Result;
-use crate::exec::{Launcher, ProgramKey};
+use crate::exec::{Definition, Launcher, ProgramKey};
 
 /// An associative operation.
 #[derive(Clone, Copy, PartialEq)]
@@ -35,13 +35,20 @@ pub(in crate::array) struct Combiner {
     ty: Scalar,
     partial: Scalar,
     pub is_paired: bool,
-    pub result: Scalar,
+    /// Without one, totals are left as partial results.
+    result: Option<Scalar>,
 }
 
 impl Combiner {
     /// Sums of `ty` in that type, which wrap.
     pub fn adding(ty: Scalar) -> Combiner {
-        Combiner { combine: Combine::WrappingSum, ty, partial: ty, is_paired: false, result: ty }
+        Combiner {
+            combine: Combine::WrappingSum,
+            ty,
+            partial: ty,
+            is_paired: false,
+            result: Some(ty),
+        }
     }
 
     /// For totals of up to `terms` elements of `ty`, which end up stored as `out`.
@@ -64,12 +71,42 @@ impl Combiner {
         };
         let spare_bits = bits - 8 * ty.size_bytes();
         let is_paired = spare_bits == 0 || terms as u64 > 1 << spare_bits;
-        Ok(Combiner { partial, is_paired, result: out, ..plain })
+        Ok(Combiner { partial, is_paired, result: Some(out), ..plain })
     }
 
     pub fn checks(&self) -> Checks {
-        let may_not_fit = self.is_paired || self.partial != self.result;
-        Checks { sums: may_not_fit.then_some(self.result), indices: None }
+        Checks {
+            sums: self.result.filter(|&ty| self.is_paired || ty != self.partial),
+            indices: None,
+        }
+    }
+
+    /// The type of the totals, or of their words.
+    pub fn result(&self) -> Scalar {
+        self.result.unwrap_or(self.partial)
+    }
+
+    /// Leaves each total of integers unchecked, for [`Combiner::read_unfinished`].
+    pub fn unfinished(self) -> Combiner {
+        Combiner { result: None, ..self }
+    }
+
+    /// Waits for the first total in `mem`.
+    pub fn read_unfinished(&self, launcher: &mut Launcher, mem: &Mem) -> Result<i128> {
+        Ok(match (self.partial, self.is_paired) {
+            (Scalar::Long, false) => launcher.read::<i64>(mem)?.into(),
+            (_, false) => launcher.read::<u64>(mem)?.into(),
+            (Scalar::Int, _) => launcher
+                .read(mem)
+                .map(|[low, high]: [i32; 2]| i128::from(high) << 32 | i128::from(low as u32))?,
+            (Scalar::Uint, _) => launcher
+                .read(mem)
+                .map(|[low, high]: [u32; 2]| i128::from(high) << 32 | i128::from(low))?,
+            // Fewer than 2^63 unsigned terms leave the top bit clear.
+            _ => launcher
+                .read(mem)
+                .map(|[low, high]: [i64; 2]| i128::from(high) << 64 | i128::from(low as u64))?,
+        })
     }
 
     pub fn partial_bytes(&self) -> usize {
@@ -102,7 +139,7 @@ impl Combiner {
             .define("COMBINE", name)
             .define("NEUTRAL", neutral)
             .define("ROUNDS", self.combine.is_sum() && !self.ty.is_integer())
-            .define("RESULT", self.result)
+            .define("RESULT", self.result.map_or(Definition::Name("Partial"), Definition::Type))
             .define("CHECKS_RESULT", self.checks().sums.is_some())
     }
 }

@@ -8,7 +8,7 @@ mod narrow;
 mod stored;
 
 pub(super) use bulk::{both_in_bulk, in_bulk};
-pub(super) use checks::{Checks, OutOfRange};
+pub(super) use checks::{Checks, OutOfRange, overflow};
 pub(in crate::array) use combine::{Combine, Combiner};
 pub(super) use element_wise::{element_wise, element_wise_into};
 pub(in crate::array) use narrow::{narrowing, store};

@@ -2,15 +2,15 @@
 // CHECKS_RESULT, which is 1 if a Partial may not fit that.
 
 INLINE RESULT finish(const Partial total, PARAMS) {
-#if PAIRED
+#if !CHECKS_RESULT
+    const RESULT result = total;
+#elif PAIRED
     const RESULT result = total.x;
     const WIDE high = result < 0 ? ~(WIDE)0 : 0;
     if ((WIDE)result != total.x || high != total.y) report(REPORT_ARGS, SUM_OVERFLOWS, total.x, total.y, 0);
 #else
     const RESULT result = total;
-#if CHECKS_RESULT
     if (result != total) report(REPORT_ARGS, SUM_OVERFLOWS, total, total < 0 ? -1 : 0, 0);
-#endif
 #endif
     return result;
 }

@@ -30,26 +30,34 @@ T scan_packs(T values[ROWS][PACK], T before[ROWS], local TileRoom *room) {
     return total;
 }
 
+// The last element is in no exclusive sum, so it is left out, and can't overflow one.
+INLINE void load_terms(T values[ROWS][PACK], const size_t tile, const uint inclusive, PARAMS) {
+    const Len terms = inclusive ? len : len - 1;
+    {
+        const Len len = terms;
+        load_tile(values, tile, 0, ARGS);
+    }
+}
+
 // Replaces `values` by their running sums, given `carry`, the sum of all earlier tiles. If the host
-// defines CHECKS_STEPS as 1, it reports an addition that wraps. Where none does, all are exact.
+// defines CHECKS_STEPS as 1, it reports a pack in which an addition wraps. If none does, all are exact.
 INLINE void finish_scan(T values[ROWS][PACK], T before[ROWS], const T carry, const uint inclusive,
                         const size_t tile, PARAMS) {
 #if CHECKS_STEPS
-    // The last element is in no exclusive sum.
-    if (!inclusive && tile + TILE >= len) {
-        EACH_ROW EACH_LANE if (pack_start(tile, row) + lane == len - 1) values[row][lane] = 0;
-    }
-    uint wrapped = UINT_MAX;
+    uint bad_row = ROWS;
     EACH_ROW {
-        T sum = COMBINE(carry, before[row]);
+        T sum = COMBINE(carry, before[row]), signs = 0;
+        bool has_fallen = false;
         EACH_LANE {
             const T term = values[row][lane], next = COMBINE(sum, term);
-            if (HAS_WRAPPED(IS_SIGNED_TYPE(T), sum, term, next)) wrapped = row * ROW + lane;
+            signs |= SIGN_IF_WRAPPED(sum, term, next);
+            has_fallen |= next < sum;
             values[row][lane] = inclusive ? next : sum;
             sum = next;
         }
+        if (IS_SIGNED_TYPE(T) ? signs < 0 : has_fallen) bad_row = row;
     }
-    if (wrapped != UINT_MAX) report(REPORT_ARGS, RUNNING_SUM_OVERFLOWS, pack_start(tile, 0) + wrapped, 0, 0);
+    if (bad_row < ROWS) report(REPORT_ARGS, RUNNING_SUM_OVERFLOWS, pack_start(tile, bad_row), 0, 0);
 #else
     EACH_ROW {
         T sum = before[row];

@@ -6,8 +6,12 @@ mod flat;
 pub(super) use chunks::{CPU_CL, Chunks, GPU_CL};
 pub(super) use flat::reduce_flat;
 
+use std::panic::Location;
+
+use crate::internal::Scalar;
+
 use super::axis::{self, Reduction};
-use super::parts::Combine;
+use super::parts::{Combine, Combiner, overflow};
 use crate::array::element::is_signed;
 use crate::array::expr::{Graph, Input, Operand};
 use crate::array::{Element, Expr, Float, Integer, Number, expr};
@@ -185,7 +189,18 @@ fn products<'a, T: Number>(a: Expr<'a, T>, b: Expr<'a, T>) -> Graph {
 #[track_caller]
 fn to_host<T: Number>(call: &'static str, combine: Combine, graph: Graph) -> Result<T> {
     let input = Input::new(call, &graph, None)?;
+    let caller = Location::caller();
     Launcher::run(call, &[], &input.buffers, |launcher| {
+        if combine == Combine::Sum && T::C_TYPE.is_integer() && input.len > 0 {
+            // Checking it here saves reading a kernel's report too.
+            let sum = exact_sum(launcher, &input, T::C_TYPE)?;
+            return T::from_i128(sum).ok_or_else(|| {
+                let problem = overflow(format_args!("the sum {sum}"), T::C_TYPE);
+                let (file, line) = (caller.file(), caller.line());
+                ocl_core::Error::KernelFailed(format!("{call}: {problem} (at {file}:{line})"))
+                    .into()
+            });
+        }
         let out = launcher.scratch(T::STORED_C_TYPE, 1)?;
         total(launcher, combine, &input, Operand::new(&out, T::STORED_C_TYPE, 1))?;
         launcher.read(&out)
@@ -210,4 +225,14 @@ fn total(launcher: &mut Launcher, combine: Combine, input: &Input, out: Operand)
         return launcher.fill(out.mem, 0u8, out.size_bytes());
     }
     axis::reduce(launcher, Reduction::Total(combine), input, None, out)
+}
+
+/// Of integers, whose sum is wanted as `ty`. There is at least one.
+#[inline]
+fn exact_sum(launcher: &mut Launcher, input: &Input, ty: Scalar) -> Result<i128> {
+    let combiner = Combiner::new(launcher, Combine::Sum, [input.ty(), ty], input.len)?.unfinished();
+    let mem = combiner.scratch(launcher, 1)?;
+    let out = Operand::new(&mem, combiner.result(), 1);
+    axis::reduce_by(launcher, Reduction::Total(Combine::Sum), combiner, input, None, out)?;
+    combiner.read_unfinished(launcher, &mem)
 }

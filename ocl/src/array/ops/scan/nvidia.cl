@@ -31,7 +31,7 @@ KERNEL scan_once(BOARD_PARAMS, global T *out, const uint inclusive, PARAMS) {
     local T carries[LEVELS];
     const size_t tile = take_ticket((global uint *)board, &ticket);
     T values[ROWS][PACK], before[ROWS];
-    load_tile(values, tile * TILE, IDENTITY, ARGS);
+    load_terms(values, tile * TILE, inclusive, ARGS);
     const T total = scan_packs(values, before, &room);
     const uint level = get_local_id(0) / 32;
     const T part = look_back(board, tag, tile, level, total);

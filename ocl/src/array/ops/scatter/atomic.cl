@@ -57,22 +57,28 @@ INLINE SUM add_global(global SUM *sum, SUM x) {
     ADD_TO(global)
 }
 
-// Adds the term `x` for an index.
+// Adds the term `x`. It gives whether a sum of integers has wrapped.
 #if ROUNDS
-// An error that is this small beside its term is dropped. Any other goes to the rest. Should that have
-// grown to lose as much, it moves into the sum. The error of an infinite sum is NaN, and never counts.
-#define COUNTS(lost, x) (fabs(lost) > fabs(x) * (sizeof(SUM) == 4 ? 0x1p-18f : 0x1p-47f))
-#define ADD_TERM(space, add, sum, rest, x, index) { \
-        SUM lost = add(sum, x); \
-        if (COUNTS(lost, x)) lost = add(rest, lost); \
-        if (COUNTS(lost, x)) { \
-            lost = add(sum, TAKE_OUT(space, rest) + lost); \
-            if (isfinite(lost)) add(rest, lost); \
-        } \
-    }
+// An error of up to `slack` units in the last place of its term is dropped. Any other goes to the rest.
+// Should that have grown to lose as much, it moves into the sum. The error of an infinite sum is NaN,
+// and never counts.
+#define COUNTS(lost) (fabs(lost) > fabs(x) * (slack * (sizeof(SUM) == 4 ? 0x1p-23f : 0x1p-52f)))
+#define ADD_TERM(space, add) \
+    SUM lost = add(sum, x); \
+    if (!COUNTS(lost)) return false; \
+    lost = add(rest, lost); \
+    if (!COUNTS(lost)) return false; \
+    lost = add(sum, TAKE_OUT(space, rest) + lost); \
+    if (isfinite(lost)) add(rest, lost); \
+    return false;
 #else
-#define ADD_TERM(space, add, sum, rest, x, index) { \
-        const SUM lost = add(sum, x); \
-        CHECK_SUM(lost, index); \
-    }
+#define ADD_TERM(space, add) return add(sum, x);
 #endif
+
+INLINE bool add_term_locally(local SUM *sum, local SUM *rest, const SUM x, const float slack) {
+    ADD_TERM(local, add_local)
+}
+
+INLINE bool add_term(global SUM *sum, global SUM *rest, const SUM x, const float slack) {
+    ADD_TERM(global, add_global)
+}

@@ -7,6 +7,9 @@
 
 #define TAGS (4 * GROUP)
 #define UNCLAIMED UINT_MAX
+// Together these keep the error within that of any other sum.
+#define TERM_SLACK 64
+#define TOTAL_SLACK 8
 
 KERNEL add_terms(ADD_PARAMS, const Len chunk, PARAMS) {
     local SUM own_sums[SLOTS], own_rests[ROUNDS ? SLOTS : 1];
@@ -21,19 +24,22 @@ KERNEL add_terms(ADD_PARAMS, const Len chunk, PARAMS) {
         if (ROUNDS) own_rests[slot] = 0;
     }
     for (uint slot = id; slot < TAGS; slot += GROUP) tags[slot] = UNCLAIMED;
-    const Len copy_at = (uint)group_id() % copies * STRIDE;
-    sums += copy_at, rests += rests_at + copy_at;
+    // Only short arrays of floats have copies.
+    const uint copy_at = ROUNDS ? (uint)group_id() % copies * (uint)STRIDE : 0;
+    rests += rests_at;
     SYNC();
 
     const size_t end = chunk_end(chunk, len);
+    bool has_bad_index = false;
     for (size_t tile = group_id() * chunk; tile < end; tile += TILE) {
         Len indices[ITEMS];
         SUM terms[ITEMS];
         EACH_ITEM {
-            indices[item] = SPACED < len ? (Len)value_at(SPACED, ARGS) : out_len;
+            indices[item] = SPACED < len ? (Len)value_at(SPACED, ARGS) : 0;
             terms[item] = SPACED < len ? (SUM)kept_at(SPACED, ARGS) : 0;
         }
-        EACH_ITEM if (indices[item] < out_len) {
+        EACH_ITEM has_bad_index |= indices[item] >= out_len;
+        EACH_ITEM if (indices[item] < out_len && terms[item] != 0) {
             const Len index = indices[item];
             const uint j = index;
             const uint slot = fits ? j * ways + (id & (ways - 1)) : mul_hi(j * 0x9e3779b1u, (uint)TAGS);
@@ -42,10 +48,10 @@ KERNEL add_terms(ADD_PARAMS, const Len chunk, PARAMS) {
                 const uint tag = atomic_cmpxchg(tags + slot, UNCLAIMED, j);
                 is_local = tag == j || tag == UNCLAIMED;
             }
-            if (is_local) ADD_TERM(local, add_local, own_sums + slot, own_rests + slot, terms[item], index)
-            else ADD_TERM(global, add_global, sums + index, rests + index, terms[item], index)
-        } else {
-            CHECK_INDEX(indices[item], SPACED);
+            const bool has_wrapped = is_local
+                ? add_term_locally(own_sums + slot, own_rests + slot, terms[item], TERM_SLACK)
+                : add_term(sums + (copy_at + index), rests + (copy_at + index), terms[item], TERM_SLACK);
+            CHECK_SUM(has_wrapped, index);
         }
         // Work-items that have drifted apart in their retries would no longer read side by side.
         SYNC();
@@ -62,7 +68,18 @@ KERNEL add_terms(ADD_PARAMS, const Len chunk, PARAMS) {
         const Len j = fits ? place : tags[place];
         if (ROUNDS) total += dropped;
         CHECK_SUM(dropped, j);
-        if (total != 0 && j < out_len) ADD_TERM(global, add_global, sums + j, rests + j, total, j)
+        if (total != 0 && j < out_len) {
+            const bool has_wrapped = add_term(sums + (copy_at + j), rests + (copy_at + j), total, TOTAL_SLACK);
+            CHECK_SUM(has_wrapped, j);
+        }
+    }
+
+    // Finding it again keeps the report's values out of the busy loop's registers.
+    if (CHECKS_INDICES && has_bad_index) {
+        for (size_t i = group_id() * chunk + id; i < end; i += GROUP) {
+            const Len index = value_at(i, ARGS);
+            CHECK_INDEX(index, i);
+        }
     }
 }
 

@@ -138,7 +138,7 @@ pub(super) fn total(
     let indices = (beyond == OutOfRange::Fails).then_some(offsets.ty);
     in_bulk(launcher, values, |launcher, values| {
         let values = Checks { indices, ..combiner.checks() }.on(launcher, values);
-        narrowing(launcher, combiner.result, out, &mut |launcher, out| {
+        narrowing(launcher, combiner.result(), out, &mut |launcher, out| {
             write_totals(launcher, combiner, &values, offsets, beyond, out)
         })
     })
