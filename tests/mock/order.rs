@@ -1,9 +1,10 @@
 //! What the order of commands, and the zeros of new memory, cost in driver calls.
 
 use mock_driver::{Mock, Value};
-use ocl::array::Array;
+use ocl::array::{Array, concatenate};
 use ocl::{Buffer, Queue, Result};
 
+use crate::algo_scratch::live_buffers;
 use crate::harness::{Machine, run};
 use crate::hot_path::assert_hot;
 use crate::rig::names;
@@ -97,6 +98,38 @@ fn another_queues_busy_results_cost_a_fixed_number_of_calls() {
         }
         assert_eq!(calls[0], calls[1]);
         mock.resume();
+        Ok(())
+    });
+}
+
+#[test]
+fn an_array_that_grows_leaves_few_spare_blocks() {
+    run(|mock| {
+        let row = Array::<u8>::zeros(&Queue::builder().build()?, [1, 1 << 19])?;
+        let mut all = row.to_array()?;
+        for _ in 0..80 {
+            all = concatenate(0, &[&all, &row])?;
+        }
+        // The peak is two blocks, twice that is spare, and the older blocks are smaller.
+        assert!(live_buffers(mock) <= 2 + 6, "{} blocks", live_buffers(mock));
+        Ok(())
+    });
+}
+
+/// The mock runs no kernel, so every note stays empty.
+#[test]
+fn a_long_loop_of_checked_steps_stays_flat() {
+    run(|mock| {
+        let queue = Queue::builder().build()?;
+        let (x, y) = (Buffer::from_slice(&queue, &[1])?, Buffer::from_slice(&queue, &[1])?);
+        let steps = |count| (0..count).for_each(|_| (&x / &y).eval_into(&x).unwrap());
+        let mut costs = Vec::new();
+        for _ in 0..4 {
+            let allocations = crate::allocator::allocations_during(|| steps(1024));
+            costs.push((allocations, live_buffers(mock)));
+        }
+        assert_eq!(costs[2], costs[3]);
+        assert!(costs[3].1 <= 2 + 3, "only the newest pages of notes are left");
         Ok(())
     });
 }

@@ -14,7 +14,7 @@ use crate::objects::Context;
 /// that are alive are unharmed.
 ///
 /// They keep their working memory, which for a sort is about as much as it sorted, and the memory of
-/// dropped results. For each device, either is at most a quarter of its memory. It is also freed when
+/// dropped results. For each device, either is limited as a [`Pool`](crate::memory::Pool::new)'s is. It is also freed when
 /// the driver reports that a buffer or a command of the context has run out of memory. On
 /// NVIDIA's GPUs, a queue that has summed or scanned also keeps 256 KiB, until it is dropped.
 #[inline]
@@ -31,7 +31,7 @@ pub(crate) struct DeviceState {
     pub capabilities: Capabilities,
     pub programs: Programs,
     /// A result may be lent while its last owner's commands are pending, and the program can then write
-    /// it from another queue. Kernels trust their scratch memory, so the two never mix.
+    /// it with an unordered command. Kernels trust their scratch memory, so the two never mix.
     pub results: Arc<Recycler>,
     pub scratch: Arc<Recycler>,
 }

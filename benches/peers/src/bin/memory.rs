@@ -307,10 +307,13 @@ fn allocation(device: Device) -> Result<()> {
             let plain = || {
                 launch(
                     &plain_kernel,
-                    Buffer::builder().queue(queue.clone()).len(LEN).build().unwrap(),
+                    Buffer::builder().queue(queue.clone()).len(LEN).skip_zeros().build().unwrap(),
                 )
             };
-            let pooled = || launch(&pool_kernel, pool.buffer(LEN).unwrap());
+            // No peer clears its memory.
+            let pooled =
+                || launch(&pool_kernel, pool.buffer(LEN).inspect(|new| new.skip_zeros()).unwrap());
+            let zeroed = || launch(&pool_kernel, pool.buffer(LEN).unwrap());
             let c = || {
                 let (queue, kernel) = (queue.as_core().as_ptr(), c_kernel.as_ptr());
                 let mem = cl_sys::clCreateBuffer(
@@ -371,6 +374,7 @@ fn allocation(device: Device) -> Result<()> {
                 11,
                 &mut [
                     ("pool", &mut || times(&pooled)),
+                    ("pool, with zeros", &mut || times(&zeroed)),
                     ("one buffer", &mut || times(&reused)),
                     ("no pool", &mut || times(&plain)),
                     ("C", &mut || times(&c)),

@@ -156,3 +156,25 @@ impl Order {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::api::{create_command_queue, create_context, default_device, finish};
+
+    #[test]
+    fn a_queue_for_each_request_leaves_the_clocks_small() -> Result<()> {
+        let (device, order) = (default_device()?, Order::default());
+        let (context, mut last) = (create_context(None, &[device], None, None)?, [Event::null()]);
+        for _ in 0..100 {
+            let queue = create_command_queue(&context, device, None)?;
+            let marker = queue.marker()?;
+            let ticket = order.begin(&Enqueuing::own("a test", &queue, Work::Marker), &last)?;
+            order.enqueued(&ticket, &marker);
+            assert_eq!(ticket.clock.0.len(), 1);
+            finish(&queue)?;
+            last = [marker];
+        }
+        Ok(())
+    }
+}

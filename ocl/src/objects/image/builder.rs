@@ -223,7 +223,7 @@ impl<'a, T: OclPrm> ImageBuilder<'a, T> {
         ))
     }
 
-    /// Creates the image. With no host slice or buffer, its contents are unspecified.
+    /// Creates the image. With no host slice or buffer, it reads as zeros.
     ///
     /// # Errors
     /// - The queue or context, or the dimensions, are missing, or the dimensions don't suit the type.

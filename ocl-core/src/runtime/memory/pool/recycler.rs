@@ -28,7 +28,7 @@ impl SparePool for Recycler {
 }
 
 impl Recycler {
-    /// It keeps up to a quarter of the memory of the queue's device.
+    /// It never keeps over a quarter of the memory of the queue's device.
     #[inline]
     pub fn new(queue: &CommandQueue) -> Result<Arc<Recycler>> {
         let (context, device) = queue.context_and_device()?;
