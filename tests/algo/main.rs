@@ -14,6 +14,7 @@ mod division;
 mod errors;
 mod exact;
 mod expressions;
+mod failures;
 mod halves;
 mod indices;
 mod jobs;

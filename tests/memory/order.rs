@@ -23,13 +23,24 @@ fn others(context: &Context) -> Vec<Queue> {
 }
 
 /// Whether the event ends while `gate` is still unset, which then is set.
-fn passes(gate: &Event, event: &Event) -> Result<bool> {
-    let has_passed = (0..200).any(|_| {
+fn passes(gate: &Event, event: &Event, milliseconds: u32) -> Result<bool> {
+    let has_passed = (0..milliseconds).any(|_| {
         thread::sleep(std::time::Duration::from_millis(1));
         event.is_complete().unwrap()
     });
     gate.set_complete()?;
     event.wait().map(|()| has_passed)
+}
+
+/// An out-of-order queue on which a command passes one that is held up. NVIDIA's don't let it.
+fn overtaking_queue() -> Result<Option<Queue>> {
+    let Some(queue) = unordered_queue_in(&queue().context()).filter(|_| is_concurrent()) else {
+        return Ok(None);
+    };
+    let (x, y, gate) = (zeros(&queue, 1)?, zeros(&queue, 1)?, Event::user(&queue)?);
+    x.cmd().fill(1, None).ewait(&gate).unordered().enq()?;
+    let second = y.cmd().fill(1, None).unordered().enq_async()?;
+    Ok(passes(&gate, &second, 2000)?.then_some(queue))
 }
 
 #[test]
@@ -52,7 +63,7 @@ fn a_write_waits_for_a_reader_and_a_read_for_a_writer() -> Result<()> {
         x.copy(&y, None, None).ewait(&gate).enq()?;
         let fill = x.cmd().fill(5, None).queue(&second).enq_async()?;
         let read = x.read_owned(vec![0; 8]).enq()?;
-        assert!(!passes(&gate, &fill)?);
+        assert!(!passes(&gate, &fill, 50)?);
         assert_eq!((read.wait()?, y.to_vec()?), (vec![5; 8], vec![0; 8]));
     }
     Ok(())
@@ -190,7 +201,7 @@ fn a_dropped_queues_commands_are_still_awaited() -> Result<()> {
     x.cmd().fill(3, None).queue(&second).enq()?;
     drop(second);
     let read = x.read_owned(vec![0; 8]).enq()?;
-    assert!(!passes(&gate, &read.event().clone().into())?);
+    assert!(!passes(&gate, &read.event().clone().into(), 50)?);
     assert_eq!(read.wait()?, [3; 8]);
     Ok(())
 }
@@ -234,7 +245,36 @@ fn a_jobs_event_covers_an_inner_job_that_failed() -> Result<()> {
             assert!(Job::on(&inner).ewait(&gate).run(failing).is_err());
             Array::full(&outer, [3], 7)
         })?;
-        assert!(!passes(&gate, &done)?);
+        assert!(!passes(&gate, &done, 50)?);
     }
     Ok(())
+}
+
+#[test]
+fn an_unmapping_does_not_wait_for_the_command_that_waits_for_it() -> Result<()> {
+    need!(is_concurrent(), "a concurrent driver");
+    let first = queue();
+    for second in others(&first.context()) {
+        let (x, mut unmapped) = (zeros(&first, 2)?, Event::empty());
+        // SAFETY: the read starts only after the unmapping.
+        let map = unsafe { x.map().write().enq_async() }?.enew_unmap(&mut unmapped);
+        let read = x.read_owned(vec![0; 2]).queue(&second).ewait(&unmapped).enq()?;
+        map.wait()?.fill(4);
+        first.flush()?;
+        assert_eq!(read.wait()?, [4; 2]);
+    }
+    Ok(())
+}
+
+#[test]
+fn out_of_order_a_held_up_sort_lends_its_scratch_to_no_other_call() -> Result<()> {
+    let queue = overtaking_queue()?;
+    need!(queue.is_some(), "a queue whose commands overtake");
+    let queue = queue.unwrap();
+    let (x, y, gate) = (zeros(&queue, 9)?, zeros(&queue, 9)?, Event::user(&queue)?);
+    Job::on(&queue).ewait(&gate).run(|| ocl::algo::sort(&x))?;
+    ocl::algo::sort(&y)?;
+    assert_eq!(y.to_vec()?, [0; 9]);
+    gate.set_complete()?;
+    queue.finish()
 }

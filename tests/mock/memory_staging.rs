@@ -198,6 +198,7 @@ fn a_command_that_comes_while_it_waits_leaves_it_whole() {
     forced().run(|mock| {
         let (queue, buffer) = buffer(LEN)?;
         let gate = Event::user(&queue.context())?;
+        buffer.skip_zeros();
         thread::scope(|scope| {
             let writer = scope.spawn(|| buffer.write(&vec![1; LEN]).ewait(&gate).enq());
             assert!(eventually(|| mock.pending() == 1));

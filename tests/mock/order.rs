@@ -5,7 +5,7 @@ use ocl::array::{Array, concatenate};
 use ocl::{Buffer, Queue, Result};
 
 use crate::algo_scratch::live_buffers;
-use crate::harness::{Machine, run};
+use crate::harness::{Machine, eventually, run};
 use crate::hot_path::assert_hot;
 use crate::rig::names;
 
@@ -130,6 +130,24 @@ fn a_long_loop_of_checked_steps_stays_flat() {
         }
         assert_eq!(costs[2], costs[3]);
         assert!(costs[3].1 <= 2 + 3, "only the newest pages of notes are left");
+        Ok(())
+    });
+}
+
+#[test]
+fn a_blocking_read_holds_up_no_other_threads_read() {
+    run(|mock| {
+        let first = Queue::builder().build()?;
+        let (second, x) = (another(&first)?, Buffer::from_slice(&first, &[7])?);
+        let y = Buffer::from_slice(&second, &[0])?;
+        mock.hold();
+        std::thread::scope(|scope| {
+            let reader = scope.spawn(|| x.to_vec().unwrap());
+            assert!(eventually(|| mock.count("clEnqueueReadBuffer") == 1));
+            let copies = commands(mock, || x.copy(&y, None, None).queue(&second).enq());
+            mock.resume();
+            assert_eq!((copies, reader.join().unwrap()), (vec!["CopyBuffer"], vec![7]));
+        });
         Ok(())
     });
 }

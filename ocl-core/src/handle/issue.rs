@@ -40,11 +40,14 @@ impl<'a> Enqueuing<'a> {
         let entry = self.queue.timeline().turnstile.enter();
         let event = match layer::are_on() {
             false => self.in_driver(waits, wants_event, call),
-            true => layer::command(layer::all(), self, waits, &mut |all| {
-                self.in_driver(all, true, call)
-            }),
+            true => self.through_layers(waits, call),
         }?;
         Ok((entry.leave(), event))
+    }
+
+    #[cold]
+    fn through_layers(&self, waits: &[Event], call: DriverCall<'_>) -> Result<Event> {
+        layer::command(layer::all(), self, waits, &mut |all| self.in_driver(all, true, call))
     }
 
     /// Some drivers allocate a buffer only at its first command. So if memory runs out here, the pools

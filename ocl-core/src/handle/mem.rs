@@ -66,6 +66,9 @@ impl MemState {
     fn note_exposure(&self, how: Exposure) {
         self.whole().is_exposed.store(true, Relaxed);
         self.record.expose();
+        if self.part.is_some() {
+            self.record.await_zeros();
+        }
         if let Some(usage) = &self.usage {
             if how == Exposure::Retained || !usage.is_asked_for {
                 usage.has_escaped.store(true, Relaxed);
@@ -109,8 +112,7 @@ impl MemState {
     /// The state of a buffer that is these bytes of another.
     pub fn sub_buffer(parent: &Mem, bytes: Range<usize>) -> Result<MemState> {
         let layout = Layout::Buffer { size_bytes: bytes.len() };
-        // Drivers refuse a sub-buffer of a sub-buffer.
-        let part = Some(bytes);
+        let part = Some(parent.access(bytes, Mode::Read).bytes());
         Ok(MemState { part, ..MemState::new(parent.facts()?, Some(layout), Some(parent)) })
     }
 
@@ -246,11 +248,11 @@ impl Mem {
     #[inline]
     pub(crate) fn access(&self, bytes: Range<usize>, mode: Mode) -> Access<'_> {
         let state = &self.0.state;
-        let bytes = match (&state.part, state.layout.get()) {
-            (None, Some(&Layout::Buffer { size_bytes })) if bytes == (0..size_bytes) => WHOLE,
-            (Some(part), _) => part.start + bytes.start..part.start + bytes.end,
-            (None, _) => bytes,
-        };
+        let part = state.part.as_ref().unwrap_or(&WHOLE);
+        // The last byte stands for the end, so that writes of all the parts add up to one of the whole.
+        let is_last = matches!(state.layout.get(), Some(&Layout::Buffer { size_bytes }) if size_bytes == bytes.end);
+        let bytes =
+            part.start + bytes.start..if is_last { part.end } else { part.start + bytes.end };
         Access::new(&state.record, bytes, mode)
     }
 
@@ -282,14 +284,14 @@ impl Mem {
 
     /// Saves the time that it takes to fill a new buffer or image with zeros. Until they are written,
     /// its elements are then whatever the memory last held, which may be another part of the program's
-    /// data. It does nothing once a command has used the object.
+    /// data. It does nothing once a command has used the object, or to a view of another.
     ///
     /// It is worth calling if the first command is a kernel that writes every element. A write, a fill
     /// or a copy that covers the whole object skips the zeros by itself.
     #[inline]
     pub fn skip_zeros(&self) {
-        if self.record().take_blank().is_some() {
-            self.0.state.whole().starts_blank.store(true, Relaxed);
+        if self.0.state.parent.is_none() && self.record().take_blank().is_some() {
+            self.0.state.starts_blank.store(true, Relaxed);
         }
     }
 

@@ -384,6 +384,8 @@ fn allocation(device: Device) -> Result<()> {
             );
         }
     }
-    assert!(pool.buffer::<u32>(LEN)?.to_vec()? == vec![7; LEN], "the kernel didn't run");
+    let last = pool.buffer::<u32>(LEN)?;
+    last.skip_zeros();
+    assert!(last.to_vec()? == vec![7; LEN], "the kernel didn't run");
     Ok(())
 }

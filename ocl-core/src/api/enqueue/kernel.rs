@@ -10,6 +10,7 @@ use crate::handle::{ClNullEventPtr, ClWaitListPtr, CommandQueue};
 use crate::sys::{self, MapToVec};
 
 impl<'a> Launch<'a> {
+    #[inline]
     pub fn kernel(&self) -> &'a Kernel {
         self.kernel.downcast_ref().expect("only this file describes launches")
     }

@@ -139,7 +139,7 @@ impl<Ewl: ClWaitListPtr, En: ClNullEventPtr> Command<'_, Ewl, En> {
             Err(error) if error.is_of_ended_command() => return Err(error),
             Err(error) => error,
         };
-        enqueue_unmap_mem_object(queue, mem, &map, Some(Terms::new(&[], true)), None::<()>)?;
+        enqueue_unmap_mem_object(queue, mem, &map, None::<()>, None::<()>)?;
         Err(error)
     }
 }

@@ -26,9 +26,9 @@ pub use svm::*;
 
 use self::submit::Submission;
 use crate::error::{Error, Result};
-use crate::handle::layer::{Span, Work};
+use crate::handle::layer::{self, Enqueuing, Work};
 use crate::handle::{
-    Access, ClNullEventPtr, ClWaitListPtr, CommandQueue, Event, InContext, Mem, Mode, Raw,
+    Access, ClNullEventPtr, ClWaitListPtr, CommandQueue, Event, InContext, Mem, Raw,
     WAITS_FOR_OUTSIDERS,
 };
 use crate::sys::cl_mem;
@@ -104,25 +104,13 @@ impl<'q, Ewl: ClWaitListPtr, En: ClNullEventPtr> Command<'q, Ewl, En> {
     /// so only if [`Raw::block`] says so.
     #[inline]
     pub fn submit(self, mut call: impl FnMut(Raw) -> Result<()>) -> Result<()> {
-        let Command { call: name, queue, block: blocks, stalls, work, caller, .. } = self;
+        let Command { call: name, queue, block: blocks, stalls, work, accesses: others, .. } = self;
         let terms = self.wait_list.as_ref().map(Ewl::terms).unwrap_or_default();
-        let accesses = &|visit: &mut dyn FnMut(&Access<'_>)| match terms.accesses {
-            Some(declared) => declared.iter().for_each(visit),
-            None => each_access(&work, self.accesses, visit),
-        };
-        let (work, wants_event) = (&work, self.new_event.is_some());
-        let created = Submission {
-            call: name,
-            queue,
-            blocks,
-            stalls,
-            work,
-            caller,
-            accesses,
-            terms,
-            wants_event,
-        }
-        .submit(&mut call)?;
+        let caller = if layer::are_on() { layer::caller(self.caller) } else { self.caller };
+        let shown =
+            Enqueuing { call: name, queue, blocks, is_ordered: terms.is_ordered, work, caller };
+        let wants_event = self.new_event.is_some();
+        let created = Submission { shown, stalls, others, terms, wants_event }.submit(&mut call)?;
         if let Some(mut place) = self.new_event {
             created.store_in(&mut place);
         }
@@ -178,23 +166,6 @@ impl<'q, Ewl: ClWaitListPtr, En: ClNullEventPtr> Command<'q, Ewl, En> {
         }
         self.marker()
     }
-}
-
-fn each_access(work: &Work<'_>, others: &[Access<'_>], visit: &mut dyn FnMut(&Access<'_>)) {
-    match work {
-        Work::Launch(launch) => launch.kernel().each_access(visit),
-        Work::Transfer { from, to, .. } => {
-            if let Some(Span { buffer, bytes, .. }) = from {
-                visit(&buffer.access(bytes.clone(), Mode::Read));
-            }
-            if let Some(Span { buffer, bytes, has_gaps, .. }) = to {
-                let mode = if *has_gaps { Mode::Write } else { Mode::Overwrite };
-                visit(&buffer.access(bytes.clone(), mode));
-            }
-        }
-        _ => {}
-    }
-    others.iter().for_each(visit);
 }
 
 /// Submits a [`Command`] through a core function, whose common arguments are left out. One that can

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::uses::{Kind, Use};
-use super::{Access, Accesses, Mode, State, Suspects, WHOLE};
+use super::{Access, Accesses, Doubts, Mode, State, Suspects, WHOLE};
 use crate::error::Result;
 use crate::handle::{CommandQueue, Event, Ticket};
 use crate::sys::Locked;
@@ -12,9 +12,9 @@ use crate::sys::Locked;
 pub(crate) struct Claims(Vec<Access<'static>>);
 
 impl Claims {
-    pub fn of(accesses: Accesses<'_>) -> Claims {
+    pub fn of(accesses: &impl Accesses) -> Claims {
         let mut claims = Vec::<Access<'_>>::new();
-        accesses(&mut |access| {
+        accesses.each(|access| {
             let address = Arc::as_ptr(&access.record);
             let at = claims.partition_point(|it| Arc::as_ptr(&it.record) <= address);
             claims.insert(at, access.to_static());
@@ -31,22 +31,29 @@ pub(crate) struct Booking<'c> {
     held: Vec<(&'c [Access<'static>], Locked<'c, State>)>,
     /// What the command must wait for.
     pub waits: Vec<Event>,
-    /// Whether one of those may be waiting for the host.
+    /// Whether it, or one of those, may be waiting for the host.
     pub may_stall: bool,
     /// The launches whose failure would spoil what the command reads.
     pub suspects: Option<Suspects>,
 }
 
 impl<'c> Booking<'c> {
-    pub fn open(queue: &'c CommandQueue, claims: &'c Claims, is_ordered: bool) -> Result<Self> {
+    /// A command that `stalls` may be waiting for the host.
+    pub fn open(
+        queue: &'c CommandQueue,
+        claims: &'c Claims,
+        is_ordered: bool,
+        stalls: bool,
+    ) -> Result<Self> {
         let (held, waits) = (Vec::new(), Vec::new());
         let mut booking =
-            Booking { queue, is_ordered, held, waits, may_stall: false, suspects: None };
+            Booking { queue, is_ordered, held, waits, may_stall: stalls, suspects: None };
         for claims in claims.0.chunk_by(|a, b| Arc::ptr_eq(&a.record, &b.record)) {
-            let mut state = claims[0].record.lock_alone();
+            let mut state = claims[0].record.lock_alone(claims.iter().any(|it| it.mode.writes()));
             booking.write_zeros(claims, &mut state)?;
             state.uses.drop_passed();
-            state.uses.drop_ended(&mut |used| booking.wait_for(used, claims))?;
+            let State { uses, doubts, .. } = &mut *state;
+            uses.drop_ended(&mut |used| booking.wait_for(used, claims, doubts))?;
             for claim in claims.iter().filter(|claim| claim.mode.reads()) {
                 booking.suspects = state.doubts.about(&claim.bytes, booking.suspects.take());
             }
@@ -59,10 +66,11 @@ impl<'c> Booking<'c> {
         !self.held.is_empty()
     }
 
-    /// Fills new memory, unless the command will overwrite it.
+    /// Fills new memory, unless the command is sure to overwrite it.
     fn write_zeros(&self, claims: &[Access<'_>], state: &mut State) -> Result<()> {
         let Some(blank) = &state.blank else { return Ok(()) };
-        if claims.iter().any(|claim| claim.mode == Mode::Overwrite && claim.bytes == WHOLE)
+        if !self.may_stall
+            && claims.iter().any(|claim| claim.mode == Mode::Overwrite && claim.bytes == WHOLE)
             && !claims.iter().any(|claim| claim.mode.reads())
         {
             return Ok(());
@@ -75,10 +83,13 @@ impl<'c> Booking<'c> {
     }
 
     /// Has the command wait for an earlier one if it must. Says whether that was found to have ended.
-    fn wait_for(&mut self, used: &Use, claims: &[Access<'_>]) -> Result<bool> {
+    fn wait_for(&mut self, used: &Use, claims: &[Access<'_>], doubts: &Doubts) -> Result<bool> {
         let (own, Use { timeline, number, .. }) = (self.queue.timeline(), used);
-        let holds_up =
-            |it: &Access<'_>| used.holds_up(&it.bytes, Kind::of(it.mode), self.is_ordered);
+        // An empty note proves nothing before its launch has ended, so a read follows all its suspects.
+        let holds_up = |Access { bytes, mode, .. }: &Access<'_>| {
+            used.holds_up(bytes, Kind::of(*mode), self.is_ordered)
+                || mode.reads() && used.holds_up(&doubts.around(bytes), Kind::Read, self.is_ordered)
+        };
         if used.precedes(own) || !claims.iter().any(holds_up) {
             return Ok(false);
         }

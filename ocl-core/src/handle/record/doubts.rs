@@ -26,6 +26,12 @@ impl Doubts {
         others
     }
 
+    /// The range, extended over the parts that it overlaps.
+    pub fn around(&self, bytes: &Range<usize>) -> Range<usize> {
+        let parts = self.0.iter().filter(|(part, _)| overlap(part, bytes));
+        parts.fold(bytes.clone(), |all, (part, _)| all.start.min(part.start)..all.end.max(part.end))
+    }
+
     /// Notes a command's access. The `suspects` are those of all that it reads, and its own.
     pub fn change(&mut self, bytes: &Range<usize>, mode: Mode, suspects: Option<&Suspects>) {
         match mode {

@@ -85,7 +85,7 @@ impl<'a> Access<'a> {
         mode: Mode,
     ) -> Self {
         let (start, end) = (offset * size_of::<T>(), (offset + len) * size_of::<T>());
-        Access::new(record, if len == all { WHOLE } else { start..end }, mode)
+        Access::new(record, start..if offset + len == all { WHOLE.end } else { end }, mode)
     }
 
     /// The same, with a reference of its own to the record. That doesn't keep the memory alive.
@@ -96,6 +96,10 @@ impl<'a> Access<'a> {
             bytes: self.bytes.clone(),
             mode: self.mode,
         }
+    }
+
+    pub(crate) fn bytes(&self) -> Range<usize> {
+        self.bytes.clone()
     }
 
     #[inline]
@@ -119,15 +123,19 @@ impl fmt::Debug for Access<'_> {
     }
 }
 
-/// Calls its argument with each of a command's accesses, so that no list has to be allocated.
-pub(crate) type Accesses<'a> = &'a dyn Fn(&mut dyn FnMut(&Access<'_>));
+/// A command's accesses, which are visited so that no list has to be allocated.
+pub(crate) trait Accesses {
+    fn each(&self, visit: impl FnMut(&Access<'_>));
+}
 
 #[derive(Default)]
 pub(crate) struct Record {
-    /// The id of `State::home`, or 0.
+    /// The id of `State::home` while commands may visit, or else 0.
     home: AtomicU64,
     /// How many commands are on their way into a queue without holding the lock.
     visitors: AtomicUsize,
+    /// How many blocking reads are under way. They need no number, since they have ended when they return.
+    blocking_reads: AtomicUsize,
     /// The numbers of the home's last read and last write that are not in `State::uses` yet, or 0.
     unlisted: [AtomicU64; 2],
     state: Mutex<State>,
@@ -164,23 +172,30 @@ impl Record {
         }
     }
 
-    /// Locks the record, once all visits have ended. No new one can begin.
-    fn lock_alone(&self) -> Locked<'_, State> {
+    /// Locks the record, once all visits have ended. No new one can begin. Blocking reads may go on,
+    /// unless the caller `writes`.
+    fn lock_alone(&self, writes: bool) -> Locked<'_, State> {
         let mut state = lock(&self.state);
         self.home.store(0, SeqCst);
-        let is_alone = || self.visitors.load(SeqCst) == 0;
+        let is_alone =
+            || self.visitors.load(SeqCst) == 0 && !(writes && self.blocking_reads.load(SeqCst) > 0);
         if !is_alone() && !wait_patiently(&is_alone) {
             // A call that has blocked for so long is in the queue, although it has no number yet.
             state.home.iter().for_each(|home| self.unlisted[1].store(home.last() + 1, SeqCst));
         }
         self.list_visits(&mut state);
-        state.home = None;
+        // The queue of a blocking read must stay known, for a writer that runs out of patience.
+        if writes || self.blocking_reads.load(SeqCst) == 0 {
+            state.home = None;
+        }
         state
     }
 
     /// Makes the queue the record's home, if it can be.
     fn settle(&self, state: &mut State, timeline: &Arc<Timeline>) {
         if timeline.is_in_order()
+            && state.home.as_ref().is_none_or(|home| home.id == timeline.id)
+            && self.blocking_reads.load(SeqCst) == 0
             && state.blank.is_none()
             && state.doubts.are_cleared()
             && state.uses.all_precede(timeline)
@@ -194,7 +209,7 @@ impl Record {
     #[inline]
     pub fn renew(&self, blank: Option<Blank>) {
         if blank.is_some() || self.home.load(SeqCst) == 0 {
-            let mut state = self.lock_alone();
+            let mut state = self.lock_alone(true);
             (state.blank, state.doubts) = (blank, Doubts::default());
         }
     }
@@ -214,6 +229,23 @@ impl Record {
         }
     }
 
+    /// Waits for zeros that are on their way, before other code gets a part that no command has used.
+    pub fn await_zeros(&self) {
+        for Use { timeline, number, .. } in
+            self.commands().iter().filter(|it| it.kind == Kind::Zeros)
+        {
+            if let Ok(Some(event)) = timeline.fence(*number) {
+                let _ = event.0.wait_unshown();
+            }
+        }
+    }
+
+    /// The count of a visit's kind.
+    #[inline]
+    fn count(&self, mode: Mode, blocks: bool) -> &AtomicUsize {
+        if blocks && mode == Mode::Read { &self.blocking_reads } else { &self.visitors }
+    }
+
     /// Notes that C code may use the memory on this queue, at any time.
     pub fn lend_to(&self, queue: &CommandQueue) {
         let uses = &mut self.lock().uses;
@@ -229,9 +261,9 @@ impl Record {
         let mut ids = state.uses.iter().map(|used| used.timeline.id);
         match (ids.next(), &state.home) {
             (None, _) => Users::None,
-            (Some(_), Some(home)) => Users::Before(home.id),
-            (Some(id), None) if ids.all(|other| other == id) => Users::Before(id),
-            (Some(_), None) => Users::Several,
+            (Some(_), Some(home)) if self.home.load(SeqCst) != 0 => Users::Before(home.id),
+            (Some(id), _) if ids.all(|other| other == id) => Users::Before(id),
+            (Some(_), _) => Users::Several,
         }
     }
 
@@ -295,87 +327,94 @@ pub(crate) enum Users {
 }
 
 /// A command on its way into the home of all its memory.
-pub(crate) struct Visit<'a> {
-    accesses: Accesses<'a>,
+pub(crate) struct Visit<'a, A: Accesses> {
+    accesses: &'a A,
+    blocks: bool,
     /// The command's number, once it has one.
     pub number: u64,
 }
 
-impl<'a> Visit<'a> {
-    /// `None` if the command needs a [`Booking`].
+impl<'a, A: Accesses> Visit<'a, A> {
+    /// `None` if the command needs a [`Booking`]. If it `blocks`, a read has ended by the end of the visit.
     ///
     /// A visit counts as a use of the whole allocation. So unless `may_widen`, it is only for commands
     /// that are such a use: others would hold up another queue's work on another part.
     #[inline]
     pub fn begin(
         timeline: &Arc<Timeline>,
-        accesses: Accesses<'a>,
+        accesses: &'a A,
+        blocks: bool,
         may_widen: bool,
     ) -> Option<Self> {
-        let (visit, mut is_home, mut suits) = (Visit { accesses, number: 0 }, true, true);
-        accesses(&mut |access| {
-            access.record.visitors.fetch_add(1, SeqCst);
-            is_home &= access.record.home.load(SeqCst) == timeline.id;
-            suits &= may_widen || access.bytes == WHOLE;
-        });
-        match (is_home, suits) {
-            (true, true) => Some(visit),
-            (false, true) if timeline.is_in_order() => visit.after_moving_in(timeline),
-            _ => None,
+        let (mut has_moved_in, id) =
+            (false, if timeline.is_in_order() { timeline.id } else { u64::MAX });
+        loop {
+            let (visit, mut is_home, mut suits) =
+                (Visit { accesses, blocks, number: 0 }, true, true);
+            accesses.each(|Access { record, bytes, mode }| {
+                record.count(*mode, blocks).fetch_add(1, SeqCst);
+                is_home &= record.home.load(SeqCst) == id;
+                suits &= may_widen || *bytes == WHOLE;
+            });
+            if is_home && suits {
+                return Some(visit);
+            }
+            drop(visit);
+            if !suits || has_moved_in || !move_in(timeline, accesses) {
+                return None;
+            }
+            has_moved_in = true;
         }
     }
-
-    /// The first command of some memory on this queue may find nothing to wait for.
-    #[cold]
-    fn after_moving_in(self, timeline: &Arc<Timeline>) -> Option<Self> {
-        let (accesses, mut is_home) = (self.accesses, true);
-        drop(self);
-        accesses(&mut |Access { record, .. }| {
-            if is_home && record.home.load(SeqCst) != timeline.id {
-                record.settle(&mut record.lock_alone(), timeline);
-                is_home = record.home.load(SeqCst) == timeline.id;
-            }
-        });
-        let visit = is_home.then(|| Visit { accesses, number: 0 })?;
-        accesses(&mut |Access { record, .. }| {
-            record.visitors.fetch_add(1, SeqCst);
-            is_home &= record.home.load(SeqCst) == timeline.id;
-        });
-        is_home.then_some(visit)
-    }
 }
 
-impl Drop for Visit<'_> {
+/// Makes the queue the home of all the memory, if its next command would find nothing to wait for.
+#[cold]
+fn move_in(timeline: &Arc<Timeline>, accesses: &impl Accesses) -> bool {
+    let mut is_home = timeline.is_in_order();
+    accesses.each(|Access { record, .. }| {
+        if is_home && record.home.load(SeqCst) != timeline.id {
+            record.settle(&mut record.lock_alone(false), timeline);
+            is_home = record.home.load(SeqCst) == timeline.id;
+        }
+    });
+    is_home
+}
+
+impl<A: Accesses> Drop for Visit<'_, A> {
     #[inline]
     fn drop(&mut self) {
-        (self.accesses)(&mut |Access { record, mode, .. }| {
-            record.unlisted[usize::from(mode.writes())].fetch_max(self.number, SeqCst);
-            record.visitors.fetch_sub(1, SeqCst);
+        self.accesses.each(|Access { record, mode, .. }| {
+            if mode.writes() || !self.blocks {
+                record.unlisted[usize::from(mode.writes())].fetch_max(self.number, SeqCst);
+            }
+            record.count(*mode, self.blocks).fetch_sub(1, SeqCst);
         });
     }
 }
 
-/// Keeps other queues' commands away from memory, during a transfer that no queue's order covers.
-pub(crate) struct Stay<'a>(&'a Record);
+/// Keeps other queues' commands away from memory, during a blocking transfer that no queue's order covers.
+pub(crate) struct Stay<'a>(&'a AtomicUsize);
 
 impl<'a> Stay<'a> {
     /// `None` unless the queue's next command could make the access at once.
     pub fn begin(timeline: &Arc<Timeline>, access: &'a Access<'_>) -> Option<Stay<'a>> {
         let (record, kind) = (&**access.record(), Kind::of(access.mode));
-        let mut state = record.lock_alone();
+        let mut state = record.lock_alone(access.mode.writes());
         state.uses.drop_passed();
         let must_wait =
             |used: &Use| used.conflicts(&access.bytes, kind) && !used.precedes(timeline);
         if state.uses.iter().any(must_wait) {
             return None;
         }
-        record.visitors.fetch_add(1, SeqCst);
-        Some(Stay(record))
+        let count = record.count(access.mode, true);
+        count.fetch_add(1, SeqCst);
+        Some(Stay(count))
     }
 }
 
 impl Drop for Stay<'_> {
     fn drop(&mut self) {
-        self.0.visitors.fetch_sub(1, SeqCst);
+        self.0.fetch_sub(1, SeqCst);
     }
 }

@@ -101,7 +101,7 @@ impl Uses {
         outcome
     }
 
-    /// Adds a use in place of those that it stands for. It has waited for all that hold it up.
+    /// Adds a use in place of those of its queue that it stands for. It has waited for all that hold it up.
     pub fn add(&mut self, new: Use, is_ordered: bool) {
         let timeline = &*new.timeline;
         self.all.retain_mut(|old| {
@@ -109,11 +109,10 @@ impl Uses {
             if was_awaited && timeline.is_in_order() && old.timeline.id != timeline.id {
                 old.follower = timeline.id;
             }
-            let is_earlier = match old.timeline.id == timeline.id {
-                true if old.kind == Kind::Lent => true,
-                true => old.number <= new.number && (was_awaited || timeline.is_in_order()),
-                false => was_awaited || old.precedes(timeline),
-            };
+            // Another queue's use stays: if this one fails, it may end before that.
+            let is_earlier = old.timeline.id == timeline.id
+                && old.number <= new.number
+                && (was_awaited || timeline.is_in_order() || old.kind == Kind::Lent);
             !(is_earlier && new.covers(old))
         });
         self.all.push(new);

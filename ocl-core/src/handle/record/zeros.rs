@@ -42,7 +42,9 @@ impl Blank {
         }
         let is_image = matches!(self.layout, Layout::Image(_));
         let call = if is_image { "clEnqueueFillImage" } else { "clEnqueueFillBuffer" };
-        let (fill, keeps) = (Work::moving(self.size_bytes()), !timeline.is_in_order());
+        // Without its event, another queue would wait for the command after it too.
+        let keeps = !timeline.is_in_order() || !queue.is_lone()?;
+        let fill = Work::moving(self.size_bytes());
         // SAFETY: `issue` passes a live queue.
         let (ticket, event) =
             Enqueuing::own(call, queue, fill)

@@ -100,7 +100,9 @@ impl<T: OclPrm> MemMap<T> {
         let waits = own.iter().chain(at.terms().events).filter(|event| event.is_valid());
         let waits = waits.map(core::Event::try_clone).collect::<core::Result<Vec<_>>>()?;
         let mut done = core::Event::null();
-        let terms = Some(at.terms().after(&waits));
+        // No command may use the range while it is mapped, and one that is enqueued already may be
+        // waiting for this very unmapping.
+        let terms = Some(&waits[..]);
         let wanted = (at.event.is_some() || self.unmap_event.is_some()).then_some(&mut done);
         core::enqueue_unmap_mem_object(at.queue, &self.mem, &self.core, terms, wanted)?;
         self.unmapped = true;

@@ -65,7 +65,10 @@ impl Recycler {
         sizes: RangeInclusive<usize>,
         after: Option<&CommandQueue>,
     ) -> Option<Block> {
-        let own = after.map(|queue| Users::Before(queue.timeline().id));
+        // Out of order, unrelated work must not end up behind a command that waits for the host.
+        let after =
+            after.map(CommandQueue::timeline).filter(|it| it.is_in_order() || !it.may_be_stalled());
+        let own = after.map(|timeline| Users::Before(timeline.id));
         if let Some(block) = self.lists().take(&sizes, own) {
             return Some(block);
         }
