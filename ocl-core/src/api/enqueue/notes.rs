@@ -31,22 +31,20 @@ impl Reading {
         page: &Arc<Page>,
         slots: Slots,
         waits: &[Event],
+        blocks: bool,
     ) -> Result<Option<Reading>> {
         let slots = page.unseen(slots);
         let (Some(span), Some(mem)) = (slots.span(), &page.mem) else { return Ok(None) };
         let mut words = ManuallyDrop::new(vec![0u32; span.len() * NOTE_WORDS]);
         let (mem, host) = (mem.raw(), words.as_mut_ptr().cast());
         let (start, size) = (4 * span.start * NOTE_WORDS, 4 * words.len());
+        let read = Enqueuing::own("clEnqueueReadBuffer", queue, Work::moving(size));
         // SAFETY: the slots lie within the page. `words` is freed only once the command has ended.
-        let (_, event) = Enqueuing::own("clEnqueueReadBuffer", queue, Work::moving(size)).issue(
-            waits,
-            true,
-            &mut |raw| unsafe {
-                cl!(clEnqueueReadBuffer(
-                    raw.queue, mem, raw.block, start, size, host, raw.count, raw.list, raw.event
-                ))
-            },
-        )?;
+        let (_, event) = Enqueuing { blocks, ..read }.issue(waits, true, &mut |raw| unsafe {
+            cl!(clEnqueueReadBuffer(
+                raw.queue, mem, raw.block, start, size, host, raw.count, raw.list, raw.event
+            ))
+        })?;
         Ok(Some(Reading {
             page: page.clone(),
             slots,
@@ -86,7 +84,7 @@ pub(super) fn judge(
 ) -> Result<Verdict> {
     let (mut readings, suspects) = (Vec::new(), suspects.clone());
     for (page, slots) in suspects.entries() {
-        readings.extend(Reading::start(queue, page, *slots, waits)?);
+        readings.extend(Reading::start(queue, page, *slots, waits, false)?);
     }
     // So that the verdict never blocks.
     for reading in readings.iter().filter(|_| !queue.timeline().is_in_order()) {
@@ -98,15 +96,26 @@ pub(super) fn judge(
     }))
 }
 
+/// Reads the notes of those suspects that an in-order queue has launched itself. NVIDIA takes 75 µs
+/// longer over a read that doesn't block than over one that does.
+#[cold]
+pub(super) fn hear_own(queue: &CommandQueue, suspects: &Suspects) -> Result<()> {
+    let timeline = queue.timeline();
+    let is_own = |page: &Page| page.queue == timeline.id && timeline.is_in_order();
+    for (page, slots) in suspects.entries().filter(|(page, _)| is_own(page)) {
+        Reading::start(queue, page, *slots, &[], true)?.map_or(Ok(()), |mut it| it.finish(true))?;
+    }
+    Ok(())
+}
+
 /// Waits for all commands that use some memory, so that the host can reach it directly. If the host
 /// will read it, fails as a read on `queue` would.
 #[inline]
 pub fn await_memory(queue: &CommandQueue, access: &Access<'_>) -> Result<()> {
     access.record().wait()?;
-    match access.record().suspects().filter(|_| access.mode.reads()) {
-        Some(suspects) => judge(queue, &suspects, true, &mut Vec::new())?.check(),
-        None => Ok(()),
-    }
+    let Some(suspects) = access.suspects() else { return Ok(()) };
+    hear_own(queue, &suspects)?;
+    judge(queue, &suspects, true, &mut Vec::new())?.check()
 }
 
 /// A queue's pages.
@@ -129,7 +138,7 @@ impl Notebook {
             for event in timeline.kept_since(before).iter().filter(|_| !timeline.is_in_order()) {
                 waits.push(event.0.try_clone()?);
             }
-            self.full.extend(Reading::start(queue, &page, Slots::ALL, &waits)?);
+            self.full.extend(Reading::start(queue, &page, Slots::ALL, &waits, false)?);
         }
         let current = match self.current.take() {
             Some(current) => current,
@@ -137,7 +146,7 @@ impl Notebook {
                 let (zeros, flags) = (vec![0u32; SLOTS * NOTE_WORDS], MemFlags::COPY_HOST_PTR);
                 // SAFETY: the host data is copied.
                 let mem = unsafe { create_buffer(queue, flags, zeros.len(), Some(&zeros)) }?;
-                (Page::new(Some(mem)), timeline.last())
+                (Page::new(Some(mem), timeline.id), timeline.last())
             }
         };
         Ok(&self.current.insert(current).0)

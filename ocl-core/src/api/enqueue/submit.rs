@@ -1,6 +1,6 @@
 //! The one way of every command into its queue.
 
-use super::notes::judge;
+use super::notes::{hear_own, judge};
 use crate::error::Result;
 use crate::handle::layer::{self, Enqueuing, Span, Work};
 use crate::handle::record::Suspects;
@@ -80,7 +80,11 @@ impl Submission<'_> {
             self.shown.blocks && waits.is_empty() && !matches!(self.shown.work, Work::Marker);
         let may_widen = is_lone && !is_stalled;
         let visit = may_visit.then(|| Visit::begin(timeline, self, has_waited, may_widen));
-        let Some(Some(mut visit)) = visit else { return self.book(stalls, promises, call) };
+        let visit = match visit {
+            Some(None) if has_waited => self.visit_once_heard(may_widen)?,
+            _ => visit.flatten(),
+        };
+        let Some(mut visit) = visit else { return self.book(stalls, promises, call) };
 
         let wants_event = self.wants_event || self.shown.blocks && !has_waited;
         let (ticket, event) = self.shown.issue(waits, wants_event, call)?;
@@ -89,6 +93,16 @@ impl Submission<'_> {
             self.keep(ticket, &event)?;
         }
         Ok(Submitted { event, ticket, has_waited, verdict: Verdict::default() })
+    }
+
+    /// A blocking read of memory that is in doubt can visit it if the suspects prove innocent.
+    #[inline(never)]
+    fn visit_once_heard(&self, may_widen: bool) -> Result<Option<Visit<'_, Self>>> {
+        let (queue, mut suspects) = (self.shown.queue, None);
+        self.each(|access| suspects = Suspects::join(suspects.take(), access.suspects().as_ref()));
+        let Some(suspects) = suspects else { return Ok(None) };
+        hear_own(queue, &suspects)?;
+        Ok(Visit::begin(queue.timeline(), self, true, may_widen))
     }
 
     /// The records are locked meanwhile, so the call must not block.

@@ -98,6 +98,12 @@ impl<'a> Access<'a> {
         }
     }
 
+    /// The launches whose failure would spoil what it reads.
+    #[inline]
+    pub(crate) fn suspects(&self) -> Option<Suspects> {
+        self.mode.reads().then(|| lock(&self.record.state).doubts.about(&self.bytes, None))?
+    }
+
     pub(crate) fn bytes(&self) -> Range<usize> {
         self.bytes.clone()
     }
@@ -308,12 +314,6 @@ impl Record {
             outcome = outcome.and(waited);
         }
         outcome
-    }
-
-    /// The launches whose failure would spoil any of the contents.
-    #[inline]
-    pub fn suspects(&self) -> Option<Suspects> {
-        lock(&self.state).doubts.about(&WHOLE, None)
     }
 }
 

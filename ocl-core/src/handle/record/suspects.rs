@@ -74,6 +74,8 @@ impl Slots {
 pub(crate) struct Page {
     /// It starts as zeros. The page of a [promise](super::promise) has none, and only one slot.
     pub mem: Option<Mem>,
+    /// The id of the queue's timeline.
+    pub queue: u64,
     /// Later pages have higher ones.
     serial: u64,
     state: Mutex<Findings>,
@@ -91,14 +93,14 @@ struct Findings {
 
 impl Page {
     #[inline]
-    pub fn new(mem: Option<Mem>) -> Arc<Page> {
+    pub fn new(mem: Option<Mem>, queue: u64) -> Arc<Page> {
         static COUNT: AtomicU64 = AtomicU64::new(0);
-        Arc::new(Page { mem, serial: COUNT.fetch_add(1, Relaxed), state: Mutex::default() })
+        Arc::new(Page { mem, queue, serial: COUNT.fetch_add(1, Relaxed), state: Mutex::default() })
     }
 
     #[inline]
     pub(super) fn of_promise() -> (Arc<Page>, Suspects) {
-        let page = Page::new(None);
+        let page = Page::new(None, 0);
         (page.clone(), Suspects { newest: (page, Slots::one(0)), older: None })
     }
 
