@@ -8,8 +8,8 @@ use ocl::prm::{Float2, Float3, Float4, Int2, Int3, Uint2};
 use ocl::typed::Local;
 use ocl::{Buffer, Kernel, OclPrm, ProQue, Program, Result};
 
-use crate::common::assert_err;
 use crate::common::logger::{assert_logged, logged};
+use crate::common::{assert_err, platform_is};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, OclPrm)]
 #[repr(C)]
@@ -259,7 +259,8 @@ fn a_program_that_is_built_again_has_new_types() -> Result<()> {
     let build = |options: &std::ffi::CStr| {
         core::build_program(&program, None::<&[ocl::Device]>, &options.to_owned(), None, None)
     };
-    build(c"-Werror -D REAL=float")?;
+    // NVIDIA would keep that option for the rest of the process.
+    build(if platform_is("nvidia") { c"-D REAL=float" } else { c"-Werror -D REAL=float" })?;
     takes::<f32, i32>(&program, "take")?;
     build(c"-D REAL=int")?;
     takes::<i32, f32>(&program, "take")

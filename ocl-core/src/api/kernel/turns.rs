@@ -72,7 +72,7 @@ impl Turns {
     #[inline]
     pub fn of(name: &str) -> &'static Turns {
         static ALL: Mutex<Map<&'static Turns>> = Mutex::new(Map::new());
-        *lock(&ALL).get_or_insert_with(hash(name) as usize, || Box::leak(Box::default()))
+        lock(&ALL).get_or_insert_with(hash(name) as usize, || Box::leak(Box::default()))
     }
 
     pub fn take<'q>(

@@ -71,7 +71,9 @@ fn unresolved(program: &Program) -> Result<Vec<NamedType>> {
     };
     let mut types = Vec::new();
     for kernel in kernels {
-        for param in create_kernel(program, &kernel)?.params()?.unwrap_or_default() {
+        // One that the driver can't create gets no arguments, and must not spoil the others.
+        let Ok(created) = create_kernel(program, &kernel) else { continue };
+        for param in created.params()?.unwrap_or_default() {
             if let Some(name) = param.name_for_compiler() {
                 types.push(NamedType { kernel: kernel.clone(), name, words: [0; 2] });
             }
