@@ -39,7 +39,7 @@ specifiers! {
 /// A kernel argument whose value or elements are `T`.
 ///
 /// These convert to it: a value or a reference to one; a [`Buffer`], [`Image`], [`Pipe`],
-/// [`SvmVec`] or [`UsmVec`](crate::ext::UsmVec) by reference; likewise an
+/// [`SvmVec`](crate::svm::SvmVec) or [`UsmVec`](crate::ext::UsmVec) by reference; likewise an
 /// [`Array`](crate::array::Array) that [has a buffer](crate::array::Array::buffer); `None::<&Buffer<T>>` or
 /// `None::<&Image<T>>`, to fill in later; a
 /// [`Sampler`] or an on-device [`Queue`] by reference; and the core's `&Mem` and [`ArgVal`].
