@@ -169,6 +169,6 @@ fn a_failure_has_the_sum_and_the_type() -> ocl::Result<()> {
         &["algo::sum: ", "the sum -5242880000 doesn't fit in `i32`", "wrapping_"],
     );
     let scan = algo::inclusive_scan(&upload(&[1, i32::MAX]))?;
-    assert_err(scan.to_vec(), &["a running sum near position", "doesn't fit in `i32`"]);
+    assert_err(scan.to_vec(), &["the running sum at position 1 doesn't fit in `i32`"]);
     Ok(())
 }

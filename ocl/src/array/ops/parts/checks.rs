@@ -50,7 +50,7 @@ impl Checks {
                 let both = u128::from(b) << word_bits | u128::from(low);
                 overflow(format!("the sum {}", read(both, 2 * word_bits, self.sums)))
             }
-            2 => overflow(format!("a running sum near position {a}")),
+            2 => overflow(format!("the running sum at position {a}")),
             3 => overflow(format!("a sum at index {a}")),
             4 => format!("index {} at position {b} is out of range for {c} elements", index(a)),
             _ => format!("the offsets {}..{} are not a range of {c} elements", index(a), index(b)),

@@ -39,33 +39,47 @@ INLINE void load_terms(T values[ROWS][PACK], const size_t tile, const uint inclu
     }
 }
 
-// Replaces `values` by their running sums, given `carry`, the sum of all earlier tiles. If the host
-// defines CHECKS_STEPS as 1, it reports a pack in which an addition wraps. If none does, all are exact.
+#if CHECKS_STEPS
+// Reports an addition that wraps. If none does, all the running sums are exact.
+INLINE void check_scan(T values[ROWS][PACK], T before[ROWS], const T carry, const size_t tile, PARAMS) {
+    // Small terms can't wrap a sum that is far from the limits, and that is quick to see.
+    const WIDE small = (WIDE)1 << (8 * sizeof(T) - 8), margin = PACK * small;
+    WIDE sizes = 0;
+    bool is_near = false;
+    EACH_ROW {
+        EACH_LANE sizes |= (WIDE)values[row][lane] + (IS_SIGNED_TYPE(T) ? small / 2 : 0);
+        const WIDE room = (WIDE)T_HIGHEST - (WIDE)carry - (WIDE)before[row];
+        is_near |= IS_SIGNED_TYPE(T) ? room + margin < 2 * margin : room < margin;
+    }
+    if (sizes < small && !is_near) return;
+
+    uint wrapped = UINT_MAX;
+    EACH_ROW {
+        T sum = COMBINE(carry, before[row]);
+        EACH_LANE {
+            const T term = values[row][lane], next = COMBINE(sum, term);
+            if (HAS_WRAPPED(IS_SIGNED_TYPE(T), sum, term, next)) wrapped = row * ROW + lane;
+            sum = next;
+        }
+    }
+    if (wrapped != UINT_MAX) report(REPORT_ARGS, RUNNING_SUM_OVERFLOWS, pack_start(tile, 0) + wrapped, 0, 0);
+}
+#endif
+
+// Replaces `values` by their running sums, given `carry`, the sum of all earlier tiles. The host
+// defines CHECKS_STEPS as 1 if they are to be exact.
 INLINE void finish_scan(T values[ROWS][PACK], T before[ROWS], const T carry, const uint inclusive,
                         const size_t tile, PARAMS) {
 #if CHECKS_STEPS
-    uint bad_row = ROWS;
-    EACH_ROW {
-        T sum = COMBINE(carry, before[row]), signs = 0;
-        bool has_fallen = false;
-        EACH_LANE {
-            const T term = values[row][lane], next = COMBINE(sum, term);
-            signs |= SIGN_IF_WRAPPED(sum, term, next);
-            has_fallen |= next < sum;
-            values[row][lane] = inclusive ? next : sum;
-            sum = next;
-        }
-        if (IS_SIGNED_TYPE(T) ? signs < 0 : has_fallen) bad_row = row;
-    }
-    if (bad_row < ROWS) report(REPORT_ARGS, RUNNING_SUM_OVERFLOWS, pack_start(tile, bad_row), 0, 0);
-#else
-    EACH_ROW {
-        T sum = before[row];
-        EACH_LANE {
-            const T next = COMBINE(sum, values[row][lane]);
-            values[row][lane] = COMBINE(carry, inclusive ? next : sum);
-            sum = next;
-        }
-    }
+    check_scan(values, before, carry, tile, ARGS);
 #endif
+    EACH_ROW {
+        // Only floats gain by adding the carry last.
+        T sum = ROUNDS ? before[row] : COMBINE(carry, before[row]);
+        EACH_LANE {
+            const T next = COMBINE(sum, values[row][lane]), own = inclusive ? next : sum;
+            values[row][lane] = ROUNDS ? COMBINE(carry, own) : own;
+            sum = next;
+        }
+    }
 }

@@ -131,7 +131,7 @@ impl<'a> Adder<'a> {
             // Few sums are kept in local memory.
             _ if self.sum.is_integer() || self.out.len <= 4 * self.program.group => 1,
             // Small sums seldom need a second atomic addition, for their rests.
-            _ => (terms / 16).min(CACHED_BYTES / self.out.size_bytes()).clamp(1, 32),
+            _ => (terms / 16).min(CACHED_BYTES / self.out.size_bytes()).clamp(1, 8),
         }
     }
 
@@ -186,9 +186,9 @@ impl<'a> Adder<'a> {
     #[inline]
     fn atomically(&self, launcher: &mut Launcher, places: Places) -> Result<()> {
         let (len, group) = (self.input.len, self.program.group);
-        // The groups that a unit has local memory for.
-        let per_unit = if self.sum.is_integer() { 8 } else { 6 };
-        let most = (launcher.item_share(self.input.cost()) / per_unit).saturating_mul(group);
+        // In shorter chunks, floats stay smaller, and seldom need their rests.
+        let per_unit = if self.sum.is_integer() { 8 } else { 24 };
+        let most = (launcher.item_share(self.input.cost()) / 8).saturating_mul(group);
         // A chunk must repay the clearing and emptying of its local memory.
         let chunk =
             len.div_ceil(per_unit * launcher.compute_units()).min(most).max(2 * group * ITEMS);

@@ -34,23 +34,31 @@ KERNEL add_terms(ADD_PARAMS, const Len chunk, PARAMS) {
     for (size_t tile = group_id() * chunk; tile < end; tile += TILE) {
         Len indices[ITEMS];
         SUM terms[ITEMS];
-        EACH_ITEM {
-            indices[item] = SPACED < len ? (Len)value_at(SPACED, ARGS) : 0;
+        if (tile + TILE <= len) {
+            EACH_ITEM indices[item] = value_at(SPACED, ARGS), terms[item] = kept_at(SPACED, ARGS);
+            EACH_ITEM has_bad_index |= indices[item] >= out_len;
+        } else EACH_ITEM {
+            indices[item] = SPACED < len ? (Len)value_at(SPACED, ARGS) : out_len;
             terms[item] = SPACED < len ? (SUM)kept_at(SPACED, ARGS) : 0;
+            has_bad_index |= SPACED < len && indices[item] >= out_len;
         }
-        EACH_ITEM has_bad_index |= indices[item] >= out_len;
-        EACH_ITEM if (indices[item] < out_len && terms[item] != 0) {
-            const Len index = indices[item];
-            const uint j = index;
-            const uint slot = fits ? j * ways + (id & (ways - 1)) : mul_hi(j * 0x9e3779b1u, (uint)TAGS);
-            bool is_local = fits;
-            if (!fits && index < UNCLAIMED) {
+
+#define ADD_TO_SLOT(slot) add_term_locally(own_sums + (slot), own_rests + (slot), terms[item], TERM_SLACK)
+        if (fits) {
+            EACH_ITEM if (indices[item] < out_len) {
+                const bool has_wrapped = ADD_TO_SLOT((uint)indices[item] * ways + (id & (ways - 1)));
+                CHECK_SUM(has_wrapped, indices[item]);
+            }
+        } else EACH_ITEM if (indices[item] < out_len) {
+            const Len index = indices[item], at = copy_at + index;
+            const uint j = index, slot = mul_hi(j * 0x9e3779b1u, (uint)TAGS);
+            bool is_local = false;
+            if (index < UNCLAIMED) {
                 const uint tag = atomic_cmpxchg(tags + slot, UNCLAIMED, j);
                 is_local = tag == j || tag == UNCLAIMED;
             }
-            const bool has_wrapped = is_local
-                ? add_term_locally(own_sums + slot, own_rests + slot, terms[item], TERM_SLACK)
-                : add_term(sums + (copy_at + index), rests + (copy_at + index), terms[item], TERM_SLACK);
+            const bool has_wrapped =
+                is_local ? ADD_TO_SLOT(slot) : add_term(sums + at, rests + at, terms[item], TERM_SLACK);
             CHECK_SUM(has_wrapped, index);
         }
         // Work-items that have drifted apart in their retries would no longer read side by side.

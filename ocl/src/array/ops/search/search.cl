@@ -2,14 +2,14 @@
 //
 // The first steps of a search read elements that lie far apart, and waste the rest of each cache
 // line. So those are first copied side by side: each level of the tree has the last element of every
-// block below it, as `ordered` gives that. FAN is 2 to the power of FAN_BITS.
+// block below it. FAN is 2 to the power of FAN_BITS.
 
 KERNEL sample_table(global KEY *tree, global const KEY *table, const Len table_len) {
     const size_t first = group_id() * TILES * GROUP + get_local_id(0);
     for (size_t k = first; k < chunk_end(TILES * GROUP, table_len / FAN); k += GROUP) {
         // The element that ends a block of entries ends one of the level above too.
         size_t ordinal = (k + 1) * FAN, count = table_len;
-        const KEY last = ordered(table[ordinal - 1]);
+        const KEY last = table[ordinal - 1];
         do {
             ordinal /= FAN, count /= FAN;
             tree[level_start(count) + ordinal - 1] = last;
@@ -32,12 +32,15 @@ KERNEL search(global uint *out, global const KEY *keys, const Len len, global co
         }
         for (int bit = 31 - (int)clz(table_len); bit >= 0; bit--) {
             const uint shift = has_tree ? bit / FAN_BITS * FAN_BITS : 0, count = table_len >> shift;
-#define TAKE_STEP(ELEMENT) EACH_ITEM { \
-                const uint next = min(counts[item] + (1u << bit), count << shift); \
-                counts[item] = ELEMENT <= limits[item] ? next : counts[item]; \
+            global const KEY *level = shift == 0 ? table : tree + level_start(count);
+            uint nexts[ITEMS];
+            KEY elements[ITEMS];
+            // The loads come first, since a compiler may make branches of `ordered`.
+            EACH_ITEM {
+                nexts[item] = min(counts[item] + (1u << bit), count << shift);
+                elements[item] = level[(nexts[item] >> shift) - 1];
             }
-            global const KEY *level = tree + level_start(count);
-            if (shift == 0) TAKE_STEP(ordered(table[next - 1])) else TAKE_STEP(level[(next >> shift) - 1])
+            EACH_ITEM counts[item] = ordered(elements[item]) <= limits[item] ? nexts[item] : counts[item];
         }
         EACH_ITEM if (SPACED < len) out[SPACED] = !right && limits[item] == (KEY)-1 ? 0 : counts[item];
     }

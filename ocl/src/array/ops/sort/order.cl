@@ -10,7 +10,8 @@
 INLINE KEY ordered(const KEY key) {
 #ifdef INFINITE
     // Negating, rather than flipping the bits, makes the two zeros one.
-    return (KEY)(key << 1) > (KEY)INFINITE << 1 ? -1 : key & SIGN ? -key : key | SIGN;
+    const KEY negated = -key, raised = key | SIGN, number = key & SIGN ? negated : raised;
+    return (KEY)(key << 1) > (KEY)INFINITE << 1 ? (KEY)-1 : number;
 #else
     return KEY_IS_SIGNED ? key ^ SIGN : key;
 #endif
