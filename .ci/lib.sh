@@ -159,7 +159,7 @@ twin_workspace() {
   ln -s "$root"/{ocl,ocl-core,ocl-macros} .
   ln -s "$root"/tests/{mock-driver,refusals} tests
   cp "$root/Cargo.lock" .
-  sed -e '/^\[\[/,/^$/d' -e "s/^name = \"ocl-workspace\"/name = \"$1\"\nautobins = false/" "$root/Cargo.toml" >Cargo.toml
+  sed -e '/^\[\[/,/^$/d; /^\[lints/,/^$/d' -e "s/^name = \"ocl-workspace\"/name = \"$1\"\nautobins = false/" "$root/Cargo.toml" >Cargo.toml
   touch tests/docs/lib.rs
 }
 
