@@ -1,41 +1,56 @@
-//! Draws the Mandelbrot set to a PNG.
+//! Draws the Mandelbrot set to a PNG, with a kernel in Rust.
 //!
 //! `cargo run --features image --example mandelbrot -- [OUTPUT]`
+#![forbid(unsafe_code)]
 
 use std::env;
+use std::ops::{Add, Mul};
 use std::path::PathBuf;
 
 use image::{ImageFormat, Rgb, RgbImage};
-use ocl::ProQue;
-use ocl::prm::Float2;
+use ocl::array::Array;
+use ocl::{OclPrm, Queue};
 
-const WIDTH: u32 = 640;
-const HEIGHT: u32 = 360;
-const CORNER: [f32; 2] = [-2.6, -1.15];
+const WIDTH: usize = 640;
+const HEIGHT: usize = 360;
+const CORNER: Complex = Complex { re: -2.6, im: -1.15 };
 const PIXEL: f32 = 2.3 / HEIGHT as f32;
 const LIMIT: u32 = 256;
 
-const SOURCE: &str = "
-    // Fused arithmetic rounds differently from the host's.
-    #pragma OPENCL FP_CONTRACT OFF
+#[derive(Clone, Copy, Debug, Default, PartialEq, OclPrm)]
+#[repr(C)]
+struct Complex {
+    re: f32,
+    im: f32,
+}
 
-    kernel void escape(global uint* steps, float2 corner, float pixel, uint limit) {
-        int x = get_global_id(0), y = get_global_id(1);
-        float2 c = corner + pixel * (float2)(x, y), z = 0;
-        uint n = 0;
-        for (; n < limit && z.x * z.x + z.y * z.y <= 256; n++) {
-            z = (float2)(z.x * z.x - z.y * z.y, 2 * z.x * z.y) + c;
-        }
-        steps[y * get_global_size(0) + x] = n;
-    }";
+#[ocl::function]
+impl Add for Complex {
+    type Output = Complex;
 
-fn escape_on_host(x: u32, y: u32) -> u32 {
-    let c = (CORNER[0] + PIXEL * x as f32, CORNER[1] + PIXEL * y as f32);
-    let (mut re, mut im, mut n) = (0.0, 0.0, 0);
-    while n < LIMIT && re * re + im * im <= 256.0 {
-        (re, im, n) = (re * re - im * im + c.0, 2.0 * re * im + c.1, n + 1);
+    fn add(self, other: Complex) -> Complex {
+        Complex { re: self.re + other.re, im: self.im + other.im }
     }
-    n
+}
+
+#[ocl::function]
+impl Mul for Complex {
+    type Output = Complex;
+
+    fn mul(self, Complex { re, im }: Complex) -> Complex {
+        Complex { re: self.re * re - self.im * im, im: self.re * im + self.im * re }
+    }
+}
+
+#[ocl::kernel]
+fn escape(#[index] [y, x]: [usize; 2], #[each] steps: &mut u32) {
+    let c = CORNER + Complex { re: PIXEL * x as f32, im: PIXEL * y as f32 };
+    let mut z = Complex { re: 0.0, im: 0.0 };
+    *steps = 0;
+    while *steps < LIMIT && z.re * z.re + z.im * z.im <= 256.0 {
+        z = z * z + c;
+        *steps += 1;
+    }
 }
 
 /// From night blue far outside, through white, to gold at the edge. The set itself is black.
@@ -48,19 +63,15 @@ fn colour(steps: u32) -> Rgb<u8> {
 fn main() -> ocl::Result<()> {
     let path = env::args_os().nth(1).map_or(env::temp_dir().join("mandelbrot.png"), PathBuf::from);
 
-    let pq = ProQue::builder().src(SOURCE).dims((WIDTH, HEIGHT)).build()?;
-    let steps = pq.create_buffer::<u32>()?;
-    let corner = Float2::from(CORNER);
-    let kernel =
-        pq.kernel_builder("escape").arg(&steps).arg(corner).arg(PIXEL).arg(LIMIT).build()?;
-    // SAFETY: the buffer has an element for each work-item.
-    unsafe { kernel.enq()? };
+    let steps = Array::full(&Queue::builder().build()?, [HEIGHT, WIDTH], 0)?;
+    escape::launch(&steps)?;
     let steps = steps.to_vec()?;
 
-    let picture = RgbImage::from_fn(WIDTH, HEIGHT, |x, y| {
-        let steps = steps[(y * WIDTH + x) as usize];
-        assert_eq!(steps, escape_on_host(x, y), "at {x}, {y}");
-        colour(steps)
+    let picture = RgbImage::from_fn(WIDTH as u32, HEIGHT as u32, |x, y| {
+        let ([y, x], mut on_host) = ([y as usize, x as usize], 0);
+        escape([y, x], &mut on_host);
+        assert_eq!(steps[y * WIDTH + x], on_host, "at {x}, {y}");
+        colour(on_host)
     });
     picture
         .save_with_format(&path, ImageFormat::Png)

@@ -3,6 +3,8 @@
 mod c_name;
 mod derive_prm;
 mod kernels;
+#[cfg(feature = "lang")]
+mod lang;
 mod table;
 mod type_tokens;
 
@@ -34,6 +36,27 @@ pub fn derive_ocl_prm(input: TokenStream) -> TokenStream {
 #[proc_macro]
 pub fn kernels(input: TokenStream) -> TokenStream {
     expand(input, kernels::generate)
+}
+
+/// Makes a function a kernel, which computes one piece of the output. `ocl::lang` has the language.
+///
+/// The function stays as it is. A struct of its name gets `launch`, which runs it on a device, and
+/// `source`, which returns its OpenCL C.
+#[cfg(feature = "lang")]
+#[proc_macro_attribute]
+pub fn kernel(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    lang::expand(lang::Kind::Kernel, arguments.into(), item.into()).into()
+}
+
+/// Lets kernels call a function, or the methods or the operator of an `impl`. `ocl::lang` has the
+/// language.
+///
+/// The function stays as it is. A struct of its name gets `source`, which returns its OpenCL C, and
+/// for a function of numbers `map`, which applies it in an expression.
+#[cfg(feature = "lang")]
+#[proc_macro_attribute]
+pub fn function(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    lang::expand(lang::Kind::Function, arguments.into(), item.into()).into()
 }
 
 /// Turns tables of constants into `ocl-core`'s types. That crate's `tables/mod.rs` has the syntax.

@@ -23,3 +23,15 @@ pub fn create_declared(
     kernel.set_default_queue(queue.clone());
     Ok(kernel)
 }
+
+/// What the code from `#[kernel]` and `#[function]` calls.
+#[cfg(feature = "array")]
+pub mod lang {
+    pub use Option::{None, Some};
+
+    pub use crate::array::expr::{Mapped, map};
+    pub use crate::array::kernel::{Argument, launch};
+    pub use crate::lang::describe::syntax::*;
+    pub use crate::lang::describe::*;
+    pub use crate::lang::translation::source;
+}

@@ -38,8 +38,8 @@
 //!
 //! # Features
 //!
-//! `array` is on by default, and adds [`array`](mod@array) and [`algo`]. A program that uses only the
-//! builders compiles sooner with `default-features = false`.
+//! `array` is on by default, and adds [`array`](mod@array), [`algo`] and kernels in Rust, [`lang`].
+//! A program that uses only the builders compiles sooner with `default-features = false`.
 //!
 //! The others are off by default. Each makes the types of the crate of that name work here.
 //!
@@ -52,6 +52,10 @@
 //!
 //! [`interop`] tells how to share buffers, queues and events with other OpenCL libraries.
 #![cfg_attr(docsrs, feature(doc_cfg))]
+
+// The macros name this crate, and `lang` uses them.
+#[cfg(feature = "array")]
+extern crate self as ocl;
 
 // The floors, lowest first. Each uses only those before it.
 mod internal;
@@ -74,8 +78,7 @@ pub mod profile;
 mod exec;
 
 #[cfg(feature = "array")]
-#[allow(dead_code, reason = "expressions use only a part of the intermediate form")]
-mod lang;
+pub mod lang;
 
 #[cfg(feature = "array")]
 pub mod array;
@@ -115,6 +118,8 @@ pub use ocl_macros::OclPrm;
 /// ```
 ///
 pub use ocl_macros::kernels;
+#[cfg(feature = "array")]
+pub use ocl_macros::{function, kernel};
 
 pub use self::error::{BufferCmdError, Error, Result};
 pub use self::objects::{

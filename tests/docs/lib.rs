@@ -22,6 +22,7 @@ pages! {
     errors: "docs/errors.md",
     extensions: "docs/extensions.md",
     interop: "docs/interop.md",
+    kernels: "docs/kernels.md",
     logging: "docs/logging.md",
     memory: "docs/memory.md",
     migrating: "docs/migrating.md",

@@ -23,14 +23,17 @@
 // - `expr` describes what to compute.
 // - `call` checks the buffers of a call, and starts it.
 // - `ops` has a folder for each algorithm, with its kernels.
+// - `kernel` launches users' kernels in Rust.
 // - `methods` has `Array`, whose methods check shapes and call those.
 mod call;
 pub(crate) mod element;
 pub(crate) mod expr;
+pub(crate) mod kernel;
 mod layout;
 mod methods;
 pub(crate) mod ops;
 
 use element::{Element, Float, Integer, Number};
 use expr::{Expr, expr, index};
+pub use kernel::{Elements, Values};
 pub use methods::{Array, Slice, concatenate};

@@ -21,7 +21,7 @@ const PATH_VARIABLE: &str = "OCL_ALGO_PATH";
 const POCL_REMAT: &str = "POCL_PREGION_VALUE_REMAT";
 
 /// A set of kernels.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Path {
     /// Work-items share nothing, so it runs anywhere, in groups of any size.
     Cpu,

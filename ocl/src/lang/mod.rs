@@ -1,10 +1,25 @@
-//! The code that the library generates.
+#![doc = include_str!("language.md")]
 
-// - `ir` is the typed form that expressions are brought into.
-// - `validate` checks that a module of that form is well typed, and stays inside its memory.
+// From a function to its C:
+// - `describe` is what the macros make of it, with the types that rustc has inferred.
+// - `lower` brings that into `ir`, the typed form that expressions have too, and adds the checks.
+// - `validate` makes sure that a module of that form stays inside its memory.
 // - `c` writes it as OpenCL C.
+// - `translation` keeps the outcome, and `needs` tells what it asks of a device.
+mod atomic;
 pub(crate) mod c;
+pub(crate) mod describe;
 pub(crate) mod ir;
+pub(crate) mod lower;
+mod needs;
+mod numbers;
+pub mod random;
+pub(crate) mod translation;
 mod validate;
+mod view;
 
+pub use atomic::{Atomic, AtomicNumber};
+pub use describe::{Data, Function};
+pub use numbers::{Float, Integer, Number};
 pub(crate) use validate::Valid;
+pub use view::View;

@@ -32,7 +32,7 @@ impl Valid {
         let mut can_fail = Vec::new();
         let none = Function::default();
         for (name, value) in &module.tables {
-            let verdict = require(is_constant(value), "a table isn't constant")
+            let verdict = require(value.is_constant(), "a table isn't constant")
                 .and_then(|()| Checker::new(&module, &none, &[]).expr(value));
             verdict.map_err(|problem| format!("{problem}, in `{name}`"))?;
         }
@@ -53,14 +53,11 @@ impl Valid {
 
     /// The message for a failure that a kernel has reported, if the check is one of the module's.
     pub fn explain(&self, number: u32, values: [u64; Check::MAX_VALUES]) -> Option<String> {
+        if number == CheckId::LOOPS_NUMBER {
+            let problem = "this driver cut an item's loops short, after 65,535 turns in all; give each item less to do";
+            return Some(problem.into());
+        }
         Some(self.module.checks.get(CheckId::of_number(number)?.0)?.explain(values))
-    }
-}
-
-fn is_constant(value: &Expr) -> bool {
-    match &value.kind {
-        ExprKind::Compose(parts) => parts.iter().all(is_constant),
-        kind => matches!(kind, ExprKind::Bits(_) | ExprKind::Zero),
     }
 }
 
@@ -321,5 +318,62 @@ impl<'m> Checker<'m> {
             };
         }
         Ok(found)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use Statement::*;
+
+    use super::*;
+
+    const VIEW: Var = Var(0);
+    const OTHER_VIEW: Var = Var(1);
+    const INDEX: Var = Var(2);
+    const MUTABLE_INDEX: Var = Var(3);
+    const ELEMENT: Var = Var(4);
+
+    fn verdict(body: Block) -> Result<(), String> {
+        let view = Type::View(View { element: Type::U32.into(), axes: 1, access: Access::Read });
+        let mut function = Function { body, parameters: 4, ..Function::default() };
+        for (at, ty) in
+            [view.clone(), view, Type::USIZE, Type::USIZE, Type::U32].into_iter().enumerate()
+        {
+            function.add_variable("v", ty, Var(at) == MUTABLE_INDEX);
+        }
+        let checks = vec![Check { text: &[], values: vec![Type::USIZE; 2], at: None }];
+        Valid::new(Module { functions: vec![function], tables: Vec::new(), checks }).map(drop)
+    }
+
+    #[test]
+    fn whatever_could_leave_its_memory_is_refused() {
+        let bound = |index, view| Bound(index, Limit::Axis(view, 0), CheckId(0));
+        let element = |index| Place::from(VIEW).then(Step::Element(vec![index]));
+        let read = |index| Let(ELEMENT, Expr::load(element(index), Type::U32));
+        assert_eq!(verdict(vec![bound(INDEX, VIEW), read(INDEX)]), Ok(()));
+
+        let sometimes = If(Expr::truth(true), vec![bound(INDEX, VIEW)], Vec::new());
+        let write = Assign(element(INDEX), Expr::zero(Type::U32));
+        let itself = crate::lang::ir::Call {
+            function: FunctionId(0),
+            arguments: Vec::new(),
+            result: None,
+            defers_failure: false,
+        };
+        let inner = Scope(Label(0), vec![Let(ELEMENT, Expr::zero(Type::U32))]);
+        for (body, problem) in [
+            (vec![read(INDEX)], "isn't checked"),
+            (vec![bound(INDEX, OTHER_VIEW), read(INDEX)], "isn't checked"),
+            (vec![sometimes, read(INDEX)], "isn't checked"),
+            (vec![bound(MUTABLE_INDEX, VIEW), read(MUTABLE_INDEX)], "isn't a constant"),
+            (vec![bound(INDEX, VIEW), Assign(INDEX.into(), Expr::zero(Type::USIZE))], "read-only"),
+            (vec![bound(INDEX, VIEW), write], "read-only"),
+            (vec![inner, Assign(ELEMENT.into(), Expr::zero(Type::U32))], "out of scope"),
+            (vec![Let(ELEMENT, Expr::load(VIEW.into(), Type::U32))], "doesn't suit"),
+            (vec![Call(itself)], "recursive"),
+        ] {
+            let said = verdict(body).unwrap_err();
+            assert!(said.contains(problem), "{said}");
+        }
     }
 }

@@ -7,7 +7,7 @@ use super::formula::Formula;
 use super::lower::Lowered;
 use super::walk::WalkKey;
 use crate::exec::{ClFile, Generated, cl_file};
-use crate::lang::c::{Writer, scalar_name};
+use crate::lang::c::{LOOP_CHECK, Writer, scalar_name};
 
 static WALK_CL: ClFile = cl_file!("walk.cl");
 /// The functions through which a kernel reads its expression.
@@ -19,6 +19,7 @@ pub(super) struct InputKey {
     pub formula: Arc<Formula>,
     pub walk: Option<WalkKey>,
     pub reports: bool,
+    pub checks_loops: bool,
 }
 
 impl Generated for InputKey {
@@ -55,6 +56,9 @@ impl InputKey {
             writeln!(text, "#define KEPT(type) {}", body(function))?;
         }
         text.extend(self.reports.then_some("#define REPORTS\n"));
+        text.extend(
+            self.checks_loops.then_some(["#define CHECKS_LOOPS", LOOP_CHECK]).into_iter().flatten(),
+        );
         self.walk.iter().try_for_each(|walk| write!(text, "{walk}"))?;
         write!(text, "{}", writer.finish())
     }
@@ -71,7 +75,7 @@ mod tests {
     use crate::objects::Queue;
 
     fn key<T: Element>(value: Expr<T>) -> InputKey {
-        Input::new("test", &value.stored(), None).unwrap().key()
+        Input::new("test", &value.stored(), None).unwrap().key(false)
     }
 
     fn text<T: Element>(value: Expr<T>) -> String {

@@ -5,11 +5,15 @@
 
 use super::graph::{Node, Step};
 use super::scalars::{MAX_ARGUMENTS, bits};
+use crate::error::{Result, ensure};
 use crate::internal::Scalar;
 use crate::lang::ir::Op;
+use crate::lang::translation::Translation;
 
 /// A remainder of floats takes a turn for each bit between the exponents.
 const REMAINDER_TURNS: usize = 300;
+/// Nothing tells how long a user's loops are, so they count as all that llvmpipe allows.
+const USERS_TURNS: usize = 65_535;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Formula {
@@ -48,6 +52,10 @@ pub(super) enum Kind {
     Apply(Op),
     /// An integer division that fails for a divisor of 0, or a product that fails if it overflows.
     Checked(Op),
+    /// Its last operand may be `More`.
+    Call(&'static Translation),
+    /// Further arguments of a call. It has no value.
+    More,
     /// Whether the operand is 0.
     IsZero,
 }
@@ -64,7 +72,12 @@ fn may_divide_by_zero(division: &Node) -> bool {
 
 impl Term {
     /// `slot` is asked only if the node is a buffer or a scalar.
-    pub fn new(nodes: &[&Node], node: &Node, slot: impl FnOnce() -> usize) -> Term {
+    pub fn new(
+        call: &str,
+        nodes: &[&Node],
+        node: &Node,
+        slot: impl FnOnce() -> usize,
+    ) -> Result<Term> {
         let kind = match node.step {
             Step::Buffer { .. } => Kind::Buffer(slot() as u32),
             Step::Scalar(_) => Kind::Scalar(slot() as u32),
@@ -72,6 +85,12 @@ impl Term {
             Step::Apply(op @ (Op::Div | Op::Rem)) if may_divide_by_zero(node) => Kind::Checked(op),
             Step::Apply(op) => Kind::Apply(op),
             Step::CheckedMul => Kind::Checked(Op::Mul),
+            Step::Call(callee) => {
+                let function = Translation::of(call, callee)?;
+                ensure!(function.result().is_some(), call, "`{}` never returns", function.name);
+                Kind::Call(function)
+            }
+            Step::More => Kind::More,
             Step::IsZero => Kind::IsZero,
         };
         let mut term = Term { ty: node.ty, kind, operands: [0; 3], count: 0 };
@@ -79,11 +98,14 @@ impl Term {
             term.operands[usize::from(term.count)] = position(nodes, operand) as u32;
             term.count += 1;
         }
-        term
+        Ok(term)
     }
 
     pub fn can_fail(&self) -> bool {
-        matches!(self.kind, Kind::Checked(_))
+        match self.kind {
+            Kind::Call(function) => function.can_fail(),
+            _ => matches!(self.kind, Kind::Checked(_)),
+        }
     }
 
     /// The first operand.
@@ -99,6 +121,19 @@ impl Term {
 impl Formula {
     pub fn can_fail(&self) -> bool {
         self.terms.iter().any(Term::can_fail)
+    }
+
+    /// The user's functions that it calls.
+    pub fn functions(&self) -> impl Iterator<Item = &'static Translation> {
+        self.terms.iter().filter_map(|term| match term.kind {
+            Kind::Call(function) => Some(function),
+            _ => None,
+        })
+    }
+
+    /// Whether one of those has a loop, which some drivers cut short.
+    pub fn has_users_loops(&self) -> bool {
+        self.functions().any(|function| function.needs.has_loops)
     }
 
     pub fn has_index(&self) -> bool {
@@ -119,6 +154,7 @@ impl Formula {
     pub fn loop_turns(&self) -> usize {
         let is_remainder =
             |term: &&Term| term.kind == Kind::Apply(Op::Rem) && !term.ty.is_integer();
-        REMAINDER_TURNS * self.terms.iter().filter(is_remainder).count()
+        let users = if self.has_users_loops() { USERS_TURNS } else { 0 };
+        users + REMAINDER_TURNS * self.terms.iter().filter(is_remainder).count()
     }
 }

@@ -14,6 +14,7 @@ use ocl_core::Mem;
 use super::Operand;
 use crate::array::layout::Layout;
 use crate::exec::Value;
+use crate::lang::describe::Callee;
 use crate::lang::ir::Op;
 use crate::objects::Queue;
 
@@ -31,6 +32,10 @@ pub(super) enum Step {
     Index,
     Apply(Op),
     CheckedMul,
+    /// Its last operand may be `More`.
+    Call(Callee),
+    /// Holds the arguments of a call that its node has no room for, in the same way.
+    More,
     /// Whether the operand is 0. It negates a truth value.
     IsZero,
 }
@@ -179,6 +184,19 @@ impl Graph {
             root: Node::new(ty, Step::CheckedMul, [Some(self.root), Some(other.root), None]),
             lead,
         }
+    }
+
+    /// A user's function of the arguments.
+    pub(super) fn call(ty: Scalar, callee: Callee, mut arguments: Vec<Graph>) -> Graph {
+        let lead = arguments.iter().find_map(|argument| argument.lead.clone());
+        let node = |step, last: &mut dyn Iterator<Item = Graph>| {
+            Node::new(ty, step, [(); 3].map(|()| last.next().map(|graph| graph.root)))
+        };
+        while arguments.len() > 3 {
+            let root = node(Step::More, &mut arguments.drain(arguments.len() - 3..));
+            arguments.push(Graph { root, lead: None });
+        }
+        Graph { root: node(Step::Call(callee), &mut arguments.into_iter()), lead }
     }
 
     /// The value divided by a number of terms.

@@ -44,7 +44,7 @@ fn identity<'a>(buffer: &Operand<'a>) -> Identity<'a> {
 
 /// The words for the formula's failures, and those of its kernel's `own` checks.
 fn explanation(formula: &Arc<Formula>, own: Option<Explain>) -> Option<Explain> {
-    if !formula.can_fail() {
+    if !formula.can_fail() && !formula.has_users_loops() {
         return own;
     }
     let formula = formula.clone();
@@ -137,8 +137,12 @@ impl<'a> Input<'a> {
             }
             _ => node.as_buffer().map_or(0, |buffer| slots[&identity(&buffer)]),
         };
+        let mut terms = Vec::with_capacity(nodes.len());
+        for node in &nodes {
+            terms.push(Term::new(call, &nodes, node, || slot(node))?);
+        }
         let mut formula = Formula {
-            terms: nodes.iter().map(|node| Term::new(&nodes, node, || slot(node))).collect(),
+            terms,
             buffers: buffers.iter().map(|buffer| buffer.ty).collect(),
             scalars: scalar_types,
             is_long: false,

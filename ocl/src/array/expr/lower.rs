@@ -1,10 +1,13 @@
 //! Brings a formula into the intermediate form.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::formula::{Formula, Kind, Term};
 use crate::lang::Valid;
 use crate::lang::ir::*;
+use crate::lang::lower::Lowering;
+use crate::lang::translation::Translation;
 
 /// A function for each result of a formula. Each takes the element's index, its value in each
 /// buffer, and the scalars or their table.
@@ -16,15 +19,16 @@ pub(super) struct Lowered {
 
 impl Formula {
     pub fn lower(&self) -> Lowered {
-        let mut module = Module::default();
+        let mut lowering = Lowering::default();
         let mut add = |name, root, mask| {
-            let function = Evaluation::new(self, &mut module, name).of(root, mask);
-            module.add_function(function)
+            let function = Evaluation::new(self, &mut lowering, name).of(root, mask);
+            lowering.module.add_function(function)
         };
         let value = add("value", self.value, None);
         let mask = (self.is_filter && self.can_fail()).then_some(self.value);
         let kept = self.kept.map(|kept| add("kept", kept, mask));
-        let module = Valid::new(module).expect("the types of `Expr` allow only valid formulas");
+        let module =
+            Valid::new(lowering.module).expect("the types of `Expr` allow only valid formulas");
         Lowered { module, value, kept }
     }
 
@@ -56,10 +60,12 @@ impl Formula {
 /// failures, since it takes all the masks to know which terms matter.
 struct Evaluation<'a> {
     formula: &'a Formula,
-    module: &'a mut Module,
+    lowering: &'a mut Lowering,
     function: Function,
     /// For each term, if it is needed.
     values: Vec<Option<Expr>>,
+    /// The result of each term that is a call which can fail.
+    deferred: HashMap<usize, Var>,
 }
 
 /// Where a term's value is part of the result.
@@ -71,9 +77,9 @@ enum Matters {
 }
 
 impl<'a> Evaluation<'a> {
-    fn new(formula: &'a Formula, module: &'a mut Module, name: &'static str) -> Self {
+    fn new(formula: &'a Formula, lowering: &'a mut Lowering, name: &'static str) -> Self {
         let function = Function { name, ..Function::default() };
-        Evaluation { formula, module, function, values: Vec::new() }
+        Evaluation { formula, lowering, function, values: Vec::new(), deferred: HashMap::new() }
     }
 
     /// Where the term `mask` is 0, nothing fails.
@@ -86,6 +92,8 @@ impl<'a> Evaluation<'a> {
                 _ if !is_needed => None,
                 Kind::Buffer(slot) => Some(buffers[slot as usize].clone()),
                 Kind::Scalar(slot) => Some(scalars[slot as usize].clone()),
+                Kind::More => None,
+                Kind::Call(function) => Some(self.call(function, term)),
                 Kind::Index => Some(index.clone().cast(&ty)),
                 Kind::IsZero => {
                     Some(self.named("v", self.is_set(term.first()).negated().cast(&ty)))
@@ -143,6 +151,32 @@ impl<'a> Evaluation<'a> {
         self.function.load(var)
     }
 
+    fn call(&mut self, callee: &Translation, term: &Term) -> Expr {
+        let mut operands = Vec::from_iter(term.operands());
+        while let Some(more) = operands
+            .last()
+            .map(|&last| &self.formula.terms[last])
+            .filter(|last| last.kind == Kind::More)
+        {
+            operands.pop();
+            operands.extend(more.operands());
+        }
+        let types = Vec::from_iter(callee.parameters.iter().map(|parameter| parameter.ty.clone()));
+        let argument = |(at, ty): (usize, &Type)| {
+            if *ty == Type::Bool { self.is_set(at) } else { self.value(at) }
+        };
+        let arguments = operands.into_iter().zip(&types).map(argument).collect();
+        let function =
+            self.lowering.add(callee.callee, &types).expect("it has been lowered before").id;
+        let ty = callee.result().cloned().unwrap_or(Type::Bool);
+        let result = self.function.add_variable(callee.name, ty, false);
+        let call =
+            Call { function, arguments, result: Some(result), defers_failure: callee.can_fail() };
+        self.function.body.push(Statement::Call(call));
+        self.deferred.extend(callee.can_fail().then_some((self.values.len(), result)));
+        self.function.load(result).cast(&Type::Number(term.ty))
+    }
+
     /// It says `Never` for a term with no check in it.
     fn what_matters(&mut self, root: usize, whole: Matters) -> Vec<Matters> {
         let (terms, mut has_check) = (&self.formula.terms, Vec::<bool>::new());
@@ -183,6 +217,7 @@ impl<'a> Evaluation<'a> {
         let failure = match (&term.kind, &matters) {
             (_, Matters::Never) => return,
             (Kind::Checked(op), _) => self.failure(*op, term, at),
+            _ if term.can_fail() => Statement::Raise(self.deferred[&at]),
             _ => return,
         };
         self.function.body.push(match matters {
@@ -206,7 +241,7 @@ impl<'a> Evaluation<'a> {
             (values.remove(1).with_number(Op::Eq, 0), Check::division_by_zero(op))
         };
         let types = values.iter().map(|value| value.ty.clone()).collect();
-        let check = self.module.add_check(Check { text, values: types, at: None });
+        let check = self.lowering.module.add_check(Check { text, values: types, at: None });
         Statement::If(has_failed, vec![Statement::Fail(check, values)], Vec::new())
     }
 }

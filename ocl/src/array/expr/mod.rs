@@ -9,6 +9,7 @@ mod formula;
 mod graph;
 mod input;
 mod lower;
+mod map;
 mod methods;
 mod operand;
 mod operators;
@@ -22,6 +23,7 @@ pub(super) use codegen::VALUE_CL;
 pub(super) use graph::Graph;
 use graph::Step;
 pub(super) use input::Input;
+pub use map::{Mapped, map};
 pub(super) use operand::Operand;
 pub(super) use walk::Walk;
 

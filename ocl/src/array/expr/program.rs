@@ -13,6 +13,9 @@ use crate::exec::{Arg, Launcher, Program, ProgramKey, Variant};
 const MAX_OPERATORS: usize = 65_536;
 /// The most different scalars, for the same reason.
 const MAX_SCALARS: usize = 1024;
+/// The most memory for the variables of a user's function. An algorithm may give each of 256 items
+/// several copies of it, on one thread's stack.
+const MAX_PRIVATE_BYTES: usize = 2048;
 /// How many parameters a kernel may have besides its expression's buffers, scalars, walk and report, unless
 /// its algorithm checks for more.
 const OWN_PARAMETERS: usize = 5;
@@ -32,9 +35,10 @@ impl<'a> Arg<'a> {
 }
 
 impl Input<'_> {
-    pub(super) fn key(&self) -> InputKey {
+    pub(super) fn key(&self, cuts_loops_short: bool) -> InputKey {
+        let checks_loops = cuts_loops_short && self.formula.has_users_loops();
         let (formula, walk) = (self.formula.clone(), self.walk().map(Into::into));
-        InputKey { formula, walk, reports: self.explain.is_some() }
+        InputKey { formula, walk, reports: self.explain.is_some(), checks_loops }
     }
 }
 
@@ -57,7 +61,7 @@ impl Launcher<'_> {
                 unsafe { ocl_core::create_buffer(self.context, flags, bytes.len(), Some(&bytes)) }?;
             input.table.get_or_init(|| table);
         }
-        let input = Arc::new(input.key());
+        let input = Arc::new(input.key(self.cuts_loops_short()));
         self.program(&|variant| key(variant).with(input.clone()))
     }
 
@@ -65,6 +69,16 @@ impl Launcher<'_> {
     #[inline]
     fn check_input(&self, input: &Input) -> Result<()> {
         input.formula.terms.iter().try_for_each(|term| self.check_type(term.ty))?;
+        for function in input.formula.functions() {
+            function.needs.check(self)?;
+            let bytes = function.needs.private_bytes;
+            ensure!(
+                bytes <= MAX_PRIVATE_BYTES,
+                self.call,
+                "the variables of `{}` take {bytes} bytes, but in an expression the limit is {MAX_PRIVATE_BYTES}; call it from a `#[kernel]`",
+                function.name
+            );
+        }
         let (operators, scalars) = (input.formula.operators(), input.formula.scalars.len());
         for (count, what, limit) in
             [(operators, "operators", MAX_OPERATORS), (scalars, "different scalars", MAX_SCALARS)]

@@ -3,6 +3,7 @@
 //   BUFFERS(X)  X(type, name) for each buffer that it reads; SCALARS(X) likewise
 //   VALUE(type) SURE or FALLIBLE, of the function that computes it
 //   REPORTS     if the kernel can report a failure, the expression's or one of its own
+//   CHECKS_LOOPS if the driver may cut a user's loops short
 
 #define AS_POINTER(type, name) , global const type *name
 #define AS_VALUE(type, name) , const type name
@@ -22,10 +23,20 @@
 // What a function of the elements takes after them.
 #define SHARED_ARGS SCALARS(PASS) AND_REPORT_ARGS
 
-#define SURE(type, formula) return formula(i BUFFERS(PASS) SCALARS(PASS));
+#ifdef CHECKS_LOOPS
+#define AFTER_LOOPS check_loops(REPORT_ARGS);
+#else
+#define AFTER_LOOPS
+#endif
+
+#define SURE(type, formula) \
+    const type result = formula(i BUFFERS(PASS) SCALARS(PASS)); \
+    AFTER_LOOPS \
+    return result;
 #define FALLIBLE(type, formula) \
     Fault fault = {0}; \
     const type result = formula(&fault, i BUFFERS(PASS) SCALARS(PASS)); \
+    AFTER_LOOPS \
     pass_on(&fault, REPORT_ARGS); \
     return result;
 

@@ -11,7 +11,7 @@ mod values;
 
 use std::collections::HashMap;
 
-pub use names::scalar_name;
+pub use names::{scalar_name, stem};
 
 use super::Valid;
 use super::ir::{FunctionId, Type};
@@ -24,6 +24,17 @@ INLINE void fail(Fault *fault, const uint check, const Len a, const Len b, const
 }
 INLINE void pass_on(const Fault *fault, REPORT_PARAMS) {
     if (fault->check) report(REPORT_ARGS, fault->check, fault->values[0], fault->values[1], fault->values[2]);
+}
+";
+
+/// For a driver that allows a work-item only so many turns of loops. After those, every loop ends
+/// after its first turn, and so does this one, whose two turns no compiler can foresee.
+pub const LOOP_CHECK: &str = "
+INLINE void check_loops(REPORT_PARAMS) {
+    const uint one = get_num_groups(2);
+    uint value = one;
+    for (uint turn = 0; turn <= one; turn++) value = value * value + 1;
+    if (value != 5) report(REPORT_ARGS, 16, 0, 0, 0);
 }
 ";
 

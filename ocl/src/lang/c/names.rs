@@ -9,7 +9,7 @@ use crate::internal::Scalar;
 use crate::lang::ir::{Access, FunctionId, Pointer, Space, Type, View};
 
 /// What C can take of a name in Rust.
-fn stem(name: &str) -> String {
+pub fn stem(name: &str) -> String {
     let kept = name.chars().filter(|&letter| letter.is_ascii_alphanumeric() || letter == '_');
     let stem = String::from_iter(kept.skip_while(|letter| !letter.is_ascii_alphabetic()));
     if stem.is_empty() { "v".into() } else { stem }
@@ -67,7 +67,10 @@ impl Writer<'_> {
         name
     }
 
-    fn pointer_name(&mut self, target: &Type, space: Space, access: Access) -> String {
+    /// C leaves the size of a `bool` open, so in a buffer it is a `uchar`.
+    pub fn pointer_name(&mut self, target: &Type, space: Space, access: Access) -> String {
+        let is_stored_bool = space == Space::Global && *target == Type::Bool;
+        let target = if is_stored_bool { &Type::Number(Scalar::Uchar) } else { target };
         let space =
             if space == Space::Private { String::new() } else { format!("{} ", space.c_name()) };
         let access = if access == Access::Read { "const " } else { "" };

@@ -61,7 +61,7 @@ impl Writer<'_> {
             Op::Div | Op::Rem => self.division(op, &operands[1], texts),
             Op::Abs if ty.is_float() => call("fabs", texts),
             Op::Abs if ty.is_signed() => {
-                let body = format!("return a < 0 ? {} : a;", wrapping(ty, "-", "a", ""));
+                let body = format!("return max(a, {});", wrapping(ty, "-", "a", ""));
                 call(&self.helper(format!("abs_{t}"), t, &format!("{t} a"), &body), texts)
             }
             Op::Abs => a.clone(),

@@ -46,6 +46,18 @@ impl Writer<'_> {
     }
 }
 
+/// Whether a float that is not in a view is assigned, and so may be carried to the next turn.
+fn accumulates_floats(body: &[Statement]) -> bool {
+    let mut does = false;
+    walk(body, &mut |statement| {
+        if let Statement::Assign(place, value) = statement {
+            let is_own = !place.steps.iter().any(|step| matches!(step, Step::Element(_)));
+            value.ty.each_scalar(&mut |scalar| does |= is_own && !scalar.is_integer());
+        }
+    });
+    does
+}
+
 impl Body<'_, '_> {
     fn line(&mut self, text: &str) {
         self.writer.functions.extend(std::iter::repeat_n("    ", self.depth).chain([text, "\n"]));
@@ -73,6 +85,13 @@ impl Body<'_, '_> {
 
     fn statement(&mut self, statement: &Statement) {
         let line = match statement {
+            // clang would copy it from constant memory, and Mesa 22 crashes on such a copy of bytes.
+            Statement::Let(var, value @ Expr { kind: ExprKind::Compose(_), .. })
+                if value.is_constant() =>
+            {
+                let (ty, name) = (self.writer.type_name(&value.ty), var_name(self.function, *var));
+                format!("{ty} {name}; {name} = {};", self.expr(value))
+            }
             Statement::Let(var, value) => {
                 let value = self.writer.initial(self.function, value);
                 format!("{} = {value};", self.declaration(*var))
@@ -134,6 +153,10 @@ impl Body<'_, '_> {
         let number = self.begun;
         self.begun += 1;
         self.targets.push(Target { label, number, is_loop, needs_end: false, needs_next: false });
+        if is_loop && accumulates_floats(body) {
+            // Intel's CPU driver would change the order of the terms.
+            self.line("#pragma clang loop vectorize(disable)");
+        }
         self.line(if is_loop { "for (;;) {" } else { "{" });
         self.indented(body);
         let Some(target) = self.targets.pop() else { return };

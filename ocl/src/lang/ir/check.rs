@@ -10,8 +10,10 @@ use crate::internal::Scalar;
 pub struct CheckId(pub usize);
 
 impl CheckId {
-    /// The numbers below this belong to the kernel that calls the module's functions.
-    pub const FIRST_NUMBER: u32 = 16;
+    /// What [`LOOP_CHECK`](crate::lang::c::LOOP_CHECK) reports. The numbers below it belong to the
+    /// kernel that calls the module's functions.
+    pub const LOOPS_NUMBER: u32 = 16;
+    const FIRST_NUMBER: u32 = CheckId::LOOPS_NUMBER + 1;
 
     /// What a kernel reports.
     pub fn number(self) -> u32 {

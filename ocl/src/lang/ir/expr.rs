@@ -102,6 +102,16 @@ impl Expr {
         Expr { ty: ty.clone(), kind: ExprKind::Bits(bits) }
     }
 
+    /// Whether it reads no variable and no memory.
+    pub fn is_constant(&self) -> bool {
+        match &self.kind {
+            ExprKind::Compose(parts) | ExprKind::Apply(_, parts) => {
+                parts.iter().all(Expr::is_constant)
+            }
+            kind => matches!(kind, ExprKind::Bits(_) | ExprKind::Zero),
+        }
+    }
+
     pub fn as_integer(&self) -> Option<i128> {
         let ExprKind::Bits(bits) = self.kind else { return None };
         self.ty.is_integer().then(|| self.ty.integer(bits))
@@ -147,6 +157,15 @@ impl Expr {
         self.with(op, number)
     }
 
+    /// Visits it, and all that it is computed from.
+    pub fn each_part(&self, visit: &mut impl FnMut(&Expr)) {
+        visit(self);
+        if let ExprKind::Compose(parts) | ExprKind::Apply(_, parts) = &self.kind {
+            parts.iter().for_each(|part| part.each_part(visit));
+        }
+    }
+
+    /// `!self`.
     pub fn negated(self) -> Expr {
         Expr::apply(Op::Not, [self])
     }

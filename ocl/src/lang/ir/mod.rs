@@ -126,16 +126,32 @@ pub enum Limit {
     Axis(Var, usize),
 }
 
+/// Visits each statement, and those inside it.
+pub fn walk(block: &[Statement], visit: &mut impl FnMut(&Statement)) {
+    for statement in block {
+        visit(statement);
+        match statement {
+            Statement::If(_, yes, no) => [yes, no].into_iter().for_each(|block| walk(block, visit)),
+            Statement::Loop(_, body) | Statement::Scope(_, body) => walk(body, visit),
+            _ => {}
+        }
+    }
+}
+
 impl Statement {
-    /// Whether it, or a statement inside it, passes the test.
-    pub fn any(&self, test: &mut impl FnMut(&Statement) -> bool) -> bool {
-        test(self)
-            || match self {
-                Statement::If(_, yes, no) => yes.iter().chain(no).any(|inner| inner.any(test)),
-                Statement::Loop(_, body) | Statement::Scope(_, body) => {
-                    body.iter().any(|inner| inner.any(test))
-                }
-                _ => false,
+    /// Visits each value and its parts, but not those of the statements inside it.
+    pub fn each_value(&self, visit: &mut impl FnMut(&Expr)) {
+        let (first, others) = match self {
+            Statement::Let(_, value) | Statement::Assign(_, value) | Statement::If(value, ..) => {
+                (Some(value), &[][..])
             }
+            Statement::Return(value) => (value.as_ref(), &[][..]),
+            Statement::Call(Call { arguments: values, .. }) | Statement::Fail(_, values) => {
+                (None, &values[..])
+            }
+            Statement::Atomic(_, pointer, operands, _) => (Some(pointer), &operands[..]),
+            _ => return,
+        };
+        first.into_iter().chain(others).for_each(|value| value.each_part(visit));
     }
 }

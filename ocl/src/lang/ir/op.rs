@@ -1,4 +1,5 @@
 //! The operations on numbers and truth values.
+#![allow(missing_docs, reason = "only the macros name them in public")]
 
 use super::Type;
 use crate::internal::Scalar;

@@ -95,6 +95,29 @@ impl Type {
         }
     }
 
+    /// Whether it is made of numbers that C lays out with no gap, so that it takes just
+    /// [`size_bytes`](Self::size_bytes), in an array too.
+    pub fn is_packed(&self) -> bool {
+        self.packed_alignment().is_some()
+    }
+
+    fn packed_alignment(&self) -> Option<usize> {
+        match self {
+            Type::Number(scalar) => Some(scalar.size_bytes()),
+            Type::Array(element, _) => element.packed_alignment(),
+            Type::Struct(of) => {
+                let (mut widest, mut end) = (None, 0);
+                for (_, field) in &of.fields {
+                    widest =
+                        widest.max(Some(field.packed_alignment().filter(|own| end % own == 0)?));
+                    end += field.size_bytes();
+                }
+                widest.filter(|widest| end % widest == 0)
+            }
+            _ => None,
+        }
+    }
+
     /// Calls `visit` with the type of each number that it has or refers to.
     pub fn each_scalar(&self, visit: &mut impl FnMut(Scalar)) {
         match self {

@@ -1,0 +1,219 @@
+//! The kernel around a user's function. It finds each item's arguments, and stores its results.
+
+use super::plan::{Geometry, Track};
+use crate::exec::{Generated, Path};
+use crate::lang::c::{LOOP_CHECK, Writer};
+use crate::lang::ir::{Access, Space, Type};
+use crate::lang::translation::{Parameter, Part, Source, Translation};
+
+/// All that the text depends on.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) struct EntryKey {
+    pub kernel: &'static Translation,
+    pub path: Path,
+    pub checks_loops: bool,
+    pub geometry: Geometry,
+}
+
+/// The pieces of the text that the arguments add to.
+#[derive(Default)]
+struct Pieces {
+    /// Fields of `Sizes`, in the order of `Plan::sizes`.
+    fields: String,
+    /// The kernel's parameters, each as its type and its name.
+    parameters: Vec<(String, String)>,
+    loads: Vec<String>,
+    arguments: Vec<String>,
+    stores: Vec<String>,
+}
+
+impl Generated for EntryKey {
+    fn write(&self, text: &mut String) {
+        let (kernel, axes) = (self.kernel, self.geometry.axes);
+        let (mut writer, mut pieces) = (Writer::new(&kernel.module), Pieces::default());
+        let mut tracks = self.geometry.tracks.iter();
+        for (at, parameter) in kernel.parameters.iter().enumerate() {
+            let name = format!("arg{at}");
+            let value = match parameter.source {
+                Source::Number => format!("(Len)row * sizes.shape[{}] + column", axes - 1),
+                Source::Coordinates(axes) => {
+                    format!("{{{{{}}}}}", list(axes, |axis| format!("at{axis}")))
+                }
+                _ => {
+                    let track = *tracks.next().expect("each argument has a track");
+                    pieces.add(&mut writer, &name, parameter, track, axes)
+                }
+            };
+            pieces.pass(&mut writer, name, parameter, value);
+        }
+        let function = writer.function_name(kernel.function);
+        text.extend((self.path == Path::Nvidia).then_some("#define PTX\n"));
+        text.push_str(&writer.finish());
+        text.extend(self.checks_loops.then_some(LOOP_CHECK));
+        text.push_str(&self.entry(&function, pieces));
+    }
+}
+
+fn list(count: usize, item: impl FnMut(usize) -> String) -> String {
+    Vec::from_iter((0..count).map(item)).join(", ")
+}
+
+impl Pieces {
+    /// Adds what finds an argument, and returns the first value of its variable.
+    fn add(
+        &mut self,
+        writer: &mut Writer,
+        name: &str,
+        parameter: &Parameter,
+        track: Track,
+        axes: usize,
+    ) -> String {
+        let Parameter { source, element, .. } = parameter;
+        if *source == Source::Value {
+            let ty =
+                if *element == Type::Bool { "uchar".into() } else { writer.type_name(element) };
+            self.parameters.push((format!("const {ty} "), format!("{name}_value")));
+            return format!("{name}_value");
+        }
+        let (sizes, own) = (format!("sizes.{name}"), source.own_axes());
+        let (mut fields, mut place) = ("Stride start;".to_string(), format!("{sizes}.start"));
+        if let Source::Each(part) = source {
+            fields += &format!(" Stride steps[{axes}];");
+            for axis in 0..axes {
+                place += &match (track.has_dense_items && axis + 1 == axes, part) {
+                    (true, Part::Element) => format!(" + (Stride)at{axis}"),
+                    (true, Part::Chunk(len)) => format!(" + (Stride)at{axis} * {len}"),
+                    _ => format!(" + (Stride)at{axis} * {sizes}.steps[{axis}]"),
+                };
+            }
+        }
+        fields.extend((own > 0).then(|| format!(" Len shape[{own}]; Stride strides[{own}];")));
+        self.fields += &format!("    struct {{ {fields} }} {name};\n");
+        if track.is_range {
+            return format!("(Len){place}");
+        }
+
+        let access = if parameter.is_written { Access::Write } else { Access::Read };
+        let pointer = writer.pointer_name(element, Space::Global, access);
+        self.parameters.push((pointer.clone(), format!("{name}_memory")));
+        let first = format!("{name}_first");
+        self.loads.push(format!("{pointer}{first} = {name}_memory + ({place});"));
+        let stride = |axis: usize| match track.has_dense_elements && axis + 1 == own {
+            true => "1".into(),
+            false => format!("{sizes}.strides[{axis}]"),
+        };
+        match *source {
+            Source::Whole(0) => first,
+            Source::Each(Part::Element) => {
+                self.stores.extend(parameter.is_written.then(|| format!("*{first} = {name};")));
+                if parameter.is_overwritten { "{0}".into() } else { format!("*{first}") }
+            }
+            Source::Each(Part::Chunk(len)) => {
+                let (each, stored) = (
+                    format!("for (Stride k = 0; k < {len}; k++)"),
+                    format!("{first}[k * {}]", stride(0)),
+                );
+                self.stores.extend(
+                    parameter.is_written.then(|| format!("{each} {stored} = {name}.at[k];")),
+                );
+                let chunk = writer.type_name(&Type::Array(element.clone().into(), len));
+                self.loads.push(format!("{chunk} {name}_chunk = {{0}};"));
+                self.loads.extend(
+                    (!parameter.is_overwritten)
+                        .then(|| format!("{each} {name}_chunk.at[k] = {stored};")),
+                );
+                format!("{name}_chunk")
+            }
+            _ => {
+                let shape = list(own, |axis| format!("{sizes}.shape[{axis}]"));
+                format!("{{{first}, {{{shape}}}, {{{}}}}}", list(own, stride))
+            }
+        }
+    }
+
+    /// Declares the variable, and passes it or its address to the function.
+    fn pass(&mut self, writer: &mut Writer, name: String, parameter: &Parameter, value: String) {
+        let (ty, argument) = match &parameter.ty {
+            Type::Pointer(to) if to.space == Space::Private => (&*to.target, format!("&{name}")),
+            ty => (ty, name.clone()),
+        };
+        self.loads.push(format!("{} {name} = {value};", writer.type_name(ty)));
+        self.arguments.push(argument);
+    }
+}
+
+impl EntryKey {
+    fn entry(&self, function: &str, mut pieces: Pieces) -> String {
+        let (axes, last, name) =
+            (self.geometry.axes, self.geometry.axes - 1, self.kernel.entry_name());
+        let can_fail = self.kernel.can_fail();
+        pieces.parameters.push(("const Sizes ".into(), "sizes".into()));
+        let mut parameters =
+            Vec::from_iter(pieces.parameters.iter().map(|(ty, name)| format!("{ty}{name}")));
+        let mut passed = Vec::from_iter(pieces.parameters.into_iter().map(|(_, name)| name));
+        if can_fail || self.checks_loops {
+            parameters.push("REPORT_PARAMS".into());
+            passed.push("REPORT_ARGS".into());
+        }
+
+        let mut lines =
+            vec![format!("const size_t at{last} = column;"), "Count rest = row;".into()];
+        for axis in (1..last).rev() {
+            lines.push(format!("const Count at{axis} = rest % (Count)sizes.shape[{axis}];"));
+            lines.push(format!("rest /= (Count)sizes.shape[{axis}];"));
+        }
+        lines.extend((last > 0).then(|| "const Count at0 = rest;".into()));
+        lines.extend(pieces.loads);
+        if can_fail {
+            lines.push("Fault fault = {0};".into());
+            pieces.arguments.insert(0, "&fault".into());
+        }
+        lines.push(format!("{function}({});", pieces.arguments.join(", ")));
+        let mut ending =
+            Vec::from_iter(self.checks_loops.then(|| "check_loops(REPORT_ARGS);".to_string()));
+        ending.extend(can_fail.then(|| "pass_on(&fault, REPORT_ARGS);".into()));
+        // What a failed item stores can't be read, since the failure goes with it.
+        lines.extend(pieces.stores.into_iter().chain(ending));
+
+        let (count, fields) = (if self.geometry.is_wide { "Len" } else { "uint" }, pieces.fields);
+        let (parameters, lines) = (parameters.join(", "), lines.join("\n    "));
+        let body = self.dispatch(&format!("run_item(row, column, {});", passed.join(", ")));
+        format!(
+            "\ntypedef {count} Count;\n\
+             typedef struct {{\n    Len across, rows, shape[{axes}];\n{fields}}} Sizes;\n\n\
+             INLINE void run_item(const Count row, const size_t column, {parameters}) {{\n    {lines}\n}}\n\n\
+             KERNEL {name}({parameters}) {{\n    const Len width = sizes.shape[{last}];\n    {}\n}}\n",
+            body.join("\n    ")
+        )
+    }
+
+    /// The statements that give this work-item its `row` and `column`, if it has any, and `run` it.
+    fn dispatch(&self, run: &str) -> Vec<String> {
+        let mut lines = match self.geometry {
+            Geometry { is_by_rows: false, .. } => {
+                return vec![
+                    "const Count item = (Count)group_id() * GROUP + get_local_id(0);".into(),
+                    "const Count row = item / (Count)width, column = item - row * (Count)width;"
+                        .into(),
+                    format!("if (row < sizes.rows) {run}"),
+                ];
+            }
+            Geometry { axes: 1, .. } => vec![
+                "const Count row = 0;".into(),
+                "const size_t first = group_id() * GROUP;".into(),
+            ],
+            _ => vec![
+                "const Count group = group_id(), row = group / (Count)sizes.across;".into(),
+                "if (row >= sizes.rows) return;".into(),
+                "const size_t first = (size_t)(group - row * (Count)sizes.across) * GROUP;".into(),
+            ],
+        };
+        lines.push("const size_t column = first + get_local_id(0);".into());
+        lines.push(match self.path {
+            // CPU drivers vectorise across work-items best where a test is the same for the whole group.
+            Path::Cpu => format!("if (first + GROUP <= width) {run}\n    else if (first < width && column < width) {run}"),
+            _ => format!("if (column < width) {run}"),
+        });
+        lines
+    }
+}

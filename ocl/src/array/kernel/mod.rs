@@ -1,0 +1,62 @@
+//! Launching a kernel that is written in Rust.
+//!
+//! Its function stays inside the views and the copies that it is given: `lang` sees to that. Here it
+//! is made sure that those lie inside the buffers, and that no two items write one element.
+
+mod argument;
+mod entry;
+mod plan;
+
+use std::sync::Arc;
+
+pub use argument::{Argument, Elements, Values};
+use entry::EntryKey;
+use plan::Plan;
+
+use crate::error::{Result, ensure};
+use crate::exec::{Arg, Launcher, ProgramKey};
+use crate::lang::describe::Callee;
+use crate::lang::translation::Translation;
+
+/// The most memory that the variables of a work-group's items may take together.
+const GROUP_PRIVATE_BYTES: usize = 512 << 10;
+
+/// There is an argument for each parameter but `#[index]`.
+#[track_caller]
+pub fn launch(call: &'static str, callee: Callee, arguments: &[Argument]) -> Result<()> {
+    let kernel = Translation::of(call, callee)?;
+    ensure!(kernel.is_kernel(), call, "`{}` is not a kernel", kernel.name);
+    let plan = Plan::new(call, kernel, arguments)?;
+    let (outputs, inputs) = plan.buffers();
+    Launcher::run(call, &outputs, &inputs, |launcher| {
+        kernel.needs.check(launcher)?;
+        plan.check_overlaps(call)?;
+        plan.check_size(call, launcher.capabilities().max_parameter_bytes)?;
+        launcher.check_len(plan.len(), u64::MAX)?;
+        if plan.len() == 0 {
+            return Ok(());
+        }
+        plan.overwritten().for_each(|output| launcher.overwrites(output));
+        run(launcher, kernel, &plan)
+    })
+}
+
+fn run(launcher: &mut Launcher, kernel: &'static Translation, plan: &Plan) -> Result<()> {
+    let checks_loops = kernel.needs.has_loops && launcher.cuts_loops_short();
+    let widest = (GROUP_PRIVATE_BYTES / kernel.needs.private_bytes.max(1)).max(1);
+    let program = launcher.program(&|variant| {
+        let group = if variant.group <= widest { variant.group } else { 1 << widest.ilog2() };
+        let key =
+            EntryKey { kernel, path: variant.path, checks_loops, geometry: plan.geometry(group) };
+        ProgramKey::new(kernel.template(variant.path), group).with(Arc::new(key))
+    })?;
+
+    let (groups, sizes) = plan.sizes(program.group, launcher.capabilities().has_longs);
+    let explain = (kernel.can_fail() || checks_loops).then(|| kernel.explanation());
+    let mut args = Vec::from_iter(plan.args().chain([Arg::Bytes(&sizes)]));
+    args.extend(explain.as_ref().map(Arg::Report));
+    // SAFETY: the entry was written for this plan's arguments. It gives each item only places of their
+    // layouts, which lie inside the buffers, and the function is valid. That needn't end, as in any
+    // safe Rust.
+    unsafe { launcher.launch(&program, kernel.entry_name(), groups, &[&args]) }
+}

@@ -1,0 +1,123 @@
+//! How the copy of a function's body gives up its types.
+
+use std::marker::PhantomData;
+use std::ops::Deref;
+
+use super::{Callable, Callee, Data, Indexable, Operand, Operate, Position, Target};
+use crate::lang::ir::{Expr, Type};
+
+/// Something that the syntax doesn't tell.
+pub enum Fact {
+    Type(Type),
+    Constant(Expr),
+    Function(Callee),
+    /// A method of the language itself, and the type that it was found on.
+    Method(Type),
+    /// An operator on numbers.
+    Primitive,
+}
+
+impl Fact {
+    pub fn constant<T: Data>(value: &T) -> Fact {
+        Fact::Constant(value.to_constant())
+    }
+
+    pub fn number<T: Data + Operand>(value: &T) -> Fact {
+        Fact::constant(value)
+    }
+}
+
+/// Stands for whichever type the copy gives it.
+pub struct Witness<T>(PhantomData<fn(T) -> T>);
+
+impl<T> Witness<T> {
+    pub const NEW: Self = Witness(PhantomData);
+
+    pub fn is(&self, value: T) -> T {
+        value
+    }
+}
+
+// A bound on the method, rather than on the `impl`, gets the trait's own message.
+impl<T> Witness<T> {
+    pub fn ty(&self) -> Fact
+    where
+        T: Data,
+    {
+        Fact::Type(T::device_type())
+    }
+
+    pub fn literal(&self, value: T) -> Fact
+    where
+        T: Data,
+    {
+        Fact::constant(&value)
+    }
+
+    pub fn callee(&self) -> Fact
+    where
+        T: Callable,
+    {
+        T::fact()
+    }
+}
+
+/// The operands of an operator.
+impl<L, R> Witness<(L, R)> {
+    pub fn left(&self, value: L) -> L {
+        value
+    }
+
+    pub fn right(&self, value: R) -> R {
+        value
+    }
+
+    pub fn operator<const OPERATOR: u8>(&self) -> Fact
+    where
+        L: Operate<OPERATOR, R>,
+    {
+        L::fact()
+    }
+}
+
+impl<T> Witness<(T, bool)> {
+    /// The operand of `-`. The `bool` stands for none.
+    pub fn only(&self, value: T) -> T {
+        value
+    }
+}
+
+// Each of these only demands its bound.
+
+pub fn data<T: Data>(value: T) -> T {
+    value
+}
+
+pub fn operand<T: Operand>(value: T) -> T {
+    value
+}
+
+pub fn position<T: Position>(value: T) -> T {
+    value
+}
+
+pub fn indexable<T: Indexable + ?Sized>(value: &T) -> &T {
+    value
+}
+
+pub fn target<T: Deref<Target: Target>>(reference: T) -> T {
+    reference
+}
+
+pub fn reference<T: Reference>(value: T) -> T {
+    value
+}
+
+#[diagnostic::on_unimplemented(
+    message = "a kernel can only dereference a reference, not a `{Self}`",
+    note = "name the field instead"
+)]
+pub trait Reference {}
+
+impl<T: ?Sized> Reference for &T {}
+impl<T: ?Sized> Reference for &mut T {}

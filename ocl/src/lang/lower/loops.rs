@@ -1,0 +1,173 @@
+//! `for` loops.
+
+use super::places::Located;
+use super::{Builder, Lowered};
+use crate::lang::describe::syntax::{Adapter, Iteration, Line, Node, Source, Yield};
+use crate::lang::ir::*;
+
+/// The integers from `first` to `last`, so that no end lies beyond the type's range.
+struct Steps {
+    has_any: Expr,
+    first: Expr,
+    last: Expr,
+    /// A `usize`, if it isn't 1.
+    size: Option<Expr>,
+    is_falling: bool,
+}
+
+impl Steps {
+    /// How far it is from `at` to the last, as an unsigned integer that can hold a step.
+    fn left_after(&self, at: Expr) -> Expr {
+        let unsigned = at.ty.unsigned();
+        let (at, last) = (at.cast(&unsigned), self.last.clone().cast(&unsigned));
+        let left = if self.is_falling { at.with(Op::Sub, last) } else { last.with(Op::Sub, at) };
+        if unsigned.bits() < usize::BITS { left.cast(&Type::USIZE) } else { left }
+    }
+
+    fn moved(&self, at: Expr, distance: Expr) -> Expr {
+        let distance = distance.cast(&at.ty);
+        at.with(if self.is_falling { Op::Sub } else { Op::Add }, distance)
+    }
+}
+
+impl Builder<'_> {
+    pub fn iterate(&mut self, label: Label, head: &Iteration, body: &Node) -> Lowered<Expr> {
+        let (ends, is_inclusive, elements) = match &head.source {
+            Source::Range(start, end, is_inclusive) => {
+                (self.values([start, end])?, *is_inclusive, None)
+            }
+            Source::Elements(source, kind) => {
+                let (source, kind) = self.elements(source, *kind)?;
+                let ends = vec![Expr::number(&Type::USIZE, 0), source.shape()?.remove(0)];
+                (ends, false, Some((source, kind)))
+            }
+        };
+        let ends = [0, 1].map(|at| self.settle(ends[at].clone()));
+        let steps = match (head.adapters, is_inclusive) {
+            ([], false) => None,
+            _ => Some(self.steps(ends.clone(), is_inclusive, head.adapters, head.line)?),
+        };
+        let zero = Expr::number(&Type::USIZE, 0);
+        let counter =
+            head.counter.as_ref().map(|pattern| (pattern, self.declare("count", zero, true)));
+
+        let turn = |this: &mut Self, at: Expr| {
+            if let Some((pattern, count)) = counter {
+                this.bind_value(pattern, this.function.load(count))?;
+                let next = this.function.load(count).with_number(Op::Add, 1);
+                this.push(Statement::Assign(count.into(), next));
+            }
+            let item = match elements {
+                None => at,
+                Some((source, Yield::Copies)) => this.element(source, vec![at], head.line)?.load(),
+                Some((source, kind)) => {
+                    this.element(source, vec![at], head.line)?.borrow(kind == Yield::Unique)
+                }
+            };
+            this.bind_value(&head.item, item)?;
+            this.value(body).map(drop)
+        };
+        let statement = match steps {
+            None => self.count_up(label, ends, turn)?,
+            Some(steps) => self.step_through(label, steps, turn)?,
+        };
+        self.push(statement);
+        Ok(Expr::unit())
+    }
+
+    /// The array or the slice that a loop goes over, and what the loop binds.
+    fn elements(&mut self, source: &Node, kind: Yield) -> Lowered<(Located, Yield)> {
+        if let Some(table) = self.table(source).filter(|_| kind != Yield::Unique) {
+            return Ok((table, if kind == Yield::AsSource { Yield::Copies } else { kind }));
+        }
+        let source = self.place(source)?;
+        Ok(match (kind, &source.ty) {
+            // The body may change the array, but not the copy that the loop has.
+            (Yield::AsSource, Type::Array(..)) => (self.temporary(source.load()), Yield::Copies),
+            // It gets no more access than the source has.
+            (Yield::AsSource, _) => (source.peeled(), Yield::Unique),
+            _ => (source.peeled(), kind),
+        })
+    }
+
+    /// A loop over `start..end`, which are settled.
+    pub fn count_up(
+        &mut self,
+        label: Label,
+        [start, end]: [Expr; 2],
+        turn: impl FnOnce(&mut Self, Expr) -> Lowered<()>,
+    ) -> Lowered<Statement> {
+        let next = self.declare("next", start, true);
+        let (_, body) = self.breakable(label, |this| {
+            let is_over = this.function.load(next).with(Op::Ge, end);
+            this.push(Statement::If(is_over, vec![Statement::Break(label)], Vec::new()));
+            let at = this.settle(this.function.load(next));
+            this.push(Statement::Assign(next.into(), at.clone().with_number(Op::Add, 1)));
+            turn(this, at)
+        })?;
+        Ok(Statement::Loop(label, body))
+    }
+
+    fn steps(
+        &mut self,
+        [first, end]: [Expr; 2],
+        is_inclusive: bool,
+        adapters: &[Adapter],
+        line: Line,
+    ) -> Lowered<Steps> {
+        let has_any = first.clone().with(if is_inclusive { Op::Le } else { Op::Lt }, end.clone());
+        let last = self.settle(if is_inclusive { end } else { end.with_number(Op::Sub, 1) });
+        let mut steps = Steps { has_any, first, last, size: None, is_falling: false };
+        for adapter in adapters {
+            match adapter {
+                Adapter::StepBy(size) => {
+                    let size = self.value(size)?;
+                    let size = self.settle(size);
+                    if size.as_integer().is_none_or(|size| size == 0) {
+                        let is_zero = size.clone().with_number(Op::Eq, 0);
+                        self.fail_if(is_zero, &["`step_by` has a step of 0"], Vec::new(), line);
+                    }
+                    steps.size = Some(size);
+                }
+                Adapter::Rev => {
+                    let mut first = steps.last.clone();
+                    if let Some(size) = steps.size.clone() {
+                        let left = steps.left_after(steps.first.clone());
+                        let size = size.cast(&left.ty);
+                        let whole = left.with(Op::Div, size.clone()).with(Op::Mul, size);
+                        first = self.settle(steps.moved(steps.first.clone(), whole));
+                    }
+                    (steps.first, steps.last) = (first, steps.first);
+                    steps.is_falling ^= true;
+                }
+            }
+        }
+        Ok(steps)
+    }
+
+    fn step_through(
+        &mut self,
+        label: Label,
+        steps: Steps,
+        turn: impl FnOnce(&mut Self, Expr) -> Lowered<()>,
+    ) -> Lowered<Statement> {
+        let has_more = self.declare("has_more", steps.has_any.clone(), true);
+        let next = self.declare("next", steps.first.clone(), true);
+        let (_, body) = self.breakable(label, |this| {
+            let is_over = this.function.load(has_more).negated();
+            this.push(Statement::If(is_over, vec![Statement::Break(label)], Vec::new()));
+            let at = this.settle(this.function.load(next));
+            let (goes_on, size) = match steps.size.clone() {
+                None => (at.clone().with(Op::Ne, steps.last.clone()), Expr::number(&at.ty, 1)),
+                Some(size) => {
+                    let left = steps.left_after(at.clone());
+                    (size.clone().cast(&left.ty).with(Op::Le, left), size)
+                }
+            };
+            this.push(Statement::Assign(has_more.into(), goes_on));
+            this.push(Statement::Assign(next.into(), steps.moved(at.clone(), size)));
+            turn(this, at)
+        })?;
+        Ok(Statement::Loop(label, body))
+    }
+}

@@ -1,0 +1,223 @@
+//! A user's function, lowered and validated once for the whole process.
+
+use std::collections::HashMap;
+use std::hash::{Hash, Hasher};
+use std::sync::{Arc, LazyLock, PoisonError, RwLock};
+
+use super::Valid;
+use super::c::{Writer, stem};
+use super::describe::syntax::{Pattern, Role};
+use super::describe::{Callee, Form, Passing};
+use super::ir::{Access, FunctionId, Pointer, Space, Type, View};
+use super::lower::Lowering;
+use super::needs::{Needs, overwrites};
+use crate::error::{Error, Result};
+use crate::exec::{Explain, Note, Path, Template};
+
+pub(crate) struct Translation {
+    pub name: &'static str,
+    pub callee: Callee,
+    pub module: Valid,
+    pub function: FunctionId,
+    pub parameters: Vec<Parameter>,
+    pub needs: Needs,
+    /// For each path. They have the kernel that a launch writes around the function.
+    templates: [Template; 3],
+}
+
+pub(crate) struct Parameter {
+    pub name: &'static str,
+    pub source: Source,
+    /// The type of a value, or of what its buffer holds.
+    pub element: Type,
+    /// As the lowered function takes it.
+    pub ty: Type,
+    pub is_written: bool,
+    /// Whether it is written, and its old value plays no part.
+    pub is_overwritten: bool,
+}
+
+/// What an item gets for a parameter.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Source {
+    /// The same value as all others.
+    Value,
+    /// Its place in row-major order.
+    Number,
+    /// Its index along each of so many axes.
+    Coordinates(usize),
+    Each(Part),
+    /// A whole array of so many axes. With none, it is one atomic number.
+    Whole(usize),
+}
+
+/// An item's own part of an array.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Part {
+    Element,
+    /// The last axis, of this length.
+    Chunk(usize),
+    /// The last axis, of any length.
+    Row,
+}
+
+impl Source {
+    /// How many of an array's last axes one item sees.
+    pub fn own_axes(self) -> usize {
+        match self {
+            Source::Each(Part::Chunk(_) | Part::Row) => 1,
+            Source::Whole(axes) => axes,
+            _ => 0,
+        }
+    }
+}
+
+impl Parameter {
+    fn new(name: &'static str, role: Role, passing: Passing, form: &Form) -> Parameter {
+        let access = match passing {
+            _ if form.is_atomic => Access::Atomic,
+            Passing::Unique => Access::Write,
+            _ => Access::Read,
+        };
+        let target = Arc::new(form.element.clone());
+        let ty = match (form.axes, passing) {
+            (Some(axes), _) => Type::View(View { element: target, axes, access }),
+            (None, Passing::Value) => form.element.clone(),
+            // An item works on a copy of its own part.
+            (None, _) => {
+                let space = if form.is_atomic { Space::Global } else { Space::Private };
+                Type::Pointer(Pointer { target, space, access })
+            }
+        };
+        let (source, element) = match (role, form.axes, &form.element) {
+            (Role::Index, _, Type::Array(element, axes)) => {
+                (Source::Coordinates(*axes), &**element)
+            }
+            (Role::Index, _, element) => (Source::Number, element),
+            (Role::Each, Some(_), element) => (Source::Each(Part::Row), element),
+            (Role::Each, _, Type::Array(element, len)) => {
+                (Source::Each(Part::Chunk(*len)), &**element)
+            }
+            (Role::Each, _, element) => (Source::Each(Part::Element), element),
+            (Role::Plain, None, element) if !form.is_atomic => (Source::Value, element),
+            (Role::Plain, axes, element) => (Source::Whole(axes.unwrap_or(0)), element),
+        };
+        let (element, is_written) = (element.clone(), access != Access::Read);
+        Parameter { name, source, element, ty, is_written, is_overwritten: false }
+    }
+
+    /// The macros let nothing else through, but the launch's safety mustn't rest on them.
+    fn is_possible(&self) -> bool {
+        let is_stored = self.element == Type::Bool || self.element.is_packed();
+        is_stored
+            && match (self.source, &self.ty) {
+                (Source::Value | Source::Number | Source::Coordinates(_), _) if self.is_written => {
+                    false
+                }
+                (Source::Number | Source::Coordinates(_), ty) => {
+                    ty.is_data() && self.element == Type::USIZE
+                }
+                (Source::Each(_), Type::View(view)) => {
+                    view.axes == 1 && view.access != Access::Atomic
+                }
+                (Source::Each(_), Type::Pointer(pointer)) => pointer.access != Access::Atomic,
+                (Source::Whole(_), Type::View(view)) => view.access != Access::Write,
+                (Source::Whole(_), ty) => matches!(ty, Type::Pointer(_)),
+                (Source::Each(_) | Source::Value, _) => true,
+            }
+    }
+}
+
+impl Translation {
+    /// A program has only so many functions, so none is ever dropped.
+    pub fn of(call: &str, callee: Callee) -> Result<&'static Translation> {
+        static KNOWN: LazyLock<RwLock<HashMap<Callee, &'static Translation>>> =
+            LazyLock::new(RwLock::default);
+        if let Some(known) = KNOWN.read().unwrap_or_else(PoisonError::into_inner).get(&callee) {
+            return Ok(known);
+        }
+        let new = Translation::new(callee).map_err(|problem| Error::invalid(call, problem))?;
+        let mut known = KNOWN.write().unwrap_or_else(PoisonError::into_inner);
+        Ok(known.entry(callee).or_insert_with(|| Box::leak(Box::new(new))))
+    }
+
+    fn new(callee: Callee) -> std::result::Result<Translation, String> {
+        let description = (callee.describe)();
+        let (syntax, mut parameters) = (description.syntax, Vec::new());
+        for ((role, pattern), (passing, form)) in
+            syntax.parameters.iter().zip(&description.parameters)
+        {
+            let name =
+                if let Pattern::Bind(local, ..) = pattern { syntax.locals[*local] } else { "_" };
+            parameters.push(Parameter::new(name, *role, *passing, form));
+        }
+        let mut lowering = Lowering::default();
+        let types = Vec::from_iter(parameters.iter().map(|parameter| parameter.ty.clone()));
+        let function = lowering.add(callee, &types)?.id;
+        let module = Valid::new(lowering.module)?;
+        for (at, parameter) in parameters.iter_mut().enumerate() {
+            parameter.is_overwritten = parameter.is_written
+                && matches!(parameter.source, Source::Each(Part::Element | Part::Chunk(_)))
+                && overwrites(&module.module().functions[function.0], at);
+        }
+        let needs = Needs::of(module.module(), function)?;
+        // The ending keeps it apart from C's own names.
+        let entry: &'static str = format!("{}_rs", stem(syntax.name)).leak();
+        let kernels: &'static [_] = vec![entry].leak();
+        let templates =
+            [Path::Cpu, Path::Gpu, Path::Nvidia].map(|path| Template { path, file: None, kernels });
+        Ok(Translation {
+            name: syntax.name,
+            callee,
+            module,
+            function,
+            parameters,
+            needs,
+            templates,
+        })
+    }
+
+    pub fn template(&'static self, path: Path) -> &'static Template {
+        self.templates.iter().find(|template| template.path == path).unwrap_or(&self.templates[0])
+    }
+
+    pub fn entry_name(&self) -> &'static str {
+        self.templates[0].kernels[0]
+    }
+
+    pub fn result(&self) -> Option<&Type> {
+        self.module.module().functions[self.function.0].result.as_ref()
+    }
+
+    /// Whether it has the parameters and the result of a kernel.
+    pub fn is_kernel(&self) -> bool {
+        self.result().is_none() && self.parameters.iter().all(Parameter::is_possible)
+    }
+
+    pub fn can_fail(&self) -> bool {
+        self.module.can_fail(self.function)
+    }
+
+    pub fn explanation(&'static self) -> Explain {
+        Arc::new(|note: Note| self.module.explain(note.check, note.values).unwrap_or_default())
+    }
+}
+
+impl PartialEq for Translation {
+    fn eq(&self, other: &Translation) -> bool {
+        self.callee == other.callee
+    }
+}
+
+impl Eq for Translation {}
+
+impl Hash for Translation {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.callee.hash(hasher);
+    }
+}
+
+/// The OpenCL C of a function, and of all that it calls.
+pub fn source(callee: Callee) -> Result<String> {
+    Ok(Writer::new(&Translation::of("source", callee)?.module).finish())
+}

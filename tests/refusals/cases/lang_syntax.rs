@@ -1,0 +1,57 @@
+//! What the attributes themselves refuse.
+#![allow(unused)]
+
+#[ocl::function]
+fn closure(x: f32) -> f32 {
+    let double = |x: f32| 2.0 * x;
+    double(x)
+}
+
+#[ocl::function]
+fn recursive(n: u32) -> u32 {
+    if n == 0 { 1 } else { n * recursive(n - 1) }
+}
+
+#[ocl::function]
+fn vector(x: f32) -> f32 {
+    let mut all = Vec::new();
+    all.push(x);
+    all[0]
+}
+
+#[ocl::function]
+fn option(x: u32) -> u32 {
+    Some(x).unwrap()
+}
+
+#[ocl::function]
+fn iterator(x: &[f32]) -> f32 {
+    x.iter().sum()
+}
+
+#[ocl::function]
+fn printing(x: f32) {
+    println!("{x}");
+}
+
+#[ocl::function]
+fn late_value(x: f32) -> f32 {
+    let y;
+    y = x;
+    y
+}
+
+#[ocl::kernel]
+fn shared_output(#[each] at: usize, out: &mut [f32]) {
+    out[at] = 1.0;
+}
+
+#[ocl::kernel]
+fn no_shape(x: f32) {}
+
+#[ocl::kernel]
+fn returning(#[each] x: f32) -> f32 {
+    x
+}
+
+fn main() {}
