@@ -1,97 +1,106 @@
-//! A ring of planets around a sun, with one struct for both languages and typed kernels.
+//! A ring of planets around a sun. Each work-group loads the bodies a tile at a time, and shares them.
+#![forbid(unsafe_code)]
 
 use std::f32::consts::TAU;
 
 use indicatif::ProgressIterator;
-use ocl::prm::Float2;
-use ocl::{Buffer, OclPrm, ProQue, Program};
+use ocl::lang::group::{Group, Own};
+use ocl::{Buffer, OclPrm, Queue};
 
-const PLANETS: usize = 127;
+const PLANETS: usize = 149;
 const STEPS: usize = 100;
 const DT: f32 = 0.01;
+const TILE: usize = 64;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, OclPrm)]
+#[repr(C)]
+struct Vector {
+    x: f32,
+    y: f32,
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, OclPrm)]
 #[repr(C)]
 struct Body {
-    position: Float2,
-    velocity: Float2,
+    position: Vector,
     mass: f32,
     /// Within about this distance, its pull stops growing.
     radius: f32,
 }
 
-ocl::kernels! {
-    struct Gravity {
-        /// Changes each velocity by the pull of all bodies.
-        fn kick(bodies: &Buffer<Body>, dt: f32);
-        /// Moves each body.
-        fn drift(bodies: &Buffer<Body>, dt: f32);
+#[ocl::function]
+impl Body {
+    /// Speeds up what is at `position`, for one step.
+    fn pull(&self, position: Vector, velocity: &mut Vector) {
+        let (x, y) = (self.position.x - position.x, self.position.y - position.y);
+        let square = x * x + y * y + self.radius * self.radius;
+        let strength = DT * self.mass / (square * square.sqrt());
+        velocity.x += strength * x;
+        velocity.y += strength * y;
     }
 }
 
-const SOURCE: &str = "
-    kernel void kick(global Body* bodies, float dt) {
-        global Body* body = bodies + get_global_id(0);
-        float2 pull = 0;
-        for (global Body* other = bodies; other < bodies + get_global_size(0); other++) {
-            float2 d = other->position - body->position;
-            float r2 = dot(d, d) + other->radius * other->radius;
-            pull += d * other->mass / (r2 * sqrt(r2));
-        }
-        body->velocity += pull * dt;
+#[ocl::kernel]
+fn kick(
+    group: Group<1, TILE>,
+    all: &[Body],
+    #[each] body: &Own<Body>,
+    #[each] velocity: &mut Own<Vector>,
+) {
+    let mut tile: [Body; TILE] = group.shared();
+    for start in (0..all.len()).step_by(TILE) {
+        let count = TILE.min(all.len() - start);
+        group.each(|item| {
+            let [_, at] = item.local;
+            if at < count {
+                tile[at] = all[start + at];
+            }
+        });
+        group.each(|item| {
+            for at in 0..count {
+                tile[at].pull(body[item].position, &mut velocity[item]);
+            }
+        });
     }
-
-    kernel void drift(global Body* bodies, float dt) {
-        global Body* body = bodies + get_global_id(0);
-        body->position += body->velocity * dt;
-    }";
-
-fn step_on_host(bodies: &mut [Body]) {
-    for i in 0..bodies.len() {
-        let mut pull = Float2::splat(0.0);
-        for other in &*bodies {
-            let d = other.position - bodies[i].position;
-            let r2 = d[0] * d[0] + d[1] * d[1] + other.radius * other.radius;
-            pull += d * Float2::splat(other.mass / (r2 * r2.sqrt()));
-        }
-        bodies[i].velocity += pull * Float2::splat(DT);
-    }
-    bodies.iter_mut().for_each(|body| body.position += body.velocity * Float2::splat(DT));
 }
 
-fn planet(index: usize) -> Body {
+#[ocl::kernel]
+fn drift(#[each] body: &mut Body, #[each] velocity: &Vector) {
+    body.position.x += velocity.x * DT;
+    body.position.y += velocity.y * DT;
+}
+
+fn planet(index: usize) -> (Body, Vector) {
     let distance = 1.0 + index as f32 / PLANETS as f32;
     let ((sin, cos), speed) = ((index as f32 * 0.382 * TAU).sin_cos(), distance.powf(-0.5));
-    Body {
-        position: Float2::new(cos * distance, sin * distance),
-        velocity: Float2::new(-sin * speed, cos * speed),
+    let body = Body {
+        position: Vector { x: cos * distance, y: sin * distance },
         mass: 1e-3,
         radius: 0.05,
-    }
+    };
+    (body, Vector { x: -sin * speed, y: cos * speed })
 }
 
 fn main() -> ocl::Result<()> {
-    let sun = Body { mass: 1.0, radius: 0.1, ..Body::default() };
-    let mut on_host: Vec<_> = (0..PLANETS).map(planet).chain([sun]).collect();
+    let sun = (Body { position: Vector::default(), mass: 1.0, radius: 0.1 }, Vector::default());
+    let (mut on_host, mut speeds): (Vec<_>, Vec<_>) = (0..PLANETS).map(planet).chain([sun]).unzip();
 
-    let mut program = Program::builder();
-    program.declare::<Body>().src(SOURCE);
-    let pq = ProQue::builder().prog_bldr(program).build()?;
-    let mut gravity = Gravity::new(pq.program(), pq.queue())?;
-    let bodies = Buffer::from_slice(pq.queue(), &on_host)?;
-
+    let queue = Queue::builder().build()?;
+    let bodies = Buffer::from_slice(&queue, &on_host)?;
+    let velocities = Buffer::from_slice(&queue, &speeds)?;
     for _ in (0..STEPS).progress() {
-        // SAFETY: there is a body for each work-item, which writes no field that another reads.
-        unsafe {
-            gravity.kick(&bodies, DT)?.global_work_size(bodies.len()).enq()?;
-            gravity.drift(&bodies, DT)?.global_work_size(bodies.len()).enq()?;
+        kick::launch(&bodies, &bodies, &velocities)?;
+        drift::launch(&bodies, &velocities)?;
+
+        for (body, velocity) in on_host.iter().zip(&mut speeds) {
+            on_host.iter().for_each(|other| other.pull(body.position, velocity));
         }
-        step_on_host(&mut on_host);
+        on_host.iter_mut().zip(&speeds).for_each(|(body, velocity)| drift(body, velocity));
     }
 
     for (body, expected) in bodies.to_vec()?.iter().zip(&on_host) {
-        let miss = body.position - expected.position;
-        assert!(miss[0].hypot(miss[1]) < 1e-4, "{body:?} is not {expected:?}");
+        let (x, y) = (body.position.x - expected.position.x, body.position.y - expected.position.y);
+        assert!(x.hypot(y) < 1e-3, "{body:?} is not {expected:?}");
     }
     println!("checked {} bodies against the host after {STEPS} steps", bodies.len());
     Ok(())

@@ -7,6 +7,7 @@ mod common;
 mod arguments;
 mod failures;
 mod generated;
+mod groups;
 mod language;
 mod mapping;
 mod source;

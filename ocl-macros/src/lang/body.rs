@@ -39,9 +39,10 @@ pub struct Target {
     pub label: usize,
 }
 
+#[derive(Default)]
 pub struct Body {
     /// The function's own name, and whether it is in an `impl`.
-    pub name: Ident,
+    pub name: String,
     pub is_associated: bool,
     /// Every binding.
     pub locals: Vec<Ident>,
@@ -49,6 +50,11 @@ pub struct Body {
     pub visible: Vec<usize>,
     pub targets: Vec<Target>,
     pub labels: usize,
+    /// The bindings that are a `Group`, and those that are its shared memory.
+    pub groups: Vec<usize>,
+    pub shared: Vec<usize>,
+    /// In a phase, its label and its first binding.
+    pub phase: Option<(usize, usize)>,
     witnesses: Vec<Ident>,
     facts: Vec<TokenStream>,
     /// The methods that are called, and whether each is called through its type.
@@ -97,21 +103,12 @@ pub fn describe(
     block: &Block,
 ) -> Result<TokenStream> {
     refuse_cfg(block.to_token_stream())?;
-    let (locals, visible, targets, witnesses, facts, methods) = Default::default();
-    let name = name.clone();
-    let mut body = Body {
-        name,
-        is_associated,
-        locals,
-        visible,
-        targets,
-        labels: 0,
-        witnesses,
-        facts,
-        methods,
-    };
+    let mut body = Body { name: name.to_string(), is_associated, ..Body::default() };
     let (mut patterns, mut inputs) = (Vec::new(), Vec::new());
-    for Parameter { role, pattern, ty, .. } in parameters {
+    for parameter @ Parameter { role, pattern, ty, .. } in parameters {
+        if parameter.is_group() && matches!(pattern, syn::Pat::Ident(_)) {
+            body.groups.push(body.locals.len());
+        }
         let (Both { node, copy }, role) = (
             body.pattern(pattern, false)?,
             match role {
@@ -129,7 +126,7 @@ pub fn describe(
     let (items, statements): (Vec<_>, Vec<_>) = block.stmts.iter().partition(is_item);
     let Both { node, copy } = body.statements(&statements)?;
 
-    let Body { name, locals, witnesses, facts, methods, .. } = body;
+    let Body { locals, witnesses, facts, methods, .. } = body;
     let (name, file) = (name.unraw().to_string(), quote_spanned!(name.span()=> ::core::file!()));
     let locals = locals.iter().map(|local| local.unraw().to_string());
     let forms = parameters.iter().map(Parameter::form);
@@ -227,6 +224,11 @@ impl Body {
             Stmt::Macro(call) => return self.macro_call(&call.mac),
             Stmt::Item(item) => return refuse(item, "move this item out of the function"),
         };
+        if let Some(call) =
+            local.init.as_ref().and_then(|init| self.call_on_group(&init.expr, "shared"))
+        {
+            return self.share(&local.pat, call);
+        }
         let value = match &local.init {
             Some(init) if init.diverge.is_none() => self.expr(&init.expr)?,
             Some(_) => return refuse(local, "a kernel has no `let .. else`; use `match`"),

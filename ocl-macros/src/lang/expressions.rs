@@ -66,6 +66,9 @@ impl Body {
     /// The copy can be the operand of any operator.
     pub fn expr(&mut self, expr: &Expr) -> Result<Both> {
         let expr = bare(expr);
+        if let Some(call) = self.group_call(expr) {
+            return call;
+        }
         let (node, copy) = match expr {
             _ if is_number(expr) => return Ok(self.literal(expr)),
             Expr::Cast(cast) if is_number(&cast.expr) => return Ok(self.literal(expr)),
@@ -78,6 +81,9 @@ impl Body {
                 (quote!(__N::Cast(&#node, #fact)), quote!(#witness.is(#copy as #ty)))
             }
             Expr::Path(path) => match path.path.get_ident().and_then(|name| self.local(name)) {
+                Some(local) if self.shared.contains(&local) => {
+                    (quote!(__N::Deref(&__N::Local(#local))), quote!(#path))
+                }
                 Some(local) => (
                     quote!(__N::Local(#local)),
                     in_copy(&path.path.segments[0].ident).into_token_stream(),
@@ -174,7 +180,7 @@ impl Body {
             Expr::Struct(_) => return refuse(expr, "assign the fields one by one"),
             Expr::Tuple(tuple) => &tuple.elems,
             Expr::Array(array) => &array.elems,
-            _ => return self.expr(expr),
+            _ => return self.check_written(expr).and_then(|()| self.expr(expr)),
         };
         let (nodes, copies) =
             Both::unzip(parts.iter().map(|part| self.target(part)).collect::<Result<_>>()?);
@@ -215,6 +221,9 @@ impl Body {
                 copy: quote!((#first #op #second)),
             });
         };
+        if assigns {
+            self.check_written(left)?;
+        }
         let (variant, line) = (Ident::new(name, Span::call_site()), line(op.span()));
         let overload =
             self.overloadable(&format!("{name}{}", if assigns { "Assign" } else { "" }), op.span());

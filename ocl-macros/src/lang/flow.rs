@@ -91,6 +91,15 @@ impl Body {
                 let label = self.label(&next.label, expr)?;
                 return Ok(Both { node: quote!(__N::Continue(#label)), copy: quote!((#next)) });
             }
+            Expr::Return(leave) if self.phase.is_some() => {
+                let (value, copy) =
+                    Both::optional(leave.expr.as_ref().map(|value| self.expr(value)).transpose()?);
+                let label = self.phase.iter().map(|(label, _)| label);
+                return Ok(Both {
+                    node: quote!(__N::Break(#(#label)*, #value)),
+                    copy: quote!(({ #copy; loop {} })),
+                });
+            }
             Expr::Return(leave) => {
                 let (value, copy) =
                     Both::optional(leave.expr.as_ref().map(|value| self.expr(value)).transpose()?);

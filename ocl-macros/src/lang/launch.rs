@@ -19,6 +19,7 @@ fn argument(
     };
     let (viewed, is_atomic) =
         (argument_of("View", target), |ty| argument_of("Atomic", ty).is_some());
+    let owned = argument_of("Own", target);
     let element = match target {
         Type::Slice(syn::TypeSlice { elem, .. }) | Type::Array(syn::TypeArray { elem, .. }) => elem,
         _ => target,
@@ -27,6 +28,7 @@ fn argument(
         (Role::Each, ..) if viewed.is_some() || is_atomic(element) => {
             return refuse(ty, "all items share this, so leave `#[each]` out");
         }
+        (Role::Each, ..) if owned.is_some() => elements(owned.unwrap_or(target)),
         (Role::Each, Passing::Value, Type::Path(_)) => {
             (quote!(impl ::ocl::array::Values<#target>), quote!(::ocl::array::Values::argument))
         }
@@ -70,6 +72,24 @@ pub fn launch(signature: &Signature, parameters: &[Parameter]) -> Result<TokenSt
     let (mut inputs, mut arguments, mut checks) = (Vec::new(), Vec::new(), Vec::new());
     for (at, parameter) in parameters.iter().enumerate() {
         let (name, ty) = (parameter.name(at), &parameter.ty);
+        let is_own =
+            parameter.passing != Passing::Value && argument_of("Own", &parameter.target).is_some();
+        match (parameters.iter().any(Parameter::is_group), parameter.role) {
+            _ if parameter.is_group() => continue,
+            (true, Role::Index) => {
+                return refuse(ty, "a group has many items; use `item.index` in a phase");
+            }
+            (true, Role::Each) if !is_own => {
+                return refuse(
+                    ty,
+                    "a group has many items; take `&Own<T>` or `&mut Own<T>`, and index it by `item`",
+                );
+            }
+            (false, _) if is_own => {
+                return refuse(ty, "an `Own` needs a `Group` parameter beside it");
+            }
+            _ => {}
+        }
         if parameter.role == Role::Index {
             checks
                 .push(quote_spanned!(ty.span()=> let _ = ::ocl::__private::lang::position::<#ty>;));

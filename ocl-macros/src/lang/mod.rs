@@ -8,6 +8,7 @@ mod body;
 mod calls;
 mod expressions;
 mod flow;
+mod groups;
 mod items;
 mod launch;
 mod patterns;

@@ -91,6 +91,10 @@ impl Parameter {
         Parameter { role, pattern, ty: ty.clone(), passing, target: plain(target).clone() }
     }
 
+    pub fn is_group(&self) -> bool {
+        matches!(plain(&self.ty), Type::Path(ty) if ty.path.segments.last().is_some_and(|last| last.ident == "Group" && !last.arguments.is_none()))
+    }
+
     /// An entry of `Description::parameters`.
     pub fn form(&self) -> TokenStream {
         let (target, passing) = (

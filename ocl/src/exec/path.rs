@@ -101,3 +101,17 @@ fn runs_ptx(device: DeviceId) -> Result<bool> {
         && device.address_bits()? == 64
         && device.local_mem_size_bytes()? >= 48 << 10)
 }
+
+impl super::capabilities::Capabilities {
+    /// Fails if the driver would compile a kernel with barriers wrongly.
+    pub fn check_barriers(&self, call: &str) -> Result<()> {
+        if quirks(self.device)?.miscompiles_barriers
+            && env::var_os(POCL_REMAT).is_none_or(|on| on != "0")
+        {
+            let problem =
+                format!("{call}: PoCL 7 miscompiles work-groups unless {POCL_REMAT}=0 is set");
+            return Err(ocl_core::Error::Unsupported(problem).into());
+        }
+        Ok(())
+    }
+}

@@ -9,6 +9,7 @@
 mod atomic;
 pub(crate) mod c;
 pub(crate) mod describe;
+pub mod group;
 pub(crate) mod ir;
 pub(crate) mod lower;
 mod needs;

@@ -7,6 +7,8 @@ use crate::internal::Scalar;
 
 /// The most memory that the variables of one item may take. A CPU has them on a thread's stack.
 const MAX_PRIVATE_BYTES: usize = 64 << 10;
+/// The local memory that OpenCL promises a work-group.
+const MAX_SHARED_BYTES: usize = 32 << 10;
 
 #[derive(Default)]
 pub(crate) struct Needs {
@@ -27,7 +29,7 @@ impl Needs {
             for Variable { ty, .. } in &function.variables {
                 needs.add_type(ty);
                 // A lone number is in a register, or shares its room with others.
-                if matches!(ty, Type::Array(..) | Type::Struct(_)) {
+                if matches!(ty, Type::Array(..) | Type::Struct(_) | Type::Own(_)) {
                     bytes = bytes.saturating_add(ty.size_bytes());
                 }
             }
@@ -49,6 +51,13 @@ impl Needs {
                 });
             });
             private_bytes.push(bytes);
+        }
+        let shared_bytes =
+            module.shared.iter().map(Type::size_bytes).fold(0, usize::saturating_add);
+        if shared_bytes > MAX_SHARED_BYTES {
+            return Err(format!(
+                "a group shares {shared_bytes} bytes, but the limit is {MAX_SHARED_BYTES}"
+            ));
         }
         // A kernel has its own copy of each parameter's target.
         let function = &module.functions[root.0];
@@ -116,7 +125,11 @@ impl Overwriting {
             is_old = match statement {
                 _ if is_used => return None,
                 Statement::Return(_) => return None,
-                Statement::Assign(place, _) => place.root != root || place.steps != [Step::Target],
+                Statement::Assign(place, _) => {
+                    place.root != root
+                        || !matches!(place.steps[..], [Step::Target] | [Step::Target, Step::Own])
+                }
+                Statement::Phase(body) => self.block(body, true)?,
                 Statement::If(_, yes, no) => self.block(yes, true)? | self.block(no, true)?,
                 Statement::Loop(label, body) => {
                     self.block(body, true).map(|_| self.open.contains(label))?

@@ -24,6 +24,7 @@ use super::describe::{Data, Operand};
 pub trait Number:
     Data
     + OclPrm
+    + super::group::Shared
     + Operand
     + sealed::Sealed
     + PartialOrd

@@ -42,6 +42,8 @@ pub(crate) struct Parameter {
 pub(crate) enum Source {
     /// The same value as all others.
     Value,
+    /// Its work-group, of so many rows and columns.
+    Group([usize; 2]),
     /// Its place in row-major order.
     Number,
     /// Its index along each of so many axes.
@@ -62,6 +64,11 @@ pub(crate) enum Part {
 }
 
 impl Source {
+    /// Whether a launch takes an argument for it.
+    pub fn is_given(self) -> bool {
+        !matches!(self, Source::Group(_) | Source::Number | Source::Coordinates(_))
+    }
+
     /// How many of an array's last axes one item sees.
     pub fn own_axes(self) -> usize {
         match self {
@@ -94,6 +101,10 @@ impl Parameter {
                 (Source::Coordinates(*axes), &**element)
             }
             (Role::Index, _, element) => (Source::Number, element),
+            (Role::Plain, None, ty @ Type::Struct(of)) if of.group_size.is_some() => {
+                (of.group_size.map_or(Source::Value, Source::Group), ty)
+            }
+            (Role::Each, None, Type::Own(element)) => (Source::Each(Part::Element), &**element),
             (Role::Each, Some(_), element) => (Source::Each(Part::Row), element),
             (Role::Each, _, Type::Array(element, len)) => {
                 (Source::Each(Part::Chunk(*len)), &**element)
@@ -107,24 +118,27 @@ impl Parameter {
     }
 
     /// The macros let nothing else through, but the launch's safety mustn't rest on them.
-    fn is_possible(&self) -> bool {
-        let is_stored = self.element == Type::Bool || self.element.is_packed();
-        is_stored
-            && match (self.source, &self.ty) {
-                (Source::Value | Source::Number | Source::Coordinates(_), _) if self.is_written => {
-                    false
-                }
-                (Source::Number | Source::Coordinates(_), ty) => {
-                    ty.is_data() && self.element == Type::USIZE
-                }
-                (Source::Each(_), Type::View(view)) => {
-                    view.axes == 1 && view.access != Access::Atomic
-                }
-                (Source::Each(_), Type::Pointer(pointer)) => pointer.access != Access::Atomic,
-                (Source::Whole(_), Type::View(view)) => view.access != Access::Write,
-                (Source::Whole(_), ty) => matches!(ty, Type::Pointer(_)),
-                (Source::Each(_) | Source::Value, _) => true,
+    fn is_possible(&self, in_group: bool) -> bool {
+        let is_own = matches!(&self.ty, Type::Pointer(to) if matches!(*to.target, Type::Own(_)));
+        let suits = match (self.source, &self.ty) {
+            // A group's own code must see nothing that tells its items apart.
+            (Source::Number | Source::Coordinates(_) | Source::Each(_), _)
+                if in_group != is_own =>
+            {
+                false
             }
+            (Source::Group(_), ty) => ty.is_data(),
+            (Source::Value, _) => !self.is_written,
+            (Source::Number | Source::Coordinates(_), ty) => {
+                ty.is_data() && self.element == Type::USIZE
+            }
+            (Source::Each(_), Type::View(view)) => view.axes == 1 && view.access != Access::Atomic,
+            (Source::Each(_), Type::Pointer(pointer)) => pointer.access != Access::Atomic,
+            (Source::Each(_), _) => true,
+            (Source::Whole(_), Type::View(view)) => view.access != Access::Write,
+            (Source::Whole(_), ty) => matches!(ty, Type::Pointer(_)),
+        };
+        suits && (self.element == Type::Bool || self.element.is_packed())
     }
 }
 
@@ -191,7 +205,19 @@ impl Translation {
 
     /// Whether it has the parameters and the result of a kernel.
     pub fn is_kernel(&self) -> bool {
-        self.result().is_none() && self.parameters.iter().all(Parameter::is_possible)
+        let group = self.group_size();
+        let is_like_the_first = |parameter: &Parameter| !matches!(parameter.source, Source::Group(size) if Some(size) != group);
+        self.result().is_none()
+            && (group.is_some() || !self.module.is_collective(self.function))
+            && self
+                .parameters
+                .iter()
+                .all(|one| one.is_possible(group.is_some()) && is_like_the_first(one))
+    }
+
+    /// The rows and the columns, if it is written for a work-group.
+    pub fn group_size(&self) -> Option<[usize; 2]> {
+        self.parameters.iter().find_map(|parameter| parameter.ty.group_size())
     }
 
     pub fn can_fail(&self) -> bool {

@@ -9,6 +9,10 @@
 //!   declared later, and is never part of other data or a result.
 //! - Nothing is written through a reference that doesn't allow it.
 //! - There is no recursion.
+//! - All the items of a group reach the same phases. Nothing outside a phase can tell one item from
+//!   another, and no phase writes what is read there, except shared memory before a barrier.
+
+use std::cell::Cell;
 
 use super::ir::*;
 
@@ -24,12 +28,24 @@ fn require(holds: bool, problem: &'static str) -> Verdict {
 pub struct Valid {
     module: Module,
     /// For each function.
-    can_fail: Vec<bool>,
+    effects: Vec<Effects>,
+}
+
+/// What a function does, with all that it calls.
+#[derive(Clone, Copy, Debug, Default)]
+struct Effects {
+    can_fail: bool,
+    /// It has phases or shared memory, so all the items of a group must call it together.
+    is_collective: bool,
+    /// Outside any phase, it writes memory that others see, or looks at what is an item's own.
+    is_individual: bool,
+    /// Outside any phase, it reads shared memory.
+    reads_shared: bool,
 }
 
 impl Valid {
     pub fn new(module: Module) -> Result<Valid, String> {
-        let mut can_fail = Vec::new();
+        let mut effects = Vec::new();
         let none = Function::default();
         for (name, value) in &module.tables {
             let verdict = require(value.is_constant(), "a table isn't constant")
@@ -37,10 +53,13 @@ impl Valid {
             verdict.map_err(|problem| format!("{problem}, in `{name}`"))?;
         }
         for function in &module.functions {
-            let verdict = Checker::new(&module, function, &can_fail).function();
-            can_fail.push(verdict.map_err(|problem| format!("{problem}, in `{}`", function.name))?);
+            let verdict = Checker::new(&module, function, &effects).function();
+            effects.push(verdict.map_err(|problem| format!("{problem}, in `{}`", function.name))?);
         }
-        Ok(Valid { module, can_fail })
+        if !module.shared.iter().all(Type::is_packed) {
+            return Err("shared memory has something other than numbers".into());
+        }
+        Ok(Valid { module, effects })
     }
 
     pub fn module(&self) -> &Module {
@@ -48,7 +67,16 @@ impl Valid {
     }
 
     pub fn can_fail(&self, function: FunctionId) -> bool {
-        self.can_fail[function.0]
+        self.effects[function.0].can_fail
+    }
+
+    pub fn is_collective(&self, function: FunctionId) -> bool {
+        self.effects[function.0].is_collective
+    }
+
+    /// Whether a group's own code reads shared memory, and so may depend on what its items have done.
+    pub fn is_watched(&self) -> bool {
+        self.effects.iter().any(|effects| effects.is_collective && effects.reads_shared)
     }
 
     /// The message for a failure that a kernel has reported, if the check is one of the module's.
@@ -80,9 +108,11 @@ struct Found<'m> {
 struct Checker<'m> {
     module: &'m Module,
     function: &'m Function,
-    /// For each function that this one may call, whether it can fail.
-    callees: &'m [bool],
-    can_fail: bool,
+    /// For each function that this one may call.
+    callees: &'m [Effects],
+    effects: Cell<Effects>,
+    /// In a phase, whether each variable was declared before it.
+    outer: Option<Vec<bool>>,
     states: Vec<State>,
     /// The visible variables, the latest last.
     declared: Vec<Var>,
@@ -93,14 +123,52 @@ struct Checker<'m> {
 }
 
 impl<'m> Checker<'m> {
-    fn new(module: &'m Module, function: &'m Function, callees: &'m [bool]) -> Self {
+    fn new(module: &'m Module, function: &'m Function, callees: &'m [Effects]) -> Self {
         let states = vec![State::Undeclared; function.variables.len()];
-        let (declared, bounds, labels) = Default::default();
-        Checker { module, function, callees, can_fail: false, states, declared, bounds, labels }
+        let (effects, outer, declared, bounds, labels) = Default::default();
+        Checker { module, function, callees, effects, outer, states, declared, bounds, labels }
     }
 
-    /// Returns whether it can fail.
-    fn function(mut self) -> Verdict<bool> {
+    fn note(&self, change: impl FnOnce(&mut Effects)) {
+        let mut effects = self.effects.get();
+        change(&mut effects);
+        self.effects.set(effects);
+    }
+
+    fn note_individual(&self) {
+        self.note(|effects| effects.is_individual |= self.outer.is_none());
+    }
+
+    /// A phase may leave a function on its group's behalf, so that function can fail.
+    fn note_collective(&self) -> Verdict {
+        self.note(|effects| (effects.is_collective, effects.can_fail) = (true, true));
+        require(self.outer.is_none(), "a phase is inside another; move the call out of `each`")
+    }
+
+    fn phase(&mut self, body: &'m Block) -> Verdict {
+        self.note_collective()?;
+        self.outer = Some(self.states.iter().map(|&state| state != State::Undeclared).collect());
+        let labels = std::mem::take(&mut self.labels);
+        self.block(body)?;
+        (self.outer, self.labels) = (None, labels);
+        Ok(())
+    }
+
+    fn is_outer(&self, root: Root) -> bool {
+        matches!((root, &self.outer), (Root::Var(var), Some(outer)) if outer[var.0])
+    }
+
+    /// Fails if a phase could change a variable of its group through this place.
+    fn check_phase_may_write(&self, place: &Place, space: Space, ty: &Type) -> Verdict {
+        let is_own = place.steps.contains(&Step::Own) || matches!(ty, Type::Own(_));
+        let is_groups = self.is_outer(place.root) && space == Space::Private && !is_own;
+        require(
+            !is_groups,
+            "a phase writes a variable of its group; make that with `own` or `shared`",
+        )
+    }
+
+    fn function(mut self) -> Verdict<Effects> {
         require(self.function.result.iter().all(Type::is_data), "the result is a reference")?;
         for Variable { ty, is_mutable, .. } in &self.function.variables {
             let is_allowed = match ty {
@@ -115,7 +183,11 @@ impl<'m> Checker<'m> {
         }
         let ends = matches!(self.function.body.last(), Some(Statement::Return(_)));
         require(ends || self.function.result.is_none(), "the function may end without a result")?;
-        self.block(&self.function.body).map(|()| self.can_fail)
+        self.block(&self.function.body)?;
+        let effects = self.effects.get();
+        let problem =
+            "in a group, only a phase can write shared memory, use an `Atomic` or index an `Own`";
+        require(!(effects.is_collective && effects.is_individual), problem).map(|()| effects)
     }
 
     fn variable(&self, var: Var) -> Verdict<&'m Variable> {
@@ -151,6 +223,10 @@ impl<'m> Checker<'m> {
             Statement::Assign(place, value) => {
                 let found = self.place(place)?;
                 require(found.access == Access::Write, "a place that is read-only is written")?;
+                self.check_phase_may_write(place, found.space, found.ty)?;
+                if found.space != Space::Private {
+                    self.note_individual();
+                }
                 self.typed(value, found.ty)
             }
             Statement::If(condition, yes, no) => {
@@ -163,6 +239,7 @@ impl<'m> Checker<'m> {
                 self.labels.pop();
                 Ok(())
             }
+            Statement::Phase(body) => self.phase(body),
             Statement::Break(label) => {
                 require(self.labels.iter().any(|(known, _)| known == label), "a stray `break`")
             }
@@ -170,6 +247,7 @@ impl<'m> Checker<'m> {
                 require(self.labels.contains(&(*label, true)), "a stray `continue`")
             }
             Statement::Return(value) => {
+                require(self.outer.is_none(), "a phase returns from its function")?;
                 let ty = value.as_ref().map(|value| &value.ty);
                 require(ty == self.function.result.as_ref(), "the result has another type")?;
                 value.iter().try_for_each(|value| self.expr(value))
@@ -177,6 +255,7 @@ impl<'m> Checker<'m> {
             Statement::Call(call) => self.call(call),
             Statement::Atomic(op, pointer, operands, old) => {
                 self.expr(pointer)?;
+                self.note_individual();
                 let Type::Pointer(Pointer { target, access: Access::Atomic, .. }) = &pointer.ty
                 else {
                     return Err("an atomic operation isn't on an atomic number");
@@ -199,14 +278,14 @@ impl<'m> Checker<'m> {
                 self.failure(*check, &Vec::from_iter(values.iter().map(|value| &value.ty)))
             }
             Statement::Raise(var) => {
-                self.can_fail = true;
+                self.note(|effects| effects.can_fail = true);
                 require(self.states.get(var.0) == Some(&State::Deferred), "nothing was deferred")
             }
         }
     }
 
     fn failure(&mut self, check: CheckId, values: &[&Type]) -> Verdict {
-        self.can_fail = true;
+        self.note(|effects| effects.can_fail = true);
         let check = self.module.checks.get(check.0).ok_or("there is no such check")?;
         let are_numbers = values.iter().all(|ty| matches!(ty, Type::Bool | Type::Number(_)));
         let fit = values.len() <= Check::MAX_VALUES && check.values.iter().eq(values.to_vec());
@@ -214,14 +293,22 @@ impl<'m> Checker<'m> {
     }
 
     fn call(&mut self, Call { function, arguments, result, defers_failure }: &Call) -> Verdict {
-        let can_fail = *self.callees.get(function.0).ok_or("a call may be recursive")?;
+        let its = *self.callees.get(function.0).ok_or("a call may be recursive")?;
+        let can_fail = its.can_fail;
+        if its.is_collective {
+            self.note_collective()?;
+        }
+        self.note(|effects| {
+            effects.is_individual |= its.is_individual && self.outer.is_none();
+            effects.reads_shared |= its.reads_shared && self.outer.is_none();
+        });
         let callee = &self.module.functions[function.0];
         require(arguments.len() == callee.parameters, "a call has too few or too many arguments")?;
         for (argument, parameter) in arguments.iter().zip(&callee.variables) {
             self.typed(argument, &parameter.ty)?;
         }
         require(!defers_failure || can_fail && result.is_some(), "there is nothing to defer")?;
-        self.can_fail |= can_fail && !defers_failure;
+        self.note(|effects| effects.can_fail |= can_fail && !defers_failure);
         let Some(result) = *result else { return Ok(()) };
         self.declare(result, callee.result.as_ref().ok_or("the function has no result")?)?;
         if *defers_failure {
@@ -247,21 +334,39 @@ impl<'m> Checker<'m> {
                         Type::Array(element, len) => {
                             parts.len() == *len && types.all(|ty| ty == &**element)
                         }
+                        Type::Own(inner) => types.eq([&**inner]),
                         Type::Struct(of) => types.eq(of.fields.iter().map(|(_, ty)| ty)),
                         _ => false,
                     }
             }
             ExprKind::Load(place) => {
                 let found = self.place(place)?;
+                if let Type::Pointer(Pointer { target, space, access: Access::Write }) = ty {
+                    self.check_phase_may_write(place, *space, target)?;
+                }
+                self.note(|effects| {
+                    effects.reads_shared |= found.space == Space::Local && self.outer.is_none()
+                });
                 found.ty == ty && found.access != Access::Atomic
             }
             ExprKind::Address(place) => {
                 let (found, Type::Pointer(to)) = (self.place(place)?, ty) else {
                     return Err("an address isn't a pointer");
                 };
+                if to.access == Access::Write {
+                    self.check_phase_may_write(place, found.space, found.ty)?;
+                }
                 let is_allowed = to.access == found.access
                     || (to.access, found.access) == (Access::Read, Access::Write);
                 is_allowed && (&*to.target, to.space) == (found.ty, found.space)
+            }
+            ExprKind::Lane => {
+                self.note_individual();
+                *ty == Type::U32
+            }
+            ExprKind::Shared(at) => {
+                self.note_collective()?;
+                matches!(ty, Type::Pointer(to) if to.space == Space::Local && self.module.shared.get(*at) == Some(&*to.target))
             }
             ExprKind::Extent(view, axis) => self.axis(*view, *axis).map(|()| *ty == Type::USIZE)?,
             ExprKind::Apply(op, operands) => {
@@ -295,6 +400,10 @@ impl<'m> Checker<'m> {
             found = match (step, found.ty, *root) {
                 (Step::Target, Type::Pointer(Pointer { target, space, access }), _) => {
                     Found { ty: target, space: *space, access: *access }
+                }
+                (Step::Own, Type::Own(ty), _) => {
+                    self.note_individual();
+                    Found { ty, ..found }
                 }
                 (Step::Field(field), Type::Struct(of), _) => {
                     Found { ty: &of.fields.get(*field).ok_or("there is no such field")?.1, ..found }
@@ -342,7 +451,7 @@ mod tests {
             function.add_variable("v", ty, Var(at) == MUTABLE_INDEX);
         }
         let checks = vec![Check { text: &[], values: vec![Type::USIZE; 2], at: None }];
-        Valid::new(Module { functions: vec![function], tables: Vec::new(), checks }).map(drop)
+        Valid::new(Module { functions: vec![function], checks, ..Module::default() }).map(drop)
     }
 
     #[test]

@@ -55,3 +55,20 @@ fn returning(#[each] x: f32) -> f32 {
 }
 
 fn main() {}
+
+use ocl::lang::group::{Group, Own};
+
+#[ocl::kernel]
+fn writes_for_all(group: Group<1, 8>, #[each] x: &Own<f32>) {
+    let mut total = 0.0;
+    group.each(|item| total += x[item]);
+}
+
+#[ocl::kernel]
+fn barrier_for_some(group: Group<1, 8>, #[each] x: &Own<f32>) {
+    group.each(|item| {
+        if x[item] > 0.0 {
+            group.each(|_| {});
+        }
+    });
+}

@@ -1,7 +1,6 @@
 //! Brings a formula into the intermediate form.
 
 use std::collections::HashMap;
-use std::sync::Arc;
 
 use super::formula::{Formula, Kind, Term};
 use crate::lang::Valid;
@@ -36,8 +35,7 @@ impl Formula {
     pub fn table(&self) -> Option<Pointer> {
         let fields = self.scalars.iter().map(|&ty| ("s", Type::Number(ty)));
         self.has_table().then(|| Pointer {
-            target: Type::Struct(Arc::new(Struct { name: "Scalars", fields: fields.collect() }))
-                .into(),
+            target: Type::structure("Scalars", fields).into(),
             space: Space::Constant,
             access: Access::Read,
         })

@@ -61,7 +61,7 @@ impl Launcher<'_> {
                 unsafe { ocl_core::create_buffer(self.context, flags, bytes.len(), Some(&bytes)) }?;
             input.table.get_or_init(|| table);
         }
-        let input = Arc::new(input.key(self.cuts_loops_short()));
+        let input = Arc::new(input.key(self.capabilities().cuts_loops_short));
         self.program(&|variant| key(variant).with(input.clone()))
     }
 

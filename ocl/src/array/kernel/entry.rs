@@ -35,6 +35,7 @@ impl Generated for EntryKey {
         for (at, parameter) in kernel.parameters.iter().enumerate() {
             let name = format!("arg{at}");
             let value = match parameter.source {
+                Source::Group(_) => "{{{top, first}}, {{sizes.rows, width}}}".into(),
                 Source::Number => format!("(Len)row * sizes.shape[{}] + column", axes - 1),
                 Source::Coordinates(axes) => {
                     format!("{{{{{}}}}}", list(axes, |axis| format!("at{axis}")))
@@ -56,6 +57,25 @@ impl Generated for EntryKey {
 
 fn list(count: usize, item: impl FnMut(usize) -> String) -> String {
     Vec::from_iter((0..count).map(item)).join(", ")
+}
+
+/// The statements that find an item's place, if each work-group is a tile. An item beyond the shape
+/// runs too, and is given the first place, which it doesn't touch.
+fn in_tile(rows: usize, columns: usize, last: usize) -> Vec<String> {
+    vec![
+        format!("const Len width = sizes.shape[{last}];"),
+        "const Count group = group_id(), band = group / (Count)sizes.across;".into(),
+        format!(
+            "const Len top = (Len)band * {rows}, first = (Len)(group - band * (Count)sizes.across) * {columns};"
+        ),
+        "if (top >= sizes.rows) return;".into(),
+        format!(
+            "const Len y = top + get_local_id(0) / {columns}, x = first + get_local_id(0) % {columns};"
+        ),
+        "const bool is_inside = y < sizes.rows && x < width;".into(),
+        "const Count row = is_inside ? y : 0;".into(),
+        "const size_t column = is_inside ? x : 0;".into(),
+    ]
 }
 
 impl Pieces {
@@ -105,8 +125,16 @@ impl Pieces {
         match *source {
             Source::Whole(0) => first,
             Source::Each(Part::Element) => {
-                self.stores.extend(parameter.is_written.then(|| format!("*{first} = {name};")));
-                if parameter.is_overwritten { "{0}".into() } else { format!("*{first}") }
+                self.stores.extend(
+                    parameter.is_written.then(|| format!("if (is_inside) *{first} = {name};")),
+                );
+                let ty = writer.type_name(element);
+                self.loads.push(format!("{ty} {name}_element = {{0}};"));
+                self.loads.extend(
+                    (!parameter.is_overwritten)
+                        .then(|| format!("if (is_inside) {name}_element = *{first};")),
+                );
+                format!("{name}_element")
             }
             Source::Each(Part::Chunk(len)) => {
                 let (each, stored) = (
@@ -156,14 +184,23 @@ impl EntryKey {
             passed.push("REPORT_ARGS".into());
         }
 
-        let mut lines =
-            vec![format!("const size_t at{last} = column;"), "Count rest = row;".into()];
+        let tile = self.kernel.group_size();
+        let mut lines = match tile {
+            Some([rows, columns]) => in_tile(rows, columns, last),
+            None => vec!["const bool is_inside = true;".into()],
+        };
+        lines.extend([format!("const size_t at{last} = column;"), "Count rest = row;".into()]);
         for axis in (1..last).rev() {
             lines.push(format!("const Count at{axis} = rest % (Count)sizes.shape[{axis}];"));
             lines.push(format!("rest /= (Count)sizes.shape[{axis}];"));
         }
         lines.extend((last > 0).then(|| "const Count at0 = rest;".into()));
         lines.extend(pieces.loads);
+        let is_collective = self.kernel.module.is_collective(self.kernel.function);
+        if is_collective {
+            lines.push("local Shared shared;\n    if (get_local_id(0) == 0) shared.has_failed = 0;\n    Fault lapse = {0};".into());
+            pieces.arguments.insert(0, "&lapse, &shared".into());
+        }
         if can_fail {
             lines.push("Fault fault = {0};".into());
             pieces.arguments.insert(0, "&fault".into());
@@ -171,19 +208,31 @@ impl EntryKey {
         lines.push(format!("{function}({});", pieces.arguments.join(", ")));
         let mut ending =
             Vec::from_iter(self.checks_loops.then(|| "check_loops(REPORT_ARGS);".to_string()));
+        ending
+            .extend(is_collective.then(|| {
+                "if (lapse.check || fault.check == ANOTHER_FAILED) fault = lapse;".into()
+            }));
         ending.extend(can_fail.then(|| "pass_on(&fault, REPORT_ARGS);".into()));
         // What a failed item stores can't be read, since the failure goes with it.
-        lines.extend(pieces.stores.into_iter().chain(ending));
+        // PoCL takes a branch after a conditional barrier to be the same for all items, unless it lies
+        // between two barriers that every way passes.
+        let barrier = || is_collective.then(|| "SYNC();".to_string());
+        lines.extend(barrier().into_iter().chain(pieces.stores).chain(ending).chain(barrier()));
 
         let (count, fields) = (if self.geometry.is_wide { "Len" } else { "uint" }, pieces.fields);
         let (parameters, lines) = (parameters.join(", "), lines.join("\n    "));
-        let body = self.dispatch(&format!("run_item(row, column, {});", passed.join(", ")));
+        let types = format!(
+            "\ntypedef {count} Count;\ntypedef struct {{\n    Len across, rows, shape[{axes}];\n{fields}}} Sizes;\n\n"
+        );
+        // Only a kernel itself can declare local memory.
+        if tile.is_some() {
+            return format!("{types}KERNEL {name}({parameters}) {{\n    {lines}\n}}\n");
+        }
+        let body =
+            self.dispatch(&format!("run_item(row, column, {});", passed.join(", "))).join("\n    ");
         format!(
-            "\ntypedef {count} Count;\n\
-             typedef struct {{\n    Len across, rows, shape[{axes}];\n{fields}}} Sizes;\n\n\
-             INLINE void run_item(const Count row, const size_t column, {parameters}) {{\n    {lines}\n}}\n\n\
-             KERNEL {name}({parameters}) {{\n    const Len width = sizes.shape[{last}];\n    {}\n}}\n",
-            body.join("\n    ")
+            "{types}INLINE void run_item(const Count row, const size_t column, {parameters}) {{\n    {lines}\n}}\n\n\
+             KERNEL {name}({parameters}) {{\n    const Len width = sizes.shape[{last}];\n    {body}\n}}\n"
         )
     }
 

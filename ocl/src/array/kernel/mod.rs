@@ -42,15 +42,27 @@ pub fn launch(call: &'static str, callee: Callee, arguments: &[Argument]) -> Res
 }
 
 fn run(launcher: &mut Launcher, kernel: &'static Translation, plan: &Plan) -> Result<()> {
-    let checks_loops = kernel.needs.has_loops && launcher.cuts_loops_short();
+    let checks_loops = kernel.needs.has_loops && launcher.capabilities().cuts_loops_short;
     let widest = (GROUP_PRIVATE_BYTES / kernel.needs.private_bytes.max(1)).max(1);
+    let items = kernel.group_size().map(|[rows, columns]| rows * columns);
+    if items.is_some() {
+        launcher.capabilities().check_barriers(launcher.call)?;
+    }
     let program = launcher.program(&|variant| {
         let group = if variant.group <= widest { variant.group } else { 1 << widest.ilog2() };
+        let group = items.map_or(group, |items| items.min(variant.group).min(widest));
         let key =
             EntryKey { kernel, path: variant.path, checks_loops, geometry: plan.geometry(group) };
         ProgramKey::new(kernel.template(variant.path), group).with(Arc::new(key))
     })?;
 
+    if let Some(items) = items.filter(|&items| items != program.group) {
+        let (call, most) = (launcher.call, program.group);
+        let problem = format!(
+            "{call}: a group has {items} items, but this device runs the kernel with at most {most}"
+        );
+        return Err(ocl_core::Error::Unsupported(problem).into());
+    }
     let (groups, sizes) = plan.sizes(program.group, launcher.capabilities().has_longs);
     let explain = (kernel.can_fail() || checks_loops).then(|| kernel.explanation());
     let mut args = Vec::from_iter(plan.args().chain([Arg::Bytes(&sizes)]));

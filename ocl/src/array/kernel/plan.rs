@@ -26,6 +26,8 @@ pub(super) struct Plan<'a> {
     bound: Vec<Bound<'a>>,
     /// There is at least one axis. Those that no argument tells apart are joined.
     shape: Vec<usize>,
+    /// The rows and the columns of a work-group, if the kernel is written for one.
+    tile: Option<[usize; 2]>,
 }
 
 /// What a program knows of a plan.
@@ -155,10 +157,7 @@ impl<'a> Plan<'a> {
         kernel: &'static Translation,
         arguments: &[Argument<'a>],
     ) -> Result<Self> {
-        let is_given = |parameter: &&Parameter| {
-            !matches!(parameter.source, Source::Number | Source::Coordinates(_))
-        };
-        let parameters = kernel.parameters.iter().filter(is_given);
+        let parameters = kernel.parameters.iter().filter(|parameter| parameter.source.is_given());
         ensure!(parameters.clone().count() == arguments.len(), call, "an argument is missing");
         let bind = |(parameter, argument)| Bound::new(call, parameter, argument);
         let mut bound = parameters.zip(arguments).map(bind).collect::<Result<Vec<_>>>()?;
@@ -197,8 +196,8 @@ impl<'a> Plan<'a> {
             argument.steps = steps;
         }
         shape.resize(shape.len().max(1), 1);
-        let mut plan = Plan { bound, shape };
-        if !has_coordinates {
+        let mut plan = Plan { bound, shape, tile: kernel.group_size() };
+        if !has_coordinates && plan.tile.is_none() {
             plan.join_axes();
         }
         Ok(plan)
@@ -288,7 +287,9 @@ impl<'a> Plan<'a> {
     /// Whole groups save each item a division, unless many of their items would be idle.
     fn is_by_rows(&self, group: usize) -> bool {
         let width = self.width();
-        self.shape.len() == 1 || width.next_multiple_of(group) - width <= width / 8
+        self.tile.is_some()
+            || self.shape.len() == 1
+            || width.next_multiple_of(group) - width <= width / 8
     }
 
     pub fn geometry(&self, group: usize) -> Geometry {
@@ -302,7 +303,8 @@ impl<'a> Plan<'a> {
 
     /// The number of work-groups, and the argument for the entry's `Sizes`.
     pub fn sizes(&self, group: usize, has_longs: bool) -> (usize, Vec<u8>) {
-        let (across, rows) = (self.width().div_ceil(group), self.len() / self.width());
+        let [tile_rows, columns] = self.tile.unwrap_or([1, group]);
+        let (across, rows) = (self.width().div_ceil(columns), self.len() / self.width());
         let mut bytes = Vec::with_capacity(256);
         let mut add = |word: u64| match has_longs {
             true => bytes.extend(word.to_ne_bytes()),
@@ -321,7 +323,14 @@ impl<'a> Plan<'a> {
             layout.shape()[first..].iter().for_each(|&len| add(len as u64));
             layout.strides()[first..].iter().for_each(|&stride| add(stride as u64));
         }
-        (if self.is_by_rows(group) { across * rows } else { self.len().div_ceil(group) }, bytes)
+        (
+            if self.is_by_rows(group) {
+                across * rows.div_ceil(tile_rows)
+            } else {
+                self.len().div_ceil(group)
+            },
+            bytes,
+        )
     }
 
     pub fn args(&self) -> impl Iterator<Item = Arg<'a>> {

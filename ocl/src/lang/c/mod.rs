@@ -27,6 +27,13 @@ INLINE void pass_on(const Fault *fault, REPORT_PARAMS) {
 }
 ";
 
+const GROUPS: &str = "\
+// A function with phases takes `lapse`, the failure of this item in one of them. The item skips the
+// later phases, but reaches their barriers. If the group depends on it, all stop with this check:
+#define ANOTHER_FAILED 0xffffffffu
+#define LANE ((uint)get_local_id(0) % GROUP)
+";
+
 /// For a driver that allows a work-item only so many turns of loops. After those, every loop ends
 /// after its first turn, and so does this one, whose two turns no compiler can foresee.
 pub const LOOP_CHECK: &str = "
@@ -46,15 +53,24 @@ pub struct Writer<'m> {
     types: HashMap<Type, String>,
     helpers: Vec<String>,
     functions: String,
+    /// Whether no item writes shared memory while the code that is being written runs.
+    is_quiet: bool,
 }
 
 impl<'m> Writer<'m> {
     pub fn new(valid: &'m Valid) -> Writer<'m> {
         let module = valid.module();
         let (declarations, types, helpers, functions) = Default::default();
-        let mut writer = Writer { valid, declarations, types, helpers, functions };
-        if !module.checks.is_empty() {
+        let mut writer = Writer { valid, declarations, types, helpers, functions, is_quiet: false };
+        let mut functions = (0..module.functions.len()).map(FunctionId);
+        if functions.clone().any(|id| valid.can_fail(id)) {
             writer.declarations.push_str(FAULT);
+        }
+        if functions.any(|id| valid.is_collective(id)) {
+            let field = |(at, ty)| format!(" {} at{at};", writer.type_name(ty));
+            let fields = String::from_iter(module.shared.iter().enumerate().map(field));
+            writer.declarations +=
+                &format!("{GROUPS}typedef struct {{{fields} uint has_failed; }} Shared;\n");
         }
         (0..module.tables.len()).for_each(|table| writer.write_table(table));
         (0..module.functions.len()).for_each(|id| writer.write_function(FunctionId(id)));

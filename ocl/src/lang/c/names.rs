@@ -40,6 +40,7 @@ impl Writer<'_> {
             return name.clone();
         }
         let (name, fields) = match ty {
+            Type::Own(inner) => return self.type_name(inner),
             Type::Bool => return "bool".into(),
             Type::Number(scalar) => return scalar_name(*scalar).into(),
             Type::Pointer(Pointer { target, space, access }) => {

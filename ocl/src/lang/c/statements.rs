@@ -1,7 +1,7 @@
 //! Functions and their statements.
 
 use super::Writer;
-use super::values::{bare, var_name};
+use super::values::{bare, is_shared, var_name};
 use crate::internal::Scalar;
 use crate::lang::ir::*;
 
@@ -14,6 +14,8 @@ struct Body<'w, 'm> {
     targets: Vec<Target>,
     /// How many loops and scopes have begun.
     begun: usize,
+    /// The number of the phase that this is in.
+    phase: Option<usize>,
 }
 
 /// What a `Break` or a `Continue` can name.
@@ -30,7 +32,10 @@ impl Writer<'_> {
     pub(super) fn write_function(&mut self, id: FunctionId) {
         let function = &self.valid.module().functions[id.0];
         let mut parameters = Vec::from_iter(self.valid.can_fail(id).then(|| "Fault *fault".into()));
-        let mut body = Body { writer: self, function, depth: 0, targets: Vec::new(), begun: 0 };
+        let is_collective = self.valid.is_collective(id);
+        parameters.extend(is_collective.then(|| "Fault *lapse, local Shared *shared".into()));
+        let mut body =
+            Body { writer: self, function, depth: 0, targets: Vec::new(), begun: 0, phase: None };
         parameters.extend((0..function.parameters).map(|var| body.declaration(Var(var))));
         let parameters = if parameters.is_empty() { "void".into() } else { parameters.join(", ") };
         let result = function.result.as_ref().map_or("void".into(), |ty| body.writer.type_name(ty));
@@ -39,7 +44,7 @@ impl Writer<'_> {
         // Once it is inlined, what its references point to can stay in registers, and strides of 1 vanish.
         let has_references =
             function.variables[..function.parameters].iter().any(|p| !p.ty.is_data());
-        let linkage = if has_references { "INLINE" } else { "static inline" };
+        let linkage = if has_references || is_collective { "INLINE" } else { "static inline" };
         body.line(&format!("{linkage} {result} {name}({parameters}) {{"));
         body.indented(&function.body);
         body.line("}");
@@ -103,6 +108,7 @@ impl Body<'_, '_> {
             Statement::If(condition, yes, no) => return self.branch(condition, yes, no),
             Statement::Loop(label, body) => return self.target(*label, true, body),
             Statement::Scope(label, body) => return self.target(*label, false, body),
+            Statement::Phase(body) => return self.phase(body),
             Statement::Break(label) => self.jump(*label, true),
             Statement::Continue(label) => self.jump(*label, false),
             Statement::Return(None) => "return;".into(),
@@ -169,6 +175,43 @@ impl Body<'_, '_> {
         }
     }
 
+    fn phase(&mut self, body: &[Statement]) {
+        let (number, is_watched) = (self.begun, self.writer.valid.is_watched());
+        self.begun += 1;
+        if is_watched {
+            // Slower items may still be reading what this phase writes.
+            self.line("SYNC();");
+        }
+        // A phase that writes no shared memory has no race.
+        let mut may_write = false;
+        walk(body, &mut |statement| {
+            may_write |=
+                matches!(statement, Statement::Assign(place, _) if is_shared(self.function, place));
+            if let Statement::Call(call) = statement {
+                may_write |= call.arguments.iter().any(|argument| {
+                    matches!(&argument.ty, Type::Pointer(to) if (to.space, to.access) == (Space::Local, Access::Write))
+                });
+            }
+        });
+        self.line("if (!lapse->check) {");
+        self.line("    Fault *fault = lapse;");
+        (self.phase, self.writer.is_quiet) = (Some(number), !may_write);
+        self.indented(body);
+        (self.phase, self.writer.is_quiet) = (None, false);
+        self.line(&format!("    end_{number}:;"));
+        self.line("}");
+        if is_watched {
+            self.line("if (lapse->check) atomic_or(&shared->has_failed, 1);");
+        }
+        self.line("SYNC();");
+        if is_watched {
+            let give_up = self.give_up();
+            self.line(&format!(
+                "if (shared->has_failed) {{ fault->check = ANOTHER_FAILED; {give_up} }}"
+            ));
+        }
+    }
+
     fn jump(&mut self, label: Label, leaves: bool) -> String {
         let at = self.targets.iter().rposition(|target| target.label == label);
         let is_innermost_loop = at == self.targets.iter().rposition(|target| target.is_loop);
@@ -198,6 +241,7 @@ impl Body<'_, '_> {
             }
             _ => texts.extend(can_fail.then(|| "fault".into())),
         }
+        texts.extend(self.writer.valid.is_collective(*function).then(|| "lapse, shared".into()));
         texts.extend(arguments.iter().map(|argument| self.expr(argument)));
         let call = format!("{}({});", self.writer.function_name(*function), texts.join(", "));
         let result = result.map_or(String::new(), |result| self.declaration(result) + " = ");
@@ -223,8 +267,11 @@ impl Body<'_, '_> {
         format!("fail(fault, {number}, {values}); {}", self.give_up())
     }
 
-    /// Leaves a function that has failed.
+    /// Leaves the phase or the function that has failed.
     fn give_up(&mut self) -> String {
+        if let Some(phase) = self.phase {
+            return format!("goto end_{phase};");
+        }
         match self.function.result.clone() {
             Some(ty) => format!("return {};", self.expr(&Expr::zero(ty))),
             None => "return;".into(),

@@ -3,10 +3,16 @@
 use super::Writer;
 use super::names::numbered;
 use crate::internal::Scalar;
-use crate::lang::ir::{Expr, ExprKind, Function, Index, Place, Root, Step, Type, Var};
+use crate::lang::ir::{Expr, ExprKind, Function, Index, Place, Root, Space, Step, Type, Var};
 
 pub(super) fn var_name(function: &Function, var: Var) -> String {
     numbered(function.variables[var.0].name, var.0)
+}
+
+/// Whether the place is in local memory.
+pub(super) fn is_shared(function: &Function, place: &Place) -> bool {
+    let Root::Var(var) = place.root else { return false };
+    matches!(&function.variables[var.0].ty, Type::Pointer(to) if to.space == Space::Local && !place.steps.is_empty())
 }
 
 /// A constant, exactly.
@@ -59,7 +65,8 @@ impl Writer<'_> {
     /// What may follow the `=` of a declaration.
     pub(super) fn initial(&mut self, function: &Function, value: &Expr) -> String {
         match (&value.kind, &value.ty) {
-            (ExprKind::Zero, Type::Array(..) | Type::Struct(_)) => "{0}".into(),
+            (ExprKind::Compose(parts), Type::Own(_)) => self.initial(function, &parts[0]),
+            (ExprKind::Zero, Type::Array(..) | Type::Struct(_) | Type::Own(_)) => "{0}".into(),
             (ExprKind::Compose(parts), _) if parts.is_empty() => "{0}".into(),
             (ExprKind::Compose(parts), ty) => {
                 let parts = Vec::from_iter(parts.iter().map(|part| self.initial(function, part)));
@@ -77,6 +84,17 @@ impl Writer<'_> {
         match (&value.kind, &value.ty) {
             (ExprKind::Bits(bits), ty) => literal(ty, *bits),
             (ExprKind::Zero, ty @ (Type::Bool | Type::Number(_))) => literal(ty, 0),
+            (ExprKind::Lane, _) => "LANE".into(),
+            (ExprKind::Shared(at), _) => format!("(&shared->at{at})"),
+            (ExprKind::Compose(parts), Type::Own(_)) => self.expr(function, &parts[0]),
+            // Where items may race, a compiler must not load an index again after its check.
+            (ExprKind::Load(place), ty) if !self.is_quiet && is_shared(function, place) => {
+                format!(
+                    "(*(volatile local const {} *)&{})",
+                    self.type_name(ty),
+                    self.place(function, place)
+                )
+            }
             (ExprKind::Zero | ExprKind::Compose(_), ty) => {
                 format!("({}){}", self.type_name(ty), self.initial(function, value))
             }
@@ -103,6 +121,7 @@ impl Writer<'_> {
         for step in steps {
             (text, ty) = match (step, ty) {
                 (Step::Target, Type::Pointer(pointer)) => (format!("(*{text})"), &*pointer.target),
+                (Step::Own, Type::Own(inner)) => (text, &**inner),
                 (Step::Field(field), Type::Struct(of)) => {
                     let (name, ty) = &of.fields[*field];
                     (format!("{text}.{}", numbered(name, *field)), ty)

@@ -1,11 +1,9 @@
 //! The types that a device can hold.
 
-use std::sync::Arc;
-
 use ocl_core::OclPrm;
 
 use crate::internal::{Layout, Scalar, Shape};
-use crate::lang::ir::{Expr, ExprKind, Struct, Type};
+use crate::lang::ir::{Expr, ExprKind, Type};
 use crate::lang::{Atomic, AtomicNumber, View};
 use crate::objects::program::Derived;
 
@@ -60,8 +58,7 @@ fn type_of(layout: &Layout) -> Type {
         Shape::BuiltIn(ty) => Type::Number(ty.scalar),
         Shape::Array(element, len) => Type::Array(type_of(element).into(), len),
         Shape::Struct(name, fields) => {
-            let fields = fields.iter().map(|(name, field)| (*name, type_of(field))).collect();
-            Type::Struct(Arc::new(Struct { name, fields }))
+            Type::structure(name, fields.iter().map(|(name, field)| (*name, type_of(field))))
         }
         _ => unreachable!("the layout is plain"),
     }

@@ -73,6 +73,12 @@ pub enum Node {
     Match(Child, &'static [Arm]),
     Loop(Label, Child),
     For(Label, &'static Iteration, Child),
+    /// `group.each(|pattern| body)`.
+    Phase(Child, Pattern, Child),
+    /// `let local = group.shared()`, with its type. The local is then a pointer.
+    Shared(Child, Local, FactId),
+    /// `group.own(value)`.
+    Own(Child),
     Break(Label, Option<Child>),
     Continue(Label),
     Return(Option<Child>),

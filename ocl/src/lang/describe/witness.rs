@@ -4,6 +4,7 @@ use std::marker::PhantomData;
 use std::ops::Deref;
 
 use super::{Callable, Callee, Data, Indexable, Operand, Operate, Position, Target};
+use crate::lang::group::{Group, Item};
 use crate::lang::ir::{Expr, Type};
 
 /// Something that the syntax doesn't tell.
@@ -88,6 +89,10 @@ impl<T> Witness<(T, bool)> {
 }
 
 // Each of these only demands its bound.
+
+pub fn item<const ROWS: usize, const COLUMNS: usize>(_: &Group<ROWS, COLUMNS>) -> Item {
+    unreachable!("the copy never runs")
+}
 
 pub fn data<T: Data>(value: T) -> T {
     value

@@ -15,13 +15,17 @@ pub enum ExprKind {
     Bits(u64),
     /// Any data, with all its numbers 0.
     Zero,
-    /// An array or a struct, from all its parts.
+    /// An array, a struct or an `Own`, from all its parts.
     Compose(Vec<Expr>),
     Load(Place),
     Address(Place),
     /// The length of an axis of a view.
     Extent(Var, usize),
     Apply(Op, Vec<Expr>),
+    /// The item's place in its group.
+    Lane,
+    /// A pointer to one of [`Module::shared`](super::Module::shared).
+    Shared(usize),
 }
 
 /// Where a value is.
@@ -43,6 +47,8 @@ pub enum Root {
 pub enum Step {
     /// What a pointer points to.
     Target,
+    /// This item's value in an `Own`.
+    Own,
     Field(usize),
     /// An element of an array.
     Item(Index),

@@ -11,7 +11,7 @@ mod types;
 pub use check::{Check, CheckId};
 pub use expr::{Expr, ExprKind, Index, Place, Root, Step};
 pub use op::{AtomicOp, Math, Op};
-pub use types::{Access, Pointer, Space, Struct, Type, View};
+pub use types::{Access, Pointer, Space, Type, View};
 
 /// Functions, and what they share.
 #[derive(Debug, Default)]
@@ -21,6 +21,8 @@ pub struct Module {
     /// Constants that have an address, each with its name.
     pub tables: Vec<(&'static str, Expr)>,
     pub checks: Vec<Check>,
+    /// The variables in a work-group's local memory.
+    pub shared: Vec<Type>,
 }
 
 impl Module {
@@ -94,6 +96,9 @@ pub enum Statement {
     Loop(Label, Block),
     /// Runs once, or until a `Break`.
     Scope(Label, Block),
+    /// What each item of a group does alone, before a barrier. Everything outside the phases has the
+    /// same values for all items, so all of them reach the same phases.
+    Phase(Block),
     Break(Label),
     Continue(Label),
     Return(Option<Expr>),
@@ -132,7 +137,9 @@ pub fn walk(block: &[Statement], visit: &mut impl FnMut(&Statement)) {
         visit(statement);
         match statement {
             Statement::If(_, yes, no) => [yes, no].into_iter().for_each(|block| walk(block, visit)),
-            Statement::Loop(_, body) | Statement::Scope(_, body) => walk(body, visit),
+            Statement::Loop(_, body) | Statement::Scope(_, body) | Statement::Phase(body) => {
+                walk(body, visit)
+            }
             _ => {}
         }
     }

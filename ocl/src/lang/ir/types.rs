@@ -12,6 +12,8 @@ pub enum Type {
     Number(Scalar),
     Array(Arc<Type>, usize),
     Struct(Arc<Struct>),
+    /// A value that differs between the items of a group. Only a phase can look inside.
+    Own(Arc<Type>),
     Pointer(Pointer),
     View(View),
 }
@@ -21,6 +23,8 @@ pub enum Type {
 pub struct Struct {
     pub name: &'static str,
     pub fields: Vec<(&'static str, Type)>,
+    /// The rows and the columns, if it describes a work-group.
+    pub group_size: Option<[usize; 2]>,
 }
 
 /// A reference to one value.
@@ -45,6 +49,7 @@ pub enum Space {
     Private,
     Constant,
     Global,
+    Local,
 }
 
 impl Space {
@@ -53,6 +58,7 @@ impl Space {
             Space::Private => "private",
             Space::Constant => "constant",
             Space::Global => "global",
+            Space::Local => "local",
         }
     }
 }
@@ -74,8 +80,38 @@ impl Type {
         Type::Number(if usize::BITS == 64 { Scalar::Ulong } else { Scalar::Uint });
 
     pub fn tuple(parts: impl IntoIterator<Item = Type>) -> Type {
-        let fields = parts.into_iter().map(|ty| ("part", ty)).collect();
-        Type::Struct(Arc::new(Struct { name: "Tuple", fields }))
+        Type::structure("Tuple", parts.into_iter().map(|ty| ("part", ty)))
+    }
+
+    pub fn structure(
+        name: &'static str,
+        fields: impl IntoIterator<Item = (&'static str, Type)>,
+    ) -> Type {
+        Type::Struct(Arc::new(Struct {
+            name,
+            fields: fields.into_iter().collect(),
+            group_size: None,
+        }))
+    }
+
+    /// That of a `Group` with so many rows and columns.
+    pub fn group(size: [usize; 2]) -> Type {
+        let fields =
+            ["origin", "shape"].map(|name| (name, Type::Array(Type::USIZE.into(), 2))).into();
+        Type::Struct(Arc::new(Struct { name: "Group", fields, group_size: Some(size) }))
+    }
+
+    pub fn group_size(&self) -> Option<[usize; 2]> {
+        if let Type::Struct(of) = self { of.group_size } else { None }
+    }
+
+    /// That of an `Item`.
+    pub fn item() -> Type {
+        let pair = Type::Array(Type::USIZE.into(), 2);
+        Type::structure(
+            "Item",
+            [("local", pair.clone()), ("index", pair), ("is_inside", Type::Bool)],
+        )
     }
 
     pub fn is_unit(&self) -> bool {
@@ -87,6 +123,7 @@ impl Type {
         match self {
             Type::Bool => 1,
             Type::Number(scalar) => scalar.size_bytes(),
+            Type::Own(inner) => inner.size_bytes(),
             Type::Array(element, len) => element.size_bytes().saturating_mul(*len),
             Type::Struct(of) => {
                 of.fields.iter().map(|(_, ty)| ty.size_bytes()).fold(0, usize::saturating_add)
@@ -125,6 +162,7 @@ impl Type {
             Type::Number(scalar) => visit(*scalar),
             Type::Struct(of) => of.fields.iter().for_each(|(_, ty)| ty.each_scalar(visit)),
             Type::Array(inner, _)
+            | Type::Own(inner)
             | Type::Pointer(Pointer { target: inner, .. })
             | Type::View(View { element: inner, .. }) => inner.each_scalar(visit),
         }
@@ -151,6 +189,7 @@ impl Type {
     pub fn is_data(&self) -> bool {
         match self {
             Type::Bool | Type::Number(_) => true,
+            Type::Own(inner) => inner.is_data(),
             Type::Array(element, len) => *len > 0 && element.is_data(),
             Type::Struct(of) => of.fields.iter().all(|(_, field)| field.is_data()),
             Type::Pointer(_) | Type::View(_) => false,

@@ -6,6 +6,7 @@
 mod builder;
 mod calls;
 mod flow;
+mod groups;
 mod loops;
 mod methods;
 mod patterns;

@@ -170,6 +170,9 @@ impl Builder<'_> {
             this.push(Statement::Bound(var, limit, check));
             var
         };
+        if let Type::Own(inner) = base.ty.clone() {
+            return Ok(base.part(Step::Own, &inner));
+        }
         if let Some((var, view)) = base.as_view() {
             let (element, access) = (view.element.clone(), view.access);
             let checked = |(axis, index)| bound(self, index, Limit::Axis(var, axis));

@@ -85,6 +85,12 @@ impl Builder<'_> {
             Node::Match(subject, arms) => self.arms(subject, arms),
             Node::Loop(label, body) => self.endless(Label(*label), body),
             Node::For(label, iteration, body) => self.iterate(Label(*label), iteration, body),
+            Node::Phase(group, item, body) => self.phase(group, item, body),
+            Node::Shared(group, local, ty) => self.share(group, *local, self.type_fact(*ty)?),
+            Node::Own(value) => self.value(value).map(|value| Expr {
+                ty: Type::Own(value.ty.clone().into()),
+                kind: ExprKind::Compose(vec![value]),
+            }),
             Node::Break(label, value) => {
                 let value = value.map_or(Ok(Expr::unit()), |value| self.value(value))?;
                 self.break_with(Label(*label), value)
