@@ -9,6 +9,7 @@ use ocl::lang::{Integer, Number};
 use crate::*;
 
 #[ocl::function]
+#[allow(clippy::unnecessary_cast, reason = "a cast gives its literal a type")]
 fn literals(n: i32) -> i64 {
     let mut small = 200;
     small += n as u8 % 50;
@@ -199,7 +200,7 @@ fn generics_and_tables(n: i32) -> i64 {
 
 /// C or the library's own files have these names.
 #[ocl::function]
-#[allow(non_snake_case)]
+#[allow(non_snake_case, clippy::just_underscores_and_digits)]
 fn select(global: i32) -> i64 {
     let (float, GROUP, r#type, größe, _1, fault) = (1, 2, 3, 4, 5, 6);
     (global + float * GROUP + r#type * größe - _1 * fault) as i64

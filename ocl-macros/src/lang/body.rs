@@ -57,6 +57,8 @@ pub struct Body {
     pub phase: Option<(usize, usize)>,
     witnesses: Vec<Ident>,
     facts: Vec<TokenStream>,
+    /// Blocks that compile only if rustc resolves a name as this pass has.
+    resolutions: Vec<TokenStream>,
     /// The methods that are called, and whether each is called through its type.
     pub methods: BTreeSet<(String, bool)>,
 }
@@ -126,7 +128,7 @@ pub fn describe(
     let (items, statements): (Vec<_>, Vec<_>) = block.stmts.iter().partition(is_item);
     let Both { node, copy } = body.statements(&statements)?;
 
-    let Body { locals, witnesses, facts, methods, .. } = body;
+    let Body { locals, witnesses, facts, resolutions, methods, .. } = body;
     let (name, file) = (name.unraw().to_string(), quote_spanned!(name.span()=> ::core::file!()));
     let locals = locals.iter().map(|local| local.unraw().to_string());
     let forms = parameters.iter().map(Parameter::form);
@@ -153,6 +155,7 @@ pub fn describe(
             body: #node,
         };
         let __ocl_parameters = ::std::vec![#(#forms),*];
+        #(#resolutions)*
         #(let #witnesses = __ocl::Witness::NEW;)*
         {
             #(#items)*
@@ -185,6 +188,18 @@ impl Body {
 
     pub fn local(&self, name: &Ident) -> Option<usize> {
         self.visible.iter().rev().copied().find(|&local| self.locals[local].unraw() == name.unraw())
+    }
+
+    /// As [`Body::local`]. A macro's hygiene can keep two variables of one name apart, which can't be
+    /// seen here, so then the function must not compile.
+    pub fn use_local(&mut self, name: &Ident) -> Option<usize> {
+        let local = self.local(name)?;
+        let binding = &self.locals[local];
+        if self.visible.iter().filter(|&&other| self.locals[other] == *binding).count() > 1 {
+            self.resolutions
+                .push(quote!({ let #binding = __ocl::Unmarked; let _: __ocl::Unmarked = #name; }));
+        }
+        Some(local)
     }
 
     /// The bindings that `inside` makes end with it.

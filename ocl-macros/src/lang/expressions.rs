@@ -80,7 +80,7 @@ impl Body {
                 let (witness, fact) = self.witness(ty.span(), quote_spanned!(ty.span()=> ty()));
                 (quote!(__N::Cast(&#node, #fact)), quote!(#witness.is(#copy as #ty)))
             }
-            Expr::Path(path) => match path.path.get_ident().and_then(|name| self.local(name)) {
+            Expr::Path(path) => match path.path.get_ident().and_then(|name| self.use_local(name)) {
                 Some(local) if self.shared.contains(&local) => {
                     (quote!(__N::Deref(&__N::Local(#local))), quote!(#path))
                 }

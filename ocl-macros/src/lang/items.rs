@@ -15,6 +15,11 @@ fn quiet() -> TokenStream {
     quote!(#[allow(warnings, unused, nonstandard_style, private_interfaces, clippy::all, clippy::pedantic, clippy::nursery)])
 }
 
+/// The function may be launched and never called, and can't have the iterators that clippy suggests.
+fn allowances() -> syn::Attribute {
+    parse_quote!(#[allow(dead_code, clippy::needless_range_loop)])
+}
+
 fn refuse_roles(parameters: &[Parameter]) -> Result<()> {
     match parameters.iter().find(|parameter| parameter.role != Role::Plain) {
         Some(parameter) => {
@@ -26,8 +31,7 @@ fn refuse_roles(parameters: &[Parameter]) -> Result<()> {
 
 /// A struct of the function's name. Types have their own namespace, so both can have it.
 pub fn function(kind: Kind, function: &mut ItemFn) -> Result<TokenStream> {
-    // It may be launched, and never called.
-    function.attrs.push(parse_quote!(#[allow(dead_code)]));
+    function.attrs.push(allowances());
     let parameters = parameters(&mut function.sig)?;
     let (visibility, name, result) = (&function.vis, &function.sig.ident, result_of(&function.sig));
     let methods = match kind {
@@ -97,7 +101,7 @@ pub fn implementation(block: &mut ItemImpl) -> Result<TokenStream> {
                 "a kernel's method can't be generic; write a generic `fn` outside the `impl`",
             );
         }
-        method.attrs.push(parse_quote!(#[allow(dead_code)]));
+        method.attrs.push(allowances());
         let result = result_of(&method.sig);
         let is_output = result.to_token_stream().to_string().ends_with("Output");
         let result = output.clone().filter(|_| is_output).unwrap_or(result);

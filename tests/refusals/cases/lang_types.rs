@@ -72,3 +72,14 @@ fn double(#[each] x: &mut f32) {
 fn main() {
     let _ = double::launch(&vec![1.0f32]);
 }
+
+macro_rules! with_its_own_x {
+    ($x:ident) => {
+        #[ocl::function]
+        fn needs_hygiene($x: f32) -> f32 {
+            let x = 2.0;
+            x * $x
+        }
+    };
+}
+with_its_own_x!(x);

@@ -146,7 +146,7 @@ impl Graph {
         match self.root.ty {
             stored if stored == ty => self,
             Scalar::Half => self.cast(ty),
-            _ => self.is_zero().is_zero(),
+            _ => self.equals_zero().equals_zero(),
         }
     }
 
@@ -171,7 +171,7 @@ impl Graph {
 
     /// Whether the value is 0.
     #[inline]
-    pub(super) fn is_zero(self) -> Graph {
+    pub(super) fn equals_zero(self) -> Graph {
         let root = Node::new(Scalar::Uint, Step::IsZero, [Some(self.root), None, None]);
         Graph { root, lead: self.lead }
     }

@@ -90,7 +90,7 @@ macro_rules! logic {
         on_the_left!(BitAnd::bitand, And, [] bool, $mask);
         on_the_left!(BitOr::bitor, Or, [] bool, $mask);
         on_the_left!(BitXor::bitxor, Xor, [] bool, $mask);
-        unary!(Not::not, Graph::is_zero, [] bool, $mask);
+        unary!(Not::not, Graph::equals_zero, [] bool, $mask);
     )*};
 }
 
