@@ -22,14 +22,14 @@ fn lines<T: Copy, R>(
 }
 
 /// That of the first NaN, or else the first that no other beats.
-fn best<T: Sample>(line: ArrayView1<T>, beats: fn(&T, &T) -> bool) -> u32 {
+pub fn best<T: Sample>(line: ArrayView1<T>, beats: fn(&T, &T) -> bool) -> u32 {
     let wins = |new: usize, old: usize| {
         beats(&line[new], &line[old]) || is_nan(line[new]) && !is_nan(line[old])
     };
     (0..line.len()).fold(0, |old, new| if wins(new, old) { new } else { old }) as u32
 }
 
-fn cumsum<T: Sample>(mut x: ArrayD<T>, axis: usize) -> ArrayD<T> {
+pub fn cumsum<T: Sample>(mut x: ArrayD<T>, axis: usize) -> ArrayD<T> {
     x.accumulate_axis_inplace(Axis(axis), |&before, sum| *sum = sum.plus(before));
     x
 }

@@ -70,13 +70,18 @@ fn indices_and_segments() {
 #[test]
 fn along_axes() {
     let rng = start!();
-    for shape in [&[1024, 1031][..], &[300_000, 3], &[2, 500_000], &[90, 100, 7, 15]] {
-        for axis in [None, Some(0), Some(shape.len() - 1)] {
-            axes::check_sum::<f32>(rng, shape, axis);
-            axes::check_choice::<f32>(rng, shape, axis, 0);
+    // Contiguous arrays share their programs, so that only the view takes time to compile.
+    for shape in [[1024, 1031], [300_000, 3], [2, 500_000]] {
+        let (a, x) = contiguous::<f32>(rng, &shape, summable);
+        for axis in [0, 1] {
+            assert_array("sum_axis", a.sum_axis(axis), &x.sum_axis(Axis(axis)));
+            let first_least = x.map_axis(Axis(axis), |line| axes::best(line, f32::lt));
+            assert_array("argmin_axis", a.argmin_axis(axis), &first_least);
+            assert_array("cumsum_axis", a.cumsum_axis(axis), &axes::cumsum(x.clone(), axis));
         }
-        axes::check_cumsum::<f32>(rng, shape, Some(1));
     }
+    axes::check_sum::<f32>(rng, &[90, 100, 50, 2], None);
+    axes::check_choice::<f32>(rng, &[90, 100, 50, 2], None, 0);
 }
 
 #[test]

@@ -74,3 +74,13 @@ fn an_unknown_path_is_an_error() {
     assert!(!output.status.success());
     assert!(text.contains(r#"OCL_ALGO_PATH is "fpga", but must be `cpu` or `gpu`"#), "{text}");
 }
+
+#[test]
+fn the_trace_names_each_call_and_its_place() {
+    let output = child::test("quick::sum").env("OCL_TRACE", "table").output().unwrap();
+    let text = child::text(&output).replace('\\', "/");
+    assert!(
+        output.status.success() && text.contains("algo::sum at tests/algo/quick.rs:"),
+        "{text}"
+    );
+}

@@ -55,7 +55,7 @@ fn by_a_kernel() -> Result<()> {
 
 #[test]
 fn by_an_algorithm() -> Result<()> {
-    needs_contents("reads", |_, buffer| algo::sum(buffer).map(drop))
+    needs_contents("algo::sum reads one of its buffers", |_, buffer| algo::sum(buffer).map(drop))
 }
 
 #[test]

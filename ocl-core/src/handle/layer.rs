@@ -215,6 +215,28 @@ pub(crate) fn caller(own: &'static Location<'static>) -> &'static Location<'stat
     CALLER.get().unwrap_or(own)
 }
 
+thread_local!(static OPERATION: Cell<Option<&'static str>> = const { Cell::new(None) });
+
+/// Runs `enqueue`, whose commands are the steps of a call such as `Array::sum`. Layers name that, since
+/// the program knows nothing of its kernels.
+#[inline(always)]
+pub fn as_operation<R>(name: &'static str, enqueue: impl FnOnce() -> R) -> R {
+    struct Restore(Option<&'static str>);
+    impl Drop for Restore {
+        #[inline(always)]
+        fn drop(&mut self) {
+            OPERATION.set(self.0);
+        }
+    }
+    let _outer = Restore(OPERATION.replace(Some(name)));
+    enqueue()
+}
+
+/// The call that this thread's commands are the steps of.
+pub(crate) fn operation() -> Option<&'static str> {
+    OPERATION.get()
+}
+
 /// Passes a command down through `layers` to `last`.
 pub(crate) fn command(
     layers: &[&dyn Layer],

@@ -4,8 +4,8 @@ use std::ops::Range;
 use std::sync::Mutex;
 
 use crate::internal::{
-    Mode, Scalar, Scratch, Suspects, Terms, is_in_order, lock, on_behalf_of_caller, queue_local,
-    with_note,
+    Mode, Scalar, Scratch, Suspects, Terms, as_operation, is_in_order, lock, on_behalf_of_caller,
+    queue_local, with_note,
 };
 use ocl_core::{ArgVal, Context, Mem};
 
@@ -71,7 +71,7 @@ impl Launcher<'_> {
             declared: Declared::default(),
             scratch: Scratch::new(&state.scratch, queue),
         };
-        let result = on_behalf_of_caller(|| work(&mut launcher));
+        let result = on_behalf_of_caller(|| as_operation(call, || work(&mut launcher)));
         use ErrorKind::{CommandFailed, KernelFailed, OutOfMemory, OutOfResources};
         match result.as_ref().map_err(Error::kind) {
             Ok(_) | Err(KernelFailed) => launcher.scratch.finish(),

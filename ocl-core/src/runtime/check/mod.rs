@@ -28,7 +28,7 @@ use self::order::{Clock, Order, Ticket};
 use self::reports::Reports;
 use self::tools::Toolbox;
 use crate::error::{Error, Result};
-use crate::handle::layer::{Awaited, Block, Enqueue, Enqueuing, Layer, Wait, Work};
+use crate::handle::layer::{self, Awaited, Block, Enqueue, Enqueuing, Layer, Wait, Work};
 use crate::handle::{CommandQueue, Event};
 use crate::sys::lock;
 
@@ -55,12 +55,16 @@ struct Checker {
 /// A command, as a finding names it.
 #[derive(Clone)]
 struct Culprit {
-    /// "kernel `blur`", or the C function.
+    /// "kernel `blur`", the C function, or a call such as `Array::sum`.
     name: Arc<str>,
     caller: &'static Location<'static>,
 }
 
 impl Culprit {
+    fn new(command: &str, caller: &'static Location<'static>) -> Culprit {
+        Culprit { name: layer::operation().unwrap_or(command).into(), caller }
+    }
+
     /// The finding that the command `did` something.
     fn did(&self, did: fmt::Arguments<'_>) -> String {
         format!("{} {did} ({})", self.name, self.place())
@@ -93,12 +97,12 @@ impl Checker {
         let (ticket, caller) = (self.order.begin(shown, waits)?, shown.caller);
         let uses = match &shown.work {
             Work::Launch(launch) => {
-                let culprit = Culprit { name: launch.kernel().label().into(), caller };
+                let culprit = Culprit::new(&launch.kernel().label(), caller);
                 let launch = guard::Launch { kernel: launch.kernel(), culprit, ticket: &ticket };
                 return Ok((lane.launch(self, shown.queue, &launch, waits, next)?, ticket));
             }
             Work::Transfer { from, to, .. } => {
-                history::of_transfer(&Culprit { name: shown.call.into(), caller }, from, to)?
+                history::of_transfer(&Culprit::new(shown.call, caller), from, to)?
             }
             _ => Vec::new(),
         };

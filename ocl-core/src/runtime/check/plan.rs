@@ -8,6 +8,7 @@ use super::reports::Watched;
 use super::shadow::Shadow;
 use crate::api::kernel::{Argument, Memory};
 use crate::error::Result;
+use crate::handle::layer;
 use crate::handle::{CommandQueue, Mem};
 use crate::sys::{Level, MapToVec, Topic};
 use crate::tables::MemFlags;
@@ -55,7 +56,10 @@ pub(super) fn plan<'a>(
         };
         let flags = buffer.map(Mem::flags).transpose()?;
         let watched = Watched {
-            name: twins.map_to_vec(|twin| twin.name()).join(" or "),
+            name: match layer::operation() {
+                Some(_) => "one of its buffers".into(),
+                None => twins.map_to_vec(|twin| twin.name()).join(" or "),
+            },
             size_bytes,
             element_bytes: twins[0].element_bytes(),
             is_read_only: flags.is_some_and(|flags| flags.contains(MemFlags::READ_ONLY)),

@@ -28,7 +28,7 @@ use self::output::Output;
 use self::profiler::Label;
 use self::recorder::{Pending, Recorder, key};
 use crate::error::Result;
-use crate::handle::layer::{Awaited, Block, Build, Enqueue, Enqueuing, Layer, Wait, Work};
+use crate::handle::layer::{self, Awaited, Block, Build, Enqueue, Enqueuing, Layer, Wait, Work};
 use crate::handle::{CommandQueue, Event, Origin};
 use crate::sys::lock;
 use crate::tables::CommandQueueProperties;
@@ -186,7 +186,13 @@ fn describe(shown: &Enqueuing<'_>) -> (String, Option<u64>, Notes) {
             if let Some(local) = launch.local {
                 notes.sizes("local", local);
             }
-            return (launch.kernel().function_name().unwrap_or_default(), None, notes);
+            let kernel = launch.kernel().function_name().unwrap_or_default();
+            let Some(call) = layer::operation() else {
+                return (kernel, None, notes);
+            };
+            notes.text("kernel", &kernel);
+            let (file, line) = (shown.caller.file(), shown.caller.line());
+            return (format!("{call} at {file}:{line}"), None, notes);
         }
         Work::Transfer { bytes, .. } => (name_of(shown.call), Some(*bytes as u64)),
         // One may stand in for a command that has nothing to do, whose `call` it has.
