@@ -223,7 +223,13 @@ impl Suspects {
             all.truncate(first + 1);
         }
         let newest = all.pop()?;
-        Some(Suspects { newest, older: (!all.is_empty()).then(|| Arc::new(all)) })
+        // With a list that one of them has, a loop's buffers soon all share theirs again.
+        let is_same = |(a, b): (&Entry, &Entry)| Arc::ptr_eq(&a.0, &b.0) && a.1 == b.1;
+        let known = [a, b].into_iter().flat_map(|it| &it.older).filter(|it| it.len() == all.len());
+        let known =
+            known.filter(|it| it.iter().zip(&all).all(is_same)).min_by_key(|it| Arc::as_ptr(it));
+        let older = known.cloned().or_else(|| (!all.is_empty()).then(|| Arc::new(all)));
+        Some(Suspects { newest, older })
     }
 }
 
