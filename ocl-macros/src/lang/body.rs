@@ -71,7 +71,18 @@ pub fn line(at: Span) -> TokenStream {
 /// Passes the copy through a function that demands a bound, which rustc then reports at the code.
 pub fn demand(check: &str, at: Span, copy: impl ToTokens) -> TokenStream {
     let check = Ident::new(check, at);
-    quote_spanned!(at=> __ocl::#check((#copy)))
+    // The error is at the argument's first and last token. Names keep their spans, for hygiene.
+    let copy = copy.into_token_stream().into_iter().map(|mut token| {
+        let is_keyword =
+            |word: &Ident| ["if", "match", "loop"].iter().any(|keyword| word == keyword);
+        if matches!(&token, TokenTree::Group(_))
+            || matches!(&token, TokenTree::Ident(word) if is_keyword(word))
+        {
+            token.set_span(at);
+        }
+        token
+    });
+    quote_spanned!(at=> __ocl::#check(#(#copy)*))
 }
 
 /// A closure can't have a parameter `self`.

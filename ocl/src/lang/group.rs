@@ -17,11 +17,8 @@
 //!
 //! # let queue = ocl::Queue::builder().build()?;
 //! let x = ocl::Buffer::from_slice(&queue, &[1, 2, 3, 4, 5, 6, 7, 8])?;
-//! # let launched = reverse::launch(&x);
-//! # if launched.as_ref().is_err_and(|e| e.kind() == ocl::error::ErrorKind::Unsupported) { return Ok(()); }
-//! # launched?; /*
+//! # if queue.device().platform()?.version()?.contains("PoCL 7") { return Ok(()); }
 //! reverse::launch(&x)?;
-//! # */
 //! assert_eq!(x.to_vec()?, [4, 3, 2, 1, 8, 7, 6, 5]);
 //! # Ok::<(), ocl::Error>(())
 //! ```
