@@ -152,12 +152,12 @@ packages_for_mpi=(libopenmpi-dev openmpi-bin libclang-dev pkg-config)
 # twin_workspace NAME: makes an empty package with this one's dependencies, and goes there. With the
 # crates at their usual places, Cargo reuses their builds.
 twin_workspace() {
-  local root=$PWD twin=$CARGO_TARGET_DIR/ci/$1
+  local member root=$PWD twin=$CARGO_TARGET_DIR/ci/$1
   rm -rf "$twin"
   mkdir -p "$twin/tests/docs"
   cd "$twin"
   ln -s "$root"/{ocl,ocl-core,ocl-macros} .
-  ln -s "$root"/tests/{mock-driver,refusals} tests
+  for member in "$root"/tests/*/Cargo.toml; do ln -s "${member%/*}" tests; done
   cp "$root/Cargo.lock" .
   sed -e '/^\[\[/,/^$/d; /^\[lints/,/^$/d' -e "s/^name = \"ocl-workspace\"/name = \"$1\"\nautobins = false/" "$root/Cargo.toml" >Cargo.toml
   touch tests/docs/lib.rs

@@ -176,9 +176,10 @@ impl Launcher<'_> {
         let has_longs = self.state.capabilities.has_longs;
         let kernel = &*lock(program.kernel(name));
         let launch = |note: Option<(&Mem, u32)>, suspect: Option<&Suspects>| {
-            // SAFETY: the caller's contract.
-            args()
-                .try_for_each(|(index, arg)| unsafe { arg.set(kernel, index, has_longs, note) })?;
+            for (index, arg) in args() {
+                // SAFETY: the caller's contract.
+                unsafe { arg.set(kernel, index, has_longs, note) }?;
+            }
             self.enqueue(&mut |At { queue, wait, event }| {
                 let terms = wait.map(|terms| Terms { accesses: Some(&accesses), suspect, ..terms });
                 // SAFETY: the caller's contract.
