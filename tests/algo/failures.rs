@@ -106,7 +106,8 @@ fn other_data_on_the_queue_reads_normally_and_swallows_nothing() -> Result<()> {
 #[test]
 fn overwriting_ends_it() -> Result<()> {
     let clean = upload(&[1; 4]);
-    let overwrites: [&dyn Fn(&Buffer<i32>) -> Result<()>; 5] = [
+    type Overwrite<'a> = &'a dyn Fn(&Buffer<i32>) -> Result<()>;
+    let overwrites: [Overwrite<'_>; 5] = [
         &|x| x.cmd().fill(1, None).enq(),
         &|x| x.write(&[1; 2]).enq().and_then(|()| x.write(&[1; 2]).offset(2).enq()),
         &|x| clean.copy(x, None, None).enq(),
