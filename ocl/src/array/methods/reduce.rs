@@ -82,7 +82,7 @@ methods! {
     /// ```
     /// # use ocl::array::Array;
     /// # let queue = ocl::Queue::builder().build()?;
-    /// let x = Array::from_slice(&queue, &[1, 2, 3, 4, 5, 6], [2, 3])?;
+    /// let x = Array::from_slice(&queue, &[1i32, 2, 3, 4, 5, 6], [2, 3])?;
     /// assert_eq!(x.sum()?.to_scalar()?, 21);
     /// assert_eq!((&x * &x).sum_axis(1)?.to_vec()?, [14, 77]);
     /// # Ok::<(), ocl::Error>(())

@@ -19,7 +19,7 @@ pub(super) static CHUNK_CL: ClFile = cl_file!("chunk.cl", RESULT_CL, TILE_CL, TO
 /// The elements of a tile for each work-item.
 const ITEMS: usize = 16;
 /// With more elements, a work-item of llvmpipe has too few turns for a chunk and the earlier totals.
-const LLVMPIPE_LEN: u64 = 7 << 27;
+const LLVMPIPE_LEN: u64 = 5 << 27;
 
 /// An input cut into chunks, one for each work-group, and a program to work on them.
 pub(in crate::array::ops) struct Chunks<'a> {
@@ -64,7 +64,8 @@ impl<'a> Chunks<'a> {
             // Long enough to repay a work-group. In a scan each chunk adds up all earlier totals, so
             // there should be no more chunks than elements in one.
             let wanted = (len / (8 * units)).clamp(1 << 12, 1 << 15).max(len.isqrt());
-            wanted.min(share).next_multiple_of(64)
+            // A scan may read its chunk twice.
+            wanted.min(share.div_ceil(2)).next_multiple_of(64)
         } else {
             // With a board, one group reads all the totals, so fewer are better.
             let per_unit = if program.path == Path::Nvidia { 8 } else { 32 };
