@@ -329,3 +329,15 @@ fn bad_shapes_are_errors_that_show_them() -> ocl::Result<()> {
     assert_err(huge.to_vec(), &["limit"]);
     Ok(())
 }
+
+/// PoCL 7 has miscompiled a kernel that worked in place and could report a failure.
+#[test]
+fn a_division_in_place_is_made_once() -> ocl::Result<()> {
+    let (a, x) = counting(&[40, 50]);
+    let twos = Array::full(queue(), [40, 50], 2)?;
+    a.div_assign(&twos)?;
+    a.slice_axis(1, ..49)?.div_assign(twos.slice_axis(1, 1..)?)?;
+    let expected = x.mapv(|x| if x % 50 == 49 { x / 2 } else { x / 4 });
+    assert_array("a division", Ok(a), &expected);
+    Ok(())
+}
