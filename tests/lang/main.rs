@@ -10,6 +10,7 @@ mod generated;
 mod groups;
 mod language;
 mod mapping;
+mod order;
 mod source;
 
 use std::sync::LazyLock;

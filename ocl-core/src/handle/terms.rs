@@ -15,6 +15,8 @@ pub struct Terms<'a> {
     pub events: &'a [Event],
     /// Whether it also waits for the earlier commands that its memory makes it depend on.
     pub is_ordered: bool,
+    /// Whether later commands wait for it even if they aren't ordered.
+    pub binds: bool,
     /// What it reads and writes, if the caller knows that better than the wrapper.
     pub accesses: Option<&'a [Access<'a>]>,
     /// The launch itself, if it can fail.

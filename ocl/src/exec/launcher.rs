@@ -1,5 +1,6 @@
 //! The commands of one call of an algorithm.
 
+use std::cell::Cell;
 use std::ops::Range;
 use std::sync::Mutex;
 
@@ -33,6 +34,7 @@ pub(crate) struct Launcher<'q> {
     pub context: &'q Context,
     pub(super) state: &'q DeviceState,
     declared: Declared,
+    binds: Cell<bool>,
     scratch: Scratch<'q>,
 }
 
@@ -69,6 +71,7 @@ impl Launcher<'_> {
             context: queue.as_core().context_and_device()?.0,
             state: &state,
             declared: Declared::default(),
+            binds: Cell::new(false),
             scratch: Scratch::new(&state.scratch, queue),
         };
         let result = on_behalf_of_caller(|| as_operation(call, || work(&mut launcher)));
@@ -87,6 +90,13 @@ impl Launcher<'_> {
     #[inline]
     pub fn declare(&mut self, mem: &Mem, bytes: Range<usize>, mode: Mode) {
         self.declared.add(mem, bytes, mode);
+    }
+
+    /// Makes even unordered commands wait for the call's launches. A user's function is safe only while
+    /// nothing changes its inputs: the compiler may load an index again after checking it.
+    #[inline]
+    pub fn bind(&self) {
+        self.binds.set(true);
     }
 
     /// Memory for the call's result, with arbitrary contents.
@@ -181,7 +191,12 @@ impl Launcher<'_> {
                 unsafe { arg.set(kernel, index, has_longs, note) }?;
             }
             self.enqueue(&mut |At { queue, wait, event }| {
-                let terms = wait.map(|terms| Terms { accesses: Some(&accesses), suspect, ..terms });
+                let terms = wait.map(|terms| Terms {
+                    accesses: Some(&accesses),
+                    suspect,
+                    binds: self.binds.get(),
+                    ..terms
+                });
                 // SAFETY: the caller's contract.
                 Ok(unsafe {
                     ocl_core::enqueue_kernel(

@@ -73,8 +73,9 @@ impl Submission<'_> {
         let (timeline, is_lone) = (queue.timeline(), queue.is_lone()?);
         // Other threads wait for a visit to end, so one that blocks must not wait for them.
         let is_stalled = timeline.may_be_stalled();
-        let may_visit =
-            !(stalls || is_stalled && self.shown.blocks) && self.terms.suspect.is_none();
+        let may_visit = !(stalls || is_stalled && self.shown.blocks)
+            && self.terms.suspect.is_none()
+            && !self.terms.binds;
         // A blocking call "succeeds" without doing anything if an event that it waits on fails.
         let has_waited =
             self.shown.blocks && waits.is_empty() && !matches!(self.shown.work, Work::Marker);
@@ -156,7 +157,7 @@ impl Submission<'_> {
         if keeps {
             self.keep(ticket, &event)?;
         }
-        booking.commit(ticket, terms.suspect);
+        booking.commit(ticket, terms);
         if let Some(promises) = promises.filter(|_| self.wants_event) {
             doubt(&event, promises).inspect_err(|_| _ = self.wait_for(&event))?;
         }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::uses::{Kind, Use};
 use super::{Access, Accesses, Doubts, Mode, State, Suspects, WHOLE};
 use crate::error::Result;
-use crate::handle::{CommandQueue, Event, Ticket};
+use crate::handle::{CommandQueue, Event, Terms, Ticket};
 use crate::sys::Locked;
 
 /// A command's accesses, by the address of their record. All threads lock records in that order.
@@ -109,13 +109,14 @@ impl<'c> Booking<'c> {
         Ok(false)
     }
 
-    /// Enters the command, which is now in its queue. It may be a `suspect` itself.
-    pub fn commit(self, ticket: Ticket, suspect: Option<&Suspects>) {
+    /// Enters the command, which is now in its queue.
+    pub fn commit(self, ticket: Ticket, &Terms { suspect, binds, .. }: &Terms<'_>) {
         let (timeline, suspects) = (self.queue.timeline(), Suspects::join(self.suspects, suspect));
         for (claims, mut state) in self.held {
             state.blank = None;
             for Access { bytes, mode, .. } in claims {
-                let used = Use::new(timeline, ticket.number, bytes.clone(), Kind::of(*mode));
+                let mut used = Use::new(timeline, ticket.number, bytes.clone(), Kind::of(*mode));
+                used.binds = binds;
                 state.uses.add(used, self.is_ordered);
                 state.doubts.change(bytes, *mode, suspects.as_ref());
             }

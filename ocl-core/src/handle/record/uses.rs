@@ -15,7 +15,7 @@ const MIN_THINNING: usize = 64;
 pub(super) enum Kind {
     Read,
     Write,
-    /// The fill of new memory. The program doesn't know of it, so unordered commands wait for it too.
+    /// The fill of new memory.
     Zeros,
     /// Whatever C code does with a pointer. It keeps the memory alive, and orders nothing.
     Lent,
@@ -32,6 +32,8 @@ pub(super) struct Use {
     pub timeline: Arc<Timeline>,
     pub number: u64,
     pub kind: Kind,
+    /// Whether unordered commands wait for it too. They do for zeros, of which the program doesn't know.
+    pub binds: bool,
     bytes: Range<usize>,
     /// The id of the last in-order queue that has waited for it, and so needn't again.
     follower: u64,
@@ -39,7 +41,14 @@ pub(super) struct Use {
 
 impl Use {
     pub fn new(timeline: &Arc<Timeline>, number: u64, bytes: Range<usize>, kind: Kind) -> Use {
-        Use { timeline: timeline.clone(), number, kind, bytes, follower: 0 }
+        Use {
+            timeline: timeline.clone(),
+            number,
+            kind,
+            binds: kind == Kind::Zeros,
+            bytes,
+            follower: 0,
+        }
     }
 
     pub fn has_passed(&self) -> bool {
@@ -54,7 +63,7 @@ impl Use {
 
     /// Whether such another use is made to wait for this one.
     pub fn holds_up(&self, bytes: &Range<usize>, kind: Kind, is_ordered: bool) -> bool {
-        self.conflicts(bytes, kind) && (is_ordered || self.kind == Kind::Zeros)
+        self.conflicts(bytes, kind) && (is_ordered || self.binds)
     }
 
     /// Whether the queue's next command follows it in any case.
@@ -65,6 +74,7 @@ impl Use {
     /// Whether all that would wait for `earlier` would wait for this one too.
     fn covers(&self, earlier: &Use) -> bool {
         (self.kind == earlier.kind || self.kind == Kind::Write && earlier.kind == Kind::Read)
+            && (self.binds || !earlier.binds)
             && self.bytes.start <= earlier.bytes.start
             && earlier.bytes.end <= self.bytes.end
     }
@@ -151,8 +161,10 @@ impl Uses {
             timeline.keep(ticket, marker);
             number = ticket.number;
         }
+        let mut merged = Use::new(timeline, number, start..end, kind);
+        merged.binds = self.iter().any(|used| is_merged(used) && used.binds);
         self.all.retain(|used| !is_merged(used));
-        self.all.push(Use::new(timeline, number, start..end, kind));
+        self.all.push(merged);
         Ok(())
     }
 }

@@ -70,6 +70,7 @@ impl Launcher<'_> {
     fn check_input(&self, input: &Input) -> Result<()> {
         input.formula.terms.iter().try_for_each(|term| self.check_type(term.ty))?;
         for function in input.formula.functions() {
+            self.bind();
             function.needs.check(self)?;
             let bytes = function.needs.private_bytes;
             ensure!(

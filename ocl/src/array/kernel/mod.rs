@@ -37,6 +37,7 @@ pub fn launch(call: &'static str, callee: Callee, arguments: &[Argument]) -> Res
             return Ok(());
         }
         plan.overwritten().for_each(|output| launcher.overwrites(output));
+        launcher.bind();
         run(launcher, kernel, &plan)
     })
 }
