@@ -96,6 +96,8 @@ fn memory_that_would_be_misread_is_refused_in_every_address_space() -> Result<()
     refused::<[Short; 4]>("Body", "a `Body` has 32");
     refused::<Body>("struct Edge", "a `struct Edge` has 12");
     refused::<[f32; 3]>("float3", "have 12 bytes, but a `float3` has 16");
+    refused::<f32>("float3", "have 4 bytes, but a `float3` has 16");
+    refused::<Float3>("float", "have 16 bytes, but a `float` has 4");
     refused::<Point>("float3", "have 12 bytes, but a `float3` has 16");
     refused::<[u8; 3]>("uchar3", "have 3 bytes, but a `uchar3` has 4");
     refused::<u32>("bool", "have 4 bytes, but a `bool` has 1");

@@ -135,7 +135,7 @@ impl Element {
         }
         // Either may be a whole number of the other, as with `float` and `float4`.
         let tiles = self.size_bytes % size == 0 || size % self.size_bytes.max(1) == 0;
-        let Some(PrmType { scalar: given, .. }) = self.cl_type else {
+        let Some(PrmType { scalar: given, lanes }) = self.cl_type else {
             return match wanted {
                 Meaning::Other { .. } => {
                     self.size_bytes == size || self.unit_bytes == size && tiles
@@ -147,6 +147,12 @@ impl Element {
         tiles
             && match wanted {
                 _ if width == 1 => true,
+                // A vector of three ends in a gap, where other numbers go on.
+                Meaning::BuiltIn(wanted)
+                    if (lanes == 3) != (wanted.lanes == 3) && self.size_bytes != size =>
+                {
+                    false
+                }
                 // Local memory has no contents that could be misread.
                 Meaning::BuiltIn(wanted) if kind == Kind::Local => {
                     width == wanted.scalar.size_bytes()
