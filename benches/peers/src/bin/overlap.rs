@@ -39,12 +39,12 @@ fn main() -> Result<()> {
                     let [up, run, down] = [0, 1, 2].map(|step| &queues[queue_of(k % LANES, step)]);
                     let after =
                         |event: &Event| if uses_events { event.clone() } else { Event::empty() };
-                    let written = scope.write(buffer, input).queue(up).ewait(&after(last)).enq()?;
+                    let written = scope.write(buffer, input).queue(up).ewait(after(last)).enq()?;
                     kernel.set_arg(0, buffer)?;
                     // SAFETY: the buffer has an element for each work-item.
                     let ran =
-                        unsafe { kernel.cmd().queue(run).ewait(&after(&written)).enq_async() }?;
-                    *last = scope.read(buffer, output).queue(down).ewait(&after(&ran)).enq()?;
+                        unsafe { kernel.cmd().queue(run).ewait(after(&written)).enq_async() }?;
+                    *last = scope.read(buffer, output).queue(down).ewait(after(&ran)).enq()?;
                 }
                 Ok(())
             });
