@@ -8,7 +8,7 @@ use ocl::lang::{Atomic, View};
 use crate::common::{assert_err, platform_is};
 use crate::*;
 
-fn has_sound_barriers() -> bool {
+pub fn has_sound_barriers() -> bool {
     !platform_is("PoCL 7")
         || std::env::var_os("POCL_PREGION_VALUE_REMAT").is_some_and(|on| on == "0")
 }

@@ -9,6 +9,7 @@ mod failures;
 mod generated;
 mod groups;
 mod language;
+mod limits;
 mod mapping;
 mod order;
 mod source;

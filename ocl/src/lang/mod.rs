@@ -12,7 +12,7 @@ pub(crate) mod describe;
 pub mod group;
 pub(crate) mod ir;
 pub(crate) mod lower;
-mod needs;
+pub(crate) mod needs;
 mod numbers;
 pub mod random;
 pub(crate) mod translation;

@@ -174,7 +174,7 @@ impl Translation {
                 && matches!(parameter.source, Source::Each(Part::Element | Part::Chunk(_)))
                 && overwrites(&module.module().functions[function.0], at);
         }
-        let needs = Needs::of(module.module(), function)?;
+        let needs = Needs::of(&module, function)?;
         // The ending keeps it apart from C's own names.
         let entry: &'static str = format!("{}_rs", stem(syntax.name)).leak();
         let kernels: &'static [_] = vec![entry].leak();

@@ -3,9 +3,11 @@
 use std::collections::HashMap;
 
 use super::formula::{Formula, Kind, Term};
+use super::program::MAX_PRIVATE_BYTES;
 use crate::lang::Valid;
 use crate::lang::ir::*;
 use crate::lang::lower::Lowering;
+use crate::lang::needs::Needs;
 use crate::lang::translation::Translation;
 
 /// A function for each result of a formula. Each takes the element's index, its value in each
@@ -28,6 +30,11 @@ impl Formula {
         let kept = self.kept.map(|kept| add("kept", kept, mask));
         let module =
             Valid::new(lowering.module).expect("the types of `Expr` allow only valid formulas");
+        // The functions have described themselves again, and safety mustn't rest on their answers being the same.
+        let fits = |root| {
+            Needs::of(&module, root).is_ok_and(|needs| needs.private_bytes <= MAX_PRIVATE_BYTES)
+        };
+        assert!([value].into_iter().chain(kept).all(fits), "a function's description has changed");
         Lowered { module, value, kept }
     }
 

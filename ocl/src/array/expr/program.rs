@@ -13,9 +13,9 @@ use crate::exec::{Arg, Launcher, Program, ProgramKey, Variant};
 const MAX_OPERATORS: usize = 65_536;
 /// The most different scalars, for the same reason.
 const MAX_SCALARS: usize = 1024;
-/// The most memory for the variables of a user's function. An algorithm may give each of 256 items
-/// several copies of it, on one thread's stack.
-const MAX_PRIVATE_BYTES: usize = 2048;
+/// The most memory for the variables of all the calls of users' functions. An algorithm may give each
+/// of 256 items several copies of it, on one thread's stack.
+pub(super) const MAX_PRIVATE_BYTES: usize = 2048;
 /// How many parameters a kernel may have besides its expression's buffers, scalars, walk and report, unless
 /// its algorithm checks for more.
 const OWN_PARAMETERS: usize = 5;
@@ -69,14 +69,15 @@ impl Launcher<'_> {
     #[inline]
     fn check_input(&self, input: &Input) -> Result<()> {
         input.formula.terms.iter().try_for_each(|term| self.check_type(term.ty))?;
+        let mut bytes = 0;
         for function in input.formula.functions() {
             self.bind();
             function.needs.check(self)?;
-            let bytes = function.needs.private_bytes;
+            bytes += function.needs.private_bytes;
             ensure!(
                 bytes <= MAX_PRIVATE_BYTES,
                 self.call,
-                "the variables of `{}` take {bytes} bytes, but in an expression the limit is {MAX_PRIVATE_BYTES}; call it from a `#[kernel]`",
+                "with `{}`, the variables of the expression's functions take {bytes} bytes, but the limit is {MAX_PRIVATE_BYTES}; `eval` a part of it first, or call the function from a `#[kernel]`",
                 function.name
             );
         }

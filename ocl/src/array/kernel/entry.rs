@@ -23,6 +23,8 @@ struct Pieces {
     /// The kernel's parameters, each as its type and its name.
     parameters: Vec<(String, String)>,
     loads: Vec<String>,
+    /// They copy an item's own parts into their variables, after all those are declared.
+    copies: Vec<String>,
     arguments: Vec<String>,
     stores: Vec<String>,
 }
@@ -128,13 +130,11 @@ impl Pieces {
                 self.stores.extend(
                     parameter.is_written.then(|| format!("if (is_inside) *{first} = {name};")),
                 );
-                let ty = writer.type_name(element);
-                self.loads.push(format!("{ty} {name}_element = {{0}};"));
-                self.loads.extend(
+                self.copies.extend(
                     (!parameter.is_overwritten)
-                        .then(|| format!("if (is_inside) {name}_element = *{first};")),
+                        .then(|| format!("if (is_inside) {name} = *{first};")),
                 );
-                format!("{name}_element")
+                "{0}".into()
             }
             Source::Each(Part::Chunk(len)) => {
                 let (each, stored) = (
@@ -144,13 +144,10 @@ impl Pieces {
                 self.stores.extend(
                     parameter.is_written.then(|| format!("{each} {stored} = {name}.at[k];")),
                 );
-                let chunk = writer.type_name(&Type::Array(element.clone().into(), len));
-                self.loads.push(format!("{chunk} {name}_chunk = {{0}};"));
-                self.loads.extend(
-                    (!parameter.is_overwritten)
-                        .then(|| format!("{each} {name}_chunk.at[k] = {stored};")),
+                self.copies.extend(
+                    (!parameter.is_overwritten).then(|| format!("{each} {name}.at[k] = {stored};")),
                 );
-                format!("{name}_chunk")
+                "{0}".into()
             }
             _ => {
                 let shape = list(own, |axis| format!("{sizes}.shape[{axis}]"));
@@ -195,10 +192,14 @@ impl EntryKey {
             lines.push(format!("rest /= (Count)sizes.shape[{axis}];"));
         }
         lines.extend((last > 0).then(|| "const Count at0 = rest;".into()));
-        lines.extend(pieces.loads);
+        lines.extend(pieces.loads.into_iter().chain(pieces.copies));
         let is_collective = self.kernel.module.is_collective(self.kernel.function);
         if is_collective {
-            lines.push("local Shared shared;\n    if (get_local_id(0) == 0) shared.has_failed = 0;\n    Fault lapse = {0};".into());
+            lines.push("local Shared shared;".into());
+            if self.kernel.module.is_watched() {
+                lines.push("if (get_local_id(0) == 0) shared.has_failed = 0;".into());
+            }
+            lines.push("Fault lapse = {0};".into());
             pieces.arguments.insert(0, "&lapse, &shared".into());
         }
         if can_fail {

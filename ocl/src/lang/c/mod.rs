@@ -14,7 +14,7 @@ use std::collections::HashMap;
 pub use names::{scalar_name, stem};
 
 use super::Valid;
-use super::ir::{FunctionId, Type};
+use super::ir::{FunctionId, Statement, Type};
 
 const FAULT: &str = "\
 // Why a function has returned early. While nothing has failed, `check` is 0.
@@ -32,6 +32,17 @@ const GROUPS: &str = "\
 // later phases, but reaches their barriers. If the group depends on it, all stop with this check:
 #define ANOTHER_FAILED 0xffffffffu
 #define LANE ((uint)get_local_id(0) % GROUP)
+";
+
+const MAY_NOT_END: &str = "\
+// Older compilers delete a call that has no effect, even one that never returns. This is an effect.
+#if __clang_major__ >= 13
+#define MAY_NOT_END
+#elif defined(PTX)
+#define MAY_NOT_END __asm__ volatile(\"\")
+#else
+#define MAY_NOT_END volatile char effect = 0
+#endif
 ";
 
 /// For a driver that allows a work-item only so many turns of loops. After those, every loop ends
@@ -55,22 +66,34 @@ pub struct Writer<'m> {
     functions: String,
     /// Whether no item writes shared memory while the code that is being written runs.
     is_quiet: bool,
+    /// What ends a phase.
+    barrier: &'static str,
 }
 
 impl<'m> Writer<'m> {
     pub fn new(valid: &'m Valid) -> Writer<'m> {
         let module = valid.module();
         let (declarations, types, helpers, functions) = Default::default();
-        let mut writer = Writer { valid, declarations, types, helpers, functions, is_quiet: false };
+        // An `Atomic` is the only global memory that a phase can write.
+        let barrier = match module.has(|statement| matches!(statement, Statement::Atomic(..))) {
+            true => "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);",
+            false => "SYNC();",
+        };
+        let mut writer =
+            Writer { valid, declarations, types, helpers, functions, is_quiet: false, barrier };
+        if module.has(|statement| matches!(statement, Statement::Loop(..))) {
+            writer.declarations.push_str(MAY_NOT_END);
+        }
         let mut functions = (0..module.functions.len()).map(FunctionId);
         if functions.clone().any(|id| valid.can_fail(id)) {
             writer.declarations.push_str(FAULT);
         }
         if functions.any(|id| valid.is_collective(id)) {
             let field = |(at, ty)| format!(" {} at{at};", writer.type_name(ty));
-            let fields = String::from_iter(module.shared.iter().enumerate().map(field));
-            writer.declarations +=
-                &format!("{GROUPS}typedef struct {{{fields} uint has_failed; }} Shared;\n");
+            let mut fields = String::from_iter(module.shared.iter().enumerate().map(field));
+            fields.extend(valid.is_watched().then_some(" uint has_failed;"));
+            fields.extend(fields.is_empty().then_some(" char none;"));
+            writer.declarations += &format!("{GROUPS}typedef struct {{{fields} }} Shared;\n");
         }
         (0..module.tables.len()).for_each(|table| writer.write_table(table));
         (0..module.functions.len()).for_each(|id| writer.write_function(FunctionId(id)));

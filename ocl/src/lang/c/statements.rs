@@ -46,6 +46,9 @@ impl Writer<'_> {
             function.variables[..function.parameters].iter().any(|p| !p.ty.is_data());
         let linkage = if has_references || is_collective { "INLINE" } else { "static inline" };
         body.line(&format!("{linkage} {result} {name}({parameters}) {{"));
+        if function.has(|statement| matches!(statement, Statement::Loop(..))) {
+            body.line("    MAY_NOT_END;");
+        }
         body.indented(&function.body);
         body.line("}");
     }
@@ -203,7 +206,7 @@ impl Body<'_, '_> {
         if is_watched {
             self.line("if (lapse->check) atomic_or(&shared->has_failed, 1);");
         }
-        self.line("SYNC();");
+        self.line(self.writer.barrier);
         if is_watched {
             let give_up = self.give_up();
             self.line(&format!(

@@ -31,6 +31,11 @@ impl Module {
         CheckId(self.checks.len() - 1)
     }
 
+    /// Whether any statement of any function passes the test.
+    pub fn has(&self, test: impl Fn(&Statement) -> bool) -> bool {
+        self.functions.iter().any(|function| function.has(&test))
+    }
+
     pub fn add_function(&mut self, function: Function) -> FunctionId {
         self.functions.push(function);
         FunctionId(self.functions.len() - 1)
@@ -61,6 +66,13 @@ impl Function {
     pub fn add_parameter(&mut self, name: &'static str, ty: Type) -> Var {
         self.parameters += 1;
         self.add_variable(name, ty, false)
+    }
+
+    /// Whether any of its statements passes the test.
+    pub fn has(&self, test: impl Fn(&Statement) -> bool) -> bool {
+        let mut has = false;
+        walk(&self.body, &mut |statement| has |= test(statement));
+        has
     }
 
     pub fn load(&self, var: Var) -> Expr {
@@ -146,8 +158,8 @@ pub fn walk(block: &[Statement], visit: &mut impl FnMut(&Statement)) {
 }
 
 impl Statement {
-    /// Visits each value and its parts, but not those of the statements inside it.
-    pub fn each_value(&self, visit: &mut impl FnMut(&Expr)) {
+    /// Its own values, and not those of the statements inside it.
+    pub fn values(&self) -> impl Iterator<Item = &Expr> {
         let (first, others) = match self {
             Statement::Let(_, value) | Statement::Assign(_, value) | Statement::If(value, ..) => {
                 (Some(value), &[][..])
@@ -157,8 +169,13 @@ impl Statement {
                 (None, &values[..])
             }
             Statement::Atomic(_, pointer, operands, _) => (Some(pointer), &operands[..]),
-            _ => return,
+            _ => (None, &[][..]),
         };
-        first.into_iter().chain(others).for_each(|value| value.each_part(visit));
+        first.into_iter().chain(others)
+    }
+
+    /// Visits each of its own values, and their parts.
+    pub fn each_value(&self, visit: &mut impl FnMut(&Expr)) {
+        self.values().for_each(|value| value.each_part(visit));
     }
 }

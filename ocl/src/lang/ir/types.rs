@@ -132,6 +132,32 @@ impl Type {
         }
     }
 
+    /// The room that data takes in C, with its padding. There even an empty struct has a byte.
+    pub fn c_size_bytes(&self) -> usize {
+        self.c_size_and_alignment().0
+    }
+
+    fn c_size_and_alignment(&self) -> (usize, usize) {
+        let padded = |end: usize, to| end.checked_next_multiple_of(to).unwrap_or(usize::MAX);
+        match self {
+            Type::Own(inner) => inner.c_size_and_alignment(),
+            Type::Array(element, len) => {
+                let (size, alignment) = element.c_size_and_alignment();
+                (size.saturating_mul(*len), alignment)
+            }
+            Type::Struct(of) => {
+                let (mut end, mut widest) = (0, 1);
+                for (_, field) in &of.fields {
+                    let (size, alignment) = field.c_size_and_alignment();
+                    end = padded(end, alignment).saturating_add(size);
+                    widest = widest.max(alignment);
+                }
+                (padded(end.max(1), widest), widest)
+            }
+            _ => (self.size_bytes(), self.size_bytes().max(1)),
+        }
+    }
+
     /// Whether it is made of numbers that C lays out with no gap, so that it takes just
     /// [`size_bytes`](Self::size_bytes), in an array too.
     pub fn is_packed(&self) -> bool {
