@@ -16,7 +16,7 @@
 //! ```
 //!
 //! Names follow the `ndarray` crate, and then NumPy. The comparisons and maths functions are methods
-//! of [`Expr`](crate::algo::Expr). Sorting, gathering and counting are in [`algo`](crate::algo).
+//! of [`Expr`]. Sorting, gathering and counting are in [`algo`](crate::algo).
 
 // Each part imports only those that come before it in this list, but for `expr` taking an `Array`:
 // - `element` has the types of the elements, and `layout` their places.

@@ -36,7 +36,7 @@ use crate::objects::Buffer;
 ///
 /// Operators on `&Buffer`, `&Array`, `Expr` and `&Expr` build one, with a scalar allowed on either side;
 /// [`expr`] starts one for the methods. Nothing runs until [`eval`](Expr::eval) or an algorithm
-/// such as [`sum`](super::sum) takes it, and then it is compiled into that kernel, with no
+/// such as [`sum`](crate::algo::sum) takes it, and then it is compiled into that kernel, with no
 /// temporary buffers. Scalars are arguments of the kernel, so new values build nothing.
 ///
 /// Arrays of different shapes are [stretched](Array#broadcasting) to fit together. An algorithm that
