@@ -68,7 +68,7 @@ fn roomy(x: i32) -> i32 {
 
 #[test]
 fn the_calls_in_an_expression_share_one_limit() {
-    let twice = roomy::map(roomy::map(&counting(&[3]))).sum();
+    let twice = roomy::map(roomy::map(counting(&[3]))).sum();
     assert_err(twice, &["`roomy`", "2400 bytes", "the limit is 2048"]);
 }
 
