@@ -130,13 +130,13 @@ fn set(target: &mut usize, value: usize) {
 }
 
 #[ocl::kernel]
-fn leaks_through_a_call(group: Group<1, 2>, #[each] _x: &Own<u32>) {
+fn leaks_through_a_call(group: Group<1, 2>, #[each] _x: &mut Own<u32>) {
     let mut turns = 0;
     group.each(|item| set(&mut turns, item.local[1]));
 }
 
 #[ocl::kernel]
-fn leaks_through_a_reference(group: Group<1, 2>, #[each] _x: &Own<u32>) {
+fn leaks_through_a_reference(group: Group<1, 2>, #[each] _x: &mut Own<u32>) {
     let turns = &mut [0];
     group.each(|item| turns[0] = item.local[1]);
 }
@@ -149,7 +149,7 @@ fn takes_a_ticket(group: Group<1, 2>, #[each] _x: &Own<u32>, next: &Atomic<u32>)
 }
 
 #[ocl::kernel]
-fn nests(group: Group<1, 2>, #[each] x: &Own<u32>) {
+fn nests(group: Group<1, 2>, #[each] x: &Own<u32>, #[each] _out: &mut Own<u32>) {
     let mut sums = group.own(0);
     group.each(|item| sums[item] = group::sum(group, x));
 }
@@ -160,5 +160,5 @@ fn what_could_part_the_items_before_a_barrier_is_refused() {
     assert_err(leaks_through_a_call::launch(x()), &["a phase writes a variable of its group"]);
     assert_err(leaks_through_a_reference::launch(x()), &["a phase writes a variable of its group"]);
     assert_err(takes_a_ticket::launch(x(), x()), &["only a phase can"]);
-    assert_err(nests::launch(x()), &["a phase is inside another"]);
+    assert_err(nests::launch(x(), x()), &["a phase is inside another"]);
 }

@@ -74,6 +74,13 @@ impl Body {
                 .map(Vec::from_iter)
         };
         let line = line(call.path.span());
+        let sample = match name.trim_start_matches("debug_") {
+            "panic" | "unreachable" | "todo" | "unimplemented" => Some(quote!()),
+            "assert" => Some(quote!(true)),
+            "assert_eq" | "assert_ne" | "matches" => Some(quote!(0, 0)),
+            _ => None,
+        };
+        sample.map(|sample| self.exclude_macros(&call.path, sample)).transpose()?;
         match &*name {
             "panic" | "unreachable" | "todo" | "unimplemented" => {
                 self.panic(Message::new(&arguments()?, format!("`{name}!` was reached"))?, &line)

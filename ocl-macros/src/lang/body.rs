@@ -1,14 +1,15 @@
 //! A function's description, and the state of the pass that writes it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
-use syn::{Block, Expr, Ident, Item, Lifetime, Result, Stmt, Type};
+use syn::{Block, Expr, Ident, Item, Lifetime, Result, Signature, Stmt, Type};
 
 use super::refuse;
+use super::rivals::foreign_bound;
 use super::signature::{Parameter, Role};
 
 /// A piece of the body, in both its forms.
@@ -61,6 +62,11 @@ pub struct Body {
     resolutions: Vec<TokenStream>,
     /// The methods that are called, and whether each is called through its type.
     pub methods: BTreeSet<(String, bool)>,
+    /// The methods that are called on a value, with the number of their arguments.
+    pub decoyed: BTreeSet<(Ident, usize)>,
+    /// For each macro, a statement that compiles only if it is the standard one.
+    pub macros: BTreeMap<String, TokenStream>,
+    pub foreign_bound: Option<Ident>,
 }
 
 /// The line of the user's code.
@@ -109,14 +115,15 @@ fn refuse_cfg(tokens: TokenStream) -> Result<()> {
 
 /// The body of a function that returns the `Description`.
 pub fn describe(
-    name: &Ident,
+    Signature { ident: name, generics, .. }: &Signature,
     is_associated: bool,
     parameters: &[Parameter],
     result: &Type,
     block: &Block,
 ) -> Result<TokenStream> {
     refuse_cfg(block.to_token_stream())?;
-    let mut body = Body { name: name.to_string(), is_associated, ..Body::default() };
+    let foreign_bound = foreign_bound(generics);
+    let mut body = Body { name: name.to_string(), is_associated, foreign_bound, ..Body::default() };
     let (mut patterns, mut inputs) = (Vec::new(), Vec::new());
     for parameter @ Parameter { role, pattern, ty, .. } in parameters {
         if parameter.is_group() && matches!(pattern, syn::Pat::Ident(_)) {
@@ -139,7 +146,9 @@ pub fn describe(
     let (items, statements): (Vec<_>, Vec<_>) = block.stmts.iter().partition(is_item);
     let Both { node, copy } = body.statements(&statements)?;
 
-    let Body { locals, witnesses, facts, resolutions, methods, .. } = body;
+    let decoys = body.declare_decoys();
+    let Body { locals, witnesses, facts, resolutions, methods, macros, .. } = body;
+    let macros = macros.values();
     let (name, file) = (name.unraw().to_string(), quote_spanned!(name.span()=> ::core::file!()));
     let locals = locals.iter().map(|local| local.unraw().to_string());
     let forms = parameters.iter().map(Parameter::form);
@@ -154,10 +163,11 @@ pub fn describe(
         }
     });
     Ok(quote! {
-        use ::ocl::__private::lang::{self as __ocl, Node as __N, Op as __O, Pattern as __P};
+        use ::ocl::__private::lang::{self as __ocl, Node as __N, Op as __O, Overloaded as _, Pattern as __P};
         // A marked `impl` has methods of these names, which come first.
         trait __BuiltIn { #(#fallbacks)* }
         impl<T: __ocl::Target + ?::core::marker::Sized> __BuiltIn for T {}
+        #decoys
         static __SYNTAX: __ocl::Syntax = __ocl::Syntax {
             name: #name,
             file: #file,
@@ -170,6 +180,7 @@ pub fn describe(
         #(let #witnesses = __ocl::Witness::NEW;)*
         {
             #(#items)*
+            #(#macros)*
             // rustc checks the types of unreachable code, but not its moves and borrows.
             let _ = (#is_data, |#(#inputs),*| -> #result { loop {} #copy });
             let facts = ::std::vec![#(#facts),*];

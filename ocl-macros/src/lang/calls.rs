@@ -57,6 +57,7 @@ impl Body {
         let (mut other, generics) = (path.path.clone(), &last.arguments);
         let copy = match (other.segments.last_mut(), owner.is_some_and(is_type)) {
             (Some(last), true) => {
+                self.check_bounds(&last.ident)?;
                 (last.ident, last.arguments) = (probe(&name, true), PathArguments::None);
                 last.ident.set_span(at);
                 self.methods.insert((name.clone(), true));
@@ -90,6 +91,8 @@ impl Body {
                 "a kernel can have an iterator only in the head of a `for` loop; write that loop",
             );
         }
+        self.check_bounds(method)?;
+        let no_rival = self.exclude_traits(method, call.args.len());
         let Both { node, copy } = self.expr(&call.receiver)?;
         let (nodes, copies) = Both::unzip(self.all(&call.args)?);
         let ((witness, fact), mut probe) =
@@ -102,6 +105,7 @@ impl Body {
             copy: quote! {({
                 let __ocl_receiver = #copy;
                 #witness.is(__ocl_receiver.#probe());
+                #no_rival
                 __ocl_receiver.#method #generics(#(#copies),*)
             })},
         })

@@ -233,17 +233,22 @@ impl Body {
                 (demand("operand", left.span(), &first), demand("operand", right.span(), second))
             }
         };
-        let node = match (assigns, overload) {
-            (true, Some((_, fact))) => {
-                quote!(Update(__O::#variant, __ocl::Some(#fact), &#a, &#b, #line))
+        let (node, copy) = match (assigns, overload.map(|(_, fact)| fact)) {
+            (true, fact) => {
+                let fact = fact.map_or(quote!(None), |fact| quote!(Some(#fact)));
+                let (types, order) = self.witness(op.span(), quote!(order()));
+                (
+                    quote!(Update(__O::#variant, __ocl::#fact, #order, &#a, &#b, #line)),
+                    quote!(({ #types.left(#checked); #first #op #types.right(#second) })),
+                )
             }
-            (true, None) => quote!(Update(__O::#variant, __ocl::None, &#a, &#b, #line)),
-            (false, Some((_, fact))) => quote!(Arithmetic(__O::#variant, #fact, &[#a, #b], #line)),
-            (false, None) => quote!(Operator(__O::#variant, &[#a, #b], #line)),
-        };
-        let copy = match assigns {
-            true => quote!(({ #checked; #first #op #second })),
-            false => quote!((#checked #op #second)),
+            (false, Some(fact)) => (
+                quote!(Arithmetic(__O::#variant, #fact, &[#a, #b], #line)),
+                quote!((#checked #op #second)),
+            ),
+            (false, None) => {
+                (quote!(Operator(__O::#variant, &[#a, #b], #line)), quote!((#checked #op #second)))
+            }
         };
         Ok(Both { node: quote!(__N::#node), copy })
     }

@@ -235,7 +235,9 @@ impl Body {
             return refuse(&call.method, problem);
         }
         let copied = call_of(expr, &["copied"]).and_then(|call| call_of(&call.receiver, &["iter"]));
-        let (source, kind, calls) = match (copied, call_of(expr, &["iter", "iter_mut"])) {
+        let direct = call_of(expr, &["iter", "iter_mut"]);
+        let no_rival = copied.or(direct).map(|call| self.exclude_traits(&call.method, 0));
+        let (source, kind, calls) = match (copied, direct) {
             (Some(call), _) => (&*call.receiver, quote!(Copies), quote!(.iter().copied())),
             (_, Some(call)) if call.method == "iter" => {
                 (&*call.receiver, quote!(Shared), quote!(.iter()))
@@ -246,6 +248,9 @@ impl Body {
         let Both { node, copy } = self.expr(source)?;
         let check = demand("indexable", source.span(), quote!(&#copy));
         let node = quote!(__ocl::Source::Elements(#node, __ocl::Yield::#kind));
-        Ok(Both { node, copy: quote!(({ #check; #copy #calls })) })
+        Ok(Both {
+            node,
+            copy: quote!(({ #check; let __ocl_receiver = #copy; #no_rival __ocl_receiver #calls })),
+        })
     }
 }

@@ -40,7 +40,7 @@ pub fn function(kind: Kind, function: &mut ItemFn) -> Result<TokenStream> {
             refuse_roles(&parameters).map(|()| launch::map(&function.sig, &parameters))?
         }
     };
-    let description = describe(name, false, &parameters, &result, &function.block)?;
+    let description = describe(&function.sig, false, &parameters, &result, &function.block)?;
 
     let generics = &function.sig.generics;
     let (declared, arguments, bounds) = generics.split_for_impl();
@@ -105,7 +105,7 @@ pub fn implementation(block: &mut ItemImpl) -> Result<TokenStream> {
         let result = result_of(&method.sig);
         let is_output = result.to_token_stream().to_string().ends_with("Output");
         let result = output.clone().filter(|_| is_output).unwrap_or(result);
-        let description = describe(&method.sig.ident, true, &parameters, &result, &method.block)?;
+        let description = describe(&method.sig, true, &parameters, &result, &method.block)?;
         added.extend(
             method
                 .attrs

@@ -56,6 +56,14 @@ fn argument(
     })
 }
 
+fn is_output(Parameter { passing, target, .. }: &Parameter) -> bool {
+    let element = match target {
+        Type::Slice(slice) => &slice.elem,
+        _ => argument_of("View", target).unwrap_or(target),
+    };
+    *passing == Passing::Unique || argument_of("Atomic", element).is_some()
+}
+
 pub fn launch(signature: &Signature, parameters: &[Parameter]) -> Result<TokenStream> {
     if let ReturnType::Type(_, ty) = &signature.output {
         return refuse(
@@ -98,6 +106,12 @@ pub fn launch(signature: &Signature, parameters: &[Parameter]) -> Result<TokenSt
         let (ty, convert) = argument(parameter)?;
         inputs.push(quote!(#name: #ty));
         arguments.push(quote!(#convert(&#name)));
+    }
+    if !parameters.iter().any(is_output) {
+        return refuse(
+            &signature.ident,
+            "a kernel needs an output, since its failures show where that is read; add an `#[each] out: &mut T`, or a `&Atomic<T>`",
+        );
     }
     let call = format!("{}::launch", signature.ident.unraw());
     Ok(quote! {

@@ -12,6 +12,7 @@ mod groups;
 mod items;
 mod launch;
 mod patterns;
+mod rivals;
 mod signature;
 
 use proc_macro2::TokenStream;

@@ -55,6 +55,8 @@ mod sealed {
 
 pub trait Signed: Number {}
 pub trait Unsigned: Number {}
+/// Has `min`, `max` and `clamp`. On a mere `Number`, those would be the methods of a user's trait.
+pub trait Ordered: Number {}
 
 #[diagnostic::do_not_recommend]
 impl Operand for bool {}
@@ -69,6 +71,7 @@ macro_rules! numbers {
         #[diagnostic::do_not_recommend]
         impl Operand for &$t {}
         impl $class for $t {}
+        impl Ordered for $t {}
 
         impl Number for $t {
             const ZERO: $t = 0 as $t;
@@ -107,7 +110,7 @@ macro_rules! forward {
 forward! {
     /// A primitive integer of up to 64 bits.
     Integer: [
-        Number + Ord + Not<Output = Self> + BitAnd<Output = Self> + BitOr<Output = Self>
+        Number + Ordered + Ord + Not<Output = Self> + BitAnd<Output = Self> + BitOr<Output = Self>
         + BitXor<Output = Self> + Shl<u32, Output = Self> + Shr<u32, Output = Self>
     ] for i8 i16 i32 i64 isize u8 u16 u32 u64 usize;
     {
@@ -121,7 +124,7 @@ forward! {
 
 forward! {
     /// `f32` or `f64`.
-    Float: [Signed + Neg<Output = Self>] for f32 f64;
+    Float: [Signed + Ordered + Neg<Output = Self>] for f32 f64;
     {
         abs() -> Self; min(other: Self) -> Self; max(other: Self) -> Self;
         clamp(low: Self, high: Self) -> Self; recip() -> Self; sqrt() -> Self;

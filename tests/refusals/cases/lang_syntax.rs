@@ -59,16 +59,21 @@ fn main() {}
 use ocl::lang::group::{Group, Own};
 
 #[ocl::kernel]
-fn writes_for_all(group: Group<1, 8>, #[each] x: &Own<f32>) {
+fn writes_for_all(group: Group<1, 8>, #[each] x: &mut Own<f32>) {
     let mut total = 0.0;
     group.each(|item| total += x[item]);
 }
 
 #[ocl::kernel]
-fn barrier_for_some(group: Group<1, 8>, #[each] x: &Own<f32>) {
+fn barrier_for_some(group: Group<1, 8>, #[each] x: &mut Own<f32>) {
     group.each(|item| {
         if x[item] > 0.0 {
             group.each(|_| {});
         }
     });
+}
+
+#[ocl::kernel]
+fn no_output(#[each] x: u32) {
+    assert!(x > 100);
 }

@@ -25,11 +25,13 @@ pub(super) fn literal(ty: &Type, bits: u64) -> String {
         // Rust prints as many digits as tell the value from its neighbours.
         Scalar::Float if single.is_finite() => signed(format!("{single:?}f")),
         Scalar::Double if double.is_finite() => signed(format!("{double:?}")),
+        // The bits of `NAN` differ between drivers.
+        Scalar::Float if single.is_nan() => format!("as_float({:#x}u)", bits as u32),
+        Scalar::Double if double.is_nan() => format!("as_double({bits:#x}UL)"),
         Scalar::Float | Scalar::Double => {
             let value = if scalar == Scalar::Float { single.into() } else { double };
             let sign = if value.is_sign_negative() { "-" } else { "" };
-            let name = if value.is_nan() { "NAN" } else { "INFINITY" };
-            format!("({sign}({}){name})", scalar.c_name())
+            format!("({sign}({})INFINITY)", scalar.c_name())
         }
         // C reads a minus sign as an operator, and the lowest number has no opposite.
         Scalar::Int if value == ty.range()[0] => "INT_MIN".into(),
@@ -40,6 +42,19 @@ pub(super) fn literal(ty: &Type, bits: u64) -> String {
         Scalar::Ulong => format!("{value}UL"),
         _ => format!("({}){value}", super::scalar_name(scalar)),
     }
+}
+
+/// A NaN for a table, where `as_float` doesn't count as a constant.
+fn table_nan(value: &Expr) -> Option<String> {
+    let ExprKind::Bits(bits) = value.kind else { return None };
+    let (quiet, suffix) = match value.ty.scalar()? {
+        Scalar::Float if f32::from_bits(bits as u32).is_nan() => (1 << 22, "f"),
+        Scalar::Double if f64::from_bits(bits).is_nan() => (1 << 51, ""),
+        _ => return None,
+    };
+    let sign = if bits >> (value.ty.bits() - 1) & 1 == 1 { "-" } else { "" };
+    let kind = if bits & quiet == 0 { "nans" } else { "nan" };
+    Some(format!("{sign}__builtin_{kind}{suffix}(\"{:#x}\")", bits & (quiet - 1)))
 }
 
 /// Without the brackets around the whole, if it has them.
@@ -58,18 +73,27 @@ pub(super) fn bare(text: &str) -> &str {
 impl Writer<'_> {
     pub(super) fn write_table(&mut self, table: usize) {
         let (_, value) = &self.valid.module().tables[table];
-        let (ty, value) = (self.type_name(&value.ty), self.initial(&Function::default(), value));
+        let (ty, value) =
+            (self.type_name(&value.ty), self.braced(&Function::default(), value, true));
         self.declarations += &format!("constant {ty} {} = {value};\n", self.table_name(table));
     }
 
     /// What may follow the `=` of a declaration.
     pub(super) fn initial(&mut self, function: &Function, value: &Expr) -> String {
+        self.braced(function, value, false)
+    }
+
+    fn braced(&mut self, function: &Function, value: &Expr, is_table: bool) -> String {
+        if let Some(nan) = table_nan(value).filter(|_| is_table) {
+            return nan;
+        }
         match (&value.kind, &value.ty) {
             (ExprKind::Compose(parts), Type::Own(_)) => self.initial(function, &parts[0]),
             (ExprKind::Zero, Type::Array(..) | Type::Struct(_) | Type::Own(_)) => "{0}".into(),
             (ExprKind::Compose(parts), _) if parts.is_empty() => "{0}".into(),
             (ExprKind::Compose(parts), ty) => {
-                let parts = Vec::from_iter(parts.iter().map(|part| self.initial(function, part)));
+                let parts =
+                    Vec::from_iter(parts.iter().map(|part| self.braced(function, part, is_table)));
                 match ty {
                     Type::Array(..) => format!("{{{{{}}}}}", parts.join(", ")),
                     _ => format!("{{{}}}", parts.join(", ")),

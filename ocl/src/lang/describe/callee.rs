@@ -5,8 +5,9 @@ use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
 
 use super::{Description, Fact, Indexable, Operand, Target, Witness};
-use crate::lang::numbers::{Signed, Unsigned};
+use crate::lang::numbers::{Ordered, Signed, Unsigned};
 use crate::lang::{Atomic, AtomicNumber, Float, Integer, Number, View};
+use crate::objects::program::Derived;
 
 /// A user's function, for one choice of its generics.
 #[derive(Clone, Copy, Debug)]
@@ -83,6 +84,13 @@ impl<const OPERATOR: u8, L: Operand, R: Operand> Operate<OPERATOR, R> for L {
     }
 }
 
+/// A type whose `min`, `max` and `clamp` must be its own, not those of `Ord`.
+pub trait NotInteger {}
+
+impl<T: Derived> NotInteger for T {}
+impl NotInteger for f32 {}
+impl NotInteger for f64 {}
+
 /// A method that no marked `impl` has. It is built in if the type is of the name's [`class`].
 pub struct Method<const CLASS: usize, T: ?Sized>(pub PhantomData<T>);
 
@@ -101,7 +109,7 @@ macro_rules! classes {
 }
 
 classes! {
-    1: [T: Number] T = min max clamp from;
+    1: [T: Ordered] T = min max clamp;
     2: [T: Signed] T = abs signum;
     3: [T: Float] T =
         sqrt cbrt powf powi hypot mul_add copysign recip exp exp2 exp_m1 ln ln_1p log2 log10
@@ -120,6 +128,7 @@ classes! {
     9: [T: AtomicNumber] Atomic<T> = load store fetch_add fetch_sub;
     10: [T: AtomicNumber + Integer] Atomic<T> =
         fetch_min fetch_max fetch_and fetch_or fetch_xor swap compare_and_swap;
+    11: [T: Number] T = from;
 }
 
 /// Which types have a method of this name built in, or 0 if none has.

@@ -10,10 +10,13 @@ mod data;
 pub mod syntax;
 mod witness;
 
-pub use callee::{Callable, Callee, Function, Method, Operate, Unmarked, class};
+pub use callee::{Callable, Callee, Function, Method, NotInteger, Operate, Unmarked, class};
 pub(crate) use data::bytes_of;
 pub use data::{Data, Form, Indexable, Operand, Position, Stored, Target};
-pub use witness::{Fact, Witness, data, indexable, item, operand, position, reference, target};
+pub use witness::{
+    Fact, Overloaded, Witness, anything, data, indexable, item, operand, position, reference,
+    target,
+};
 
 /// A function, for one choice of its generics.
 pub struct Description {

@@ -63,8 +63,8 @@ pub enum Node {
     Assign(Child, Child),
     /// The target `_`.
     Nowhere,
-    /// `target op= value`.
-    Update(Op, Option<FactId>, Child, Child, Line),
+    /// `target op= value`. The second fact tells which of the two is evaluated first.
+    Update(Op, Option<FactId>, FactId, Child, Child, Line),
 
     /// Its statements and its value.
     Block(&'static [Node], Option<Child>),

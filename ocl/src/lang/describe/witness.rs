@@ -16,6 +16,10 @@ pub enum Fact {
     Method(Type),
     /// An operator on numbers.
     Primitive,
+    /// Of an operator such as `+=`.
+    Order {
+        is_target_first: bool,
+    },
 }
 
 impl Fact {
@@ -81,11 +85,38 @@ impl<L, R> Witness<(L, R)> {
     }
 }
 
+/// A number or a `bool` that rustc knows to be one. No bound of a generic function implies it.
+pub trait Primitive {}
+
+macro_rules! primitives {
+    ($($t:ty)*) => {$(impl Primitive for $t {})*};
+}
+primitives!(bool f32 f64 i8 i16 i32 i64 isize u8 u16 u32 u64 usize);
+
+impl<L: Primitive, R: Primitive> Witness<(L, R)> {
+    pub fn order(&self) -> Fact {
+        Fact::Order { is_target_first: false }
+    }
+}
+
+/// For other operands, even generic numbers, `+=` is a method of its target.
+pub trait Overloaded {
+    fn order(&self) -> Fact {
+        Fact::Order { is_target_first: true }
+    }
+}
+
+impl<T> Overloaded for Witness<T> {}
+
 impl<T> Witness<(T, bool)> {
     /// The operand of `-`. The `bool` stands for none.
     pub fn only(&self, value: T) -> T {
         value
     }
+}
+
+pub fn anything<T>() -> T {
+    unreachable!("the copy never runs")
 }
 
 // Each of these only demands its bound.

@@ -223,7 +223,13 @@ fn float_method(name: &str, ty: &Type, operands: &[Expr]) -> Lowered<Expr> {
         "sin_cos" => Expr::tuple(vec![of_a(Math::Sin), of_a(Math::Cos)]),
         "powi" => match b().as_integer() {
             Some(exponent @ 1..=4) => (1..exponent).fold(a(), |power, _| power.with(Op::Mul, a())),
-            _ => a().with(Op::Math(Math::Pow), b().cast(ty)),
+            // A large exponent loses its last bit as a float, and that decides the sign.
+            _ => {
+                let size = Expr::apply(Op::Abs, [a()]).with(Op::Math(Math::Pow), b().cast(ty));
+                let bits = |value| reinterpreted(value, &ty.unsigned());
+                let odd = b().cast(&ty.unsigned()).with_number(Op::Shl, (ty.bits() - 1).into());
+                reinterpreted(bits(size).with(Op::Or, bits(a()).with(Op::And, odd)), ty)
+            }
         },
         "to_degrees" => a().with(Op::Mul, Expr::real(ty, 180.0 / PI)),
         "to_radians" => a().with(Op::Mul, Expr::real(ty, PI / 180.0)),

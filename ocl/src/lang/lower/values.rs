@@ -65,16 +65,24 @@ impl Builder<'_> {
                 self.value(value).and_then(|value| self.assign(target, value)).map(unit)
             }
             Node::Nowhere => refused("`_` has no value"),
-            Node::Update(op, fact, target, value, line) => match fact.map(|fact| self.fact(fact)) {
-                Some(Fact::Function(callee)) => self.call(*callee, [*target, *value]),
-                _ => {
-                    let value = self.number(value)?;
-                    let (target, value) = self.target_after(value, target)?;
-                    let value = self.operate(*op, vec![target.clone().load(), value], *line);
-                    self.push(Statement::Assign(target.place, value));
-                    Ok(Expr::unit())
+            Node::Update(op, fact, order, target, value, line) => {
+                match fact.map(|fact| self.fact(fact)) {
+                    Some(Fact::Function(callee)) => self.call(*callee, [*target, *value]),
+                    _ => {
+                        let (target, value) = match self.fact(*order) {
+                            Fact::Order { is_target_first: true } => {
+                                (self.place(target)?, self.number(value)?)
+                            }
+                            _ => self
+                                .number(value)
+                                .and_then(|value| self.target_after(value, target))?,
+                        };
+                        let value = self.operate(*op, vec![target.clone().load(), value], *line);
+                        self.push(Statement::Assign(target.place, value));
+                        Ok(Expr::unit())
+                    }
                 }
-            },
+            }
 
             Node::Block(statements, value) => {
                 statements.iter().try_for_each(|statement| self.value(statement).map(drop))?;
