@@ -78,7 +78,9 @@ pub use crate::array::ops::scatter::{
     histogram, histogram_in_range, scatter, scatter_add, scatter_add_in_range, scatter_in_range,
     wrapping_scatter_add,
 };
-pub use crate::array::ops::search::{searchsorted, searchsorted_right};
+pub use crate::array::ops::search::{
+    searchsorted, searchsorted_right, searchsorted_right_unchecked, searchsorted_unchecked,
+};
 pub use crate::array::ops::segments::{sum_segments, sum_segments_clamped, wrapping_sum_segments};
 pub use crate::array::ops::sort::{argsort, sort, sort_by_key, sort_by_key_into, sort_into};
 pub use crate::exec::{Job, release_scratch};

@@ -5,6 +5,7 @@ use std::cmp::Ordering;
 use fastrand::Rng;
 use ocl::algo;
 
+use crate::common::assert_err;
 use crate::support::*;
 
 /// Any bit patterns, most of them several times.
@@ -25,14 +26,18 @@ pub fn check_search<T: Sample>(table: &[T], values: &[T]) {
     assert_bits("searchsorted_right", &right, &places(Ordering::is_le));
 }
 
+pub fn check_argsort<K: Sample>(keys: &[K]) {
+    let mut order = Vec::from_iter(0..keys.len() as u32);
+    order.sort_by(|&a, &b| by_value(&keys[a as usize], &keys[b as usize]));
+    assert_bits("argsort", &algo::argsort(&upload(keys)).unwrap(), &order);
+}
+
 #[test]
 fn argsort_is_stable() {
     fn check<K: Sample>() {
         let rng = &mut Rng::with_seed(24);
         for len in lengths(rng) {
-            let (keys, mut order) = (repeating::<K>(rng, len), Vec::from_iter(0..len as u32));
-            order.sort_by(|&a, &b| by_value(&keys[a as usize], &keys[b as usize]));
-            assert_bits("argsort", &algo::argsort(&upload(&keys)).unwrap(), &order);
+            check_argsort(&repeating::<K>(rng, len));
         }
     }
     for_types!(check: i16; f32, u8, f64);
@@ -85,12 +90,31 @@ fn searches_for_any_bits() {
 }
 
 #[test]
-fn a_search_of_unsorted_values_stays_within_them() {
+fn a_search_of_unsorted_values_fails() -> ocl::Result<()> {
+    let (few, many) = (upload(&[0.5f32]), upload(&[0.5f32; 3000]));
+    for (len, at) in [(2, 1), (1025, 1024), (1026, 1025), (4111, 256), (4111, 4110)] {
+        let mut table = Vec::from_iter((0..len).map(|k| k as f32));
+        table.swap(at - 1, at);
+        let (table, words) = (upload(&table), ["doesn't ascend", &format!("position {at} ")]);
+        assert_err(algo::searchsorted(&table, &few)?.to_vec(), &words);
+        assert_err(algo::searchsorted_right(&table, &many)?.to_vec(), &words);
+    }
+    check_search(&[0.0, -0.0, 0.0, f32::NAN, -f32::NAN, f32::NAN], &[0.0, f32::NAN]);
+    assert_err(algo::searchsorted(&upload(&[f32::NAN, 1.0]), &few)?.to_vec(), &["position 1 "]);
+
+    let table = upload(&[0.0, 0.5, 2.0, 1.0]);
+    assert_eq!(algo::searchsorted_unchecked(&table, &few)?.to_vec()?, [1]);
+    assert_eq!(algo::searchsorted_right_unchecked(&table, &few)?.to_vec()?, [2]);
+    Ok(())
+}
+
+#[test]
+fn an_unchecked_search_of_unsorted_values_stays_within_them() {
     thorough!();
     let rng = &mut Rng::with_seed(27);
     for len in [1, 4111, 9001] {
         let (table, values) = (upload(&wild::<f32>(rng, len)), upload(&wild(rng, 1000)));
-        let places = algo::searchsorted_right(&table, &values).unwrap().to_vec().unwrap();
+        let places = algo::searchsorted_right_unchecked(&table, &values).unwrap().to_vec().unwrap();
         assert!(places.iter().all(|&place| place as usize <= len));
     }
 }

@@ -1,5 +1,7 @@
 //! Finding where values belong among sorted ones.
 
+use std::sync::Arc;
+
 use crate::internal::Scalar;
 
 use super::parts::{LEVELS_CL, SPACED_CL, Stored, with_two_inputs};
@@ -7,7 +9,7 @@ use super::sort::{ORDER_CL, define_order};
 use crate::array::expr::Graph;
 use crate::array::{Expr, Number};
 use crate::error::Result;
-use crate::exec::{Arg, Path, ProgramKey, Template, Variant, cl_file};
+use crate::exec::{Arg, Explain, Note, Path, ProgramKey, Template, Variant, cl_file};
 use crate::objects::Buffer;
 
 static CPU: Template = Template::new(
@@ -23,9 +25,8 @@ const FAN: usize = 16;
 /// For each of the `values`, how many elements of `sorted` are less. That is the first place at
 /// which the value could be inserted, keeping the order.
 ///
-/// `sorted` must ascend, as after [`sort`](crate::algo::sort) or [`unique`](crate::algo::unique). If
-/// it doesn't, each result is some number up to its length. As in a sort, -0.0 equals 0.0, and
-/// NaN is greater than any number.
+/// `sorted` must ascend, as after [`sort`](crate::algo::sort) or [`unique`](crate::algo::unique). As in
+/// a sort, -0.0 equals 0.0, and NaN is greater than any number.
 ///
 /// ```
 /// # use ocl::{Buffer, Queue, algo};
@@ -39,18 +40,15 @@ const FAN: usize = 16;
 ///
 /// # Errors
 /// If there are no `values`, if `sorted` has over `u32::MAX` elements, and as
-/// [any algorithm](crate::algo#errors).
+/// [any algorithm](crate::algo#errors). If `sorted` doesn't ascend,
+/// [reading the result fails](crate::algo#failures-on-the-device).
 #[track_caller]
 pub fn searchsorted<'a, T: Number>(
     sorted: impl Into<Expr<'a, T>>,
     values: impl Into<Expr<'a, T>>,
 ) -> Result<Buffer<u32>> {
-    search(
-        "algo::searchsorted",
-        [sorted.into().stored(), values.into().stored()],
-        T::STORED_C_TYPE,
-        false,
-    )
+    let inputs = [sorted.into().stored(), values.into().stored()];
+    search("algo::searchsorted", inputs, T::STORED_C_TYPE, Side::Left, Order::Checked)
 }
 
 /// As [`searchsorted`], but counts the equal elements too, and so gives the last place.
@@ -62,12 +60,55 @@ pub fn searchsorted_right<'a, T: Number>(
     sorted: impl Into<Expr<'a, T>>,
     values: impl Into<Expr<'a, T>>,
 ) -> Result<Buffer<u32>> {
+    let inputs = [sorted.into().stored(), values.into().stored()];
+    search("algo::searchsorted_right", inputs, T::STORED_C_TYPE, Side::Right, Order::Checked)
+}
+
+/// As [`searchsorted`], but doesn't read all of `sorted` to check its order, which is most of the work
+/// if it is long and the `values` are few. If it doesn't ascend, each result is some number up to its
+/// length.
+#[track_caller]
+pub fn searchsorted_unchecked<'a, T: Number>(
+    sorted: impl Into<Expr<'a, T>>,
+    values: impl Into<Expr<'a, T>>,
+) -> Result<Buffer<u32>> {
+    let inputs = [sorted.into().stored(), values.into().stored()];
+    search("algo::searchsorted_unchecked", inputs, T::STORED_C_TYPE, Side::Left, Order::Trusted)
+}
+
+/// As [`searchsorted_unchecked`], but gives the last place, like [`searchsorted_right`].
+#[track_caller]
+pub fn searchsorted_right_unchecked<'a, T: Number>(
+    sorted: impl Into<Expr<'a, T>>,
+    values: impl Into<Expr<'a, T>>,
+) -> Result<Buffer<u32>> {
+    let inputs = [sorted.into().stored(), values.into().stored()];
     search(
-        "algo::searchsorted_right",
-        [sorted.into().stored(), values.into().stored()],
+        "algo::searchsorted_right_unchecked",
+        inputs,
         T::STORED_C_TYPE,
-        true,
+        Side::Right,
+        Order::Trusted,
     )
+}
+
+/// Where a value goes among its equals.
+#[derive(PartialEq)]
+enum Side {
+    Left,
+    Right,
+}
+
+#[derive(PartialEq)]
+enum Order {
+    Checked,
+    Trusted,
+}
+
+#[cold]
+fn explain_fall(Note { values: [at, ..], .. }: Note) -> String {
+    let at = at as u32;
+    format!("`sorted` doesn't ascend: the element at position {at} is less than the one before it")
 }
 
 /// The searches that a work-item makes at a time, and how often it does so.
@@ -77,7 +118,13 @@ fn items_and_tiles(path: Path) -> (usize, usize) {
 
 #[inline]
 #[track_caller]
-fn search(call: &'static str, inputs: [Graph; 2], ty: Scalar, right: bool) -> Result<Buffer<u32>> {
+fn search(
+    call: &'static str,
+    inputs: [Graph; 2],
+    ty: Scalar,
+    side: Side,
+    order: Order,
+) -> Result<Buffer<u32>> {
     with_two_inputs(call, inputs, |launcher, sorted, values| {
         launcher.check_len(sorted.len, u32::MAX.into())?;
         let out = launcher.output::<u32>(values.len)?;
@@ -104,13 +151,17 @@ fn search(call: &'static str, inputs: [Graph; 2], ty: Scalar, right: bool) -> Re
             // SAFETY: it reads whole blocks of the table, and every level ends below `2 * blocks`.
             unsafe { launcher.launch(&program, "sample_table", groups, &args) }?;
         }
-        let groups = keys.len.div_ceil(program.group * items * tiles);
+        let pairs = if order == Order::Checked { table.len.saturating_sub(1) } else { 0 };
+        let groups = keys.len.max(pairs).div_ceil(program.group * items * tiles);
         let table = [Arg::Mem(&table.mem), Arg::uint(table.len)];
         let tree = [Arg::Mem(&tree), Arg::uint(has_tree.into())];
         let first_args = [Arg::Mem(out.as_core())];
-        let args = [&first_args[..], &keys.args(), &table, &tree, &[Arg::uint(right.into())]];
-        // SAFETY: `out` is as long as `keys`. Whatever the table holds, a search takes a step for
-        // each bit of its length, and caps each place at the length of the level that it reads.
+        let explain: Explain = Arc::new(explain_fall);
+        let last_args =
+            [Arg::uint((side == Side::Right).into()), Arg::Len(pairs), Arg::Report(&explain)];
+        let args = [&first_args[..], &keys.args(), &table, &tree, &last_args];
+        // SAFETY: `out` is as long as `keys`, and the table has the pairs. Whatever it holds, a search
+        // takes a step for each bit of its length, and caps each place at the length of its level.
         unsafe { launcher.launch(&program, "search", groups, &args) }?;
         Ok(out)
     })

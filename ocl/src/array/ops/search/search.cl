@@ -18,9 +18,19 @@ KERNEL sample_table(global KEY *tree, global const KEY *table, const Len table_l
 }
 
 // Counts the elements of the table that are less than each key, or with `right`, not greater. The
-// tree is read only if it `has_tree`.
+// tree is read only if it `has_tree`. Each group also checks the order of its share of the table's
+// first `pairs` pairs of neighbours.
 KERNEL search(global uint *out, global const KEY *keys, const Len len, global const KEY *table,
-              const uint table_len, global const KEY *tree, const uint has_tree, const uint right) {
+              const uint table_len, global const KEY *tree, const uint has_tree, const uint right,
+              const Len pairs, REPORT_PARAMS) {
+    const size_t pairs_end = chunk_end(TILES * TILE, pairs);
+    uint fall = 0;
+    for (size_t k = group_id() * TILES * TILE + get_local_id(0); k < pairs_end; k += GROUP) {
+        const KEY before = ordered(table[k]), after = ordered(table[k + 1]);
+        fall = max(fall, after < before ? (uint)k + 1 : 0u);
+    }
+    if (fall) report(REPORT_ARGS, 1, fall, 0, 0);
+
     const size_t end = chunk_end(TILES * TILE, len);
     for (size_t tile = group_id() * TILES * TILE; tile < end; tile += TILE) {
         // The last element that counts. For the least of all keys it wraps, and none does.
