@@ -25,6 +25,16 @@ fn launches<R>(mock: Mock, work: impl FnOnce() -> Result<R>) -> Vec<u64> {
     }))
 }
 
+/// The bytes of all buffers that were ever made.
+fn allocated(mock: Mock) -> u64 {
+    let made = mock.log().into_iter().filter(|call| call.name == "clCreateBuffer");
+    made.map(|call| match call["size"] {
+        Value::Number(bytes) => bytes,
+        ref other => panic!("the size is {other:?}"),
+    })
+    .sum()
+}
+
 #[test]
 fn a_gpu_that_says_it_has_one_compute_unit_is_kept_busy() {
     let device = Device::gpu("GPU").info(CL_DEVICE_MAX_COMPUTE_UNITS, 1u32.to_ne_bytes());
@@ -90,13 +100,7 @@ fn the_memory_of_a_reduction_does_not_grow_with_the_pairs() {
             gaps.clone().sum()?;
             gaps.clone().argmin()?;
             gaps.sum_axis(1)?;
-            let made = mock.log().into_iter().filter(|call| call.name == "clCreateBuffer");
-            let bytes: u64 = made
-                .map(|call| match call["size"] {
-                    Value::Number(bytes) => bytes,
-                    ref other => panic!("the size is {other:?}"),
-                })
-                .sum();
+            let bytes = allocated(mock);
             assert!(bytes < 2 << 20, "{bytes} bytes");
             Ok(())
         });
@@ -104,9 +108,24 @@ fn the_memory_of_a_reduction_does_not_grow_with_the_pairs() {
 }
 
 #[test]
+fn the_memory_of_a_matrix_product_does_not_grow_with_its_inner_axis() {
+    for device in [Device::cpu("CPU"), Device::gpu("GPU")] {
+        machine("mock", device).run(|mock| {
+            let one = Array::<f32>::zeros(&Queue::builder().build()?, [1, 1])?;
+            let wide = one.broadcast([1024, 1 << 20])?;
+            wide.matmul(&wide.t())?;
+            // The result, as much again, and what a CPU packs.
+            let bytes = allocated(mock);
+            assert!(bytes < 16 << 20, "{bytes} bytes");
+            Ok(())
+        });
+    }
+}
+
+#[test]
 fn narrow_elements_are_scattered_through_whole_words_where_stores_can_mix() {
-    for (platform, expected) in [("OpenCLOn12", 2), ("mock", 1)] {
-        machine(platform, Device::cpu("CPU")).run(|mock| {
+    for (platform, expected) in [("OpenCLOn12", 2), ("clvk", 2), ("mock", 1)] {
+        machine(platform, Device::gpu("GPU")).run(|mock| {
             let at = ones(100)?;
             let bytes = algo::expr(&at).cast::<u8>().eval()?;
             assert_eq!(launches(mock, || algo::scatter(1, &at, &bytes)).len(), expected);

@@ -105,6 +105,7 @@ quirks! {
     /// On a CPU, rusticl 22.3 ends a work-item's loops after 65,535 turns in all. 25.0 is known not to.
     pub cuts_loops_short: bool,
     /// OpenCLOn12 stores one or two bytes with an atomic AND and then an OR, so that two stores mix.
+    /// clvk may have to emulate such stores too.
     pub mixes_narrow_stores: bool,
     /// Intel's CPU runtime deadlocks if a command holds the last reference to an out-of-order queue.
     pub hangs_on_orphaned_commands: bool,
@@ -157,7 +158,7 @@ impl Quirks {
             makes_up_times: is_rusticl,
             scales_copy_offsets: is_rusticl,
             cuts_loops_short: is_rusticl,
-            mixes_narrow_stores: name == "OpenCLOn12",
+            mixes_narrow_stores: matches!(name, "OpenCLOn12" | "clvk"),
             hangs_on_orphaned_commands: name == "Intel(R) OpenCL",
         }
     }

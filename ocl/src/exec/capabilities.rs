@@ -4,7 +4,7 @@ use crate::internal::Scalar;
 use crate::internal::quirks;
 use ocl_core::{DeviceFpConfig, DeviceId, DeviceType, OpenclVersion};
 
-use super::{Launcher, Path, Variant};
+use super::{Launcher, Variant};
 use crate::error::Result;
 use crate::error::ensure;
 
@@ -54,8 +54,7 @@ impl Capabilities {
             folds: quirks.aborts_on_wider_grids,
             cuts_loops_short: quirks.cuts_loops_short,
             has_watchdog: is_gpu,
-            // OpenCL promises nothing of them, and layers over Vulkan may emulate them too.
-            mixes_narrow_stores: variant.path == Path::Gpu || quirks.mixes_narrow_stores,
+            mixes_narrow_stores: quirks.mixes_narrow_stores,
             compute_units: if units <= 1 && is_gpu { UNKNOWN_GPU_UNITS } else { units.max(1) },
             max_parameter_bytes: device.max_parameter_size_bytes()?,
             max_len: if is_wide { 1 << 63 } else { 1 << 31 },

@@ -58,21 +58,18 @@ pub(super) unsafe fn multiply(
     }
     let parts = product.parts(launcher, items / product.blocks(rows, cols), width, usize::MAX)?;
 
-    let blocks = parts.count * product.blocks(rows, cols);
-    let share = blocks.div_ceil(items);
-    let items = blocks.div_ceil(share);
+    let items = items.min(parts.count * product.blocks(rows, cols));
     let rooms = launcher.scratch(product.ty, items * room(width))?;
-    let sizes = [rows, cols, blocks, share].map(Arg::Len);
-    // SAFETY: it reads only elements of the factors, and writes only those of the parts. A packed
-    // block has at most `PACKED_ROWS` rows, so it fits the work-item's room.
-    unsafe {
-        launcher.launch(
-            program,
-            "multiply",
-            items,
-            &[&product.args(&parts, out), &[Arg::Mem(&rooms)], &sizes],
-        )
-    }?;
-    // SAFETY: the caller's contract.
-    unsafe { product.add_parts(launcher, program, &parts, out, 256) }
+    for (product, parts) in product.rounds(&parts) {
+        let blocks = parts.count * product.blocks(rows, cols);
+        let share = blocks.div_ceil(items);
+        let sizes = [rows, cols, blocks, share].map(Arg::Len);
+        let args = [&product.args(&parts, out)[..], &[Arg::Mem(&rooms)], &sizes];
+        // SAFETY: it reads only elements of the factors, and writes only those of the parts. A packed
+        // block has at most `PACKED_ROWS` rows, so it fits the work-item's room.
+        unsafe { launcher.launch(program, "multiply", blocks.div_ceil(share), &args) }?;
+        // SAFETY: the caller's contract.
+        unsafe { product.add_parts(launcher, program, &parts, out, 256) }?;
+    }
+    Ok(())
 }

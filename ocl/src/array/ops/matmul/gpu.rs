@@ -61,11 +61,15 @@ pub(super) unsafe fn multiply(
     let tiles = product.blocks(items * sums, items * sums);
     let longest = launcher.item_share(Cost { steps: sums * sums, turns: 1 });
     let parts = product.parts(launcher, 2 * units / tiles, items, longest)?;
-    let steps = (tiles as u64 * (items * sums).pow(2) as u64).saturating_mul(product.inner as u64);
-    let grid = Grid { groups: parts.count * tiles, steps };
-    // SAFETY: it reads only elements of the factors, and writes only those of the parts.
-    unsafe {
-        launcher.launch(program, "multiply", grid, &[&product.args(&parts, out)])?;
-        product.add_parts(launcher, program, &parts, out, 1)
+    for (product, parts) in product.rounds(&parts) {
+        let steps =
+            (tiles as u64 * (items * sums).pow(2) as u64).saturating_mul(product.inner as u64);
+        let grid = Grid { groups: parts.count * tiles, steps };
+        // SAFETY: it reads only elements of the factors, and writes only those of the parts.
+        unsafe {
+            launcher.launch(program, "multiply", grid, &[&product.args(&parts, out)])?;
+            product.add_parts(launcher, program, &parts, out, 1)?;
+        }
     }
+    Ok(())
 }

@@ -35,12 +35,13 @@ Len take(Len *index, const Len len) {
     global const T *b = all_b + (b_at + i0 * b0 + i1 * b1 + i2 * b2 + from * b_k);                 \
     const int depth = min(chunk, k - from)
 
-// Adds up `parts` arrays of `len` elements. Each work-item takes `share` of the elements.
+// Adds up `parts` arrays of `len` elements. Each work-item takes `share` of the elements. If it
+// `continues`, `c` has the sums of earlier parts.
 KERNEL add_parts(global T *restrict c, global const T *restrict all, const Len c_at, const Len len,
-                 const Len parts, const uint share) {
+                 const Len parts, const uint share, const uint continues) {
     const size_t end = chunk_end(GROUP * share, len);
     for (size_t i = group_id() * GROUP * share + get_local_id(0); i < end; i += GROUP) {
-        T sum = 0;
+        T sum = continues ? c[c_at + i] : 0;
         for (Len part = 0; part < parts; part++) sum += all[part * len + i];
         c[c_at + i] = sum;
     }

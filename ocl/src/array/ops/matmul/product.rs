@@ -12,7 +12,7 @@ const LAUNCH_AXES: usize = 3;
 const MIN_CHUNK: usize = 256;
 /// Rounding errors grow with the length of a part, so a small result gets none that is longer.
 const ACCURATE_CHUNK: usize = 1 << 14;
-/// The most elements of scratch memory that are spent on that.
+/// The most elements of scratch memory that are spent on that, or on saving launches.
 const MAX_SUMS: usize = 1 << 20;
 /// The longest part of all, whatever the scratch memory.
 const MAX_CHUNK: usize = 1 << 18;
@@ -110,8 +110,8 @@ impl<'a> Product<'a> {
     }
 
     /// Cuts the inner axis into about `wanted` parts, each but the last a multiple of `unit`, and
-    /// none much over the `longest`. If there are several,
-    /// their products go to scratch memory, and are yet to be added up.
+    /// none much over the `longest`. If there are several, their products go to scratch memory,
+    /// and are yet to be added up. That memory doesn't grow with the axis: see [`Product::rounds`].
     #[inline]
     pub(super) fn parts(
         &self,
@@ -124,11 +124,28 @@ impl<'a> Product<'a> {
         let wanted = wanted.min(self.inner / MIN_CHUNK).max(for_accuracy);
         let chunk =
             self.inner.div_ceil(wanted.max(1)).min(longest).min(MAX_CHUNK).next_multiple_of(unit);
-        let count = self.inner.div_ceil(chunk);
+        let all = self.inner.div_ceil(chunk);
+        let count = wanted.max(MAX_SUMS / self.len()).clamp(1, all);
         let len = self.len().saturating_mul(count);
         launcher.check_len(len, u64::MAX)?;
-        let scratch = (count > 1).then(|| launcher.scratch(self.ty, len)).transpose()?;
-        Ok(Parts { count, chunk, scratch })
+        let scratch = (all > 1).then(|| launcher.scratch(self.ty, len)).transpose()?;
+        Ok(Parts { count, chunk, scratch, continues: false })
+    }
+
+    /// Cuts the inner axis into stretches whose parts fit the scratch memory, to be taken in turn.
+    #[inline]
+    pub(super) fn rounds(&self, parts: &Parts) -> impl Iterator<Item = (Product<'a>, Parts)> {
+        let stretch = parts.count.saturating_mul(parts.chunk);
+        (0..self.inner).step_by(stretch).map(move |from| {
+            let [a, b] = [self.a, self.b].map(|factor| Factor {
+                offset: factor.offset.wrapping_add_signed(from as isize * factor.inner_stride),
+                ..factor
+            });
+            let inner = stretch.min(self.inner - from);
+            let parts =
+                Parts { count: inner.div_ceil(parts.chunk), continues: from > 0, ..parts.clone() };
+            (Product { a, b, inner, ..self.clone() }, parts)
+        })
     }
 
     /// The arguments for product.cl's `PRODUCT_PARAMS`.
@@ -168,7 +185,11 @@ impl<'a> Product<'a> {
     ) -> Result<()> {
         let Some(all) = &parts.scratch else { return Ok(()) };
         let sizes = [out.offset, self.len(), parts.count].map(Arg::Len);
-        let args = [&[out.mem, all].map(Arg::Mem)[..], &sizes, &[Arg::uint(share)]];
+        let args = [
+            &[out.mem, all].map(Arg::Mem)[..],
+            &sizes,
+            &[share, parts.continues.into()].map(Arg::uint),
+        ];
         // SAFETY: it reads the parts, and writes the result.
         unsafe {
             launcher.launch(program, "add_parts", self.len().div_ceil(program.group * share), &args)
@@ -184,8 +205,12 @@ pub(super) struct Place<'a> {
 }
 
 /// How the inner axis is cut, so that a small result still has work for the whole device.
+#[derive(Clone)]
 pub(super) struct Parts {
+    /// How many one round takes.
     pub count: usize,
     chunk: usize,
     scratch: Option<Mem>,
+    /// Whether the result has the sums of an earlier round.
+    continues: bool,
 }
