@@ -65,6 +65,12 @@ fn compaction_drops_a_failure_and_scattering_does_not() -> ocl::Result<()> {
     assert_eq!(algo::compact(&x / &y, expr(&y).ne(0))?.unwrap().to_vec()?, [3, 2]);
     let kept = algo::compact(&x / &y, expr(&y).ne(2));
     assert_err(kept.and_then(|kept| kept.unwrap().to_vec()), &["7 / 0"]);
+    // With a remainder of floats, llvmpipe stores the values first.
+    let halves = upload(&[0.5f32; 3]);
+    let unless = |divisor: u32| expr(&y).ne(divisor) & (&halves % 1.0).gt(0.0);
+    assert_eq!(algo::compact(&x / &y, unless(0))?.unwrap().to_vec()?, [3, 2]);
+    let kept = algo::compact(&x / &y, unless(2));
+    assert_err(kept.and_then(|kept| kept.unwrap().to_vec()), &["7 / 0"]);
     let out = zeros::<u32>(5);
     assert_err(algo::scatter(&x / &y, &y, &out).and_then(|()| out.to_vec()), &["7 / 0"]);
     Ok(())

@@ -44,13 +44,13 @@ pub fn compact<'a, T: Number>(
     keep: impl Into<Expr<'a, bool>>,
 ) -> Result<Option<Buffer<T>>> {
     const CALL: &str = "algo::compact";
-    let (values, keep) = (values.into().stored(), keep.into().graph);
+    let [values, guarded, keep] = graphs(values.into(), keep.into());
     let input = masked(CALL, &values, &keep)?;
     Launcher::run(CALL, &[], &input.buffers, |launcher| {
         if input.len == 0 {
             return Ok(None);
         }
-        both_in_bulk(launcher, &input, [&values, &keep], |launcher, input| {
+        both_in_bulk(launcher, &input, [&guarded, &keep], |launcher, input| {
             let counted = Counted::new(launcher, input)?;
             let count = launcher.read::<u32>(&counted.count)? as usize;
             let out = (count > 0).then(|| launcher.output(count)).transpose()?;
@@ -73,14 +73,14 @@ pub fn compact_into<'a, T: Number>(
     out: &Buffer<T>,
 ) -> Result<usize> {
     const CALL: &str = "algo::compact_into";
-    let (values, keep, out) = (values.into().stored(), keep.into().graph, Operand::from(out));
+    let ([values, guarded, keep], out) = (graphs(values.into(), keep.into()), Operand::from(out));
     let input = masked(CALL, &values, &keep)?;
     let count = Launcher::run(CALL, &[out], &input.buffers, |launcher| {
         input.buffers.iter().try_for_each(|buffer| out.check_disjoint(CALL, buffer))?;
         if input.len == 0 {
             return Ok(0);
         }
-        both_in_bulk(launcher, &input, [&values, &keep], |launcher, input| {
+        both_in_bulk(launcher, &input, [&guarded, &keep], |launcher, input| {
             let counted = Counted::new(launcher, input)?;
             counted.write(launcher, out)?;
             launcher.read::<u32>(&counted.count)
@@ -88,6 +88,12 @@ pub fn compact_into<'a, T: Number>(
     })? as usize;
     ensure!(count <= out.len, CALL, "{count} elements are kept, but the output holds {}", out.len);
     Ok(count)
+}
+
+/// The values, a form of them to store whole, in which no dropped one fails, and the mask.
+fn graphs<'a, T: Number>(values: Expr<'a, T>, keep: Expr<'a, bool>) -> [Graph; 3] {
+    let guarded = keep.clone().select::<T>(values.clone(), T::default());
+    [values.stored(), guarded.stored(), keep.graph]
 }
 
 /// The values and their mask, as one input.
