@@ -172,3 +172,22 @@ fn a_failure_has_the_sum_and_the_type() -> ocl::Result<()> {
     assert_err(scan.to_vec(), &["the running sum at position 1 doesn't fit in `i32`"]);
     Ok(())
 }
+
+#[test]
+fn a_wrapping_form_is_advised_only_where_there_is_one() -> ocl::Result<()> {
+    thorough!();
+    let (terms, at, ends) = (upload(&[u32::MAX; 2]), upload(&[0u32; 2]), upload(&[0u32, 2]));
+    let (strict, tolerant) = (zeros::<u32>(1), zeros::<u32>(1));
+    algo::scatter_add(&terms, &at, &strict)?;
+    algo::scatter_add_in_range(&terms, &at, &tolerant)?;
+    for (sums, has_one) in [
+        (strict, true),
+        (tolerant, false),
+        (algo::sum_segments(&terms, &ends)?, true),
+        (algo::sum_segments_clamped(&terms, &ends)?, false),
+    ] {
+        let text = sums.to_vec().unwrap_err().to_string();
+        assert!(text.contains("wider type") && text.contains("wrapping_") == has_one, "{text}");
+    }
+    Ok(())
+}

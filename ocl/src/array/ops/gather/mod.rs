@@ -75,7 +75,7 @@ fn pick(
     out: Operand,
 ) -> Result<()> {
     let table = Stored::new(launcher, values, out.ty)?;
-    let checks = Checks { indices: is_checked.then_some(indices.ty()), sums: None };
+    let checks = Checks { indices: is_checked.then_some(indices.ty()), ..Checks::default() };
     let indices = &*checks.on(launcher, indices);
     let program = launcher.program_reading(indices, &|Variant { path, group }| {
         ProgramKey::new(if path == Path::Cpu { &CPU } else { &GPU }, group)

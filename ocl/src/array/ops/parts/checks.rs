@@ -16,6 +16,8 @@ pub(in crate::array) enum OutOfRange {
     Fails,
     /// Each algorithm says how.
     Tolerated,
+    /// The library made them itself. They are treated as if tolerated.
+    Impossible,
 }
 
 /// The types of what a kernel checks.
@@ -23,6 +25,8 @@ pub(in crate::array) enum OutOfRange {
 pub(in crate::array) struct Checks {
     pub sums: Option<Scalar>,
     pub indices: Option<Scalar>,
+    /// Whether the call has no `wrapping_` form to advise.
+    pub never_wraps: bool,
 }
 
 impl Checks {
@@ -43,7 +47,8 @@ impl Checks {
             false => (bits << (128 - width) >> (128 - width)).to_string(),
         };
         let index = |word: u64| read(word.into(), word_bits, self.indices);
-        let overflow = |what: String| overflow(what, self.sums.unwrap_or(Scalar::Uint));
+        let overflow =
+            |what: String| overflow(what, self.sums.unwrap_or(Scalar::Uint), !self.never_wraps);
         match check {
             1 => {
                 let low = a << (64 - word_bits) >> (64 - word_bits);
@@ -60,9 +65,8 @@ impl Checks {
 
 /// The words for a sum that doesn't fit in `ty`.
 #[cold]
-pub(in crate::array) fn overflow(what: impl Display, ty: Scalar) -> String {
+pub(in crate::array) fn overflow(what: impl Display, ty: Scalar, can_wrap: bool) -> String {
     let (letter, bits) = (if is_signed(ty) { 'i' } else { 'u' }, 8 * ty.size_bytes());
-    format!(
-        "{what} doesn't fit in `{letter}{bits}`; use a wider type, or the call's `wrapping_` form"
-    )
+    let or_wrap = if can_wrap { ", or the call's `wrapping_` form" } else { "" };
+    format!("{what} doesn't fit in `{letter}{bits}`; use a wider type{or_wrap}")
 }

@@ -77,7 +77,7 @@ impl Combiner {
     pub fn checks(&self) -> Checks {
         Checks {
             sums: self.result.filter(|&ty| self.is_paired || ty != self.partial),
-            indices: None,
+            ..Checks::default()
         }
     }
 

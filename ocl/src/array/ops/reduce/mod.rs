@@ -195,7 +195,7 @@ fn to_host<T: Number>(call: &'static str, combine: Combine, graph: Graph) -> Res
             // Checking it here saves reading a kernel's report too.
             let sum = exact_sum(launcher, &input, T::C_TYPE)?;
             return T::from_i128(sum).ok_or_else(|| {
-                let problem = overflow(format_args!("the sum {sum}"), T::C_TYPE);
+                let problem = overflow(format_args!("the sum {sum}"), T::C_TYPE, true);
                 let (file, line) = (caller.file(), caller.line());
                 ocl_core::Error::KernelFailed(format!("{call}: {problem} (at {file}:{line})"))
                     .into()

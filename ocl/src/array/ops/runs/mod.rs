@@ -157,7 +157,7 @@ fn by_key<K: Number, V: Number>(
             combine,
             &values,
             &starts,
-            OutOfRange::Tolerated,
+            OutOfRange::Impossible,
             (&totals).into(),
         )?;
         Ok((firsts, totals))

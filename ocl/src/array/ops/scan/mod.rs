@@ -135,7 +135,7 @@ impl Scan {
     }
 
     pub(super) fn checks(self, input: &Input) -> Checks {
-        Checks { sums: self.is_checked.then_some(input.ty()), indices: None }
+        Checks { sums: self.is_checked.then_some(input.ty()), ..Checks::default() }
     }
 
     #[track_caller]

@@ -56,6 +56,7 @@ pub(super) fn add(
     let checks = Checks {
         sums: (combine == Combine::Sum && out.ty.is_integer()).then_some(out.ty),
         indices: (beyond == OutOfRange::Fails).then_some(input.ty()),
+        never_wraps: beyond == OutOfRange::Tolerated,
     };
     let input = &*checks.on(launcher, input);
     let adder = Adder::new(launcher, checks, input, out)?;

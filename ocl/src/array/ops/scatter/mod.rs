@@ -248,8 +248,10 @@ fn write(launcher: &mut Launcher, beyond: OutOfRange, input: &Input, out: Operan
     if input.len == 0 {
         return Ok(());
     }
-    let checks =
-        Checks { indices: (beyond == OutOfRange::Fails).then_some(input.ty()), sums: None };
+    let checks = Checks {
+        indices: (beyond == OutOfRange::Fails).then_some(input.ty()),
+        ..Checks::default()
+    };
     let input = &*checks.on(launcher, input);
     let is_staged = out.ty.size_bytes() < 4 && launcher.capabilities().mixes_narrow_stores;
     let program = launcher.program_reading(input, &|Variant { path, group }| {

@@ -137,7 +137,8 @@ pub(super) fn total(
     let combiner = Combiner::new(launcher, combine, [values.ty(), out.ty], values.len)?;
     let indices = (beyond == OutOfRange::Fails).then_some(offsets.ty);
     in_bulk(launcher, values, |launcher, values| {
-        let values = Checks { indices, ..combiner.checks() }.on(launcher, values);
+        let never_wraps = beyond == OutOfRange::Tolerated;
+        let values = Checks { indices, never_wraps, ..combiner.checks() }.on(launcher, values);
         narrowing(launcher, combiner.result(), out, &mut |launcher, out| {
             write_totals(launcher, combiner, &values, offsets, beyond, out)
         })
