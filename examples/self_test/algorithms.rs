@@ -60,6 +60,44 @@ pub fn scans(queue: &Queue, len: usize) -> Result<()> {
     same(&algo::wrapping_exclusive_scan(&x)?.to_vec()?, &sums[..len])
 }
 
+/// Unlike the wrapping ones, these check for overflow.
+pub fn exact_sums(queue: &Queue, len: usize) -> Result<()> {
+    let ((host, x), mut sums) = (sample(queue, len)?, vec![0u32]);
+    for (i, word) in host.into_iter().enumerate() {
+        sums.push(sums[i] + word % 1000);
+    }
+    same(&[algo::sum(&x % 1000)?], &sums[len..])?;
+    same(&algo::inclusive_scan(&x % 1000)?.to_vec()?, &sums[1..])
+}
+
+pub fn places_of_extremes(queue: &Queue, len: usize) -> Result<()> {
+    let (host, x) = sample(queue, len)?;
+    let first = |best: Option<&u32>| host.iter().position(|x| Some(x) == best).map(|at| at as u32);
+    let places = [expr(&x).argmin()?.to_scalar()?, expr(&x).argmax()?.to_scalar()?];
+    same(&places.map(Some), &[first(host.iter().min()), first(host.iter().max())])
+}
+
+/// Bytes, since some drivers have to emulate their stores.
+pub fn scatter(queue: &Queue, len: usize) -> Result<()> {
+    let (host, x) = sample(queue, len)?;
+    let backwards = Buffer::from_slice(queue, &Vec::from_iter((0..len as u32).rev()))?;
+    let out = Buffer::from_slice(queue, &vec![0u8; len])?;
+    algo::scatter(expr(&x).cast::<u8>(), &backwards, &out)?;
+    same(&out.to_vec()?, &Vec::from_iter(host.iter().rev().map(|&word| word as u8)))
+}
+
+pub fn failure(queue: &Queue, len: usize) -> Result<()> {
+    let (_, x) = sample(queue, len)?;
+    let one_too_far = Buffer::from_slice(queue, &Vec::from_iter(1..=len as u32))?;
+    match algo::gather(&x, &one_too_far)?.to_vec() {
+        Err(error) if error.kind() == ErrorKind::KernelFailed => {
+            ensure(error.to_string().contains(&format!("index {len} ")), &error.to_string())
+        }
+        Err(error) => Err(error),
+        Ok(_) => Err("an index out of range was no error".into()),
+    }
+}
+
 pub fn compact(queue: &Queue, len: usize) -> Result<()> {
     let (mut host, x) = sample(queue, len)?;
     host.retain(|&word| word > 1 << 31);

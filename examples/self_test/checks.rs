@@ -36,11 +36,14 @@ pub const CHECKS: &[(&str, Check)] = &[
     ("algorithms: sum and dot", |queue| at_each_size(queue, algorithms::sums)),
     ("algorithms: min and max", |queue| at_each_size(queue, algorithms::extremes)),
     ("algorithms: scans", |queue| at_each_size(queue, algorithms::scans)),
+    ("algorithms: exact sums and scans", |queue| at_each_size(queue, algorithms::exact_sums)),
     ("algorithms: compact", |queue| at_each_size(queue, algorithms::compact)),
     ("algorithms: sort", |queue| at_each_size(queue, algorithms::sort)),
     ("algorithms: sort_by_key", |queue| at_each_size(queue, algorithms::sort_by_key)),
     ("algorithms: uniform and normal", |queue| at_each_size(queue, algorithms::random)),
     ("algorithms: gather and histogram", |queue| at_each_size(queue, algorithms::by_index)),
+    ("algorithms: an index out of range", |queue| at_each_size(queue, algorithms::failure)),
+    ("algorithms: scatter", |queue| at_each_size(queue, algorithms::scatter)),
     ("algorithms: scatter_add and searchsorted", |queue| {
         at_each_size(queue, algorithms::by_position)
     }),
@@ -49,6 +52,7 @@ pub const CHECKS: &[(&str, Check)] = &[
     ("arrays: sums and running sums along rows", |queue| {
         at_each_size(queue, algorithms::along_rows)
     }),
+    ("arrays: argmin and argmax", |queue| at_each_size(queue, algorithms::places_of_extremes)),
     ("arrays: matmul", |queue| at_each_size(queue, algorithms::matmul)),
 ];
 

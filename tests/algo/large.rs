@@ -8,7 +8,7 @@ use ocl::array::{Array, Slice, concatenate};
 
 use crate::support::*;
 use crate::views::*;
-use crate::{axes, indices, keys, matmul, segments};
+use crate::{axes, indices, keys, matmul, random, segments};
 
 const LEN: usize = 3_000_017;
 
@@ -41,6 +41,7 @@ fn sorts_and_searches() -> ocl::Result<()> {
     let rng = start!();
     let (len, values) = (LEN / 3, wild::<f32>(rng, LEN / 3));
     check_sort_by_key(&values, &Vec::from_iter(0..len as u32));
+    keys::check_argsort(&values);
     let mut distinct = sorted(&values);
     keys::check_search(&distinct, &values);
     distinct.dedup_by(|a, b| by_value(a, b).is_eq());
@@ -63,8 +64,24 @@ fn indices_and_segments() {
         let offsets = segments::offsets(rng, LEN, longest);
         let keys = segments::keys::<f32>(rng, &offsets);
         segments::check_by_key(&keys, &values, |k, v| algo::sum_by_key(k, v), f32::plus);
+        segments::check_by_key(&keys, &values, |k, v| algo::min_by_key(k, v), f32::least);
+        segments::check_by_key(&keys, &values, |k, v| algo::max_by_key(k, v), f32::greatest);
         segments::check_clamped(&summable::<i64>(rng, LEN), &offsets);
     }
+}
+
+#[test]
+fn doubles() -> ocl::Result<()> {
+    let rng = start!();
+    need!(has_doubles(), "doubles");
+    let values = summable::<f64>(rng, LEN);
+    assert_eq!(algo::sum(&upload(&values))?, values.iter().sum::<f64>());
+    check_scans(&values);
+    let at = indices::wild_indices::<i32>(rng, LEN, 1000);
+    indices::check_scatter_add(&values, &at, &[0.0; 1000]);
+    keys::check_argsort(&wild::<f64>(rng, LEN / 10));
+    matmul::check_product::<f64>(rng, &[], [300, 300, 300]);
+    Ok(())
 }
 
 #[test]
@@ -97,7 +114,8 @@ fn views_and_new_arrays() -> ocl::Result<()> {
     let counted = Vec::from_iter((0..LEN).map(|k| k as f32));
     assert!(Array::arange(queue(), 0.0, LEN as f32, 1.0)?.to_vec()? == counted);
     assert!(Array::linspace(queue(), 0.0, counted[LEN - 1], LEN)?.to_vec()? == counted);
-    assert_bits("uniform", &algo::uniform(queue(), LEN, 3)?, &crate::random::words(3, LEN));
+    assert_bits("uniform", &algo::uniform(queue(), LEN, 3)?, &random::words(3, LEN));
+    random::check_box_muller::<f32>(LEN + 1, f32::EPSILON.into());
     Ok(())
 }
 

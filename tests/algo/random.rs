@@ -72,8 +72,7 @@ fn uniform_numbers_are_the_stream() {
     for_types!(check: u32, f32, i8; u16, i64, f64);
 }
 
-fn check_normal<T: Sample<Wide = T> + algo::Float>(epsilon: f64, expected_digest: u64) {
-    let len = if is_simulated() { 1002 } else { 400_002 };
+pub fn check_box_muller<T: Sample<Wide = T> + algo::Float>(len: usize, epsilon: f64) {
     let out = zeros::<T>(len);
     algo::normal_into(&out, 16).unwrap();
     let got = out.to_vec().unwrap();
@@ -85,6 +84,10 @@ fn check_normal<T: Sample<Wide = T> + algo::Float>(epsilon: f64, expected_digest
             assert!(error <= 8.0 * epsilon * radius, "{got}, not {expected}");
         }
     }
+}
+
+fn check_normal<T: Sample<Wide = T> + algo::Float>(epsilon: f64, expected_digest: u64) {
+    check_box_muller::<T>(if is_simulated() { 1002 } else { 400_002 }, epsilon);
     assert_eq!(digest(&algo::normal::<T>(queue(), 1027, 7).unwrap()), expected_digest);
 }
 
