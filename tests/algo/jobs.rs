@@ -39,6 +39,7 @@ fn a_job_runs_on_its_queue_after_its_wait_list() -> ocl::Result<()> {
 
 #[test]
 fn the_profiler_gets_every_command() -> ocl::Result<()> {
+    fails!(the_profiler_gets_every_command, Rusticl22 => "timing a command");
     let (x, other, mut profile) = (upload(&vec![1u32; 1 << 18]), second_queue(), Profile::new());
     let mut inner = EventList::new();
     let sum = Job::on(&other)

@@ -131,10 +131,9 @@ fn nothing_else_waits() -> Result<()> {
 
 #[test]
 fn out_of_order_only_related_commands_wait() -> Result<()> {
-    need!(has_out_of_order_queues() && is_concurrent(), "out-of-order queues");
-    let keeps_order = crate::common::expected::Driver::Rusticl25.is_in_use();
-    need!(!keeps_order, "a queue whose commands really overtake each other");
-    let queue = Queue::builder().out_of_order().build()?;
+    let queue = overtaking_queue()?;
+    need!(queue.is_some(), "a queue whose commands really overtake each other");
+    let queue = queue.unwrap();
     let (x, y, gate) = (zeros(&queue, 300)?, zeros(&queue, 300)?, Event::user(&queue)?);
     x.cmd().fill(1, None).ewait(&gate).enq()?;
     // More than a record keeps apart.

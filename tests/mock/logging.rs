@@ -101,7 +101,7 @@ fn the_cache_says_why_it_missed() {
 fn commands_log_nothing() {
     run(|_| {
         let rig = Rig::new()?;
-        let program = rig.program("kernel void move(global float3* to) {}")?;
+        let program = rig.program("kernel void move(global float* to) {}")?;
         let buffer = rig.buffer(&[0; 4])?;
         let (outcome, said) = logged(|| {
             for _ in 0..100 {

@@ -190,6 +190,8 @@ fn the_default_format_follows_the_element_type() -> Result<()> {
 
 #[test]
 fn without_the_default_format_the_error_names_one_that_works() {
+    // It accepts the format, although it doesn't list it.
+    fails!(without_the_default_format_the_error_names_one_that_works, Nvidia => "expected an error");
     let (queue, wanted) = (queue(), ocl::builders::ImageFormat::new_rgba());
     let kind = MemObjectType::Image2d;
     let formats = Image::<i8>::supported_formats(&queue.context(), MemFlags::READ_WRITE, kind);

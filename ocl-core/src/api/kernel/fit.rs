@@ -144,12 +144,13 @@ impl Element {
             };
         };
         let width = given.size_bytes();
+        let has_gap = lanes == 3 && self.size_bytes == 4 * width;
         tiles
             && match wanted {
                 _ if width == 1 => true,
                 // A vector of three ends in a gap, where other numbers go on.
                 Meaning::BuiltIn(wanted)
-                    if (lanes == 3) != (wanted.lanes == 3) && self.size_bytes != size =>
+                    if has_gap != (wanted.lanes == 3) && self.size_bytes != size =>
                 {
                     false
                 }

@@ -10,8 +10,8 @@
 INLINE KEY ordered(const KEY key) {
 #ifdef INFINITE
     // Negating, rather than flipping the bits, makes the two zeros one.
-    const KEY negated = -key, raised = key | SIGN, number = key & SIGN ? negated : raised;
-    return (KEY)(key << 1) > (KEY)INFINITE << 1 ? (KEY)-1 : number;
+    // Written with fewer branches, it makes NVIDIA's sort a third slower.
+    return (KEY)(key << 1) > (KEY)INFINITE << 1 ? -1 : key & SIGN ? -key : key | SIGN;
 #else
     return KEY_IS_SIGNED ? key ^ SIGN : key;
 #endif
