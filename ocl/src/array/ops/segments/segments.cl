@@ -37,6 +37,8 @@ KERNEL find_long(global uint *flag, global const OFFSET *offsets, const Len coun
 
 typedef JOIN(PARTIAL, 8) Lanes;
 #define AS_BITS(lanes) JOIN(as_, JOIN(BITS, 8))(lanes)
+// `select` looks at this bit of a mask, which Mesa 22 leaves 0 when it widens a -1.
+#define TOP_BIT (BITS)(8 * sizeof(BITS) - 1)
 #define EIGHT(X, i) (Lanes)(X(i), X(i + 1), X(i + 2), X(i + 3), X(i + 4), X(i + 5), X(i + 6), X(i + 7))
 
 // Each operation of combine.cl, for vectors.
@@ -58,7 +60,7 @@ INLINE Lanes combine_lanes(const Lanes a, const Lanes b) { return EXPANDED(OF_LA
     Lanes lanes = IDENTITY; \
     for (; start < end && start + 8 <= len; start += 8) { \
         const int8 is_inside = (int8)(0, 1, 2, 3, 4, 5, 6, 7) < (int)(end - start); \
-        const JOIN(BITS, 8) mask = JOIN(convert_, JOIN(BITS, 8))(is_inside); \
+        const JOIN(BITS, 8) mask = JOIN(convert_, JOIN(BITS, 8))(is_inside) << TOP_BIT; \
         lanes = combine_lanes(lanes, select((Lanes)IDENTITY, EIGHT(ELEMENT, start), mask)); \
     } \
     lanes = combine_lanes(lanes, lanes.s45670123); \
