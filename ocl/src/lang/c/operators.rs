@@ -107,13 +107,11 @@ impl Writer<'_> {
         }
         let traps = if ty.is_signed() { "b == 0 || b == -1" } else { "b == 0" };
         let mut value = format!("a {sign} ({traps} ? ({t})1 : b)");
-        if op == Op::Div && ty.is_signed() {
+        if ty.bits() < 32 {
+            // C divides these as `int`s, where every quotient fits. Mesa crashes on the choice above.
+            value = format!("({t})(a {sign} (b | (b == 0)))");
+        } else if op == Op::Div && ty.is_signed() {
             value = format!("b == -1 ? {} : {value}", wrapping(ty, "-", "a", ""));
-        }
-        if op == Op::Rem && t == "char" {
-            // Mesa 25's compiler crashes on the remainder by a `char` that was chosen in this way.
-            let quotient = self.division(Op::Div, divisor, &["a".into(), "b".into()]);
-            value = format!("b == 0 ? 0 : (char)(a - {quotient} * b)");
         }
         let (parameters, body) = (format!("{t} a, {t} b"), format!("return {value};"));
         call(&self.helper(format!("{verb}_{t}"), t, &parameters, &body), texts)
