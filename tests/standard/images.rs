@@ -189,7 +189,7 @@ fn the_default_format_follows_the_element_type() -> Result<()> {
 }
 
 #[test]
-fn without_the_default_format_the_error_names_one_that_works() {
+fn without_the_default_format_the_error_names_one_that_works() -> Result<()> {
     // It accepts the format, although it doesn't list it.
     fails!(without_the_default_format_the_error_names_one_that_works, Nvidia => "expected an error");
     let (queue, wanted) = (queue(), ocl::builders::ImageFormat::new_rgba());
@@ -198,6 +198,7 @@ fn without_the_default_format_the_error_names_one_that_works() {
     need!(!formats.unwrap().contains(&Ok(wanted)), "a driver without RGBA SnormInt8");
     let built = Image::<i8>::builder().queue(queue).dims((2, 2)).build();
     assert_err(built, &["Rgba SnormInt8", "set a format", "Rgba UnormInt8"]);
+    Ok(())
 }
 
 #[test]
