@@ -293,8 +293,10 @@ fn too_many_views_are_refused_with_the_true_limit() {
     let limit = text.split("allows ").nth(1).and_then(|rest| rest.split(' ').next()).unwrap();
     let limit: usize = limit.parse().unwrap();
     assert!(sum(limit + 1).is_err());
-    // Intel takes a minute to compile so many.
-    if crate::common::is_thorough() && !crate::common::platform_is("Intel") {
+    // These take minutes to compile so many.
+    if crate::common::is_thorough()
+        && !["Intel", "NVIDIA"].into_iter().any(crate::common::platform_is)
+    {
         assert_eq!(sum(limit).unwrap().to_vec().unwrap(), [limit as u32; 2]);
     }
 }

@@ -81,8 +81,8 @@ fn pinning_does_not_wait_for_the_queue() -> Result<()> {
 #[test]
 fn pinning_and_unpinning_do_not_wait_for_a_running_kernel() -> Result<()> {
     need!(crate::is_concurrent(), "a concurrent driver");
-    let cuts_loops_short = crate::common::expected::Driver::Rusticl22.is_in_use();
-    need!(!cuts_loops_short, "a driver that runs long kernels");
+    // Mesa 22 cuts long loops short, and 25 answers a query of an event only once its kernel has ended.
+    need!(!crate::common::platform_is("rusticl"), "a driver that shows a kernel running");
     let source = "kernel void churn(global uint* out, uint rounds) {
         uint x = get_global_id(0);
         for (uint i = 0; i < rounds; i++) x = x * x + i;
