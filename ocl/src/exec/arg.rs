@@ -52,7 +52,7 @@ pub(crate) enum Arg<'a> {
     Bytes(&'a [u8]),
 }
 
-impl<'a> Arg<'a> {
+impl Arg<'_> {
     pub fn uint(value: usize) -> Self {
         Arg::Value(Value::Uint(value as u32))
     }

@@ -50,7 +50,7 @@ impl Memory {
     }
 }
 
-impl<'k> Argument<'k> {
+impl Argument<'_> {
     /// "`out`"
     pub fn name(&self) -> String {
         match self.param {
