@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::{env, fs};
 
 use indicatif::ProgressIterator;
+use ocl::error::ErrorKind;
 use ocl::profile::Profile;
 use ocl::{CommandQueueProperties, ProQue, Program};
 
@@ -76,8 +77,15 @@ fn main() -> ocl::Result<()> {
         assert!(product == expected, "`{name}` differs from the host");
     }
 
-    let report = profile.report()?;
-    println!("checked both {N} x {N} products on {}\n\n{report}\n", pq.device().name()?);
+    println!("checked both {N} x {N} products on {}\n", pq.device().name()?);
+    let report = match profile.report() {
+        Err(error) if error.kind() == ErrorKind::Unsupported => {
+            println!("there is no profile: {error}");
+            return Ok(());
+        }
+        report => report?,
+    };
+    println!("{report}\n");
     fs::write(&path, report.chrome_trace())
         .map_err(|error| format!("can't write {}: {error}", path.display()))?;
     println!("open {} at https://ui.perfetto.dev", path.display());

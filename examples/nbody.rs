@@ -10,7 +10,7 @@ use ocl::{Buffer, OclPrm, Queue};
 const PLANETS: usize = 149;
 const STEPS: usize = 100;
 const DT: f32 = 0.01;
-const TILE: usize = 64;
+const TILE: usize = 32;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, OclPrm)]
 #[repr(C)]
