@@ -277,3 +277,26 @@ fn out_of_order_a_held_up_sort_lends_its_scratch_to_no_other_call() -> Result<()
     gate.set_complete()?;
     queue.finish()
 }
+
+/// rusticl 22 blocks only for the commands that the blocking call itself has flushed.
+#[test]
+fn a_read_blocks_while_another_thread_flushes_its_queue() -> Result<()> {
+    need!(is_concurrent(), "a driver that several threads can use");
+    let queue = queue();
+    let x = zeros(&queue, 1 << 12)?;
+    thread::scope(|scope| {
+        let reader = scope.spawn(|| {
+            let mut last = [0];
+            for round in 1..=3000 {
+                x.cmd().fill(round, None).enq()?;
+                x.read(&mut last[..]).offset(x.len() - 1).enq()?;
+                assert_eq!(last, [round]);
+            }
+            Ok(())
+        });
+        while !reader.is_finished() {
+            queue.flush()?;
+        }
+        reader.join().unwrap()
+    })
+}

@@ -30,7 +30,8 @@ macro_rules! quirks {
 }
 
 quirks! {
-    /// rusticl 22.3's `clFinish` doesn't wait for commands that were flushed before. 25.0 is known to.
+    /// rusticl 22.3's `clFinish` doesn't wait for commands that were flushed before, nor does a blocking
+    /// call wait if another thread flushes its command first. 25.0 is known to.
     pub finishes_early: bool,
     /// NVIDIA keeps a core busy for as long as an event has a callback.
     pub spins_for_callbacks: bool,

@@ -1,6 +1,7 @@
 //! The one way of every command into its queue.
 
 use super::notes::{hear_own, judge};
+use crate::driver::Gate;
 use crate::error::Result;
 use crate::handle::layer::{self, Enqueuing, Span, Work};
 use crate::handle::record::Suspects;
@@ -77,8 +78,10 @@ impl Submission<'_> {
             && self.terms.suspect.is_none()
             && !self.terms.binds;
         // A blocking call "succeeds" without doing anything if an event that it waits on fails.
-        let has_waited =
-            self.shown.blocks && waits.is_empty() && !matches!(self.shown.work, Work::Marker);
+        let has_waited = self.shown.blocks
+            && waits.is_empty()
+            && !matches!(self.shown.work, Work::Marker)
+            && !queue.quirks()?.finishes_early;
         let may_widen = is_lone && !is_stalled;
         let visit = may_visit.then(|| Visit::begin(timeline, self, has_waited, may_widen));
         let visit = match visit {

@@ -49,10 +49,11 @@ impl Tools {
     pub fn read(&self, buffer: &Mem) -> Result<Vec<u32>> {
         let mut words = vec![0; buffer.buffer_len::<u32>()?];
         let (size, start) = (size_of_val(&words[..]), words.as_mut_ptr().cast::<c_void>());
-        // SAFETY: it blocks, and `words` is as long as the buffer.
+        // SAFETY: it blocks, or else the wait does. `words` is as long as the buffer.
         enqueue(self.queue.as_ptr(), &[], &mut |queue, count, list, event| unsafe {
             cl!(clEnqueueReadBuffer(queue, buffer.raw(), 1, 0, size, start, count, list, event))
-        })?;
+        })?
+        .wait_unseen()?;
         Ok(words)
     }
 }

@@ -10,7 +10,7 @@ use crate::api::{allocation_bytes, create_buffer, create_command_queue};
 use crate::driver::create;
 use crate::error::{Error, Result};
 use crate::handle::mapped_ranges::Mapped;
-use crate::handle::{BareQueue, Context, Mem};
+use crate::handle::{BareQueue, Context, Event, Mem};
 use crate::prm::OclPrm;
 use crate::sys::{self, remember};
 use crate::tables::{MapFlags, MemFlags};
@@ -99,7 +99,7 @@ impl Pinned {
         let mem = unsafe { create_buffer::<_, T>(context, MemFlags::ALLOC_HOST_PTR, len, None) }?;
         let (mapper, size) = (context.local::<Mapper>(), len * size_of::<T>());
         let queue = remember(&mapper.0, || own_queue(context))?.as_ptr();
-        let access = (MapFlags::READ | MapFlags::WRITE).bits();
+        let (access, mut event) = ((MapFlags::READ | MapFlags::WRITE).bits(), null_mut());
         // SAFETY: the range is the whole of a live buffer.
         let start = unsafe {
             create!(clEnqueueMapBuffer(
@@ -111,10 +111,13 @@ impl Pinned {
                 size,
                 0,
                 null(),
-                null_mut(),
+                &raw mut event,
             ))
         }?;
-        Ok(Pinned { start, mem, mapper, _listed: Mapped::new(start, size) })
+        let pinned = Pinned { start, mem, mapper, _listed: Mapped::new(start, size) };
+        // Threads share the queue, and then not every driver blocks.
+        // SAFETY: the call has given us this reference.
+        unsafe { Event::from_raw_create_ptr(event) }.wait_unseen().map(|()| pinned)
     }
 }
 
