@@ -8,6 +8,8 @@
 // - `translation` keeps the outcome, and `needs` tells what it asks of a device.
 mod atomic;
 pub(crate) mod c;
+#[cfg(feature = "num-complex")]
+mod complex;
 pub(crate) mod describe;
 pub mod group;
 pub(crate) mod ir;
