@@ -14,6 +14,7 @@ pub use crate::handle::record::promise::Promise;
 pub use crate::handle::record::{Access, Explain, Mode, Note, Suspects};
 pub use crate::handle::terms::{Terms, Verdict};
 pub use crate::length::{filled_vec, zeroed_vec};
+pub use crate::prm::complex::Real;
 pub use crate::prm::layout::{Layout, Shape};
 pub use crate::prm::scalar::{PrmType, Scalar};
 pub use crate::reactor::lanes::run_in_lane;

@@ -6,6 +6,7 @@ mod common;
 
 mod agreement;
 mod arguments;
+mod complex;
 mod failures;
 mod generated;
 mod groups;

@@ -90,7 +90,7 @@ impl Generator {
                 let signed = ["abs", "signum", "unsigned_abs"];
                 let all = [
                     "count_ones", "count_zeros", "leading_zeros", "trailing_zeros", "swap_bytes",
-                    "wrapping_neg",
+                    "wrapping_neg", "reverse_bits",
                 ];
                 let method =
                     if is_signed && self.rng.bool() { self.pick(&signed) } else { self.pick(&all) };

@@ -14,8 +14,7 @@
 //! ```
 
 mod align;
-#[cfg(feature = "num-complex")]
-mod complex;
+pub(crate) mod complex;
 mod lane;
 mod lanewise;
 pub(crate) mod layout;

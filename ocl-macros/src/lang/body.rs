@@ -163,7 +163,8 @@ pub fn describe(
         }
     });
     Ok(quote! {
-        use ::ocl::__private::lang::{self as __ocl, Node as __N, Op as __O, Overloaded as _, Pattern as __P};
+        use ::ocl::__private::lang::{self as __ocl, Node as __N, Op as __O, Pattern as __P};
+        use ::ocl::__private::lang::{Gives as _, Overloaded as _};
         // A marked `impl` has methods of these names, which come first.
         trait __BuiltIn { #(#fallbacks)* }
         impl<T: __ocl::Target + ?::core::marker::Sized> __BuiltIn for T {}

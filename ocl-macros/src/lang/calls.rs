@@ -61,7 +61,7 @@ impl Body {
                 (last.ident, last.arguments) = (probe(&name, true), PathArguments::None);
                 last.ident.set_span(at);
                 self.methods.insert((name.clone(), true));
-                quote!(({ #witness.is(#other()); #path(#(#copies),*) }))
+                quote!(#witness.is(#other()).__ocl_gives(#path(#(#copies),*)))
             }
             (last, _) => {
                 last.into_iter().for_each(|last| last.arguments = PathArguments::None);

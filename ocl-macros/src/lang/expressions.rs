@@ -70,8 +70,8 @@ impl Body {
             return call;
         }
         let (node, copy) = match expr {
-            _ if is_number(expr) => return Ok(self.literal(expr)),
-            Expr::Cast(cast) if is_number(&cast.expr) => return Ok(self.literal(expr)),
+            _ if is_number(expr) => return Ok(self.constant(expr)),
+            Expr::Cast(cast) if is_number(&cast.expr) => return Ok(self.constant(expr)),
             Expr::Cast(cast) if matches!(unsigned(&cast.expr), Expr::Block(_)) => {
                 return refuse(&cast.expr, "bind the block's value with `let`, and cast that");
             }
@@ -88,11 +88,7 @@ impl Body {
                     quote!(__N::Local(#local)),
                     in_copy(&path.path.segments[0].ident).into_token_stream(),
                 ),
-                None => {
-                    let fact =
-                        self.fact(quote_spanned!(path.span()=> __ocl::Fact::constant(&#path)));
-                    (quote!(__N::Constant(#fact)), quote!((#path)))
-                }
+                None => return Ok(self.constant(expr)),
             },
             Expr::Unary(unary) => return self.unary(unary.op, &unary.expr),
             Expr::Binary(binary) => return self.binary(binary),
@@ -167,9 +163,9 @@ impl Body {
     }
 
     /// rustc computes its value.
-    fn literal(&mut self, expr: &Expr) -> Both {
+    fn constant(&mut self, expr: &Expr) -> Both {
         let (witness, fact) =
-            self.witness(expr.span(), quote_spanned!(expr.span()=> literal(#expr)));
+            self.witness(expr.span(), quote_spanned!(expr.span()=> constant(&(#expr))));
         Both { node: quote!(__N::Constant(#fact)), copy: quote!(#witness.is(#expr)) }
     }
 

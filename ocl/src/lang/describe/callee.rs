@@ -96,7 +96,8 @@ pub struct Method<const CLASS: usize, T: ?Sized>(pub PhantomData<T>);
 
 macro_rules! classes {
     ($($number:literal: [$($generics:tt)*] $t:ty = $($name:ident)*;)*) => {
-        const CLASSES: &[(usize, &[&str])] = &[$(($number, &[$(stringify!($name)),*])),*];
+        const CLASSES: &[(usize, &[&str])] =
+            &[$(($number, &[$(stringify!($name)),*]),)* COMPLEX_CLASSES[0], COMPLEX_CLASSES[1]];
         $(
             #[diagnostic::do_not_recommend]
             impl<$($generics)*> Callable for Method<$number, $t> {
@@ -112,14 +113,14 @@ classes! {
     1: [T: Ordered] T = min max clamp;
     2: [T: Signed] T = abs signum;
     3: [T: Float] T =
-        sqrt cbrt powf powi hypot mul_add copysign recip exp exp2 exp_m1 ln ln_1p log2 log10
+        sqrt cbrt powf powi hypot mul_add copysign recip exp2 exp_m1 ln ln_1p log2 log10
         sin cos sin_cos tan asin acos atan atan2 sinh cosh tanh asinh acosh atanh to_degrees to_radians
-        floor ceil round trunc fract is_nan is_infinite is_finite is_sign_negative is_sign_positive
+        floor ceil round trunc fract is_infinite is_sign_negative is_sign_positive
         to_bits from_bits;
     4: [T: Integer] T =
         pow abs_diff div_euclid rem_euclid saturating_add saturating_sub
         wrapping_add wrapping_sub wrapping_mul wrapping_div wrapping_rem wrapping_neg wrapping_shl
-        wrapping_shr wrapping_pow rotate_left rotate_right swap_bytes
+        wrapping_shr wrapping_pow rotate_left rotate_right swap_bytes reverse_bits
         count_ones count_zeros leading_zeros trailing_zeros;
     5: [T: Integer + Signed] T = wrapping_abs unsigned_abs;
     6: [T: Unsigned] T = div_ceil is_power_of_two;
@@ -128,8 +129,25 @@ classes! {
     9: [T: AtomicNumber] Atomic<T> = load store fetch_add fetch_sub;
     10: [T: AtomicNumber + Integer] Atomic<T> =
         fetch_min fetch_max fetch_and fetch_or fetch_xor swap compare_and_swap;
-    11: [T: Number] T = from;
+    11: [T: Number] T = from from_number;
+    // Complex numbers have these too.
+    12: [T: Float] T = exp is_nan is_finite;
 }
+
+/// Only complex numbers have these. The first make one.
+const COMPLEX_CLASSES: [(usize, &[&str]); 2] = [
+    (13, &["new", "i", "cis", "from_polar"]),
+    (14, &["conj", "norm_sqr", "norm", "arg", "to_polar", "inv", "scale", "unscale"]),
+];
+
+/// Takes the result of a call through a type. A [`Method`] may have its own, to infer that type from it.
+pub trait Gives: Sized {
+    fn __ocl_gives<R>(self, result: R) -> R {
+        result
+    }
+}
+
+impl<T> Gives for T {}
 
 /// Which types have a method of this name built in, or 0 if none has.
 pub const fn class(name: &str) -> usize {

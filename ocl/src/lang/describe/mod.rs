@@ -10,7 +10,7 @@ mod data;
 pub mod syntax;
 mod witness;
 
-pub use callee::{Callable, Callee, Function, Method, NotInteger, Operate, Unmarked, class};
+pub use callee::{Callable, Callee, Function, Gives, Method, NotInteger, Operate, Unmarked, class};
 pub(crate) use data::bytes_of;
 pub use data::{Data, Form, Indexable, Operand, Position, Stored, Target};
 pub use witness::{

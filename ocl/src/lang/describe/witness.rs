@@ -14,6 +14,8 @@ pub enum Fact {
     Function(Callee),
     /// A method of the language itself, and the type that it was found on.
     Method(Type),
+    /// A method that the library has written as a function, which this finds by the method's name.
+    Named(fn(&str) -> Option<Callee>),
     /// An operator on numbers.
     Primitive,
     /// Of an operator such as `+=`.
@@ -23,12 +25,8 @@ pub enum Fact {
 }
 
 impl Fact {
-    pub fn constant<T: Data>(value: &T) -> Fact {
-        Fact::Constant(value.to_constant())
-    }
-
     pub fn number<T: Data + Operand>(value: &T) -> Fact {
-        Fact::constant(value)
+        Fact::Constant(value.to_constant())
     }
 }
 
@@ -52,11 +50,11 @@ impl<T> Witness<T> {
         Fact::Type(T::device_type())
     }
 
-    pub fn literal(&self, value: T) -> Fact
+    pub fn constant(&self, value: &T) -> Fact
     where
         T: Data,
     {
-        Fact::constant(&value)
+        Fact::Constant(value.to_constant())
     }
 
     pub fn callee(&self) -> Fact

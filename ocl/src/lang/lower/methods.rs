@@ -2,6 +2,7 @@
 
 use std::f64::consts::PI;
 
+use super::values::converted;
 use super::{Builder, Lowered, refused};
 use crate::internal::Scalar;
 use crate::lang::describe::syntax::{Line, Node};
@@ -77,11 +78,11 @@ impl Builder<'_> {
         if let Some(op) = as_op(name) {
             return Ok(Expr::apply(op, operands));
         }
+        if let ("from" | "from_number", [value]) = (name, &operands[..]) {
+            return Ok(converted(value.clone(), owner));
+        }
         let operands = Vec::from_iter(operands.into_iter().map(|operand| self.settle(operand)));
         match (name, &operands[..]) {
-            ("from", [value]) if value.ty == Type::Bool || value.ty.scalar().is_some() => {
-                Ok(value.clone().cast(owner))
-            }
             ("clamp", [value, low, high]) => {
                 Ok(self.clamp([value, low, high].map(Expr::clone), line))
             }
@@ -148,14 +149,8 @@ impl Builder<'_> {
             "is_power_of_two" => count(Op::CountOnes, a()).with_number(Op::Eq, 1),
             "rotate_left" => rotated(b()),
             "rotate_right" => rotated(Expr::apply(Op::Neg, [b()])),
-            "swap_bytes" => {
-                let last = i128::from(ty.bits()) - 8;
-                let moved = |from: i128| {
-                    let byte = a().with_number(Op::Shr, from).with_number(Op::And, 0xff);
-                    byte.with_number(Op::Shl, last - from)
-                };
-                (8..=last).step_by(8).fold(moved(0), |all, from| all.with(Op::Or, moved(from)))
-            }
+            "swap_bytes" => self.reversed(a(), 8),
+            "reverse_bits" => self.reversed(a(), 1),
             "wrapping_div" | "wrapping_rem" => {
                 let op = if name == "wrapping_div" { Op::Div } else { Op::Rem };
                 self.check_divisor(op, operands, line);
@@ -180,6 +175,18 @@ impl Builder<'_> {
             "pow" | "wrapping_pow" => self.power(a(), b()),
             _ => return refused(format!("a kernel can't call `{name}` here")),
         })
+    }
+
+    /// The integer with its pieces of `width` bits in the opposite order.
+    fn reversed(&mut self, value: Expr, width: u32) -> Expr {
+        let (ty, mut bits) = (value.ty.clone(), value.clone().cast(&value.ty.unsigned()));
+        for shift in (width.ilog2()..ty.bits().ilog2()).map(|log| 1 << log) {
+            // The low half of each pair of neighbours.
+            let (mask, old) = (i128::from(u64::MAX) / ((1 << shift) + 1), self.settle(bits));
+            let raised = old.clone().with_number(Op::And, mask).with_number(Op::Shl, shift);
+            bits = raised.with(Op::Or, old.with_number(Op::Shr, shift).with_number(Op::And, mask));
+        }
+        bits.cast(&ty)
     }
 
     /// By squaring.

@@ -1,12 +1,42 @@
 //! Every kind of node, and the operators.
 
 use super::{Builder, Lowered, refused};
+use crate::internal::Scalar;
 use crate::lang::describe::Fact;
 use crate::lang::describe::syntax::{Line, Node};
 use crate::lang::ir::*;
 
 /// A longer array of equal elements is filled by a loop.
 const MAX_REPEATED: usize = 16;
+
+/// The value of arithmetic on constant `f64`s.
+fn constant_double(value: &Expr) -> Option<f64> {
+    let is_double = value.ty == Type::Number(Scalar::Double);
+    let ExprKind::Apply(op, operands) = &value.kind else {
+        return value.as_float().filter(|_| is_double);
+    };
+    let operands = operands.iter().map(constant_double).collect::<Option<Vec<_>>>()?;
+    match (op, &operands[..]) {
+        (Op::Neg, [a]) => Some(-a),
+        (Op::Add, [a, b]) => Some(a + b),
+        (Op::Sub, [a, b]) => Some(a - b),
+        (Op::Mul, [a, b]) => Some(a * b),
+        (Op::Div, [a, b]) => Some(a / b),
+        _ => None,
+    }
+}
+
+/// `value as ty`. A constant `f64` is converted here, since the device may have no such type.
+pub fn converted(value: Expr, ty: &Type) -> Expr {
+    match constant_double(&value) {
+        Some(constant) if ty.is_float() => Expr::real(ty, constant),
+        Some(constant) => {
+            let [least, greatest] = ty.range();
+            Expr::number(ty, (constant as i128).clamp(least, greatest))
+        }
+        None => value.cast(ty),
+    }
+}
 
 impl Builder<'_> {
     pub fn values<'n>(&mut self, nodes: impl IntoIterator<Item = &'n Node>) -> Lowered<Vec<Expr>> {
@@ -48,7 +78,7 @@ impl Builder<'_> {
             }
             Node::And(left, right) => self.short_circuit(Op::And, left, right),
             Node::Or(left, right) => self.short_circuit(Op::Or, left, right),
-            Node::Cast(value, ty) => Ok(self.value(value)?.cast(&self.type_fact(*ty)?)),
+            Node::Cast(value, ty) => Ok(converted(self.value(value)?, &self.type_fact(*ty)?)),
 
             Node::Tuple(parts) => self.values(*parts).map(Expr::tuple),
             Node::Array(parts) => self.values(*parts).map(Expr::array),
@@ -56,6 +86,10 @@ impl Builder<'_> {
             Node::Struct(ty, fields, rest) => self.structure(self.type_fact(*ty)?, fields, *rest),
             Node::Call(name, fact, arguments, line) => match self.fact(*fact) {
                 Fact::Function(callee) => self.call(*callee, *arguments),
+                Fact::Named(find) => match find(name) {
+                    Some(callee) => self.call(callee, *arguments),
+                    None => refused(format!("a kernel can't call `{name}` here")),
+                },
                 Fact::Method(owner) => self.method(name, owner, arguments, *line),
                 _ => refused("a function is missing"),
             },
