@@ -8,7 +8,7 @@ pub use crate::api::program::queries::{build_options, set_build_log, set_build_o
 pub use crate::api::program::types::{named_types, set_named_types};
 pub use crate::driver::quirks::Quirks;
 pub use crate::error::input::{ensure, invalid_input};
-pub use crate::handle::layer::{as_operation, on_behalf_of_caller};
+pub use crate::handle::layer::{as_operation, on_behalf_of_caller, operation};
 pub use crate::handle::named_type::NamedType;
 pub use crate::handle::record::promise::Promise;
 pub use crate::handle::record::{Access, Explain, Mode, Note, Suspects};

@@ -58,7 +58,7 @@
 //! - the driver runs out of memory.
 
 pub use crate::array::element::{Element, Float, Integer, Number};
-pub use crate::array::expr::{Expr, expr, index};
+pub use crate::array::expr::{Expr, IntoExpr, expr, index};
 pub use crate::array::ops::compact::{compact, compact_into};
 pub use crate::array::ops::gather::{gather, gather_or};
 pub use crate::array::ops::random::{normal, normal_into, uniform, uniform_into};

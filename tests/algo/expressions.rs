@@ -7,7 +7,7 @@ use ocl::algo::{self, Expr, Number, expr};
 use crate::support::*;
 
 /// A name, an expression, and what it should yield for two inputs.
-type Case<'a, T, R> = (&'static str, Expr<'a, R>, fn(T, T) -> R);
+type Case<T, R> = (&'static str, Expr<R>, fn(T, T) -> R);
 
 /// Every pair of `special` values, then `more`.
 fn pairs<T: Copy>(special: &[T], mut more: impl FnMut() -> Vec<T>) -> (Vec<T>, Vec<T>) {
@@ -246,7 +246,7 @@ fn sha_256_with_all_its_literals() {
         (2u32..).filter(|n| (2..*n).all(|d| n % d != 0)).map(f64::from)
     }
     let fraction = |root: f64| (root.fract() * 2f64.powi(32)) as u32;
-    let turn = |x: &Expr<'static, u32>, by: u32| (x >> by) | (x << (32 - by));
+    let turn = |x: &Expr<u32>, by: u32| (x >> by) | (x << (32 - by));
     let start = Vec::from_iter(primes().take(8).map(|prime| fraction(prime.sqrt())));
 
     // The padded message "abc".
@@ -273,7 +273,7 @@ fn sha_256_with_all_its_literals() {
 #[test]
 fn more_different_scalars_than_a_kernel_has_arguments() {
     let x = ocl::array::Array::from_slice(queue(), &[1i64, -5], [2]).unwrap();
-    let step = |sum: Expr<'static, i64>, k: i64| {
+    let step = |sum: Expr<i64>, k: i64| {
         (sum ^ expr(k as i8).cast::<i64>()) * (k << 33 | 1) + expr(k as u32).cast()
     };
     let on_host =

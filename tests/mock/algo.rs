@@ -19,7 +19,7 @@ pub fn ones(len: usize) -> Result<Buffer<u32>> {
 }
 
 /// A different shape for each `count`.
-fn chain(x: &Buffer<u32>, count: usize) -> Expr<'_, u32> {
+fn chain(x: &Buffer<u32>, count: usize) -> Expr<u32> {
     (0..count).fold(expr(x), |e, _| x + e)
 }
 
@@ -122,7 +122,7 @@ fn wide_elements_on_a_phone_need_the_extension() {
 
 #[test]
 fn the_cost_of_an_expression_grows_as_its_length() {
-    type Grow = for<'a> fn(Expr<'a, u32>, &'a Buffer<u32>) -> Expr<'a, u32>;
+    type Grow = fn(Expr<u32>, &Buffer<u32>) -> Expr<u32>;
     let ways: [Grow; 4] = [|e, x| x + e, |e, x| e + x, |e, x| &e + x, |e, _| &e * &e];
     run(|mock| {
         let x = ones(4)?;

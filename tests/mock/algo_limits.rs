@@ -57,7 +57,7 @@ fn opencl_3_has_64_bit_integers_only_if_it_lists_them() {
 }
 
 /// `[rows, columns]` elements, of which only one row and one column are stored.
-fn pairs(queue: &Queue, rows: usize, columns: usize) -> Result<algo::Expr<'static, f32>> {
+fn pairs(queue: &Queue, rows: usize, columns: usize) -> Result<algo::Expr<f32>> {
     Ok(algo::expr(Array::zeros(queue, [rows, 1])?) - Array::zeros(queue, [columns])?)
 }
 

@@ -218,7 +218,7 @@ pub(crate) fn caller(own: &'static Location<'static>) -> &'static Location<'stat
 thread_local!(static OPERATION: Cell<Option<&'static str>> = const { Cell::new(None) });
 
 /// Runs `enqueue`, whose commands are the steps of a call such as `Array::sum`. Layers name that, since
-/// the program knows nothing of its kernels.
+/// the program knows nothing of its kernels. If one such call makes another, they name the outer.
 #[inline(always)]
 pub fn as_operation<R>(name: &'static str, enqueue: impl FnOnce() -> R) -> R {
     struct Restore(Option<&'static str>);
@@ -228,12 +228,14 @@ pub fn as_operation<R>(name: &'static str, enqueue: impl FnOnce() -> R) -> R {
             OPERATION.set(self.0);
         }
     }
-    let _outer = Restore(OPERATION.replace(Some(name)));
+    let outer = Restore(OPERATION.get());
+    OPERATION.set(outer.0.or(Some(name)));
     enqueue()
 }
 
 /// The call that this thread's commands are the steps of.
-pub(crate) fn operation() -> Option<&'static str> {
+#[inline]
+pub fn operation() -> Option<&'static str> {
     OPERATION.get()
 }
 

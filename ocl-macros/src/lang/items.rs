@@ -40,6 +40,8 @@ pub fn function(kind: Kind, function: &mut ItemFn) -> Result<TokenStream> {
             refuse_roles(&parameters).map(|()| launch::map(&function.sig, &parameters))?
         }
     };
+    let operator = launch::operator(&function.sig, &parameters);
+    let operator = (!operator.is_empty()).then(|| TokenStream::from_iter([quiet(), operator]));
     let description = describe(&function.sig, false, &parameters, &result, &function.block)?;
 
     let generics = &function.sig.generics;
@@ -69,6 +71,8 @@ pub fn function(kind: Kind, function: &mut ItemFn) -> Result<TokenStream> {
                 function
             }
         }
+
+        #operator
 
         #quiet
         impl #declared ::ocl::lang::Function for #name #arguments #bounds {

@@ -1,7 +1,7 @@
 //! The methods `launch` and `map`.
 
 use proc_macro2::TokenStream;
-use quote::{quote, quote_spanned};
+use quote::{ToTokens, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::{Result, ReturnType, Signature, Type};
@@ -125,7 +125,7 @@ pub fn launch(signature: &Signature, parameters: &[Parameter]) -> Result<TokenSt
     })
 }
 
-/// There is none unless the function could be one of numbers.
+/// There is none unless the function could be one of numbers and structs.
 pub fn map(signature: &Signature, parameters: &[Parameter]) -> TokenStream {
     let result = result_of(signature);
     let types = Vec::from_iter(parameters.iter().map(|parameter| &parameter.ty));
@@ -139,14 +139,34 @@ pub fn map(signature: &Signature, parameters: &[Parameter]) -> TokenStream {
     quote! {
         /// The function of each element of buffers, arrays, expressions or scalars. It is lazy, and
         /// is compiled into the kernel that reads it.
-        pub fn map<'__a>(
-            #(#names: impl ::core::convert::Into<::ocl::algo::Expr<'__a, #types>>),*
-        ) -> ::ocl::algo::Expr<'__a, #result>
-        // With the `for`, a struct here is an error only if `map` is called.
-        where #(for<'__b> #types: ::ocl::algo::Element,)* for<'__b> #result: ::ocl::algo::Element
+        pub fn map(
+            #(#names: impl ::ocl::array::IntoExpr<#types>),*
+        ) -> ::ocl::array::Expr<#result>
+        // With the `for`, another type here is an error only if `map` is called.
+        where #(for<'__b> #types: ::ocl::array::Storable,)* for<'__b> #result: ::ocl::array::Storable
         {
-            let arguments = [#(::ocl::__private::lang::Mapped::new::<#types>(#names.into())),*];
+            let arguments = [#(::ocl::__private::lang::Mapped::new::<#types>(#names.into_expr())),*];
             ::ocl::__private::lang::map(<Self as ::ocl::lang::Function>::callee(), arguments)
+        }
+    }
+}
+
+/// Lets arrays be reduced with a function of two values and a result that all have one type.
+pub fn operator(signature: &Signature, parameters: &[Parameter]) -> TokenStream {
+    let (result, name) = (result_of(signature), &signature.ident);
+    let is_like_result = |parameter: &Parameter| {
+        parameter.ty.to_token_stream().to_string() == result.to_token_stream().to_string()
+    };
+    if parameters.len() != 2 || !parameters.iter().all(is_like_result) {
+        return TokenStream::new();
+    }
+    let (declared, arguments, bounds) = signature.generics.split_for_impl();
+    let chosen = arguments.as_turbofish();
+    quote! {
+        impl #declared ::ocl::array::Operator<#result> for #name #arguments #bounds {
+            fn combine(__earlier: #result, __later: #result) -> #result {
+                #name #chosen(__earlier, __later)
+            }
         }
     }
 }

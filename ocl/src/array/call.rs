@@ -1,17 +1,16 @@
 //! Starting a call of an algorithm: its queue, and the checks of its buffers.
 
-use std::ops::Range;
-
 use super::Number;
 use super::expr::Operand;
 use crate::error::{Result, ensure};
 use crate::exec::{Launcher, Mode};
+use crate::internal::{as_operation, on_behalf_of_caller};
 use crate::objects::Buffer;
 
-#[inline]
-fn span_bytes(buffer: &Operand) -> Range<usize> {
-    let (span, size) = (buffer.span(), buffer.ty.size_bytes());
-    span.start * size..span.end * size
+/// Runs a call that is made of others. Errors of the device, traces and reports name this one, and its caller.
+#[track_caller]
+pub(super) fn compound<R>(call: &'static str, work: impl FnOnce() -> Result<R>) -> Result<R> {
+    on_behalf_of_caller(|| as_operation(call, work))
 }
 
 impl Launcher<'_> {
@@ -41,11 +40,11 @@ impl Launcher<'_> {
         }
         for output in outputs {
             output.check_writable(self.call)?;
-            self.declare(output.mem, span_bytes(output), Mode::Write);
+            self.declare(output.mem, output.span_bytes(), Mode::Write);
         }
         for input in inputs {
             input.check_readable(self.call)?;
-            self.declare(input.mem, span_bytes(input), Mode::Read);
+            self.declare(input.mem, input.span_bytes(), Mode::Read);
         }
         Ok(())
     }
@@ -55,7 +54,7 @@ impl Launcher<'_> {
     #[inline]
     pub(super) fn overwrites(&mut self, output: &Operand) {
         if output.span().len() == output.len {
-            self.declare(output.mem, span_bytes(output), Mode::Overwrite);
+            self.declare(output.mem, output.span_bytes(), Mode::Overwrite);
         }
     }
 

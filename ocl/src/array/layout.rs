@@ -2,6 +2,7 @@
 //!
 //! Kernels trust a layout to stay inside its buffer. So the only way to get one is to start from
 //! [`Layout::contiguous`] and take views, none of which reaches an element that its source didn't.
+//! [`Layout::starts`] is the one exception, and is never that of an array.
 
 use std::ops::Range;
 
@@ -17,6 +18,13 @@ struct Axis {
     stride: isize,
 }
 
+impl Axis {
+    /// From its first element to its last. It isn't empty.
+    fn reach(self) -> usize {
+        (self.len - 1) * self.stride.unsigned_abs()
+    }
+}
+
 /// The element at `index` is at `offset + index[0] * strides[0] + ...` in the buffer.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Layout {
@@ -28,32 +36,32 @@ pub(super) struct Layout {
 /// How many elements a shape has, if an array can have that shape.
 #[inline]
 pub(super) fn checked_len(call: &str, shape: &[usize]) -> Result<usize> {
-    let axes = shape.len();
-    ensure!(axes <= MAX_AXES, call, "an array can have {MAX_AXES} axes, but not {axes}");
-    // Empty axes are left out, so that no part of the shape overflows either.
-    let product = shape.iter().try_fold(1usize, |product, &len| product.checked_mul(len.max(1)));
-    let fits = product.is_some_and(|product| isize::try_from(product).is_ok());
-    ensure!(fits, call, "the shape {shape:?} has too many elements");
-    Ok(shape.iter().product())
+    len_of(shape).map_err(|problem| Error::invalid(call, problem))
 }
 
-/// The shape that both can be stretched to, by NumPy's rule.
 #[inline]
-pub(super) fn common_shape(call: &str, a: &[usize], b: &[usize]) -> Result<Vec<usize>> {
+fn len_of(shape: &[usize]) -> std::result::Result<usize, String> {
+    // Empty axes are left out, so that no part of the shape overflows either.
+    let product = shape.iter().try_fold(1usize, |product, &len| product.checked_mul(len.max(1)));
+    match (shape.len(), product.map(isize::try_from)) {
+        (..=MAX_AXES, Some(Ok(_))) => Ok(shape.iter().product()),
+        (..=MAX_AXES, _) => Err(format!("the shape {shape:?} has too many elements")),
+        (axes, _) => Err(format!("an array can have {MAX_AXES} axes, but not {axes}")),
+    }
+}
+
+/// The shape that both can be stretched to, by NumPy's rule, or why there is none.
+#[inline]
+pub(super) fn common_shape(a: &[usize], b: &[usize]) -> std::result::Result<Vec<usize>, String> {
     let (long, short) = if a.len() < b.len() { (b, a) } else { (a, b) };
     let mut shape = long.to_vec();
     for (len, &other) in shape.iter_mut().rev().zip(short.iter().rev()) {
-        let fits = *len == other || *len == 1 || other == 1;
-        ensure!(fits, call, "the shapes {a:?} and {b:?} don't fit together");
+        if *len != other && *len != 1 && other != 1 {
+            return Err(format!("the shapes {a:?} and {b:?} don't fit together"));
+        }
         *len = if other == 1 { *len } else { other };
     }
-    checked_len(call, &shape).map(|_| shape)
-}
-
-#[inline]
-pub(super) fn check_axis(call: &str, shape: &[usize], axis: usize) -> Result<()> {
-    ensure!(axis < shape.len(), call, "the shape {shape:?} has no axis {axis}");
-    Ok(())
+    len_of(&shape).map(|_| shape)
 }
 
 impl Layout {
@@ -95,10 +103,19 @@ impl Layout {
         self.len() == 0 || self.axes().rev().filter(|axis| axis.len > 1).all(&mut follows)
     }
 
-    /// Whether several indices lead to one element.
+    /// Whether several indices may lead to one element: some axis steps no further than those with
+    /// shorter steps reach.
     #[inline]
     pub fn repeats(&self) -> bool {
-        self.len() > 0 && self.axes().any(|axis| axis.len > 1 && axis.stride == 0)
+        let long = || self.axes().enumerate().filter(|(_, axis)| axis.len > 1);
+        let overlaps = |(at, Axis { stride, .. }): (usize, Axis)| {
+            let is_inner = |(other, axis): &(usize, Axis)| {
+                (axis.stride.unsigned_abs(), *other) < (stride.unsigned_abs(), at)
+            };
+            let reach = long().filter(is_inner).map(|(_, axis)| axis.reach()).sum::<usize>();
+            stride.unsigned_abs() <= reach
+        };
+        self.len() > 0 && long().any(overlaps)
     }
 
     /// The smallest part of the buffer that holds all the elements.
@@ -108,9 +125,8 @@ impl Layout {
             return 0..0;
         }
         let mut span = self.offset..self.offset + 1;
-        for Axis { len, stride } in self.axes() {
-            let reach = (len - 1) * stride.unsigned_abs();
-            if stride < 0 { span.start -= reach } else { span.end += reach }
+        for axis in self.axes() {
+            if axis.stride < 0 { span.start -= axis.reach() } else { span.end += axis.reach() }
         }
         span
     }
@@ -163,16 +179,72 @@ impl Layout {
     }
 
     /// Its axis `k` is this one's axis `order[k]`.
+    ///
+    /// # Panics
+    /// Unless `order` names each axis once.
     #[inline]
-    pub fn permuted(&self, call: &str, order: &[usize]) -> Result<Layout> {
+    pub fn permuted(&self, order: &[usize]) -> Layout {
         let axes = self.shape.len();
-        ensure!(
-            order.len() == axes && (0..axes).all(|axis| order.contains(&axis)),
-            call,
-            "{order:?} doesn't name each axis of the shape {:?} once",
-            self.shape
-        );
-        Ok(self.with_axes(order.iter().map(|&axis| self.axis(axis))))
+        assert!(order.len() == axes && (0..axes).all(|axis| order.contains(&axis)));
+        self.with_axes(order.iter().map(|&axis| self.axis(axis)))
+    }
+
+    /// With one axis in another place.
+    #[inline]
+    pub fn moved(&self, from: usize, to: usize) -> Layout {
+        let mut order = Vec::from_iter((0..self.shape.len()).filter(|&axis| axis != from));
+        order.insert(to, from);
+        self.permuted(&order)
+    }
+
+    /// With an axis going backwards.
+    #[inline]
+    pub fn flipped(&self, axis: usize) -> Layout {
+        self.stepped(axis, self.shape[axis].saturating_sub(1), -1, self.shape[axis])
+    }
+
+    /// The elements whose index on `columns` is that on `rows` plus `above`, as a last axis in place of
+    /// those two.
+    #[inline]
+    pub fn diagonal(&self, [rows, columns]: [usize; 2], above: isize) -> Layout {
+        assert_ne!(rows, columns);
+        let (top, left) = (above.min(0).unsigned_abs(), above.max(0).unsigned_abs());
+        let len =
+            self.shape[rows].saturating_sub(top).min(self.shape[columns].saturating_sub(left));
+        let square = self.stepped(rows, top, 1, len).stepped(columns, left, 1, len);
+        let stride = if len > 1 { self.strides[rows] + self.strides[columns] } else { 1 };
+        let others = (0..self.shape.len()).filter(|&axis| axis != rows && axis != columns);
+        square.with_axes(others.map(|axis| self.axis(axis)).chain([Axis { len, stride }]))
+    }
+
+    /// Each run of `len` indices of an axis, as a new last axis. The old one says where the run starts.
+    ///
+    /// # Panics
+    /// If `len` is 0, or the axis is shorter.
+    #[inline]
+    pub fn windows(&self, axis: usize, len: usize) -> Layout {
+        assert!((1..=self.shape[axis]).contains(&len));
+        let starts = self.stepped(axis, 0, 1, self.shape[axis] - len + 1);
+        starts.with_axes(starts.axes().chain([Axis { len, stride: self.strides[axis] }]))
+    }
+
+    /// For elements that are made of `parts` smaller ones: those, as a new last axis.
+    #[inline]
+    pub fn in_parts(&self, parts: usize) -> Layout {
+        // A stride that no step takes may be anything.
+        let finer =
+            |Axis { len, stride }| Axis { len, stride: stride.wrapping_mul(parts as isize) };
+        let view = self.with_axes(self.axes().map(finer).chain([Axis { len: parts, stride: 1 }]));
+        Layout { offset: self.offset.wrapping_mul(parts), ..view }
+    }
+
+    /// The places of the first index of an axis, which gets the length 1. If there is no such index, they
+    /// may lie outside the buffer, so this is only for numbers that are checked before they are used.
+    #[inline]
+    pub fn starts(&self, axis: usize) -> Layout {
+        let mut starts = self.clone();
+        starts.shape[axis] = 1;
+        starts
     }
 
     #[inline]

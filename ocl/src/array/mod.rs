@@ -8,23 +8,23 @@
 //! let centres = points.slice_axis(0, 0..2)?;
 //!
 //! // Which centre is each point nearest to? The [4, 2, 2] differences are never stored.
-//! let (p, c) = (points.insert_axis(1)?, centres.insert_axis(0)?);
-//! let gap = &p - &c;
-//! let nearest = (&gap * &gap).sum_axis(2)?.argmin_axis(1)?;
+//! let gap = points.insert_axis(1)? - &centres;
+//! let nearest = gap.square().sum_axis(-1)?.argmin_axis(-1)?;
 //! assert_eq!(nearest.to_vec()?, [0, 1, 0, 1]);
 //! # Ok::<(), ocl::Error>(())
 //! ```
 //!
-//! Names follow the `ndarray` crate, and then NumPy. The comparisons and maths functions are methods
-//! of [`Expr`]. Sorting, gathering and counting are in [`algo`](crate::algo).
+//! An [`Array`] has all the methods of an [`Expr`], which is a formula that is yet to be computed. Names
+//! follow Rust's numbers, then the `ndarray` crate, and then NumPy.
 
 // Each part imports only those that come before it in this list, but for `expr` taking an `Array`:
-// - `element` has the types of the elements, and `layout` their places.
+// - `element` has the types of the elements, `axes` the names of axes, and `layout` the places.
 // - `expr` describes what to compute.
 // - `call` checks the buffers of a call, and starts it.
 // - `ops` has a folder for each algorithm, with its kernels.
 // - `kernel` launches users' kernels in Rust.
 // - `methods` has `Array`, whose methods check shapes and call those.
+mod axes;
 mod call;
 pub(crate) mod element;
 pub(crate) mod expr;
@@ -33,7 +33,11 @@ mod layout;
 mod methods;
 pub(crate) mod ops;
 
-use element::{Element, Float, Integer, Number};
-use expr::{Expr, expr, index};
+pub use axes::{Axes, Axis, AxisIndex};
+pub use element::{Arithmetic, Element, Float, Integer, Number, Real, Storable};
+pub use expr::{AsExpr, Expr, IntoExpr};
+use expr::{expr, index};
 pub use kernel::{Elements, Values};
-pub use methods::{Array, Slice, concatenate};
+pub use methods::{
+    Array, Operator, Overlap, Padding, Slice, broadcast_shapes, concatenate, meshgrid, stack,
+};

@@ -6,7 +6,7 @@ use std::sync::Mutex;
 
 use crate::internal::{
     Mode, Scalar, Scratch, Suspects, Terms, as_operation, is_in_order, lock, on_behalf_of_caller,
-    queue_local, with_note,
+    operation, queue_local, with_note,
 };
 use ocl_core::{ArgVal, Context, Mem};
 
@@ -60,6 +60,7 @@ impl Launcher<'_> {
         queue: &Queue,
         work: impl FnOnce(&mut Launcher) -> Result<R>,
     ) -> Result<R> {
+        let call = operation().unwrap_or(call);
         let (job, state) = (
             Settings::current(),
             DeviceState::of(queue, &|device| Capabilities::of(call, device))?,

@@ -4,7 +4,7 @@
 //! In a valid module:
 //! - Every variable has a value from its declaration on, and every operation gets operands that suit.
 //! - An index is a constant in range, or an immutable variable that a `Bound` has checked on every
-//!   way there, against the very array or view.
+//!   way there, against the very array or view. Only expressions clamp one instead.
 //! - A reference can't outlive its target. It is only ever held by an immutable variable that was
 //!   declared later, and is never part of other data or a result.
 //! - Nothing is written through a reference that doesn't allow it.
@@ -421,6 +421,12 @@ impl<'m> Checker<'m> {
                     let is_inside = |(axis, &index)| is_checked(index, Limit::Axis(var, axis));
                     let are_inside = indices.iter().enumerate().all(is_inside);
                     require(are_inside && indices.len() == view.axes, "an index isn't checked")?;
+                    Found { ty: &view.element, space: Space::Global, access: view.access }
+                }
+                (Step::Clamped(index), Type::View(view), _) => {
+                    let Variable { ty, is_mutable, .. } = self.visible(*index)?;
+                    let suits = *ty == ty.unsigned() && !is_mutable && view.axes == 1;
+                    require(suits, "a clamped index isn't a constant without a sign")?;
                     Found { ty: &view.element, space: Space::Global, access: view.access }
                 }
                 _ => return Err("a place has no such part"),

@@ -4,7 +4,7 @@ use std::fmt::{self, Write};
 use std::sync::Arc;
 
 use super::formula::Formula;
-use super::lower::Lowered;
+use super::lower::{Lowered, table_of};
 use super::walk::WalkKey;
 use crate::exec::{ClFile, Generated, cl_file};
 use crate::lang::c::{LOOP_CHECK, Writer, scalar_name};
@@ -32,16 +32,27 @@ impl Generated for InputKey {
 impl InputKey {
     fn try_write(&self, text: &mut String) -> fmt::Result {
         let (formula, Lowered { module, value, kept }) = (&self.formula, self.formula.lower());
-        let (mut writer, type_of) = (Writer::new(&module), |at: usize| formula.terms[at].ty);
+        let mut writer = Writer::new(&module);
+        let [value_type, kept_type] = [formula.value, formula.kept.unwrap_or(formula.value)]
+            .map(|at| writer.type_name(&formula.terms[at].ty));
 
-        write!(text, "#define T {}\n#define BUFFERS(X)", scalar_name(type_of(formula.value)))?;
-        for (slot, &ty) in formula.buffers.iter().enumerate() {
-            write!(text, " X({}, b{slot})", scalar_name(ty))?;
+        write!(text, "#define T {value_type}\n#define BUFFERS(X)")?;
+        for (slot, ty) in formula.slots(false) {
+            write!(text, " X({}, b{slot})", writer.type_name(ty))?;
+        }
+        write!(text, "\n#define TABLES(X)")?;
+        for (slot, ty) in formula.slots(true) {
+            let view = writer.type_name(&table_of(ty));
+            write!(text, " X({}, {view}, t{slot})", writer.type_name(ty))?;
+        }
+        write!(text, "\n#define PLACES(X)")?;
+        for (slot, &ty) in formula.places.iter().enumerate() {
+            write!(text, " X({}, p{slot})", scalar_name(ty))?;
         }
         write!(text, "\n#define SCALARS(X)")?;
-        match formula.table() {
-            Some(table) => {
-                write!(text, " X(constant {} *, table)", writer.type_name(&table.target))?
+        match formula.spilled() {
+            Some(spilled) => {
+                write!(text, " X(constant {} *, scalars)", writer.type_name(&spilled.target))?
             }
             None => (formula.scalars.iter().copied().enumerate())
                 .try_for_each(|(at, ty)| write!(text, " X({}, s{at})", scalar_name(ty)))?,
@@ -51,8 +62,8 @@ impl InputKey {
             format!("{kind}(type, {})", writer.function_name(function))
         };
         writeln!(text, "\n#define VALUE(type) {}", body(value))?;
-        if let Some((term, function)) = formula.kept.zip(kept) {
-            writeln!(text, "#define OUT {}", scalar_name(type_of(term)))?;
+        if let Some(function) = kept {
+            writeln!(text, "#define OUT {kept_type}")?;
             writeln!(text, "#define KEPT(type) {}", body(function))?;
         }
         text.extend(self.reports.then_some("#define REPORTS\n"));

@@ -3,11 +3,13 @@
 //! A formula has no length and no scalar's value, and its parts go by position. So expressions that
 //! differ only in their data have equal formulas, and share a program.
 
-use super::graph::{Node, Step};
+use std::sync::Arc;
+
+use super::graph::{Listed, Node, Step};
 use super::scalars::{MAX_ARGUMENTS, bits};
 use crate::error::{Result, ensure};
 use crate::internal::Scalar;
-use crate::lang::ir::Op;
+use crate::lang::ir::{Op, Type};
 use crate::lang::translation::Translation;
 
 /// A remainder of floats takes a turn for each bit between the exponents.
@@ -19,8 +21,8 @@ const USERS_TURNS: usize = 65_535;
 pub(super) struct Formula {
     /// Each follows its operands.
     pub terms: Vec<Term>,
-    /// The type that each buffer holds.
-    pub buffers: Vec<Scalar>,
+    pub buffers: Vec<Slot>,
+    pub places: Vec<Scalar>,
     pub scalars: Vec<Scalar>,
     /// Whether it uses the index, and 32 bits are too few for that.
     pub is_long: bool,
@@ -32,10 +34,18 @@ pub(super) struct Formula {
     pub is_filter: bool,
 }
 
+/// A buffer of a formula.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Slot {
+    /// That of its elements.
+    pub ty: Type,
+    pub is_table: bool,
+}
+
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Term {
     /// A truth value is a `uint`, 0 or 1.
-    pub ty: Scalar,
+    pub ty: Type,
     pub kind: Kind,
     /// Places in [`Formula::terms`].
     operands: [u32; 3],
@@ -44,43 +54,48 @@ pub(super) struct Term {
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) enum Kind {
-    /// A place in [`Formula::buffers`].
+    /// A place in [`Formula::buffers`]. A table's term has no value.
     Buffer(u32),
+    /// The element of a table at a place.
+    Load,
+    /// A place in [`Formula::places`].
+    Place(u32),
     /// A place in [`Formula::scalars`].
     Scalar(u32),
     Index,
     Apply(Op),
     /// An integer division that fails for a divisor of 0, or a product that fails if it overflows.
     Checked(Op),
+    /// A truth value that fails where it is false, with these words around the other operands.
+    Require(&'static [&'static str]),
     /// Its last operand may be `More`.
     Call(&'static Translation),
-    /// Further arguments of a call. It has no value.
+    /// A struct or an array of the operands. The last may be `More`.
+    Compose,
+    /// Further operands. It has no value.
     More,
+    Part(usize),
     /// Whether the operand is 0.
     IsZero,
 }
 
-/// Where a node is among nodes that are in order.
-pub(super) fn position(nodes: &[&Node], node: &Node) -> usize {
-    nodes.partition_point(|earlier| earlier.id < node.id)
-}
-
 fn may_divide_by_zero(division: &Node) -> bool {
-    let is_safe = |divisor: &Node| matches!(divisor.step, Step::Scalar(value) if bits(value) != 0);
+    let is_safe =
+        |divisor: &Arc<Node>| matches!(divisor.step, Step::Scalar(value) if bits(value) != 0);
     division.ty.is_integer() && !division.operands().last().is_some_and(is_safe)
 }
 
 impl Term {
-    /// `slot` is asked only if the node is a buffer or a scalar.
-    pub fn new(
-        call: &str,
-        nodes: &[&Node],
-        node: &Node,
-        slot: impl FnOnce() -> usize,
-    ) -> Result<Term> {
+    /// `slot` is the node's place among the buffers, the places or the scalars, if it is one of those.
+    pub fn new(call: &str, Listed { node, operands }: &Listed, slot: usize) -> Result<Term> {
         let kind = match node.step {
-            Step::Buffer { .. } => Kind::Buffer(slot() as u32),
-            Step::Scalar(_) => Kind::Scalar(slot() as u32),
+            Step::Buffer(_) | Step::Table(_) => Kind::Buffer(slot as u32),
+            Step::Load => Kind::Load,
+            Step::Place(_) => Kind::Place(slot as u32),
+            Step::Scalar(_) => Kind::Scalar(slot as u32),
+            Step::Require(message) => Kind::Require(message),
+            Step::Compose => Kind::Compose,
+            Step::Part(at) => Kind::Part(at),
             Step::Index => Kind::Index,
             Step::Apply(op @ (Op::Div | Op::Rem)) if may_divide_by_zero(node) => Kind::Checked(op),
             Step::Apply(op) => Kind::Apply(op),
@@ -93,18 +108,14 @@ impl Term {
             Step::More => Kind::More,
             Step::IsZero => Kind::IsZero,
         };
-        let mut term = Term { ty: node.ty, kind, operands: [0; 3], count: 0 };
-        for operand in node.operands() {
-            term.operands[usize::from(term.count)] = position(nodes, operand) as u32;
-            term.count += 1;
-        }
-        Ok(term)
+        let count = node.operands().count() as u8;
+        Ok(Term { ty: node.ty.clone(), kind, operands: *operands, count })
     }
 
     pub fn can_fail(&self) -> bool {
         match self.kind {
             Kind::Call(function) => function.can_fail(),
-            _ => matches!(self.kind, Kind::Checked(_)),
+            _ => matches!(self.kind, Kind::Checked(_) | Kind::Require(_)),
         }
     }
 
@@ -140,8 +151,32 @@ impl Formula {
         self.terms.iter().any(|term| term.kind == Kind::Index)
     }
 
+    /// The buffers that are tables, or those that aren't, each with its place.
+    pub fn slots(&self, are_tables: bool) -> impl Iterator<Item = (usize, &Type)> {
+        let slots = self.buffers.iter().enumerate();
+        slots.filter(move |(_, slot)| slot.is_table == are_tables).map(|(at, slot)| (at, &slot.ty))
+    }
+
+    /// The most memory that the variables for one element take, besides lone numbers.
+    pub fn private_bytes(&self) -> usize {
+        let room = |at: usize| match &self.terms[at].ty {
+            Type::Number(_) => 0,
+            ty => ty.size_bytes(),
+        };
+        // A struct has a variable, and is copied once for each use, and twice as the result.
+        let uses = self.terms.iter().flat_map(Term::operands).chain([self.value; 2]);
+        let own: usize = (0..self.terms.len()).chain(uses).map(room).sum();
+        own + self.functions().map(|function| function.needs.private_bytes).sum::<usize>()
+    }
+
+    /// The most for [`Formula::private_bytes`]. An algorithm may give each of 256 items several copies of
+    /// that, on one thread's stack. A struct is only ever stored, by small groups.
+    pub fn max_private_bytes(&self) -> usize {
+        if self.terms[self.value].ty.scalar().is_some() { 2 << 10 } else { 16 << 10 }
+    }
+
     /// Whether the scalars are the fields of one struct in memory, rather than arguments.
-    pub fn has_table(&self) -> bool {
+    pub fn has_spilled(&self) -> bool {
         self.scalars.len() > MAX_ARGUMENTS
     }
 

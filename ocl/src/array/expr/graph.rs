@@ -3,105 +3,126 @@
 //! Applying an operator and cloning take constant time, however large the operands are. A graph can
 //! be far deeper than the stack, so nothing here recurses.
 
-use std::collections::BinaryHeap;
+use std::collections::HashMap;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::{cmp, fmt, mem};
+use std::{fmt, mem};
 
-use crate::internal::Scalar;
 use ocl_core::Mem;
 
 use super::Operand;
-use crate::array::layout::Layout;
+use crate::array::layout::{Layout, common_shape};
+use crate::error::{Error, Result};
 use crate::exec::Value;
+use crate::internal::Scalar;
 use crate::lang::describe::Callee;
-use crate::lang::ir::Op;
+use crate::lang::ir::{Op, Type};
 use crate::objects::Queue;
 
-#[derive(Debug)]
+/// An [`Operand`] that owns its handles.
+#[derive(Clone, Debug)]
+pub(super) struct Memory {
+    mem: Mem,
+    queue: Option<Queue>,
+    len: usize,
+    ty: Scalar,
+    width: usize,
+    layout: Option<Layout>,
+}
+
+impl From<Operand<'_>> for Memory {
+    fn from(Operand { mem, queue, len, ty, width, layout, .. }: Operand) -> Memory {
+        Memory { mem: mem.clone(), queue: queue.cloned(), len, ty, width, layout: layout.cloned() }
+    }
+}
+
+#[derive(Clone, Debug)]
 pub(super) enum Step {
-    /// It owns its handles. A borrow would last until the node's `Drop`, not just until the
-    /// expression's last use.
-    Buffer {
-        mem: Mem,
-        queue: Option<Queue>,
-        len: usize,
-        layout: Option<Layout>,
-    },
+    /// A number from memory.
+    Buffer(Memory),
+    /// Memory for a `Load`. It has no value, but the type of its elements.
+    Table(Memory),
+    /// The element of a table at a place in its buffer. One beyond the table gives any element.
+    Load,
+    /// Where the element would lie, in a buffer with this layout.
+    Place(Layout),
     Scalar(Value),
     Index,
     Apply(Op),
     CheckedMul,
+    /// A truth value, which fails where it is false. The message shows the other operands.
+    Require(&'static [&'static str]),
     /// Its last operand may be `More`.
     Call(Callee),
-    /// Holds the arguments of a call that its node has no room for, in the same way.
+    /// A struct or an array of its operands. The last may be `More`.
+    Compose,
+    /// Holds the operands that a node has no room for, in the same way.
     More,
+    /// A field of a struct, or an element of an array.
+    Part(usize),
     /// Whether the operand is 0. It negates a truth value.
     IsZero,
 }
 
 pub(super) struct Node {
-    /// Later nodes have higher numbers, so a node's operands have lower ones than its own.
-    pub id: u64,
-    pub ty: Scalar,
+    /// A truth value is a `uint`, 0 or 1.
+    pub ty: Type,
     pub step: Step,
-    operands: [Option<Arc<Node>>; 3],
+    pub operands: [Option<Arc<Node>>; 3],
+    /// Whether it is computed from memory, which has the queue to compute it on.
+    pub has_memory: bool,
+}
+
+/// A node in a list, and where its operands are in that.
+pub(super) struct Listed<'a> {
+    pub node: &'a Arc<Node>,
+    pub operands: [u32; 3],
 }
 
 impl Node {
     #[inline]
-    fn new(ty: Scalar, step: Step, operands: [Option<Arc<Node>>; 3]) -> Arc<Node> {
-        static NEXT: AtomicU64 = AtomicU64::new(0);
-        Arc::new(Node { id: NEXT.fetch_add(1, Ordering::Relaxed), ty, step, operands })
+    pub fn new(ty: Type, step: Step, operands: [Option<Arc<Node>>; 3]) -> Arc<Node> {
+        let has_memory = matches!(step, Step::Buffer(_) | Step::Table(_))
+            || operands.iter().flatten().any(|operand| operand.has_memory);
+        Arc::new(Node { ty, step, operands, has_memory })
     }
 
-    pub fn operands(&self) -> impl Iterator<Item = &Node> {
-        self.operands.iter().flatten().map(Arc::as_ref)
+    pub fn operands(&self) -> impl Iterator<Item = &Arc<Node>> {
+        self.operands.iter().flatten()
     }
 
     pub fn as_buffer(&self) -> Option<Operand<'_>> {
-        let Step::Buffer { mem, queue, len, layout } = &self.step else { return None };
+        let (Step::Buffer(memory) | Step::Table(memory)) = &self.step else { return None };
+        let Memory { ref mem, ref queue, len, ty, width, ref layout } = *memory;
         let (queue, layout) = (queue.as_ref(), layout.as_ref());
-        Some(Operand { mem, queue, len: *len, ty: self.ty, layout })
+        let is_table = matches!(self.step, Step::Table(_));
+        Some(Operand { mem, queue, len, ty, width, is_table, layout })
     }
 
-    /// The roots and all that they use, each once and after its operands.
-    pub fn in_order<'a>(roots: impl IntoIterator<Item = &'a Node>) -> Vec<&'a Node> {
-        let (mut pending, mut nodes) = (BinaryHeap::new(), Vec::<&Node>::new());
-        for root in roots {
-            pending.push(root);
-        }
-        // All the users of a node leave before it does, so its copies leave together.
-        while let Some(node) = pending.pop() {
-            if nodes.last() != Some(&node) {
-                node.operands().for_each(|operand| pending.push(operand));
-                nodes.push(node);
+    /// The roots and all that they use, each once and after its operands, from left to right. The second
+    /// list says where the roots are.
+    pub fn in_order<'a>(roots: &[&'a Arc<Node>]) -> (Vec<Listed<'a>>, Vec<u32>) {
+        let (mut listed, mut finished, mut shared) = (Vec::new(), Vec::new(), HashMap::new());
+        let mut pending = Vec::from_iter(roots.iter().rev().map(|&root| (root, false)));
+        while let Some((node, has_operands)) = pending.pop() {
+            let may_recur = Arc::strong_count(node) > 1;
+            if has_operands {
+                let (mut operands, count) = ([0; 3], node.operands().count());
+                operands[..count].copy_from_slice(&finished[finished.len() - count..]);
+                finished.truncate(finished.len() - count);
+                finished.push(listed.len() as u32);
+                shared.extend(may_recur.then_some((Arc::as_ptr(node), listed.len() as u32)));
+                listed.push(Listed { node, operands });
+            } else if let Some(&at) = may_recur.then(|| shared.get(&Arc::as_ptr(node))).flatten() {
+                finished.push(at);
+            } else {
+                pending.push((node, true));
+                pending
+                    .extend(node.operands.iter().rev().flatten().map(|operand| (operand, false)));
             }
         }
-        nodes.reverse();
-        nodes
+        (listed, finished)
     }
 }
-
-impl Ord for Node {
-    fn cmp(&self, other: &Node) -> cmp::Ordering {
-        self.id.cmp(&other.id)
-    }
-}
-
-impl PartialOrd for Node {
-    fn partial_cmp(&self, other: &Node) -> Option<cmp::Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
-impl PartialEq for Node {
-    fn eq(&self, other: &Node) -> bool {
-        self.id == other.id
-    }
-}
-
-impl Eq for Node {}
 
 impl Drop for Node {
     #[inline]
@@ -116,11 +137,16 @@ impl Drop for Node {
     }
 }
 
-impl fmt::Debug for Node {
-    #[inline]
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let operands = Vec::from_iter(self.operands().map(|operand| operand.id));
-        write!(f, "{}: {} = {:?} {operands:?}", self.id, self.ty.c_name(), self.step)
+/// The lengths of the axes. An operator can't fail, so it leaves the problem here for a call that can.
+type Shape = std::result::Result<Arc<[usize]>, Arc<str>>;
+
+fn joined(left: &Shape, right: &Shape) -> Shape {
+    match (left, right) {
+        (Err(_), _) => left.clone(),
+        (_, Err(_)) => right.clone(),
+        (Ok(a), Ok(b)) if b.is_empty() || a == b => left.clone(),
+        (Ok(a), _) if a.is_empty() => right.clone(),
+        (Ok(a), Ok(b)) => common_shape(a, b).map(Into::into).map_err(Into::into),
     }
 }
 
@@ -128,109 +154,111 @@ impl fmt::Debug for Node {
 #[derive(Clone)]
 pub(in crate::array) struct Graph {
     pub(super) root: Arc<Node>,
-    /// The leftmost buffer that has a queue. Ids go by time, not by place.
-    pub(super) lead: Option<Arc<Node>>,
+    /// What all its operands are stretched to.
+    pub(super) shape: Shape,
 }
 
 impl Graph {
     #[inline]
-    pub fn buffer(Operand { mem, queue, len, ty, layout }: Operand) -> Graph {
-        let (mem, layout) = (mem.clone(), layout.cloned());
-        let graph = Graph::leaf(ty, Step::Buffer { mem, queue: queue.cloned(), len, layout });
-        Graph { lead: queue.map(|_| graph.root.clone()), ..graph }
+    pub(super) fn leaf(ty: Type, step: Step, shape: &[usize]) -> Graph {
+        let shape = if shape.is_empty() { Arc::default() } else { shape.into() };
+        Graph { root: Node::new(ty, step, Default::default()), shape: Ok(shape) }
     }
 
-    /// A stored value as the type that it is computed with.
+    /// There is at least one operand.
+    pub(super) fn node(ty: Type, step: Step, operands: &[&Graph]) -> Graph {
+        let first = operands[0].shape.clone();
+        let shape = operands[1..].iter().fold(first, |shape, next| joined(&shape, &next.shape));
+        let root = |at: usize| operands.get(at).map(|operand| operand.root.clone());
+        let (mut last, mut kept) = (root(operands.len() - 1), operands.len() - 1);
+        while kept > 2 {
+            let operands = [root(kept - 2), root(kept - 1), last];
+            last = Some(Node::new(Type::U32, Step::More, operands));
+            kept -= 2;
+        }
+        let operands = [0, 1, 2].map(|at| if at < kept { root(at) } else { last.take() });
+        Graph { root: Node::new(ty, step, operands), shape }
+    }
+
+    /// The numbers of a buffer or an array.
     #[inline]
-    pub fn widened(self, ty: Scalar) -> Graph {
-        match self.root.ty {
-            stored if stored == ty => self,
-            Scalar::Half => self.cast(ty),
-            _ => self.equals_zero().equals_zero(),
+    pub fn buffer(operand: Operand) -> Graph {
+        Graph::array(operand, Type::Number(operand.ty))
+    }
+
+    /// As [`Graph::buffer`], for elements of any type.
+    #[inline]
+    pub fn array(operand: Operand, ty: Type) -> Graph {
+        match ty {
+            Type::Number(_) => Graph::leaf(ty, Step::Buffer(operand.into()), operand.shape()),
+            // Kernels load their buffers as vectors, and there are none of structs.
+            _ => Graph::load(operand, ty, &Graph::places(&operand.to_layout())),
         }
     }
 
-    /// The value as the type that it is stored as.
-    #[inline]
-    pub fn narrowed(self, ty: Scalar) -> Graph {
-        match (&self.root.step, &self.root.operands) {
-            _ if self.root.ty == ty => self,
-            // What is only moved keeps its bits.
-            (Step::Apply(Op::Cast(_)), [Some(half), ..]) if ty == Scalar::Half && half.ty == ty => {
-                Graph { root: half.clone(), lead: self.lead }
+    /// For each of the `places`, the element there in the operand's buffer.
+    pub(super) fn load(table: Operand, ty: Type, places: &Graph) -> Graph {
+        let table = Graph::leaf(ty.clone(), Step::Table(table.into()), &[]);
+        Graph::node(ty, Step::Load, &[&table, places])
+    }
+
+    /// Where each element of the layout lies, as an unsigned integer.
+    pub(super) fn places(layout: &Layout) -> Graph {
+        let is_narrow = u32::try_from(layout.span().end).is_ok();
+        let ty = Type::Number(if is_narrow { Scalar::Uint } else { Scalar::Ulong });
+        Graph::leaf(ty, Step::Place(layout.clone()), layout.shape())
+    }
+
+    /// The buffer or the array, if the graph is nothing more than its elements as they are stored.
+    pub fn as_stored(&self) -> Option<Operand<'_>> {
+        self.as_stored_before(false)
+    }
+
+    /// As [`Graph::as_stored`], but looks through [`Graph::widened`] if the graph `is_widened`.
+    pub(super) fn as_stored_before(&self, is_widened: bool) -> Option<Operand<'_>> {
+        let operand = match (&self.root.step, &self.root.operands) {
+            (Step::Apply(Op::Cast(_)), [Some(half), ..]) if is_widened => half.as_buffer(),
+            (Step::IsZero, [Some(inner), ..])
+                if is_widened && matches!(inner.step, Step::IsZero) =>
+            {
+                inner.operands().next()?.as_buffer()
             }
-            _ => self.cast(ty),
-        }
-    }
-
-    /// The value `as` another type.
-    #[inline]
-    pub fn cast(self, ty: Scalar) -> Graph {
-        if self.root.ty == ty { self } else { self.apply(ty, Op::Cast(ty), []) }
-    }
-
-    /// Whether the value is 0.
-    #[inline]
-    pub(super) fn equals_zero(self) -> Graph {
-        let root = Node::new(Scalar::Uint, Step::IsZero, [Some(self.root), None, None]);
-        Graph { root, lead: self.lead }
-    }
-
-    /// A product of integers, which fails if it overflows.
-    #[inline]
-    pub fn checked_mul(self, other: Graph) -> Graph {
-        let (ty, lead) = (self.root.ty, self.lead.or(other.lead));
-        Graph {
-            root: Node::new(ty, Step::CheckedMul, [Some(self.root), Some(other.root), None]),
-            lead,
-        }
-    }
-
-    /// A user's function of the arguments.
-    pub(super) fn call(ty: Scalar, callee: Callee, mut arguments: Vec<Graph>) -> Graph {
-        let lead = arguments.iter().find_map(|argument| argument.lead.clone());
-        let node = |step, last: &mut dyn Iterator<Item = Graph>| {
-            Node::new(ty, step, [(); 3].map(|()| last.next().map(|graph| graph.root)))
+            (Step::Load, [Some(table), Some(places), _]) => table.as_buffer().filter(
+                |table| matches!(&places.step, Step::Place(own) if table.layout == Some(own)),
+            ),
+            _ => self.root.as_buffer(),
         };
-        while arguments.len() > 3 {
-            let root = node(Step::More, &mut arguments.drain(arguments.len() - 3..));
-            arguments.push(Graph { root, lead: None });
-        }
-        Graph { root: node(Step::Call(callee), &mut arguments.into_iter()), lead }
+        let operand = operand.filter(|operand| self.shape.as_deref() == Ok(operand.shape()));
+        operand.map(|operand| Operand { is_table: false, ..operand })
     }
 
-    /// The value divided by a number of terms.
-    #[inline]
-    pub fn averaged(self, terms: usize) -> Graph {
-        let ty = self.root.ty;
-        self.apply(ty, Op::Div, [Graph::real(ty, terms as f64)])
+    pub fn ty(&self) -> &Type {
+        &self.root.ty
     }
 
-    /// A scalar of the float type `ty`.
-    #[inline]
-    pub fn real(ty: Scalar, value: f64) -> Graph {
-        let value =
-            if ty == Scalar::Double { Value::Double(value) } else { Value::Float(value as f32) };
-        Graph::leaf(ty, Step::Scalar(value))
+    /// The type of a graph of numbers.
+    pub fn scalar(&self) -> Scalar {
+        self.root.ty.scalar().expect("only numbers have arithmetic")
     }
 
-    #[inline]
-    pub(super) fn leaf(ty: Scalar, step: Step) -> Graph {
-        Graph { root: Node::new(ty, step, Default::default()), lead: None }
+    pub fn shape(&self, call: &str) -> Result<&[usize]> {
+        self.shape.as_deref().map_err(|problem| Error::invalid(call, problem))
     }
 
-    pub(super) fn apply<const N: usize>(self, ty: Scalar, op: Op, others: [Graph; N]) -> Graph {
-        let (mut operands, mut lead) = ([Some(self.root), None, None], self.lead);
-        for (operand, other) in operands[1..].iter_mut().zip(others) {
-            (*operand, lead) = (Some(other.root), lead.or(other.lead));
-        }
-        Graph { root: Node::new(ty, Step::Apply(op), operands), lead }
+    /// The leftmost queue among its buffers.
+    pub fn queue(&self) -> Option<&Queue> {
+        Node::in_order(&[&self.root]).0.into_iter().find_map(|at| at.node.as_buffer()?.queue)
     }
 }
 
 impl fmt::Debug for Graph {
     #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        Node::in_order([&*self.root]).fmt(f)
+        let mut list = f.debug_list();
+        for (at, Listed { node, operands }) in Node::in_order(&[&self.root]).0.iter().enumerate() {
+            let operands = &operands[..node.operands().count()];
+            list.entry(&format_args!("{at}: {:?} = {:?} {operands:?}", node.ty, node.step));
+        }
+        list.finish()
     }
 }

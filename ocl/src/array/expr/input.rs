@@ -2,19 +2,21 @@
 
 use std::cell::OnceCell;
 use std::collections::HashMap;
+use std::hash::Hash;
 use std::sync::Arc;
 
 use ocl_core::Mem;
 
 use crate::internal::{Scalar, mem_address};
 
-use super::formula::{Formula, Kind, Term, position};
-use super::graph::{Node, Step};
+use super::formula::{Formula, Kind, Slot, Term};
+use super::graph::{Listed, Node, Step};
 use super::walk::Name;
 use super::{Graph, Operand, Walk, scalars};
-use crate::array::layout::{Layout, common_shape};
-use crate::error::{Error, Result};
+use crate::array::layout::Layout;
+use crate::error::{Result, ensure};
 use crate::exec::{Explain, Note, Value};
+use crate::lang::ir::Type;
 
 /// An expression whose buffers are known to fit together.
 #[derive(Clone)]
@@ -22,8 +24,10 @@ pub(in crate::array) struct Input<'a> {
     pub(super) formula: Arc<Formula>,
     /// The values of the formula's scalars.
     pub(super) scalars: Vec<Value>,
-    /// Holds the scalars of a formula that has a table, once there is a program for it.
-    pub(super) table: OnceCell<Mem>,
+    /// The layouts of the formula's places.
+    places: Vec<&'a Layout>,
+    /// Holds the scalars if they are too many for arguments, once there is a program for them.
+    pub(super) spilled: OnceCell<Mem>,
     /// The words for what its kernel reports, if that can report.
     pub(super) explain: Option<Explain>,
     /// Each operand once, starting with the one whose queue is to be used.
@@ -35,11 +39,26 @@ pub(in crate::array) struct Input<'a> {
     walk: Option<(Walk, Vec<u8>)>,
 }
 
-/// A memory object's address, and how it is read.
-type Identity<'a> = (usize, Scalar, Option<&'a Layout>);
+/// Numbers things in the order in which they first come.
+struct Numbering<K>(HashMap<K, usize>);
 
-fn identity<'a>(buffer: &Operand<'a>) -> Identity<'a> {
-    (mem_address(buffer.mem), buffer.ty, buffer.layout)
+impl<K: Eq + Hash> Numbering<K> {
+    /// Calls `add` if the key is new.
+    fn number(&mut self, key: K, add: impl FnOnce()) -> usize {
+        let next = self.0.len();
+        *self.0.entry(key).or_insert_with(|| {
+            add();
+            next
+        })
+    }
+}
+
+/// Unlike an array, a buffer of one element isn't stretched to match another.
+pub(super) fn check_buffer_lens(call: &str, nodes: &[Listed]) -> Result<()> {
+    let buffers = nodes.iter().filter_map(|listed| listed.node.as_buffer());
+    let mut plain = buffers.filter(|buffer| buffer.layout.is_none() && !buffer.is_table);
+    let Some(first) = plain.next() else { return Ok(()) };
+    plain.try_for_each(|buffer| first.check_same_len(call, &buffer))
 }
 
 /// The words for the formula's failures, and those of its kernel's `own` checks.
@@ -103,59 +122,60 @@ impl<'a> Input<'a> {
         graph: &'a Graph,
         may_be_bare: bool,
     ) -> Result<Input<'a>> {
-        let graphs = || kept.into_iter().chain([graph]);
-        let nodes = Node::in_order(graphs().map(|graph| &*graph.root));
-        let lead = graphs().find_map(|graph| graph.lead.as_deref());
-
-        let (mut buffers, mut slots) = (Vec::<Operand>::new(), HashMap::new());
-        let (mut shape, mut plain) = (Vec::new(), None::<Operand>);
-        for buffer in lead.iter().chain(&nodes).filter_map(|&node| node.as_buffer()) {
-            // Unlike an array, a buffer of one element isn't stretched to match another.
-            if buffer.layout.is_none() {
-                plain.get_or_insert(buffer).check_same_len(call, &buffer)?;
-            }
-            if shape.is_empty() {
-                shape = buffer.shape().to_vec();
-            } else if shape != buffer.shape() {
-                shape = common_shape(call, &shape, buffer.shape())?;
-            }
-            slots.entry(identity(&buffer)).or_insert_with(|| {
-                buffers.push(buffer);
-                buffers.len() - 1
-            });
-        }
-        if buffers.is_empty() && !may_be_bare {
-            return Err(Error::invalid(call, "the expression has no buffer to set its length"));
-        }
-
-        let (mut scalars, mut scalar_types) = (Vec::new(), Vec::new());
-        let mut slot = |node: &'a Node| match node.step {
-            Step::Scalar(value) => {
-                scalars.push(value);
-                scalar_types.push(node.ty);
-                scalars.len() - 1
-            }
-            _ => node.as_buffer().map_or(0, |buffer| slots[&identity(&buffer)]),
+        let roots = Vec::from_iter(kept.into_iter().chain([graph]).map(|graph| &graph.root));
+        let (nodes, roots) = Node::in_order(&roots);
+        check_buffer_lens(call, &nodes)?;
+        let shape = match kept {
+            Some(kept) => Graph::node(Type::U32, Step::More, &[kept, graph]).shape(call)?.to_vec(),
+            None => graph.shape(call)?.to_vec(),
         };
-        let mut terms = Vec::with_capacity(nodes.len());
-        for node in &nodes {
-            terms.push(Term::new(call, &nodes, node, || slot(node))?);
-        }
+
         let mut formula = Formula {
-            terms,
-            buffers: buffers.iter().map(|buffer| buffer.ty).collect(),
-            scalars: scalar_types,
+            terms: Vec::with_capacity(nodes.len()),
+            buffers: Vec::new(),
+            places: Vec::new(),
+            scalars: Vec::new(),
             is_long: false,
             is_filter: false,
-            value: position(&nodes, &graph.root),
-            kept: kept.map(|kept| position(&nodes, &kept.root)),
+            value: roots[roots.len() - 1] as usize,
+            kept: kept.map(|_| roots[0] as usize),
         };
+        let (mut buffers, mut places, mut scalars) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut buffer_slots, mut place_slots) =
+            (Numbering(HashMap::new()), Numbering(HashMap::new()));
+        for listed in &nodes {
+            let node: &'a Node = listed.node;
+            let slot = match (node.as_buffer(), &node.step, node.ty.scalar()) {
+                (Some(buffer @ Operand { mem, layout, is_table, .. }), ..) => {
+                    buffer_slots.number((mem_address(mem), &node.ty, layout, is_table), || {
+                        formula.buffers.push(Slot { ty: node.ty.clone(), is_table });
+                        buffers.push(buffer);
+                    })
+                }
+                (_, Step::Place(layout), Some(ty)) => place_slots.number((layout, ty), || {
+                    formula.places.push(ty);
+                    places.push(layout);
+                }),
+                (_, Step::Scalar(value), Some(ty)) => {
+                    formula.scalars.push(ty);
+                    scalars.push(*value);
+                    scalars.len() - 1
+                }
+                _ => 0,
+            };
+            formula.terms.push(Term::new(call, listed, slot)?);
+        }
+        ensure!(
+            may_be_bare || !buffers.is_empty() || !shape.is_empty(),
+            call,
+            "the expression has no buffer to set its length"
+        );
         if scalars.len() > scalars::MAX_ARGUMENTS {
             scalars = scalars::merge(&mut formula, &scalars);
         }
         let formula = Arc::new(formula);
-        let (table, explain) = (OnceCell::new(), explanation(&formula, None));
-        Ok(Input { formula, scalars, table, explain, buffers, shape, len: 0, walk: None })
+        let (spilled, explain) = (OnceCell::new(), explanation(&formula, None));
+        Ok(Input { formula, scalars, places, spilled, explain, buffers, shape, len: 0, walk: None })
     }
 
     #[inline]
@@ -164,7 +184,8 @@ impl<'a> Input<'a> {
         if u32::try_from(self.len).is_err() && self.formula.has_index() {
             Arc::make_mut(&mut self.formula).is_long = true;
         }
-        if self.buffers.iter().all(|buffer| buffer.is_flat() && buffer.len == self.len) {
+        let is_flat = |(_, buffer): (_, &Operand)| buffer.is_flat() && buffer.len == self.len;
+        if self.places.is_empty() && self.walked().all(is_flat) {
             return Ok(self);
         }
         let order = Vec::from_iter(0..self.shape.len());
@@ -175,7 +196,11 @@ impl<'a> Input<'a> {
     /// A walk along these axes, from the outermost on. `out` has the input's shape.
     #[inline]
     pub fn walk_along(&self, call: &str, order: &[usize], out: Option<&Layout>) -> Result<Walk> {
-        let mut layouts = Vec::from_iter((0..).map(Name::Buffer).zip(self.layouts(call)?));
+        let buffers = self.walked().map(|(slot, _)| Name::Buffer(slot));
+        let mut layouts = Vec::from_iter(buffers.zip(self.layouts(call)?));
+        for (slot, layout) in self.places.iter().enumerate() {
+            layouts.push((Name::Place(slot), layout.broadcast(call, &self.shape)?));
+        }
         if self.formula.has_index() {
             layouts.push((Name::Index, Layout::contiguous(&self.shape)));
         }
@@ -190,18 +215,26 @@ impl<'a> Input<'a> {
         Input { walk: bytes.map(|bytes| (walk, bytes)), ..self }
     }
 
-    /// Each buffer's layout, stretched to the shape.
+    /// The buffers that are read at each element's own place, with their slots.
+    pub(super) fn walked(&self) -> impl Iterator<Item = (usize, &Operand<'a>)> {
+        self.buffers.iter().enumerate().filter(|(_, buffer)| !buffer.is_table)
+    }
+
+    /// The layout of each of those, stretched to the shape.
     #[inline]
     pub fn layouts(&self, call: &str) -> Result<Vec<Layout>> {
-        self.buffers.iter().map(|buffer| buffer.to_layout().broadcast(call, &self.shape)).collect()
+        self.walked().map(|(_, buffer)| buffer.to_layout().broadcast(call, &self.shape)).collect()
     }
 
     /// For each axis, how far the buffers are from having its neighbours in one cache line.
     #[inline]
     pub fn spreads(&self, call: &str) -> Result<Vec<usize>> {
         let layouts = self.layouts(call)?;
+        // A table is taken to be read in row-major order.
+        let (tables, plain) = (self.buffers.len() - layouts.len(), Layout::contiguous(&self.shape));
         let spread = |axis: usize| {
-            layouts.iter().map(|layout| layout.strides()[axis].unsigned_abs().min(32)).sum()
+            let own = |layout: &Layout| layout.strides()[axis].unsigned_abs().min(32);
+            layouts.iter().map(own).sum::<usize>() + tables * own(&plain)
         };
         Ok((0..self.shape.len()).map(spread).collect())
     }
@@ -220,9 +253,14 @@ impl<'a> Input<'a> {
         self.walk().map_or(self.len, Walk::run)
     }
 
+    /// Whether the value is a struct, which only `map` takes.
+    pub fn is_struct(&self) -> bool {
+        self.formula.terms[self.formula.value].ty.scalar().is_none()
+    }
+
     /// The type of the value.
     pub fn ty(&self) -> Scalar {
-        self.formula.terms[self.formula.value].ty
+        self.formula.terms[self.formula.value].ty.scalar().expect("the value is a number")
     }
 
     /// The buffer, if the expression is nothing more than its first elements.
@@ -236,6 +274,11 @@ impl<'a> Input<'a> {
         self.formula.operators()
     }
 
+    /// The most memory that the variables for one element take, besides lone numbers.
+    pub fn private_bytes(&self) -> usize {
+        self.formula.private_bytes()
+    }
+
     /// The most turns that a driver's loops may take to compute one element.
     pub fn loop_turns(&self) -> usize {
         self.formula.loop_turns()
@@ -243,7 +286,7 @@ impl<'a> Input<'a> {
 
     /// How many elements of the value, and of every buffer, fit in a 16-byte access.
     pub fn pack(&self) -> usize {
-        let sizes = self.buffers.iter().map(|buffer| buffer.ty.size_bytes());
+        let sizes = self.walked().map(|(_, buffer)| buffer.ty.size_bytes());
         16 / sizes.fold(self.ty().size_bytes(), usize::max)
     }
 }

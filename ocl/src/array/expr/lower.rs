@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 
 use super::formula::{Formula, Kind, Term};
-use super::program::MAX_PRIVATE_BYTES;
 use crate::lang::Valid;
 use crate::lang::ir::*;
 use crate::lang::lower::Lowering;
@@ -11,11 +10,16 @@ use crate::lang::needs::Needs;
 use crate::lang::translation::Translation;
 
 /// A function for each result of a formula. Each takes the element's index, its value in each
-/// buffer, and the scalars or their table.
+/// buffer, its places, the tables, and the scalars.
 pub(super) struct Lowered {
     pub module: Valid,
     pub value: FunctionId,
     pub kept: Option<FunctionId>,
+}
+
+/// How a function takes a table of such elements.
+pub(super) fn table_of(element: &Type) -> Type {
+    Type::View(View { element: element.clone().into(), axes: 1, access: Access::Read })
 }
 
 impl Formula {
@@ -32,16 +36,17 @@ impl Formula {
             Valid::new(lowering.module).expect("the types of `Expr` allow only valid formulas");
         // The functions have described themselves again, and safety mustn't rest on their answers being the same.
         let fits = |root| {
-            Needs::of(&module, root).is_ok_and(|needs| needs.private_bytes <= MAX_PRIVATE_BYTES)
+            Needs::of(&module, root)
+                .is_ok_and(|needs| needs.private_bytes <= self.max_private_bytes())
         };
         assert!([value].into_iter().chain(kept).all(fits), "a function's description has changed");
         Lowered { module, value, kept }
     }
 
     /// The parameter that stands for all the scalars, if they are in memory.
-    pub fn table(&self) -> Option<Pointer> {
+    pub fn spilled(&self) -> Option<Pointer> {
         let fields = self.scalars.iter().map(|&ty| ("s", Type::Number(ty)));
-        self.has_table().then(|| Pointer {
+        self.has_spilled().then(|| Pointer {
             target: Type::structure("Scalars", fields).into(),
             space: Space::Constant,
             access: Access::Read,
@@ -73,6 +78,15 @@ struct Evaluation<'a> {
     deferred: HashMap<usize, Var>,
 }
 
+/// The leaves of a formula, as its function has them.
+struct Parameters {
+    index: Expr,
+    /// A table's is the view.
+    buffers: Vec<Option<Expr>>,
+    places: Vec<Expr>,
+    scalars: Vec<Expr>,
+}
+
 /// Where a term's value is part of the result.
 #[derive(Clone)]
 enum Matters {
@@ -89,26 +103,41 @@ impl<'a> Evaluation<'a> {
 
     /// Where the term `mask` is 0, nothing fails.
     fn of(mut self, root: usize, mask: Option<usize>) -> Function {
-        let (formula, (index, buffers, scalars)) = (self.formula, self.parameters());
+        let (formula, Parameters { index, buffers, places, scalars }) =
+            (self.formula, self.parameters());
         let needed = formula.needed_for([root].into_iter().chain(mask));
         for (term, is_needed) in formula.terms.iter().zip(needed) {
-            let ty = Type::Number(term.ty);
+            let ty = &term.ty;
             let value = match term.kind {
                 _ if !is_needed => None,
-                Kind::Buffer(slot) => Some(buffers[slot as usize].clone()),
+                Kind::Buffer(slot) => buffers[slot as usize].clone(),
+                Kind::Place(slot) => Some(places[slot as usize].clone()),
+                Kind::Require(_) => Some(self.value(term.first())),
+                Kind::Load => Some(self.load(term)),
+                Kind::Part(at) => {
+                    let step = match formula.terms[term.first()].ty {
+                        Type::Array(..) => Step::Item(Index::Fixed(at)),
+                        _ => Step::Field(at),
+                    };
+                    Some(Expr::load(self.place(term.first()).then(step), ty.clone()))
+                }
+                Kind::Compose => {
+                    let parts = self.all_operands(term).into_iter().map(|at| self.value(at));
+                    let kind = ExprKind::Compose(parts.collect());
+                    Some(self.named("v", Expr { ty: ty.clone(), kind }))
+                }
+                Kind::Apply(Op::Select) if ty.scalar().is_none() => Some(self.choice(term)),
                 Kind::Scalar(slot) => Some(scalars[slot as usize].clone()),
                 Kind::More => None,
                 Kind::Call(function) => Some(self.call(function, term)),
-                Kind::Index => Some(index.clone().cast(&ty)),
-                Kind::IsZero => {
-                    Some(self.named("v", self.is_set(term.first()).negated().cast(&ty)))
-                }
+                Kind::Index => Some(index.clone().cast(ty)),
+                Kind::IsZero => Some(self.named("v", self.is_set(term.first()).negated().cast(ty))),
                 Kind::Apply(op) | Kind::Checked(op) => {
                     let mut operands = Vec::from_iter(term.operands().map(|at| self.value(at)));
                     if op == Op::Select {
                         operands[0] = self.is_set(term.first());
                     }
-                    Some(self.named("v", Expr::apply(op, operands).cast(&ty)))
+                    Some(self.named("v", Expr::apply(op, operands).cast(ty)))
                 }
             };
             self.values.push(value);
@@ -123,23 +152,52 @@ impl<'a> Evaluation<'a> {
         self.function
     }
 
-    /// The index, the buffers' elements and the scalars.
-    fn parameters(&mut self) -> (Expr, Vec<Expr>, Vec<Expr>) {
+    /// In the order of value.cl's `OPERANDS`.
+    fn parameters(&mut self) -> Parameters {
         let (formula, function) = (self.formula, &mut self.function);
         let mut parameter =
             |name, ty: Type| Expr::load(function.add_parameter(name, ty.clone()).into(), ty);
         let index = parameter("index", if formula.is_long { Type::USIZE } else { Type::U32 });
-        let buffers = formula.buffers.iter().map(|&ty| parameter("b", Type::Number(ty))).collect();
+        let mut buffers = vec![None; formula.buffers.len()];
+        formula.slots(false).for_each(|(at, ty)| buffers[at] = Some(parameter("b", ty.clone())));
+        let places = formula.places.iter().map(|&ty| parameter("p", Type::Number(ty))).collect();
+        formula.slots(true).for_each(|(at, ty)| buffers[at] = Some(parameter("t", table_of(ty))));
         let types = formula.scalars.iter().copied().map(Type::Number);
-        let scalars = match formula.table() {
+        let scalars = match formula.spilled() {
             None => types.map(|ty| parameter("s", ty)).collect(),
-            Some(table) => {
-                let table = Place::from(function.add_parameter("table", Type::Pointer(table)));
-                let field = |at| table.clone().then(Step::Target).then(Step::Field(at));
+            Some(all) => {
+                let all = Place::from(function.add_parameter("scalars", Type::Pointer(all)));
+                let field = |at| all.clone().then(Step::Target).then(Step::Field(at));
                 types.enumerate().map(|(at, ty)| Expr::load(field(at), ty)).collect()
             }
         };
-        (index, buffers, scalars)
+        Parameters { index, buffers, places, scalars }
+    }
+
+    /// Where the value of a struct or a table is.
+    fn place(&self, term: usize) -> Place {
+        let ExprKind::Load(place) = self.value(term).kind else {
+            unreachable!("only a number is ever without a variable");
+        };
+        place
+    }
+
+    fn load(&mut self, term: &Term) -> Expr {
+        let index = self.value(term.operands().last().unwrap_or_default());
+        let var = self.function.add_variable("place", index.ty.clone(), false);
+        self.function.body.push(Statement::Let(var, index));
+        let element = self.place(term.first()).then(Step::Clamped(var));
+        self.named("v", Expr::load(element, term.ty.clone()))
+    }
+
+    /// `Select`, of structs.
+    fn choice(&mut self, term: &Term) -> Expr {
+        let mut values = Vec::from_iter(term.operands().map(|at| self.value(at)));
+        let var = self.function.add_variable("v", term.ty.clone(), true);
+        let (first, then) = (values.remove(2), Statement::Assign(var.into(), values.remove(1)));
+        let choice = Statement::If(self.is_set(term.first()), vec![then], Vec::new());
+        self.function.body.extend([Statement::Let(var, first), choice]);
+        self.function.load(var)
     }
 
     fn value(&self, term: usize) -> Expr {
@@ -156,7 +214,8 @@ impl<'a> Evaluation<'a> {
         self.function.load(var)
     }
 
-    fn call(&mut self, callee: &Translation, term: &Term) -> Expr {
+    /// With those that a `More` holds.
+    fn all_operands(&self, term: &Term) -> Vec<usize> {
         let mut operands = Vec::from_iter(term.operands());
         while let Some(more) = operands
             .last()
@@ -166,6 +225,11 @@ impl<'a> Evaluation<'a> {
             operands.pop();
             operands.extend(more.operands());
         }
+        operands
+    }
+
+    fn call(&mut self, callee: &Translation, term: &Term) -> Expr {
+        let operands = self.all_operands(term);
         let types = Vec::from_iter(callee.parameters.iter().map(|parameter| parameter.ty.clone()));
         let argument = |(at, ty): (usize, &Type)| {
             if *ty == Type::Bool { self.is_set(at) } else { self.value(at) }
@@ -179,7 +243,7 @@ impl<'a> Evaluation<'a> {
             Call { function, arguments, result: Some(result), defers_failure: callee.can_fail() };
         self.function.body.push(Statement::Call(call));
         self.deferred.extend(callee.can_fail().then_some((self.values.len(), result)));
-        self.function.load(result).cast(&Type::Number(term.ty))
+        self.function.load(result).cast(&term.ty)
     }
 
     /// It says `Never` for a term with no check in it.
@@ -222,6 +286,10 @@ impl<'a> Evaluation<'a> {
         let failure = match (&term.kind, &matters) {
             (_, Matters::Never) => return,
             (Kind::Checked(op), _) => self.failure(*op, term, at),
+            (Kind::Require(text), _) => {
+                let shown = term.operands().skip(1).map(|operand| self.value(operand)).collect();
+                self.fail_if(self.is_set(term.first()).negated(), text, shown)
+            }
             _ if term.can_fail() => Statement::Raise(self.deferred[&at]),
             _ => return,
         };
@@ -245,6 +313,15 @@ impl<'a> Evaluation<'a> {
         } else {
             (values.remove(1).with_number(Op::Eq, 0), Check::division_by_zero(op))
         };
+        self.fail_if(has_failed, text, values)
+    }
+
+    fn fail_if(
+        &mut self,
+        has_failed: Expr,
+        text: &'static [&'static str],
+        values: Vec<Expr>,
+    ) -> Statement {
         let types = values.iter().map(|value| value.ty.clone()).collect();
         let check = self.lowering.module.add_check(Check { text, values: types, at: None });
         Statement::If(has_failed, vec![Statement::Fail(check, values)], Vec::new())

@@ -4,20 +4,28 @@
 //! its data from its `formula`. Only if no program has that formula yet, `lower` brings it into the
 //! intermediate form, and `codegen` has that written as OpenCL C.
 
+mod arithmetic;
 mod codegen;
+#[cfg(feature = "num-complex")]
+mod complex;
+mod floats;
 mod formula;
 mod graph;
 mod input;
+mod integers;
 mod lower;
 mod map;
-mod methods;
+mod numbers;
 mod operand;
 mod operators;
+mod parts;
 mod program;
+mod rearrange;
 mod scalars;
 mod walk;
 
 use std::marker::PhantomData;
+use std::ops::Deref;
 
 pub(super) use codegen::VALUE_CL;
 pub(super) use graph::Graph;
@@ -25,108 +33,188 @@ use graph::Step;
 pub(super) use input::Input;
 pub use map::{Mapped, map};
 pub(super) use operand::Operand;
+pub(super) use parts::layout_of_part;
 pub(super) use walk::Walk;
 
-use super::Array;
-use super::{Element, Number};
-use crate::lang::ir::Op;
+use ocl_core::OclPrm;
+
+use super::{Array, Element, Number, Storable};
+use crate::lang::ir::{Op, Type};
 use crate::objects::Buffer;
 
-/// A value for each index, computed from buffers, [arrays](Array) and scalars.
+/// A value for each index, computed from [arrays](Array), buffers and scalars.
 ///
-/// Operators on `&Buffer`, `&Array`, `Expr` and `&Expr` build one, with a scalar allowed on either side;
-/// [`expr`] starts one for the methods. Nothing runs until [`eval`](Expr::eval) or an algorithm
-/// such as [`sum`](crate::algo::sum) takes it, and then it is compiled into that kernel, with no
-/// temporary buffers. Scalars are arguments of the kernel, so new values build nothing.
+/// An `Array` has all these methods too. Operators on either build another `Expr`, with a scalar allowed
+/// on either side; [`expr`] starts one from a buffer. Nothing runs until a call such as
+/// [`to_array`](Expr::to_array) or [`sum`](Expr::sum) takes it, and then it is compiled into that kernel,
+/// with nothing stored on the way. So it sees its arrays as they are at that time. Scalars are arguments of
+/// the kernel, so new values build nothing.
 ///
-/// Arrays of different shapes are [stretched](Array#broadcasting) to fit together. An algorithm that
-/// knows no axes, such as `eval`, takes the elements in row-major order.
+/// Arrays of different shapes are [stretched](Array#broadcasting) to fit together. If they don't fit, the
+/// call that takes the expression fails.
 ///
 /// Integers wrap, and shift counts are taken modulo the width. A product and a sum are rounded
 /// separately, as in Rust. An integer `x / 0` or `x % 0` fails, unless [`select`](Expr::select)
 /// discards it: reading the result, or anything computed from that, is then an `Err`.
 ///
 /// ```
-/// use ocl::{Buffer, Queue, algo};
+/// use ocl::array::Array;
 ///
-/// # fn main() -> ocl::Result<()> {
-/// # let queue = Queue::builder().build()?;
-/// let x = Buffer::from_slice(&queue, &[-8.0f32, 1.5, 40.0])?;
-/// let leaky = algo::expr(&x).lt(0.0).select(0.25 * &x, &x);
-/// assert_eq!(leaky.min(6.0).cast::<i32>().eval()?.to_vec()?, [-2, 1, 6]);
-/// # Ok(())
-/// # }
+/// let queue = ocl::Queue::builder().build()?;
+/// let x = Array::from_slice(&queue, &[-8.0f32, 1.5, 40.0], [3])?;
+/// let leaky = x.lt(0.0).select(0.25 * &x, &x);
+/// assert_eq!(leaky.min(6.0).cast::<i32>().to_vec()?, [-2, 1, 6]);
+/// # Ok::<(), ocl::Error>(())
 /// ```
 #[derive(Clone, Debug)]
 #[must_use = "an expression does nothing until it is evaluated"]
-pub struct Expr<'a, T> {
+pub struct Expr<T> {
     pub(super) graph: Graph,
-    buffers: PhantomData<&'a ()>,
     element: PhantomData<T>,
 }
 
-/// Makes an expression of a buffer, an array or a scalar, so that [`Expr`]'s methods can be called on it.
-pub fn expr<'a, T: Element>(value: impl Into<Expr<'a, T>>) -> Expr<'a, T> {
-    value.into()
+/// What can stand for an [`Expr`] of `T`: an expression or an array, a reference to one of those or to
+/// a [`Buffer`], or a scalar.
+#[diagnostic::on_unimplemented(
+    message = "this needs elements of the type `{T}`, which a `{Self}` doesn't have",
+    note = "types never change by themselves: `cast::<{T}>()` an array or an expression, and write a number `as {T}`"
+)]
+pub trait IntoExpr<T> {
+    /// As [`expr`].
+    fn into_expr(self) -> Expr<T>;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T, V: Into<Expr<T>>> IntoExpr<T> for V {
+    fn into_expr(self) -> Expr<T> {
+        self.into()
+    }
+}
+
+/// An [`Expr`] or an [`Array`] of `T`, or any pointer to one, for a call that needs more than a scalar.
+#[diagnostic::on_unimplemented(
+    message = "this needs an array or an expression of `{T}`, not a `{Self}`",
+    note = "types never change by themselves: `cast::<{T}>()` an array of another type, and pass `expr(&buffer)` for a buffer"
+)]
+pub trait AsExpr<T> {
+    /// The expression that it is, or points to.
+    fn as_expr(&self) -> &Expr<T>;
+}
+
+impl<T> AsExpr<T> for Expr<T> {
+    fn as_expr(&self) -> &Expr<T> {
+        self
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T, P: Deref<Target: AsExpr<T>>> AsExpr<T> for P {
+    fn as_expr(&self) -> &Expr<T> {
+        (**self).as_expr()
+    }
+}
+
+/// Makes an expression of a buffer or a scalar, so that [`Expr`]'s methods can be called on it.
+pub fn expr<T: Storable>(value: impl IntoExpr<T>) -> Expr<T> {
+    value.into_expr()
 }
 
 /// Each element's own index in row-major order, cast to `T`. The operands beside it set the shape.
-pub fn index<'a, T: Number>() -> Expr<'a, T> {
-    Expr::of(Graph::leaf(T::C_TYPE, Step::Index))
+pub fn index<T: Number>() -> Expr<T> {
+    Expr::of(Graph::leaf(Type::Number(T::C_TYPE), Step::Index, &[]))
 }
 
-impl<'a, T: Element> Expr<'a, T> {
+impl<T: Storable> Expr<T> {
     pub(super) fn of(graph: Graph) -> Self {
-        Expr { graph, buffers: PhantomData, element: PhantomData }
+        Expr { graph, element: PhantomData }
     }
 
-    fn load(operand: Operand) -> Self {
-        Expr::of(Graph::buffer(operand).widened(T::C_TYPE))
+    pub(super) fn load(operand: Operand) -> Self {
+        let graph = Graph::array(operand, T::stored_type());
+        Expr::of(match T::computed_type() {
+            Type::Number(ty) => graph.widened(ty),
+            _ => graph,
+        })
     }
 
     /// Its value in the form that a buffer holds.
-    pub(super) fn stored(self) -> Graph {
-        self.graph.narrowed(T::STORED_C_TYPE)
+    pub(super) fn stored(&self) -> Graph {
+        match self.graph.ty() {
+            Type::Number(_) => self.graph.clone().narrowed(T::STORED_C_TYPE),
+            _ => self.graph.clone(),
+        }
     }
 
-    fn apply<R: Element, const N: usize>(self, op: Op, others: [Graph; N]) -> Expr<'a, R> {
-        Expr::of(self.graph.apply(R::C_TYPE, op, others))
+    /// The buffer or the array, if it is nothing more than that.
+    pub(super) fn as_stored(&self) -> Option<Operand<'_>> {
+        let is_widened = T::WIDTH == 1 && Some(T::STORED_C_TYPE) != self.graph.ty().scalar();
+        self.graph.as_stored_before(is_widened).filter(|operand| operand.ty == T::STORED_C_TYPE)
+    }
+
+    /// The length of each axis. If its operands don't fit together, it has no elements, and this is `[0]`.
+    pub fn shape(&self) -> &[usize] {
+        self.graph.shape.as_deref().unwrap_or(&[0])
+    }
+
+    /// The number of axes.
+    pub fn ndim(&self) -> usize {
+        self.shape().len()
+    }
+
+    /// The number of elements.
+    pub fn len(&self) -> usize {
+        self.shape().iter().product()
+    }
+
+    /// Whether an axis has length 0.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
     }
 }
 
-impl<'a, T: Number> From<&'a Buffer<T>> for Expr<'a, T> {
-    fn from(buffer: &'a Buffer<T>) -> Self {
+impl<T: Element> Expr<T> {
+    fn apply<R: Element, const N: usize>(&self, op: Op, others: [Expr<T>; N]) -> Expr<R> {
+        Expr::of(self.graph.apply(op, &others.each_ref().map(|other| &other.graph)))
+    }
+}
+
+/// Defines methods that are one operation each.
+macro_rules! operations {
+    ($($(#[$doc:meta])* $method:ident($($other:ident),*) -> $result:ty = $op:expr;)*) => {$(
+        $(#[$doc])*
+        pub fn $method(&self $(, $other: impl super::IntoExpr<T>)*) -> Expr<$result> {
+            self.apply($op, [$($other.into_expr()),*])
+        }
+    )*};
+}
+use operations;
+
+impl<T: Storable + OclPrm> From<&Buffer<T>> for Expr<T> {
+    fn from(buffer: &Buffer<T>) -> Self {
         Expr::load(buffer.into())
     }
 }
 
-impl<T: Element> From<&Array<T>> for Expr<'_, T> {
+impl<T: Storable> From<&Array<T>> for Expr<T> {
     fn from(array: &Array<T>) -> Self {
-        Expr::load(array.operand())
+        Expr::clone(array)
     }
 }
 
-impl<T: Element> From<Array<T>> for Expr<'_, T> {
+impl<T: Storable> From<Array<T>> for Expr<T> {
     fn from(array: Array<T>) -> Self {
         Expr::from(&array)
     }
 }
 
-impl From<bool> for Expr<'_, bool> {
-    #[inline]
-    fn from(value: bool) -> Self {
-        Expr::of(Expr::from(u32::from(value)).graph)
-    }
-}
-
-impl<T: Number> From<T> for Expr<'_, T> {
+impl<T: Storable> From<T> for Expr<T> {
     fn from(scalar: T) -> Self {
-        Expr::of(Graph::leaf(T::C_TYPE, Step::Scalar(scalar.into_value())))
+        Expr::of(Graph::constant(&scalar.to_computed()))
     }
 }
 
-impl<'a, T: Element> From<&Expr<'a, T>> for Expr<'a, T> {
-    fn from(expr: &Expr<'a, T>) -> Self {
+impl<T: Storable> From<&Expr<T>> for Expr<T> {
+    fn from(expr: &Expr<T>) -> Self {
         expr.clone()
     }
 }

@@ -4,9 +4,9 @@ use std::ops::Range;
 use std::slice;
 
 use crate::internal::Scalar;
-use ocl_core::{Mem, MemFlags};
+use ocl_core::{Mem, MemFlags, OclPrm};
 
-use crate::array::Number;
+use crate::array::Storable;
 use crate::array::layout::Layout;
 use crate::error::ensure;
 use crate::error::{Error, Result};
@@ -20,25 +20,37 @@ pub(in crate::array) struct Operand<'a> {
     pub len: usize,
     /// As it is stored.
     pub ty: Scalar,
+    /// How many of `ty` make an element. Only a struct or a complex number has several.
+    pub width: usize,
+    /// Whether each element of a result may come from any of its own.
+    pub is_table: bool,
     /// Where an array's elements are. A buffer has none.
     pub layout: Option<&'a Layout>,
 }
 
-impl<'a, T: Number> From<&'a Buffer<T>> for Operand<'a> {
+impl<'a, T: Storable + OclPrm> From<&'a Buffer<T>> for Operand<'a> {
     fn from(buffer: &'a Buffer<T>) -> Operand<'a> {
         let queue = buffer.default_queue();
-        Operand { queue, ..Operand::new(buffer.as_core(), T::STORED_C_TYPE, buffer.len()) }
+        Operand {
+            queue,
+            width: T::WIDTH,
+            ..Operand::new(buffer.as_core(), T::STORED_C_TYPE, buffer.len())
+        }
     }
 }
 
 impl<'a> Operand<'a> {
     /// The first `len` elements of `mem`.
     pub fn new(mem: &'a Mem, ty: Scalar, len: usize) -> Operand<'a> {
-        Operand { mem, queue: None, len, ty, layout: None }
+        Operand { mem, queue: None, len, ty, width: 1, is_table: false, layout: None }
     }
 
     pub fn size_bytes(&self) -> usize {
-        self.len * self.ty.size_bytes()
+        self.len * self.element_bytes()
+    }
+
+    fn element_bytes(&self) -> usize {
+        self.width * self.ty.size_bytes()
     }
 
     pub fn shape(&self) -> &[usize] {
@@ -60,6 +72,12 @@ impl<'a> Operand<'a> {
     #[inline]
     pub fn span(&self) -> Range<usize> {
         self.layout.map_or(0..self.len, Layout::span)
+    }
+
+    #[inline]
+    pub fn span_bytes(&self) -> Range<usize> {
+        let (span, size) = (self.span(), self.element_bytes());
+        span.start * size..span.end * size
     }
 
     /// Fails unless kernels of `context` can reach all `len` elements.
@@ -110,7 +128,8 @@ impl<'a> Operand<'a> {
     /// Whether both have the same elements in the same order.
     #[inline]
     pub fn is_same(&self, other: &Operand) -> bool {
-        (self.mem, self.ty, self.len) == (other.mem, other.ty, other.len)
+        (self.mem, self.ty, self.width, self.len) == (other.mem, other.ty, other.width, other.len)
+            && !(self.is_table || other.is_table)
             && (self.layout == other.layout || self.is_flat() && other.is_flat())
     }
 
@@ -125,7 +144,7 @@ impl<'a> Operand<'a> {
     #[inline]
     fn place(&self) -> Result<(Mem, Range<usize>)> {
         let root = self.mem.associated_memobject()?.unwrap_or_else(|| self.mem.clone());
-        let (start, span, size) = (self.mem.offset_bytes()?, self.span(), self.ty.size_bytes());
-        Ok((root, start + span.start * size..start + span.end * size))
+        let (start, span) = (self.mem.offset_bytes()?, self.span_bytes());
+        Ok((root, start + span.start..start + span.end))
     }
 }

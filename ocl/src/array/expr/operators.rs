@@ -2,29 +2,40 @@
 
 use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Rem, Shl, Shr, Sub};
 
-use super::{Expr, Graph};
+use ocl_core::OclPrm;
+
+use super::{Expr, Graph, IntoExpr};
 use crate::array::Array;
-use crate::array::{Integer, Number};
+use crate::array::{Arithmetic, Integer, Number};
 use crate::lang::ir::Op;
 use crate::objects::Buffer;
 
-/// Calls `$then!` with each type that stands for an expression of `$t`, the other arguments first.
+/// Only a complex number is no single one, and has operators.
+fn operate(op: Op, first: &Graph, others: &[&Graph]) -> Graph {
+    #[cfg(feature = "num-complex")]
+    if first.ty().scalar().is_none() {
+        return super::complex::operate(op, first, others);
+    }
+    first.apply(op, others)
+}
+
+/// Calls `$then!` with each type that stands for an expression of `$t` but a buffer, the other arguments first.
 macro_rules! each_operand {
     ($then:ident!($($arguments:tt)*), $t:ty) => {
-        $then!($($arguments)*, Expr<'a, $t>);
-        $then!($($arguments)*, &Expr<'a, $t>);
-        $then!($($arguments)*, &'a Buffer<$t>);
-        $then!($($arguments)*, &'a Array<$t>);
+        $then!($($arguments)*, Expr<$t>);
+        $then!($($arguments)*, &Expr<$t>);
+        $then!($($arguments)*, Array<$t>);
+        $then!($($arguments)*, &Array<$t>);
     };
 }
 
 macro_rules! on_the_left {
     ($operator:ident::$method:ident, $op:ident, [$($generic:tt)*] $t:ty, $left:ty) => {
-        impl<'a, R: Into<Expr<'a, $t>>, $($generic)*> $operator<R> for $left {
-            type Output = Expr<'a, $t>;
+        impl<R: IntoExpr<$t>, $($generic)*> $operator<R> for $left {
+            type Output = Expr<$t>;
 
-            fn $method(self, right: R) -> Expr<'a, $t> {
-                Expr::<$t>::from(self).apply(Op::$op, [right.into().graph])
+            fn $method(self, right: R) -> Expr<$t> {
+                Expr::of(operate(Op::$op, &Expr::<$t>::from(self).graph, &[&right.into_expr().graph]))
             }
         }
     };
@@ -33,12 +44,12 @@ macro_rules! on_the_left {
 /// The orphan rule allows no generic form of this.
 macro_rules! after_a_scalar {
     ($operator:ident::$method:ident, $t:ty, $right:ty) => {
-        impl<'a> $operator<$right> for $t {
-            type Output = Expr<'a, $t>;
+        impl $operator<$right> for $t {
+            type Output = Expr<$t>;
 
             // There are hundreds of these; only the programs that use one compile it.
             #[inline]
-            fn $method(self, right: $right) -> Expr<'a, $t> {
+            fn $method(self, right: $right) -> Expr<$t> {
                 $operator::$method(Expr::<$t>::from(self), right)
             }
         }
@@ -48,20 +59,32 @@ macro_rules! after_a_scalar {
 macro_rules! binary {
     ($class:ident $scalars:tt: $($operator:ident::$method:ident = $op:ident),*) => {$(
         each_operand!(on_the_left!($operator::$method, $op, [T: $class] T), T);
+        on_the_left!($operator::$method, $op, [T: $class + OclPrm] T, &Buffer<T>);
         binary!(@scalars $operator::$method $scalars);
     )*};
     (@scalars $operator:ident::$method:ident [$($(#[$when:meta])? $t:ty),*]) => {$(
         $(#[$when])?
         each_operand!(after_a_scalar!($operator::$method, $t), $t);
+        $(#[$when])?
+        after_a_scalar!($operator::$method, $t, &Buffer<$t>);
     )*};
 }
 
+binary! {
+    Arithmetic [
+        i8, i16, i32, i64, isize, u8, u16, u32, u64, usize, f32, f64,
+        #[cfg(feature = "half")] ocl_core::prm::f16,
+        #[cfg(feature = "num-complex")] num_complex::Complex32,
+        #[cfg(feature = "num-complex")] num_complex::Complex64
+    ]:
+    Add::add = Add, Sub::sub = Sub, Mul::mul = Mul, Div::div = Div
+}
 binary! {
     Number [
         i8, i16, i32, i64, isize, u8, u16, u32, u64, usize, f32, f64,
         #[cfg(feature = "half")] ocl_core::prm::f16
     ]:
-    Add::add = Add, Sub::sub = Sub, Mul::mul = Mul, Div::div = Div, Rem::rem = Rem
+    Rem::rem = Rem
 }
 binary! {
     Integer [i8, i16, i32, i64, isize, u8, u16, u32, u64, usize]:
@@ -70,28 +93,37 @@ binary! {
 }
 
 macro_rules! unary {
-    ($operator:ident::$method:ident, $apply:expr, [$($generic:tt)*] $t:ty, $operand:ty) => {
-        impl<'a, $($generic)*> $operator for $operand {
-            type Output = Expr<'a, $t>;
+    ($operator:ident::$method:ident, $op:ident, [$($generic:tt)*] $t:ty, $operand:ty) => {
+        impl<$($generic)*> $operator for $operand {
+            type Output = Expr<$t>;
 
             #[inline]
-            fn $method(self) -> Expr<'a, $t> {
-                Expr::of($apply(Expr::<$t>::from(self).graph))
+            fn $method(self) -> Expr<$t> {
+                Expr::of(operate(Op::$op, &Expr::<$t>::from(self).graph, &[]))
             }
         }
     };
 }
 
-each_operand!(unary!(Neg::neg, |x: Graph| x.apply(T::C_TYPE, Op::Neg, []), [T: Number] T), T);
-each_operand!(unary!(Not::not, |x: Graph| x.apply(T::C_TYPE, Op::Not, []), [T: Integer] T), T);
+each_operand!(unary!(Neg::neg, Neg, [T: Arithmetic] T), T);
+each_operand!(unary!(Not::not, Not, [T: Integer] T), T);
+unary!(Neg::neg, Neg, [T: Arithmetic + OclPrm] T, &Buffer<T>);
+unary!(Not::not, Not, [T: Integer] T, &Buffer<T>);
 
 macro_rules! logic {
     ($($mask:ty),*) => {$(
         on_the_left!(BitAnd::bitand, And, [] bool, $mask);
         on_the_left!(BitOr::bitor, Or, [] bool, $mask);
         on_the_left!(BitXor::bitxor, Xor, [] bool, $mask);
-        unary!(Not::not, Graph::equals_zero, [] bool, $mask);
+
+        impl Not for $mask {
+            type Output = Expr<bool>;
+
+            fn not(self) -> Expr<bool> {
+                Expr::of(self.graph.equals_zero())
+            }
+        }
     )*};
 }
 
-logic!(Expr<'a, bool>, &Expr<'a, bool>, &'a Array<bool>);
+logic!(Expr<bool>, &Expr<bool>, Array<bool>, &Array<bool>);

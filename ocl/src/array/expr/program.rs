@@ -10,12 +10,9 @@ use crate::error::{Error, Result, ensure};
 use crate::exec::{Arg, Launcher, Program, ProgramKey, Variant};
 
 /// The most operators in an expression. A compiler's time can grow much faster than their number.
-const MAX_OPERATORS: usize = 65_536;
+pub(super) const MAX_OPERATORS: usize = 65_536;
 /// The most different scalars, for the same reason.
 const MAX_SCALARS: usize = 1024;
-/// The most memory for the variables of all the calls of users' functions. An algorithm may give each
-/// of 256 items several copies of it, on one thread's stack.
-pub(super) const MAX_PRIVATE_BYTES: usize = 2048;
 /// How many parameters a kernel may have besides its expression's buffers, scalars, walk and report, unless
 /// its algorithm checks for more.
 const OWN_PARAMETERS: usize = 5;
@@ -24,10 +21,14 @@ impl<'a> Arg<'a> {
     /// The arguments for value.cl's `PARAMS`, in a program from [`Launcher::program_reading`].
     #[inline]
     pub(in crate::array) fn for_input(input: &'a Input) -> Vec<Self> {
-        let buffers = input.buffers.iter().map(|buffer| Arg::Mem(buffer.mem));
-        let table = input.table.get().map(Arg::Mem);
-        let scalars = if table.is_some() { &[][..] } else { &input.scalars };
-        let scalars = scalars.iter().copied().map(Arg::Value).chain(table);
+        let walked = input.walked().map(|(_, buffer)| Arg::Mem(buffer.mem));
+        let tables = input.buffers.iter().filter(|buffer| buffer.is_table);
+        // An empty array's buffer has an element too.
+        let tables =
+            tables.flat_map(|table| [Arg::Mem(table.mem), Arg::Len(table.span().end.max(1))]);
+        let (buffers, spilled) = (walked.chain(tables), input.spilled.get().map(Arg::Mem));
+        let scalars = if spilled.is_some() { &[][..] } else { &input.scalars };
+        let scalars = scalars.iter().copied().map(Arg::Value).chain(spilled);
         let walk = input.walk_bytes().map(Arg::Bytes);
         let last = walk.into_iter().chain(input.explain.as_ref().map(Arg::Report));
         [Arg::Len(input.len)].into_iter().chain(buffers).chain(scalars).chain(last).collect()
@@ -53,13 +54,13 @@ impl Launcher<'_> {
         self.check_len(input.len, u64::MAX)?;
         self.check_input(input)?;
         self.check_parameters(input, OWN_PARAMETERS)?;
-        if input.formula.has_table() && input.table.get().is_none() {
-            let bytes = scalars::table(&input.formula, &input.scalars);
+        if input.formula.has_spilled() && input.spilled.get().is_none() {
+            let bytes = scalars::to_bytes(&input.formula, &input.scalars);
             let flags = MemFlags::READ_ONLY | MemFlags::COPY_HOST_PTR;
             // SAFETY: the driver copies the bytes, and keeps no pointer to them.
-            let table =
+            let spilled =
                 unsafe { ocl_core::create_buffer(self.context, flags, bytes.len(), Some(&bytes)) }?;
-            input.table.get_or_init(|| table);
+            input.spilled.get_or_init(|| spilled);
         }
         let input = Arc::new(input.key(self.capabilities().cuts_loops_short));
         self.program(&|variant| key(variant).with(input.clone()))
@@ -68,19 +69,30 @@ impl Launcher<'_> {
     /// Fails if the device can't run the expression.
     #[inline]
     fn check_input(&self, input: &Input) -> Result<()> {
-        input.formula.terms.iter().try_for_each(|term| self.check_type(term.ty))?;
-        let mut bytes = 0;
-        for function in input.formula.functions() {
-            self.bind();
-            function.needs.check(self)?;
-            bytes += function.needs.private_bytes;
-            ensure!(
-                bytes <= MAX_PRIVATE_BYTES,
-                self.call,
-                "with `{}`, the variables of the expression's functions take {bytes} bytes, but the limit is {MAX_PRIVATE_BYTES}; `eval` a part of it first, or call the function from a `#[kernel]`",
-                function.name
-            );
+        let mut checked = Ok(());
+        for term in &input.formula.terms {
+            term.ty.each_scalar(&mut |ty| {
+                if checked.is_ok() {
+                    checked = self.check_type(ty);
+                }
+            });
         }
+        checked?;
+        for function in input.formula.functions() {
+            function.needs.check(self)?;
+        }
+        if input.formula.functions().next().is_some() || input.formula.slots(true).next().is_some()
+        {
+            self.bind();
+        }
+        let (bytes, limit) = (input.formula.private_bytes(), input.formula.max_private_bytes());
+        let largest = || input.formula.functions().max_by_key(|it| it.needs.private_bytes);
+        ensure!(
+            bytes <= limit,
+            self.call,
+            "{}the variables of the expression take {bytes} bytes, but the limit is {limit}; `to_array` a part of it first, or use a `#[kernel]`",
+            largest().map_or(String::new(), |function| format!("with `{}`, ", function.name))
+        );
         let (operators, scalars) = (input.formula.operators(), input.formula.scalars.len());
         for (count, what, limit) in
             [(operators, "operators", MAX_OPERATORS), (scalars, "different scalars", MAX_SCALARS)]
@@ -97,10 +109,11 @@ impl Launcher<'_> {
     /// Fails unless a kernel can take the expression and so many parameters of its `own`.
     #[inline]
     pub(in crate::array) fn check_parameters(&self, input: &Input, own: usize) -> Result<()> {
-        let (buffers, formula) = (input.buffers.len(), &input.formula);
-        let scalars = if formula.has_table() { 1 } else { formula.scalars.len() };
+        let (buffers, formula) = (input.walked().count(), &input.formula);
+        let tables = input.buffers.len() - buffers;
+        let scalars = if formula.has_spilled() { 1 } else { formula.scalars.len() };
         let walk = input.walk_bytes().map_or(0, |bytes| bytes.len().div_ceil(8));
-        let own = own + if input.explain.is_some() { 2 } else { 0 };
+        let own = own + 2 * tables + if input.explain.is_some() { 2 } else { 0 };
         let room = (self.capabilities().max_parameter_bytes / 8).saturating_sub(own + scalars);
         if buffers + walk <= room {
             return Ok(());
@@ -109,8 +122,9 @@ impl Launcher<'_> {
         let [shared, each] = input.walk().map_or([0, 0], |walk| walk.sizes_bytes(buffers));
         let limit = (8 * room).saturating_sub(shared.next_multiple_of(8)) / (8 + each);
         let problem = format!(
-            "the expression reads {buffers} different buffers, arrays and views, but this device \
+            "the expression reads {} different buffers, arrays and views, but this device \
              allows {limit} beside its {} scalars; `eval` or `to_array` a part of it first",
+            buffers + tables,
             formula.scalars.len()
         );
         Err(Error::invalid(self.call, problem))

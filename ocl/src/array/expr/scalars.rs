@@ -8,7 +8,7 @@ use std::sync::Mutex;
 
 use super::formula::{Formula, Kind, Term};
 use crate::exec::Value;
-use crate::internal::lock;
+use crate::internal::{Scalar, lock};
 
 /// So many scalars fit among a kernel's arguments on any device, beside a few buffers.
 pub(super) const MAX_ARGUMENTS: usize = 108;
@@ -27,13 +27,14 @@ pub(super) fn merge(formula: &mut Formula, values: &[Value]) -> Vec<Value> {
         None => (formula.terms.clone(), vec![0; values.len()]),
     };
     let (mut arguments, mut new_slots) = (Vec::new(), HashMap::new());
-    formula.scalars.clear();
+    let types = std::mem::take(&mut formula.scalars);
     for term in &mut formula.terms {
         let Kind::Scalar(at) = &mut term.kind else { continue };
-        let (slot, value) = (&mut slots[*at as usize], values[*at as usize]);
-        *slot = *new_slots.entry((*slot, term.ty, bits(value))).or_insert_with(|| {
+        let (slot, value, ty) =
+            (&mut slots[*at as usize], values[*at as usize], types[*at as usize]);
+        *slot = *new_slots.entry((*slot, ty, bits(value))).or_insert_with(|| {
             arguments.push(value);
-            formula.scalars.push(term.ty);
+            formula.scalars.push(ty);
             arguments.len() as u32 - 1
         });
         *at = *slot;
@@ -61,8 +62,24 @@ pub(super) fn bits(value: Value) -> u64 {
     }
 }
 
+/// The inverse of [`bits`].
+pub(super) fn with_bits(ty: Scalar, bits: u64) -> Value {
+    match ty {
+        Scalar::Char => Value::Char(bits as i8),
+        Scalar::Uchar => Value::Uchar(bits as u8),
+        Scalar::Short => Value::Short(bits as i16),
+        Scalar::Ushort | Scalar::Half => Value::Ushort(bits as u16),
+        Scalar::Int => Value::Int(bits as i32),
+        Scalar::Uint => Value::Uint(bits as u32),
+        Scalar::Long => Value::Long(bits as i64),
+        Scalar::Ulong => Value::Ulong(bits),
+        Scalar::Float => Value::Float(f32::from_bits(bits as u32)),
+        Scalar::Double => Value::Double(f64::from_bits(bits)),
+    }
+}
+
 /// The values as the fields of a struct.
-pub(super) fn table(formula: &Formula, values: &[Value]) -> Vec<u8> {
+pub(super) fn to_bytes(formula: &Formula, values: &[Value]) -> Vec<u8> {
     let mut bytes = Vec::new();
     for (ty, &value) in formula.scalars.iter().zip(values) {
         let (size, all) = (ty.size_bytes(), bits(value).to_ne_bytes());

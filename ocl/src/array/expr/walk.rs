@@ -15,6 +15,8 @@ pub(super) enum Name {
     Buffer(usize),
     /// The row-major index, for [`index`](super::index).
     Index,
+    /// Numbers that go as the places of a view do, with no buffer behind them.
+    Place(usize),
     Out,
 }
 
@@ -117,7 +119,8 @@ impl Walk {
         let mut grain = if self.lens.len() > 1 { self.run() } else { 0 };
         for track in self.tracks.iter().filter(|track| track.steps[0] == 1) {
             let outer = track.steps[1..].iter().fold(0, |all, step| all | step.unsigned_abs());
-            grain |= if track.name == Name::Index { 0 } else { track.start | outer };
+            let is_memory = matches!(track.name, Name::Buffer(_) | Name::Out);
+            grain |= if is_memory { track.start | outer } else { 0 };
         }
         grain
     }
@@ -171,6 +174,7 @@ impl Display for WalkKey {
             match name {
                 Name::Buffer(slot) => write!(f, " X(b{slot}, {kind})"),
                 Name::Index => write!(f, " X(index, {kind})"),
+                Name::Place(slot) => write!(f, " X(p{slot}, {kind})"),
                 Name::Out => write!(f, " X(out, {kind})"),
             }?;
         }

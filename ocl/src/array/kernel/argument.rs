@@ -5,7 +5,7 @@ use std::ops::Range;
 use ocl_core::OclPrm;
 
 use crate::array::expr::Operand;
-use crate::array::{Array, Element};
+use crate::array::{Array, Storable};
 use crate::internal::Scalar;
 use crate::lang::Integer;
 use crate::lang::describe::{Data, bytes_of};
@@ -77,7 +77,7 @@ macro_rules! memory {
 }
 
 memory! {
-    [Element] Array<T>, |array| array.operand();
+    [Storable] Array<T>, |array| array.operand();
     [OclPrm] Buffer<T>, |buffer| Operand {
         queue: buffer.default_queue(),
         ..Operand::new(buffer.as_core(), Scalar::Uchar, buffer.len() * size_of::<T>())

@@ -165,7 +165,8 @@ impl<'a> Plan<'a> {
         let mut shape = Vec::new();
         for (own, _) in bound.iter().filter_map(Bound::items) {
             if shape != own {
-                shape = common_shape(call, &shape, own)?;
+                shape =
+                    common_shape(&shape, own).map_err(|problem| Error::invalid(call, problem))?;
             }
         }
         let mut has_coordinates = false;

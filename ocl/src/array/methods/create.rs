@@ -1,16 +1,20 @@
 //! Making arrays.
 
+use ocl_core::OclPrm;
+
 use super::Array;
-use crate::array::expr::Operand;
-use crate::array::layout::checked_len;
+use crate::array::call::compound;
+use crate::array::expr::{Input, Operand};
+use crate::array::layout::{Layout, checked_len};
+use crate::array::ops::map::map;
 use crate::array::ops::random;
-use crate::array::{Element, Float, Number};
+use crate::array::{Expr, Float, Number, Storable};
 use crate::error::ensure;
 use crate::error::{Error, Result};
 use crate::exec::Launcher;
 use crate::objects::{Buffer, Queue};
 
-impl<T: Element> Array<T> {
+impl<T: Storable> Array<T> {
     /// A copy of `data`, which is in row-major order.
     ///
     /// # Errors
@@ -22,21 +26,22 @@ impl<T: Element> Array<T> {
         check_fits(CALL, shape, data.len())?;
         Launcher::start_on(CALL, queue, |launcher| {
             let mem = match data {
-                [] => launcher.allocate(T::STORED_C_TYPE, 1)?,
+                [] => launcher.allocate(T::STORED_C_TYPE, T::WIDTH)?,
                 _ => Buffer::from_slice(launcher.queue, &T::to_stored(data))?.as_core().clone(),
             };
-            Ok(Array::whole(mem, launcher.queue, shape))
+            Ok(Array::of(mem, launcher.queue, Layout::contiguous(shape)))
         })
     }
 
-    /// An array of zeros, or of `false`.
+    /// An array of zeros, of `false`, or of structs whose numbers are all zeros.
     ///
     /// # Errors
     /// If there are over 16 axes or too many elements, and as [any algorithm](crate::algo#errors).
     #[track_caller]
     pub fn zeros(queue: &Queue, shape: impl AsRef<[usize]>) -> Result<Array<T>> {
-        Array::create("Array::zeros", queue, shape.as_ref(), |launcher, out| {
-            launcher.fill(out.mem, T::Stored::default(), out.len)
+        Array::create("Array::zeros", queue, shape.as_ref(), |launcher, out| match T::WIDTH {
+            1 => launcher.fill(out.mem, T::Stored::default(), out.len),
+            _ => launcher.fill(out.mem, 0u8, out.size_bytes()),
         })
     }
 
@@ -47,7 +52,11 @@ impl<T: Element> Array<T> {
     #[track_caller]
     pub fn full(queue: &Queue, shape: impl AsRef<[usize]>, value: T) -> Result<Array<T>> {
         Array::create("Array::full", queue, shape.as_ref(), |launcher, out| {
-            launcher.fill(out.mem, T::to_stored(&[value])[0], out.len)
+            if T::WIDTH == 1 {
+                return launcher.fill(out.mem, T::to_stored(&[value])[0], out.len);
+            }
+            let value = Expr::from(value).graph;
+            map(launcher, &Input::new(launcher.call, &value, Some(out.len))?, out)
         })
     }
 
@@ -62,7 +71,7 @@ impl<T: Element> Array<T> {
     }
 }
 
-impl<T: Number> Array<T> {
+impl<T: Storable + OclPrm> Array<T> {
     /// A view of a buffer's elements, in row-major order. Nothing is copied.
     ///
     /// # Errors
@@ -73,7 +82,15 @@ impl<T: Number> Array<T> {
         check_fits(CALL, shape, buffer.as_core().buffer_len::<T>()?)?;
         let queue = buffer.default_queue();
         let queue = queue.ok_or_else(|| Error::invalid(CALL, "the buffer has no default queue"))?;
-        Ok(Array::whole(buffer.as_core().clone(), queue, shape))
+        Ok(Array::of(buffer.as_core().clone(), queue, Layout::contiguous(shape)))
+    }
+}
+
+impl<T: Number> Array<T> {
+    /// An array of ones. It fails as [`full`](Self::full) does.
+    #[track_caller]
+    pub fn ones(queue: &Queue, shape: impl AsRef<[usize]>) -> Result<Array<T>> {
+        compound("Array::ones", || Array::full(queue, shape, T::one()))
     }
 
     /// The numbers of [`algo::uniform`](crate::algo::uniform): floats in [0, 1), or integers of the

@@ -1,23 +1,51 @@
-//! The matrix product of two arrays.
+//! The matrix product of two arrays, and the products of their lines.
 
 use crate::internal::Scalar;
 
 use super::Array;
+use crate::array::axes::axes_of;
+use crate::array::call::compound;
+use crate::array::element::sealed::Typed;
 use crate::array::expr::{Graph, Input, Operand};
 use crate::array::layout::{Layout, MAX_AXES, checked_len, common_shape};
 use crate::array::ops::axis::{self, Reduction};
 use crate::array::ops::map::map;
 use crate::array::ops::matmul::{BatchAxis, Factor, Product, multiply};
 use crate::array::ops::parts::{Combine, Stored, narrowing};
-use crate::array::{Float, expr};
+use crate::array::ops::reduce::products;
+use crate::array::{AsExpr, Axes, Expr, Number};
 use crate::error::Result;
 use crate::error::ensure;
 use crate::exec::Launcher;
 
 const CALL: &str = "Array::matmul";
 
-impl<T: Float> Array<T> {
-    /// The matrix product, of any views.
+impl<T: Number> Expr<T> {
+    /// The sums of the products of both, along some axes of the shape that they are
+    /// [stretched](Array#broadcasting) to. Those of integers are exact, or
+    /// [reading them fails](crate::algo#failures-on-the-device).
+    ///
+    /// ```
+    /// # let queue = ocl::Queue::builder().build()?;
+    /// let x = ocl::array::Array::from_slice(&queue, &[3.0f32, 4.0, 5.0, 12.0], [2, 2])?;
+    /// assert_eq!(x.vecdot(&x, -1)?.to_vec()?, [25.0, 169.0]);
+    /// # Ok::<(), ocl::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the shapes don't fit together, if either lacks such an axis or they differ on it, and as
+    /// [any algorithm](crate::algo#errors).
+    #[track_caller]
+    pub fn vecdot(&self, other: impl AsExpr<T>, axes: impl Axes) -> Result<Array<T::Sum>> {
+        const CALL: &str = "Array::vecdot";
+        let other = other.as_expr();
+        let terms = Expr::<T::Sum>::of(products(self.clone(), other.clone()).cast(T::Sum::C_TYPE));
+        let axes = check_lines(CALL, [&self.graph, &other.graph, &terms.graph], axes)?;
+        compound(CALL, || terms.sum_axis(axes)?.cast::<T::Sum>().evaluated(CALL))
+    }
+
+    /// The matrix product, of any views. An expression is stored first. The sums of integers are those of
+    /// [`vecdot`](Self::vecdot).
     ///
     /// As in NumPy, the last two axes are the matrices, and those before them are a batch, which is
     /// [stretched](Array#broadcasting). An array of one axis is a row on the left and a column on the
@@ -40,25 +68,49 @@ impl<T: Float> Array<T> {
     /// If an array has no axes, the rows of `self` and the columns of `other` differ in length, or the
     /// batches don't fit together; and as [any algorithm](crate::algo#errors).
     #[track_caller]
-    pub fn matmul(&self, other: &Array<T>) -> Result<Array<T>> {
-        let (a, b) = (self.operand(), other.operand());
-        let plan = Plan::new(&self.layout, &other.layout)?;
+    pub fn matmul(&self, other: impl AsExpr<T>) -> Result<Array<T::Sum>> {
+        let other = other.as_expr();
+        let (left, right) = (self.evaluated(CALL)?, other.evaluated(CALL)?);
+        let (a, b) = (left.operand(), right.operand());
+        let plan = Plan::new(&left.layout, &right.layout)?;
+        let by_lines = |launcher: &mut Launcher, out: Operand| {
+            let [x, y] = plan.crossed();
+            add_up(
+                launcher,
+                &products(left.with_layout(x).into(), right.with_layout(y).into()),
+                out,
+            )
+        };
         Launcher::run(CALL, &[], &[a, b], |launcher| {
-            Array::written(launcher, &plan.shape, |launcher, out| {
-                if self.is_empty() {
-                    return launcher.fill(out.mem, T::default(), out.len);
-                }
-                narrowing(launcher, T::C_TYPE, out, &mut |launcher, out| {
-                    if !plan.is_thin() && multiply_widened(launcher, a, b, out)? {
-                        return Ok(());
-                    }
-                    let [x, y] = plan.crossed();
-                    let terms = expr(self.with_layout(x)) * other.with_layout(y);
-                    add_up(launcher, &terms.graph, out)
-                })
+            Array::written(launcher, &plan.shape, |launcher, out| match T::C_TYPE.is_integer() {
+                _ if left.is_empty() => launcher.fill(out.mem, T::Sum::default(), out.len),
+                true => by_lines(launcher, out),
+                false => narrowing(launcher, T::C_TYPE, out, &mut |launcher, out| {
+                    let is_done = !plan.is_thin() && multiply_widened(launcher, a, b, out)?;
+                    if is_done { Ok(()) } else { by_lines(launcher, out) }
+                }),
             })
         })
     }
+}
+
+/// The axes of the terms of `vecdot`, unless one of them would stretch a factor.
+pub(super) fn check_lines(
+    call: &str,
+    [a, b, terms]: [&Graph; 3],
+    axes: impl Axes,
+) -> Result<Vec<usize>> {
+    let (a, b, shape) = (a.shape(call)?, b.shape(call)?, terms.shape(call)?);
+    let axes = axes_of(call, shape, &axes)?;
+    let has = |own: &[usize], axis: usize| {
+        own.iter().rev().nth(shape.len() - 1 - axis) == Some(&shape[axis])
+    };
+    ensure!(
+        axes.iter().all(|&axis| has(a, axis) && has(b, axis)),
+        call,
+        "the shapes {a:?} and {b:?} differ on an axis that is summed"
+    );
+    Ok(axes)
 }
 
 /// Both factors as `[batch.., lines, inner]`, and the shape of the result.
@@ -80,13 +132,11 @@ impl Plan {
         let a = if x.len() == 1 { left.with_axis(0) } else { left.clone() };
         let b = match y.len() {
             1 => right.with_axis(0),
-            axes => {
-                right.permuted(CALL, &Vec::from_iter((0..axes - 2).chain([axes - 1, axes - 2])))?
-            }
+            axes => right.moved(axes - 1, axes - 2),
         };
         let ((a_batch, &[m, inner]), (b_batch, &[n, b_inner])) =
             (split(a.shape()), split(b.shape()));
-        let batch = common_shape(CALL, a_batch, b_batch).ok().filter(|_| inner == b_inner);
+        let batch = common_shape(a_batch, b_batch).ok().filter(|_| inner == b_inner);
         let Some(batch) = batch else {
             let problem = format!("the shapes {x:?} and {y:?} can't be multiplied");
             return Err(crate::error::Error::invalid(CALL, problem));
@@ -123,7 +173,13 @@ fn split<E>(axes: &[E]) -> (&[E], &[E; 2]) {
 #[inline]
 fn add_up(launcher: &mut Launcher, terms: &Graph, out: Operand) -> Result<()> {
     let terms = Input::new(CALL, terms, None)?;
-    axis::reduce(launcher, Reduction::Total(Combine::Sum), &terms, Some(terms.shape.len() - 1), out)
+    axis::reduce(
+        launcher,
+        Reduction::Total(Combine::Sum),
+        &terms,
+        Some(&[terms.shape.len() - 1]),
+        out,
+    )
 }
 
 /// As [`multiply`]. No length is 0, and `out` is new memory for the result.

@@ -1,29 +1,44 @@
 //! The type `Array`, and its methods.
 
 mod assign;
+#[cfg(feature = "num-complex")]
+mod complex;
+mod convolve;
 mod create;
+mod evaluate;
+mod field;
+mod fold;
+mod grids;
+mod join;
 mod matmul;
 #[cfg(feature = "ndarray")]
 mod ndarray;
+mod pad;
 mod print;
+mod product;
+mod rearrange;
 mod reduce;
 mod series;
 mod slice;
+mod take;
+mod variance;
 mod view;
 
-use std::marker::PhantomData;
+use std::ops::Deref;
+use std::sync::OnceLock;
 
-pub use assign::concatenate;
-use ocl_core::{BufferRegion, Mem, MemFlags};
+pub use convolve::Overlap;
+pub use fold::Operator;
+pub use grids::{broadcast_shapes, meshgrid};
+pub use join::{concatenate, stack};
+use ocl_core::{BufferRegion, Mem, MemFlags, OclPrm};
+pub use pad::Padding;
 pub use slice::Slice;
 
-use super::expr::{Input, Operand};
+use super::expr::Operand;
 use super::layout::{Layout, checked_len};
-use super::ops::map::map;
-use super::ops::parts::Stored;
-use super::{Element, Expr, Number, expr};
-use crate::error::Result;
-use crate::error::ensure;
+use super::{Expr, Number, Storable};
+use crate::error::{Result, ensure};
 use crate::exec::Launcher;
 use crate::objects::kernel::ArgValConverter;
 use crate::objects::{Buffer, Queue};
@@ -37,9 +52,9 @@ use crate::objects::{Buffer, Queue};
 ///
 /// An array may be empty. One with no axes has one element: it is a scalar on the device.
 ///
-/// Operators on `&Array` build an [`Expr`], and the functions of [`algo`](crate::algo) take arrays
-/// wherever they take an expression. That page also tells which queue a call uses and when it can
-/// fail. Only reading an array blocks.
+/// An array is the simplest [`Expr`], and has all its methods. Operators build another. The functions of
+/// [`algo`](crate::algo) take both too, and that page tells which queue a call uses and when it can fail.
+/// Only reading an array blocks.
 ///
 /// ```
 /// use ocl::array::Array;
@@ -62,28 +77,38 @@ pub struct Array<T> {
     mem: Mem,
     queue: Queue,
     layout: Layout,
-    element: PhantomData<T>,
+    /// Made when it is first needed, which for many views is never.
+    expr: OnceLock<Expr<T>>,
 }
 
-impl<T: Element> Array<T> {
+impl<T: Storable> Deref for Array<T> {
+    type Target = Expr<T>;
+
+    fn deref(&self) -> &Expr<T> {
+        self.expr.get_or_init(|| Expr::load(self.operand()))
+    }
+}
+
+#[diagnostic::on_unimplemented(
+    message = "an `Array` has no `clone`",
+    note = "`view()` shares the elements, and `to_array()` copies them"
+)]
+pub trait HasClone {}
+
+impl<T: Storable> Array<T> {
+    /// Hides the expression's, whose result would follow later changes to the array.
+    #[doc(hidden)]
+    #[expect(clippy::should_implement_trait)]
+    pub fn clone(&self) -> Array<T>
+    where
+        Self: HasClone,
+    {
+        self.view()
+    }
+
     /// The length of each axis.
     pub fn shape(&self) -> &[usize] {
         self.layout.shape()
-    }
-
-    /// The number of axes.
-    pub fn ndim(&self) -> usize {
-        self.shape().len()
-    }
-
-    /// The number of elements.
-    pub fn len(&self) -> usize {
-        self.layout.len()
-    }
-
-    /// Whether an axis has length 0.
-    pub fn is_empty(&self) -> bool {
-        self.len() == 0
     }
 
     /// For each axis, how many elements of the [`storage`](Self::storage) one step along it moves.
@@ -106,84 +131,55 @@ impl<T: Element> Array<T> {
         &self.queue
     }
 
-    /// A contiguous copy.
-    ///
-    /// # Errors
-    /// As [any algorithm](crate::algo#errors).
-    #[track_caller]
-    pub fn to_array(&self) -> Result<Array<T>> {
-        expr(self).evaluate("Array::to_array")
-    }
-
-    /// Reads the elements in row-major order, and blocks until they are there.
-    ///
-    /// # Errors
-    /// As [any algorithm](crate::algo#errors).
-    #[track_caller]
-    pub fn to_vec(&self) -> Result<Vec<T>> {
-        const CALL: &str = "Array::to_vec";
-        let graph = expr(self).stored();
-        let input = Input::new(CALL, &graph, None)?;
-        let is_in_place = self.is_standard_layout();
-        let inputs = if is_in_place { &[][..] } else { &input.buffers };
-        Launcher::start(CALL, Some(&self.queue), |launcher| {
-            launcher.take_buffers(&[], inputs)?;
-            let (mem, offset) = match is_in_place {
-                true => (self.mem.clone(), if self.is_empty() { 0 } else { self.offset() }),
-                false => (Stored::new(launcher, &input, T::STORED_C_TYPE)?.mem, 0),
-            };
-            let mut data = crate::internal::zeroed_vec::<T::Stored>("to_vec", self.len())?;
-            launcher.read_into(&mem, offset, &mut data)?;
-            Ok(T::from_stored(data))
-        })
-    }
-
-    /// Reads the only element, and blocks until it is there.
-    ///
-    /// # Errors
-    /// If there is not exactly one.
-    #[track_caller]
-    pub fn to_scalar(&self) -> Result<T> {
-        let shape = self.shape();
-        ensure!(
-            self.len() == 1,
-            "Array::to_scalar",
-            "the shape {shape:?} has not just one element"
-        );
-        Ok(self.to_vec()?[0])
-    }
-
     pub(super) fn operand(&self) -> Operand<'_> {
         let (queue, layout) = (Some(&self.queue), Some(&self.layout));
-        Operand { mem: &self.mem, queue, len: self.len(), ty: T::STORED_C_TYPE, layout }
+        Operand { queue, layout, ..Self::elements(&self.mem, self.layout.len()) }
+    }
+
+    /// The first elements of `mem`.
+    fn elements(mem: &Mem, len: usize) -> Operand<'_> {
+        Operand { width: T::WIDTH, ..Operand::new(mem, T::STORED_C_TYPE, len) }
     }
 
     /// A new contiguous array. `write` must set every element, and is called only if there is one.
-    fn written(
+    pub(super) fn written(
         launcher: &mut Launcher,
         shape: &[usize],
         write: impl FnOnce(&mut Launcher, Operand) -> Result<()>,
     ) -> Result<Array<T>> {
-        let (len, ty) = (checked_len(launcher.call, shape)?, T::STORED_C_TYPE);
-        let mem = launcher.allocate(ty, len.max(1))?;
+        let len = checked_len(launcher.call, shape)?;
+        let mem = launcher.allocate(T::STORED_C_TYPE, len.max(1).saturating_mul(T::WIDTH))?;
         if len > 0 {
-            write(launcher, Operand::new(&mem, ty, len))?;
+            write(launcher, Self::elements(&mem, len))?;
         }
-        Ok(Array::whole(mem, launcher.queue, shape))
+        Ok(Array::of(mem, launcher.queue, Layout::contiguous(shape)))
     }
 
-    /// `mem` has room for the shape, which has passed [`checked_len`].
-    fn whole(mem: Mem, queue: &Queue, shape: &[usize]) -> Array<T> {
-        Array { mem, queue: queue.clone(), layout: Layout::contiguous(shape), element: PhantomData }
+    /// A new contiguous array with arbitrary contents, on the queue that a call of `source` uses. The
+    /// caller must set every element.
+    #[track_caller]
+    pub(super) fn unwritten<S: Storable>(
+        call: &'static str,
+        source: &Array<S>,
+        shape: &[usize],
+    ) -> Result<Array<T>> {
+        Launcher::start(call, Some(&source.queue), |launcher| {
+            Array::written(launcher, shape, |_, _| Ok(()))
+        })
+    }
+
+    /// `mem` holds every place of the layout.
+    fn of(mem: Mem, queue: &Queue, layout: Layout) -> Array<T> {
+        Array { mem, queue: queue.clone(), layout, expr: OnceLock::new() }
     }
 
     /// `layout` was made from this array's.
-    fn with_layout(&self, layout: Layout) -> Array<T> {
-        Array { mem: self.mem.clone(), queue: self.queue.clone(), layout, element: PhantomData }
+    pub(super) fn with_layout(&self, layout: Layout) -> Array<T> {
+        Array::of(self.mem.clone(), &self.queue, layout)
     }
 }
 
-impl<T: Number> Array<T> {
+impl<T: Storable + OclPrm> Array<T> {
     /// A buffer of just the elements, in row-major order. Nothing is copied, so it is another view. An
     /// array that has one can also be a kernel's argument itself.
     ///
@@ -238,25 +234,4 @@ impl<T: Number> From<&Array<T>> for ArgValConverter<'_, T> {
 
 crate::typed::arg::kernel_args! {
     Object [T: Number] &Array<T> => Pointer of T, |array| array;
-}
-
-impl<T: Element> Expr<'_, T> {
-    /// Computes the expression into a new, contiguous array.
-    ///
-    /// # Errors
-    /// If its shapes don't [fit together](Array#broadcasting), if it has no array or buffer, and as
-    /// [any algorithm](crate::algo#errors).
-    #[track_caller]
-    pub fn to_array(self) -> Result<Array<T>> {
-        self.evaluate("algo::Expr::to_array")
-    }
-
-    #[track_caller]
-    fn evaluate(self, call: &'static str) -> Result<Array<T>> {
-        let graph = self.stored();
-        let input = Input::new(call, &graph, None)?;
-        Launcher::run(call, &[], &input.buffers, |launcher| {
-            Array::written(launcher, &input.shape, |launcher, out| map(launcher, &input, out))
-        })
-    }
 }

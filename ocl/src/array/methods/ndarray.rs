@@ -3,11 +3,11 @@
 use ndarray::{ArrayD, ArrayRef, Dimension};
 
 use super::Array;
-use crate::array::Element;
+use crate::array::{Expr, Storable};
 use crate::error::{Error, Result};
 use crate::objects::Queue;
 
-impl<T: Element> Array<T> {
+impl<T: Storable> Array<T> {
     /// A contiguous copy of a host array or view of any layout.
     ///
     /// ```
@@ -25,7 +25,9 @@ impl<T: Element> Array<T> {
         let in_order = host.as_standard_layout();
         Array::from_slice(queue, in_order.as_slice().unwrap_or_default(), host.shape())
     }
+}
 
+impl<T: Storable> Expr<T> {
     /// Reads the array, and blocks until it is there.
     ///
     /// # Errors

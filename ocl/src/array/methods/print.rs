@@ -3,29 +3,39 @@
 use std::fmt::{self, Debug, Display, Formatter};
 
 use super::Array;
-use crate::array::Element;
 use crate::array::layout::Layout;
+use crate::array::{Expr, Storable};
 
 /// Smaller arrays are printed whole.
 const MANY: usize = 500;
 
 /// It reads the array, and so blocks. A long axis shows only its ends, unless the format is `{:#}`. If
 /// the read fails, the error is printed in place of the elements.
-impl<T: Element + Display> Display for Array<T> {
+impl<T: Storable + Display> Display for Array<T> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         self.print(f, Display::fmt)
     }
 }
 
+/// It computes the expression, and prints it as an [`Array`].
+impl<T: Storable + Display> Display for Expr<T> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self.evaluated("Array::to_string") {
+            Ok(array) => Display::fmt(&array, f),
+            Err(error) => write!(f, "<{error}>"),
+        }
+    }
+}
+
 /// As `Display`, followed by the shape and the strides.
-impl<T: Element + Debug> Debug for Array<T> {
+impl<T: Storable + Debug> Debug for Array<T> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         self.print(f, Debug::fmt)?;
         write!(f, ", shape={:?}, strides={:?}", self.shape(), self.strides())
     }
 }
 
-impl<T: Element> Array<T> {
+impl<T: Storable> Array<T> {
     fn print(
         &self,
         f: &mut Formatter,

@@ -1,13 +1,13 @@
-//! Reductions and running sums, as methods of expressions and of arrays.
+//! Reductions and running sums.
 
 use super::Array;
+use crate::array::axes::axes_of;
 use crate::array::expr::{Graph, Input, Operand};
-use crate::array::layout::check_axis;
 use crate::array::ops::axis::{self, Reduction};
 use crate::array::ops::map::map;
 use crate::array::ops::parts::{Combine, Stored, store};
 use crate::array::ops::scan::Scan;
-use crate::array::{Element, Expr, Float, Integer, Number, expr};
+use crate::array::{Axes, Axis, Element, Expr, Float, Integer, Number};
 use crate::error::{Result, ensure};
 use crate::exec::Launcher;
 
@@ -21,32 +21,10 @@ enum Kind {
     Running(Combine),
 }
 
-/// Gives `Expr` and `Array` each method, over all elements and along an axis.
+/// Defines each method, over all elements and along an `Axis` or some `Axes`.
 macro_rules! methods {
-    ([$($generic:tt)*] $t:ty: $($(#[$doc:meta])* $all:ident, $along:ident -> $result:ty = $kind:expr;)*) => {
-        impl<$($generic)*> Expr<'_, $t> {$(
-            $(#[$doc])*
-            ///
-            /// # Errors
-            /// As [any algorithm](crate::algo#errors).
-            #[inline]
-            #[track_caller]
-            pub fn $all(self) -> Result<Array<$result>> {
-                run(concat!("algo::Expr::", stringify!($all)), $kind, self, None)
-            }
-
-            #[doc = concat!("As [`", stringify!($all), "`](Self::", stringify!($all), "), but for each line of elements along an axis.")]
-            ///
-            /// # Errors
-            /// If there is no such axis, and as the form over all elements.
-            #[inline]
-            #[track_caller]
-            pub fn $along(self, axis: usize) -> Result<Array<$result>> {
-                run(concat!("algo::Expr::", stringify!($along)), $kind, self, Some(axis))
-            }
-        )*}
-
-        impl<$($generic)*> Array<$t> {$(
+    ([$($generic:tt)*] $t:ty: $($(#[$doc:meta])* $all:ident, $along:ident($axes:ident: $bound:ident) -> $result:ty = $kind:expr;)*) => {
+        impl<$($generic)*> Expr<$t> {$(
             $(#[$doc])*
             ///
             /// # Errors
@@ -54,17 +32,18 @@ macro_rules! methods {
             #[inline]
             #[track_caller]
             pub fn $all(&self) -> Result<Array<$result>> {
-                run(concat!("Array::", stringify!($all)), $kind, expr(self), None)
+                run(concat!("Array::", stringify!($all)), $kind, self, None)
             }
 
-            #[doc = concat!("As [`", stringify!($all), "`](Self::", stringify!($all), "), but for each line of elements along an axis.")]
+            #[doc = concat!("As [`", stringify!($all), "`](Self::", stringify!($all), "), but only along the [`", stringify!($bound), "`].")]
             ///
             /// # Errors
             /// If there is no such axis, and as the form over all elements.
             #[inline]
             #[track_caller]
-            pub fn $along(&self, axis: usize) -> Result<Array<$result>> {
-                run(concat!("Array::", stringify!($along)), $kind, expr(self), Some(axis))
+            pub fn $along(&self, $axes: impl $bound) -> Result<Array<$result>> {
+                const CALL: &str = concat!("Array::", stringify!($along));
+                run(CALL, $kind, self, Some(&axes_of(CALL, self.graph.shape(CALL)?, &$axes)?))
             }
         )*}
     };
@@ -76,7 +55,7 @@ methods! {
     /// [`algo::sum`](crate::algo::sum), which gives a number instead, and blocks. If a sum of integers
     /// doesn't fit, [reading it fails](crate::algo#failures-on-the-device).
     ///
-    /// Each reduction also has a form along an axis, whose result lacks that axis. An expression is
+    /// Each reduction also has a form along some axes, whose result lacks those. An expression is
     /// computed on the way, and never stored.
     ///
     /// ```
@@ -87,107 +66,110 @@ methods! {
     /// assert_eq!((&x * &x).sum_axis(1)?.to_vec()?, [14, 77]);
     /// # Ok::<(), ocl::Error>(())
     /// ```
-    sum, sum_axis -> T::Sum = Kind::Total(Combine::Sum);
+    sum, sum_axis(axes: Axes) -> T::Sum = Kind::Total(Combine::Sum);
     /// The running [sums](Self::sum) in row-major order, each including its own element, as one axis.
     /// The form along an axis keeps the shape.
-    cumsum, cumsum_axis -> T::Sum = Kind::Running(Combine::Sum);
+    cumsum, cumsum_axis(axis: Axis) -> T::Sum = Kind::Running(Combine::Sum);
 }
 
 methods! {
     [T: Number] T:
     /// The least element, or NaN if there is one. It fails if there is no element.
-    min_all, min_axis -> T = Kind::Total(Combine::Min);
+    min_all, min_axis(axes: Axes) -> T = Kind::Total(Combine::Min);
     /// The greatest element, or NaN if there is one. It fails if there is no element.
-    max_all, max_axis -> T = Kind::Total(Combine::Max);
+    max_all, max_axis(axes: Axes) -> T = Kind::Total(Combine::Max);
     /// The row-major position of the first least element, or of the first NaN if there is one. It
     /// fails if there is no element, or there are over `u32::MAX`.
-    argmin, argmin_axis -> u32 = Kind::Position(Combine::Min);
+    argmin, argmin_axis(axis: Axis) -> u32 = Kind::Position(Combine::Min);
     /// As [`argmin`](Self::argmin), for the first greatest element.
-    argmax, argmax_axis -> u32 = Kind::Position(Combine::Max);
+    argmax, argmax_axis(axis: Axis) -> u32 = Kind::Position(Combine::Max);
 }
 
 methods! {
     [T: Integer] T:
     /// As [`sum`](Self::sum), but in the elements' own type, and it wraps around.
-    wrapping_sum, wrapping_sum_axis -> T = Kind::Total(Combine::WrappingSum);
+    wrapping_sum, wrapping_sum_axis(axes: Axes) -> T = Kind::Total(Combine::WrappingSum);
     /// As [`cumsum`](Self::cumsum), but in the elements' own type, and it wraps around.
-    wrapping_cumsum, wrapping_cumsum_axis -> T = Kind::Running(Combine::WrappingSum);
+    wrapping_cumsum, wrapping_cumsum_axis(axis: Axis) -> T = Kind::Running(Combine::WrappingSum);
 }
 
 methods! {
     [T: Float] T:
     /// The mean of all elements, or NaN if there are none.
-    mean, mean_axis -> T = Kind::Mean;
+    mean, mean_axis(axes: Axes) -> T = Kind::Mean;
     /// As [`min_all`](Self::min_all), but passes over NaN, unless there is nothing else.
-    nan_min, nan_min_axis -> T = Kind::Total(Combine::NanMin);
+    nan_min, nan_min_axis(axes: Axes) -> T = Kind::Total(Combine::NanMin);
     /// As [`max_all`](Self::max_all), but passes over NaN, unless there is nothing else.
-    nan_max, nan_max_axis -> T = Kind::Total(Combine::NanMax);
+    nan_max, nan_max_axis(axes: Axes) -> T = Kind::Total(Combine::NanMax);
     /// The row-major position of the first element that is the [`nan_min`](Self::nan_min).
-    nan_argmin, nan_argmin_axis -> u32 = Kind::Position(Combine::NanMin);
+    nan_argmin, nan_argmin_axis(axis: Axis) -> u32 = Kind::Position(Combine::NanMin);
     /// The row-major position of the first element that is the [`nan_max`](Self::nan_max).
-    nan_argmax, nan_argmax_axis -> u32 = Kind::Position(Combine::NanMax);
+    nan_argmax, nan_argmax_axis(axis: Axis) -> u32 = Kind::Position(Combine::NanMax);
 }
 
 methods! {
     [] bool:
     /// Whether any element is true.
-    any, any_axis -> bool = Kind::Any;
+    any, any_axis(axes: Axes) -> bool = Kind::Any;
     /// Whether no element is false.
-    all, all_axis -> bool = Kind::All;
+    all, all_axis(axes: Axes) -> bool = Kind::All;
 }
 
 #[track_caller]
 fn run<T: Element, R: Element>(
     call: &'static str,
     kind: Kind,
-    values: Expr<T>,
-    axis: Option<usize>,
+    values: &Expr<T>,
+    axes: Option<&[usize]>,
 ) -> Result<Array<R>> {
     let (graph, scan) = match kind {
         Kind::Running(combine) => {
-            let (terms, scan) = Scan::new::<T, R>(values, combine);
+            let (terms, scan) = Scan::new::<T, R>(values.clone(), combine);
             (terms, Some(scan))
         }
-        _ => (values.graph, None),
+        _ => (values.graph.clone(), None),
     };
     let input = Input::new(call, &graph, None)?;
-    let shape = kind.shape(call, &input, axis)?;
-    // The only axis that is longer than 1 has all the elements, in their order.
-    let axis = axis.filter(|&axis| input.shape[axis] < input.len);
+    let shape = kind.shape(call, &input, axes)?;
+    // Where the other axes have the length 1, these have all the elements, in their order.
+    let axes = axes.filter(|&axes| terms(&input, Some(axes)) != input.len);
     Launcher::run(call, &[], &input.buffers, |launcher| {
-        Array::written(launcher, &shape, |launcher, out| match (scan, axis) {
+        Array::written(launcher, &shape, |launcher, out| match (scan, axes) {
             (Some(scan), None) => scan.run(launcher, &input, out),
-            (Some(scan), Some(axis)) => axis::scan(launcher, scan, &input, axis, out),
-            (None, _) => kind.reduce(launcher, &input, axis, out),
+            (Some(scan), Some(axes)) => axis::scan(launcher, scan, &input, axes[0], out),
+            (None, _) => kind.reduce(launcher, &input, axes, out),
         })
     })
 }
 
 /// How many elements go into each result.
 #[inline]
-fn terms(input: &Input, axis: Option<usize>) -> usize {
-    axis.map_or(input.len, |axis| input.shape[axis])
+fn terms(input: &Input, axes: Option<&[usize]>) -> usize {
+    axes.map_or(input.len, |axes| axes.iter().map(|&axis| input.shape[axis]).product())
+}
+
+/// The shape without these axes.
+pub(in crate::array) fn without(shape: &[usize], axes: &[usize]) -> Vec<usize> {
+    (0..shape.len()).filter(|axis| !axes.contains(axis)).map(|axis| shape[axis]).collect()
 }
 
 impl Kind {
     /// The shape of the result, if there is one.
     #[inline]
-    fn shape(self, call: &str, input: &Input, axis: Option<usize>) -> Result<Vec<usize>> {
-        let mut shape = input.shape.clone();
-        axis.map_or(Ok(()), |axis| check_axis(call, &shape, axis))?;
+    fn shape(self, call: &str, input: &Input, axes: Option<&[usize]>) -> Result<Vec<usize>> {
+        let shape = &input.shape;
         let chooses = matches!(self, Kind::Total(by) | Kind::Position(by) if !by.is_sum());
         ensure!(
-            terms(input, axis) > 0 || !chooses,
+            terms(input, axes) > 0 || !chooses,
             call,
             "the shape {shape:?} has no element to choose"
         );
-        match (self, axis) {
-            (Kind::Running(_), None) => shape = vec![input.len],
-            (Kind::Running(_), Some(_)) => {}
-            (_, None) => shape.clear(),
-            (_, Some(axis)) => _ = shape.remove(axis),
-        }
-        Ok(shape)
+        Ok(match (self, axes) {
+            (Kind::Running(_), None) => vec![input.len],
+            (Kind::Running(_), Some(_)) => shape.clone(),
+            (_, None) => Vec::new(),
+            (_, Some(axes)) => without(shape, axes),
+        })
     }
 
     /// `out` is flat, has the result's length, and is not empty.
@@ -196,10 +178,10 @@ impl Kind {
         self,
         launcher: &mut Launcher,
         input: &Input,
-        axis: Option<usize>,
+        axes: Option<&[usize]>,
         out: Operand,
     ) -> Result<()> {
-        let (ty, terms) = (input.ty(), terms(input, axis));
+        let (ty, terms) = (input.ty(), terms(input, axes));
         let reduction = match self {
             Kind::Mean if terms == 0 => {
                 let nan = Graph::real(ty, f64::NAN).narrowed(out.ty);
@@ -218,7 +200,7 @@ impl Kind {
                     launcher,
                     Reduction::Total(Combine::Sum),
                     input,
-                    axis,
+                    axes,
                     sums.operand(),
                 )?;
                 return store(launcher, Graph::buffer(sums.operand()).averaged(terms), out);
@@ -231,6 +213,6 @@ impl Kind {
             Kind::Any => Reduction::Total(Combine::Max),
             Kind::All => Reduction::Total(Combine::Min),
         };
-        axis::reduce(launcher, reduction, input, axis, out)
+        axis::reduce(launcher, reduction, input, axes, out)
     }
 }

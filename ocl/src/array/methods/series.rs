@@ -90,7 +90,7 @@ impl Line {
         Line { start, step: step(end - start, scale), scale }
     }
 
-    fn terms<'a, T: Number>(&self) -> Expr<'a, T> {
+    fn terms<T: Number>(&self) -> Expr<T> {
         let [start, step, scale] =
             [self.start, self.step, self.scale].map(|x| Expr::<T>::of(Graph::real(T::C_TYPE, x)));
         (index::<T>() * step + start) * scale

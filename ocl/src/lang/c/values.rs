@@ -163,6 +163,11 @@ impl Writer<'_> {
                     let terms = Vec::from_iter(indices.iter().enumerate().map(term));
                     (format!("{text}.first[{}]", terms.join(" + ")), &*view.element)
                 }
+                (Step::Clamped(index), Type::View(view)) => {
+                    let index = var_name(function, *index);
+                    let place = format!("(Stride)({index} < {text}.shape[0] ? {index} : 0)");
+                    (format!("{text}.first[{place} * {text}.strides[0]]"), &*view.element)
+                }
                 _ => unreachable!("the module is valid"),
             };
         }

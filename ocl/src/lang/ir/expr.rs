@@ -54,6 +54,9 @@ pub enum Step {
     Item(Index),
     /// An element of a view, with an index for each axis.
     Element(Vec<Var>),
+    /// An element of a view of one axis, or its first if the index is too great. Whoever passes the view
+    /// must know that it has one.
+    Clamped(Var),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

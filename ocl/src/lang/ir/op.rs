@@ -85,7 +85,8 @@ math! {
     Log10 = log10 / 1, Sin = sin / 1, Cos = cos / 1, Tan = tan / 1, Asin = asin / 1, Acos = acos / 1,
     Atan = atan / 1, Atan2 = atan2 / 2, Sinh = sinh / 1, Cosh = cosh / 1, Tanh = tanh / 1,
     Asinh = asinh / 1, Acosh = acosh / 1, Atanh = atanh / 1, Floor = floor / 1, Ceil = ceil / 1,
-    Round = round / 1, Trunc = trunc / 1,
+    Round = round / 1, Trunc = trunc / 1, RoundTiesEven = round_ties_even as rint / 1,
+    Erf = erf / 1, Erfc = erfc / 1, NextAfter = next_after as nextafter / 2,
 }
 
 impl Op {

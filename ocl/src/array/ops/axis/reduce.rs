@@ -1,4 +1,4 @@
-//! Reducing along an axis, or over all the elements of a view.
+//! Reducing along axes, or over all the elements of a view.
 
 use std::cmp::Reverse;
 
@@ -43,20 +43,20 @@ pub(in crate::array) enum Reduction {
     Position(Combine),
 }
 
-/// Reduces along an axis, or without one over all elements. The input is not empty, and `out` has
+/// Reduces along some axes, or without a list over all elements. The input is not empty, and `out` has
 /// the results side by side.
 #[inline]
 pub(in crate::array) fn reduce(
     launcher: &mut Launcher,
     reduction: Reduction,
     input: &Input,
-    axis: Option<usize>,
+    axes: Option<&[usize]>,
     out: Operand,
 ) -> Result<()> {
     let (Reduction::Total(combine) | Reduction::Position(combine)) = reduction;
-    let terms = axis.map_or(input.len, |axis| input.shape[axis]);
+    let terms = axes.map_or(input.len, |axes| axes.iter().map(|&axis| input.shape[axis]).product());
     let combiner = Combiner::new(launcher, combine, [input.ty(), out.ty], terms)?;
-    reduce_by(launcher, reduction, combiner, input, axis, out)
+    reduce_by(launcher, reduction, combiner, input, axes, out)
 }
 
 /// As [`reduce`], with a combiner that was made for that reduction of the input.
@@ -66,7 +66,7 @@ pub(in crate::array::ops) fn reduce_by(
     reduction: Reduction,
     combiner: Combiner,
     input: &Input,
-    axis: Option<usize>,
+    axes: Option<&[usize]>,
     out: Operand,
 ) -> Result<()> {
     in_bulk(launcher, input, |launcher, input| {
@@ -74,8 +74,8 @@ pub(in crate::array::ops) fn reduce_by(
         let is_total = matches!(reduction, Reduction::Total(_));
         let ty = if is_total { combiner.result() } else { out.ty };
         narrowing(launcher, ty, out, &mut |launcher, out| {
-            let (input, sizes) = match axis {
-                Some(axis) => arrange_for_axis(launcher.call, input, axis)?,
+            let (input, sizes) = match axes {
+                Some(axes) => arrange_for_axes(launcher.call, input, axes)?,
                 None if is_total && input.walk().is_none() => {
                     return reduce_flat(launcher, combiner, input, out.mem);
                 }
@@ -158,13 +158,21 @@ fn in_passes(
     }
 }
 
-/// Puts the reduced axis where kernels read best. The other axes keep their order, so the results do.
+/// Puts the reduced axes together, where kernels read best. The other axes keep their order, so the
+/// results do.
 #[inline]
-fn arrange_for_axis<'a>(call: &str, input: &Input<'a>, axis: usize) -> Result<(Input<'a>, Sizes)> {
+fn arrange_for_axes<'a>(
+    call: &str,
+    input: &Input<'a>,
+    axes: &[usize],
+) -> Result<(Input<'a>, Sizes)> {
     let (shape, spreads) = (&input.shape, input.spreads(call)?);
-    let mut order = Vec::from_iter((0..shape.len()).filter(|&k| k != axis && shape[k] != 1));
+    let (mut reduced, mut order): (Vec<_>, Vec<_>) =
+        (0..shape.len()).filter(|&k| shape[k] != 1).partition(|k| axes.contains(k));
+    reduced.sort_by_key(|&axis| Reverse(spreads[axis]));
     let results: usize = order.iter().map(|&k| shape[k]).product();
-    let is_across = order.last().is_some_and(|&last| spreads[last] < spreads[axis]);
+    let spread = reduced.last().map_or(usize::MAX, |&axis| spreads[axis]);
+    let is_across = order.last().is_some_and(|&last| spreads[last] < spread);
     let inner = if is_across { input.walk_along(call, &order, None)?.run() } else { 1 };
 
     let (mut place, mut behind) = (order.len(), 1);
@@ -172,8 +180,8 @@ fn arrange_for_axis<'a>(call: &str, input: &Input<'a>, axis: usize) -> Result<(I
         place -= 1;
         behind *= shape[order[place]];
     }
-    order.insert(place, axis);
-    let sizes = Sizes { outer: results / inner, n: shape[axis], inner };
+    order.splice(place..place, reduced);
+    let sizes = Sizes { outer: results / inner, n: input.len / results, inner };
     Ok((input.clone().walking(input.walk_along(call, &order, None)?), sizes))
 }
 

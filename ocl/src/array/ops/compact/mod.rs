@@ -6,7 +6,7 @@ use ocl_core::Mem;
 use super::parts::{Combiner, TILE_SCAN_CL, both_in_bulk};
 use super::reduce::{self, Chunks};
 use crate::array::expr::{Graph, Input, Operand};
-use crate::array::{Expr, Number};
+use crate::array::{Expr, IntoExpr, Number};
 use crate::error::Result;
 use crate::error::ensure;
 use crate::exec::{Arg, Launcher, Path, Template, cl_file};
@@ -39,12 +39,12 @@ static GPU: Template =
 /// If the input is longer than that or has no buffer, if the mask has too few axes, and as
 /// [any algorithm](crate::algo#errors).
 #[track_caller]
-pub fn compact<'a, T: Number>(
-    values: impl Into<Expr<'a, T>>,
-    keep: impl Into<Expr<'a, bool>>,
+pub fn compact<T: Number>(
+    values: impl IntoExpr<T>,
+    keep: impl IntoExpr<bool>,
 ) -> Result<Option<Buffer<T>>> {
     const CALL: &str = "algo::compact";
-    let [values, guarded, keep] = graphs(values.into(), keep.into());
+    let [values, guarded, keep] = graphs(values.into_expr(), keep.into_expr());
     let input = masked(CALL, &values, &keep)?;
     Launcher::run(CALL, &[], &input.buffers, |launcher| {
         if input.len == 0 {
@@ -67,13 +67,14 @@ pub fn compact<'a, T: Number>(
 /// # Errors
 /// If `out` overlaps an input or is too short, and as [`compact`]. One that is too short is filled.
 #[track_caller]
-pub fn compact_into<'a, T: Number>(
-    values: impl Into<Expr<'a, T>>,
-    keep: impl Into<Expr<'a, bool>>,
+pub fn compact_into<T: Number>(
+    values: impl IntoExpr<T>,
+    keep: impl IntoExpr<bool>,
     out: &Buffer<T>,
 ) -> Result<usize> {
     const CALL: &str = "algo::compact_into";
-    let ([values, guarded, keep], out) = (graphs(values.into(), keep.into()), Operand::from(out));
+    let ([values, guarded, keep], out) =
+        (graphs(values.into_expr(), keep.into_expr()), Operand::from(out));
     let input = masked(CALL, &values, &keep)?;
     let count = Launcher::run(CALL, &[out], &input.buffers, |launcher| {
         input.buffers.iter().try_for_each(|buffer| out.check_disjoint(CALL, buffer))?;
@@ -91,7 +92,7 @@ pub fn compact_into<'a, T: Number>(
 }
 
 /// The values, a form of them to store whole, in which no dropped one fails, and the mask.
-fn graphs<'a, T: Number>(values: Expr<'a, T>, keep: Expr<'a, bool>) -> [Graph; 3] {
+fn graphs<T: Number>(values: Expr<T>, keep: Expr<bool>) -> [Graph; 3] {
     let guarded = keep.clone().select::<T>(values.clone(), T::default());
     [values.stored(), guarded.stored(), keep.graph]
 }

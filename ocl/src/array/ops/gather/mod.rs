@@ -5,7 +5,7 @@ use std::slice;
 use super::parts::{CHECKS_CL, Checks, SPACED_CL, Stored, with_two_inputs};
 use crate::array::element::unsigned;
 use crate::array::expr::{Graph, Input, Operand, VALUE_CL};
-use crate::array::{Expr, Integer, Number};
+use crate::array::{Integer, IntoExpr, Number};
 use crate::error::Result;
 use crate::exec::{Arg, Launcher, Path, ProgramKey, Template, Variant, cl_file};
 use crate::objects::Buffer;
@@ -31,21 +31,21 @@ static GPU: Template = Template { path: Path::Gpu, ..CPU };
 /// If there are no indices, and as [any algorithm](crate::algo#errors). If an index is negative, or
 /// beyond the last element, [reading the result fails](crate::algo#failures-on-the-device).
 #[track_caller]
-pub fn gather<'a, T: Number, I: Integer>(
-    values: impl Into<Expr<'a, T>>,
-    indices: impl Into<Expr<'a, I>>,
+pub fn gather<T: Number, I: Integer>(
+    values: impl IntoExpr<T>,
+    indices: impl IntoExpr<I>,
 ) -> Result<Buffer<T>> {
-    run("algo::gather", [values.into().stored(), indices.into().graph], None)
+    run("algo::gather", [values.into_expr().stored(), indices.into_expr().graph], None)
 }
 
 /// As [`gather`], but an index that is out of range gives `fill`.
 #[track_caller]
-pub fn gather_or<'a, T: Number, I: Integer>(
-    values: impl Into<Expr<'a, T>>,
-    indices: impl Into<Expr<'a, I>>,
+pub fn gather_or<T: Number, I: Integer>(
+    values: impl IntoExpr<T>,
+    indices: impl IntoExpr<I>,
     fill: T,
 ) -> Result<Buffer<T>> {
-    run("algo::gather_or", [values.into().stored(), indices.into().graph], Some(fill))
+    run("algo::gather_or", [values.into_expr().stored(), indices.into_expr().graph], Some(fill))
 }
 
 #[track_caller]

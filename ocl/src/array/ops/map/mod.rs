@@ -14,8 +14,14 @@ use crate::objects::Buffer;
 
 static CPU: Template = Template::new(Path::Cpu, &cl_file!("cpu.cl", VALUE_CL), &["map"]);
 static GPU: Template = Template::new(Path::Gpu, &cl_file!("gpu.cl", TILE_CL), &["map"]);
+static CPU_STRUCTS: Template =
+    Template::new(Path::Cpu, &cl_file!("structs.cl", VALUE_CL), &["map_structs"]);
+static GPU_STRUCTS: Template = Template { path: Path::Gpu, ..CPU_STRUCTS };
 
-impl<T: Number> Expr<'_, T> {
+/// The most memory that the variables of a work-group's items may take together.
+const GROUP_PRIVATE_BYTES: usize = 256 << 10;
+
+impl<T: Number> Expr<T> {
     /// Computes the expression into a new buffer. All its buffers must have one length. For an
     /// expression of arrays, [`to_array`](Self::to_array) also keeps the shape.
     ///
@@ -31,7 +37,7 @@ impl<T: Number> Expr<'_, T> {
     /// If the expression has no buffer, which would give the length, and as
     /// [any algorithm](crate::algo#errors).
     #[track_caller]
-    pub fn eval(self) -> Result<Buffer<T>> {
+    pub fn eval(&self) -> Result<Buffer<T>> {
         element_wise("algo::Expr::eval", self.stored(), &map)
     }
 
@@ -50,7 +56,7 @@ impl<T: Number> Expr<'_, T> {
     /// If `out` has another length or only partly overlaps an input, and as
     /// [any algorithm](crate::algo#errors).
     #[track_caller]
-    pub fn eval_into(self, out: &Buffer<T>) -> Result<()> {
+    pub fn eval_into(&self, out: &Buffer<T>) -> Result<()> {
         element_wise_into("algo::Expr::eval_into", self.stored(), out.into(), &map)
     }
 }
@@ -60,6 +66,10 @@ impl<T: Number> Expr<'_, T> {
 pub(in crate::array) fn map(launcher: &mut Launcher, input: &Input, out: Operand) -> Result<()> {
     match out.layout {
         _ if input.len == 0 => Ok(()),
+        Some(layout) if input.is_struct() => map_structs(launcher, input, out.mem, layout),
+        None if input.is_struct() => {
+            map_structs(launcher, input, out.mem, &Layout::contiguous(&input.shape))
+        }
         _ if input.walk().is_none() && out.is_flat() => map_flat(launcher, input, out.mem),
         Some(layout) => blocks::map(launcher, input, out.mem, layout),
         None => blocks::map(launcher, input, out.mem, &Layout::contiguous(&input.shape)),
@@ -78,4 +88,22 @@ fn map_flat(launcher: &mut Launcher, input: &Input, out: &Mem) -> Result<()> {
     let args = [&[Arg::Mem(out)][..], &Arg::for_input(input)];
     // SAFETY: it touches only indices below `input.len`, and no buffer is shorter.
     unsafe { launcher.launch(&program, "map", input.grid(groups), &args) }
+}
+
+#[inline]
+fn map_structs(launcher: &mut Launcher, input: &Input, mem: &Mem, out: &Layout) -> Result<()> {
+    let order = Vec::from_iter(0..input.shape.len());
+    let input = input.clone().walking(input.walk_along(launcher.call, &order, Some(out))?);
+    let widest = 1 << (GROUP_PRIVATE_BYTES / input.private_bytes()).max(1).ilog2();
+    let program = launcher.program_reading(&input, &|Variant { path, group }| {
+        ProgramKey::new(
+            if path == Path::Cpu { &CPU_STRUCTS } else { &GPU_STRUCTS },
+            group.min(widest),
+        )
+    })?;
+    let (groups, args) = (input.len.div_ceil(program.group), Arg::for_input(&input));
+    // SAFETY: it takes only indices below `input.len` to the walk, whose layouts lie inside their buffers.
+    unsafe {
+        launcher.launch(&program, "map_structs", input.grid(groups), &[&[Arg::Mem(mem)], &args])
+    }
 }

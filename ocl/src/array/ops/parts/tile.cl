@@ -25,7 +25,10 @@
 #define EVALUATE_PACK(results, function, i) { \
         const Place place = PLACE_OF(i); \
         BUFFERS(LOAD_PACK) \
-        EACH_LANE results[lane] = function(INDEX_BESIDE(lane) BUFFERS(PASS_LANE) SHARED_ARGS); \
+        EACH_LANE { \
+            const uint k = lane; \
+            results[lane] = function(INDEX_BESIDE(k) BUFFERS(PASS_LANE) OTHER_ARGS); \
+        } \
     }
 
 size_t pack_start(const size_t tile, const uint row) {

@@ -14,7 +14,7 @@ use super::axis::{self, Reduction};
 use super::parts::{Combine, Combiner, overflow};
 use crate::array::element::is_signed;
 use crate::array::expr::{Graph, Input, Operand};
-use crate::array::{Element, Expr, Float, Integer, Number, expr};
+use crate::array::{Element, Expr, Float, Integer, IntoExpr, Number, expr};
 use crate::error::{Result, ensure};
 use crate::exec::Launcher;
 use crate::objects::Buffer;
@@ -48,14 +48,14 @@ use crate::objects::Buffer;
 /// If a sum of integers doesn't fit its type, if there is no buffer to give the length, and as
 /// [any algorithm](crate::algo#errors).
 #[track_caller]
-pub fn sum<'a, T: Element>(values: impl Into<Expr<'a, T>>) -> Result<T::Sum> {
-    to_host("algo::sum", Combine::Sum, values.into().graph)
+pub fn sum<T: Element>(values: impl IntoExpr<T>) -> Result<T::Sum> {
+    to_host("algo::sum", Combine::Sum, values.into_expr().graph)
 }
 
 /// As [`sum`], but in the elements' own type, and it wraps around.
 #[track_caller]
-pub fn wrapping_sum<'a, T: Integer>(values: impl Into<Expr<'a, T>>) -> Result<T> {
-    to_host("algo::wrapping_sum", Combine::WrappingSum, values.into().graph)
+pub fn wrapping_sum<T: Integer>(values: impl IntoExpr<T>) -> Result<T> {
+    to_host("algo::wrapping_sum", Combine::WrappingSum, values.into_expr().graph)
 }
 
 /// The least value, or NaN if there is one. It blocks.
@@ -63,8 +63,8 @@ pub fn wrapping_sum<'a, T: Integer>(values: impl Into<Expr<'a, T>>) -> Result<T>
 /// # Errors
 /// If it is given an empty array, and as [any algorithm](crate::algo#errors).
 #[track_caller]
-pub fn min<'a, T: Number>(values: impl Into<Expr<'a, T>>) -> Result<T> {
-    to_host("algo::min", Combine::Min, values.into().graph)
+pub fn min<T: Number>(values: impl IntoExpr<T>) -> Result<T> {
+    to_host("algo::min", Combine::Min, values.into_expr().graph)
 }
 
 /// The greatest value, or NaN if there is one. It blocks.
@@ -72,20 +72,20 @@ pub fn min<'a, T: Number>(values: impl Into<Expr<'a, T>>) -> Result<T> {
 /// # Errors
 /// As [`min`].
 #[track_caller]
-pub fn max<'a, T: Number>(values: impl Into<Expr<'a, T>>) -> Result<T> {
-    to_host("algo::max", Combine::Max, values.into().graph)
+pub fn max<T: Number>(values: impl IntoExpr<T>) -> Result<T> {
+    to_host("algo::max", Combine::Max, values.into_expr().graph)
 }
 
 /// As [`min`], but passes over NaN, unless there is nothing else.
 #[track_caller]
-pub fn nan_min<'a, T: Float>(values: impl Into<Expr<'a, T>>) -> Result<T> {
-    to_host("algo::nan_min", Combine::NanMin, values.into().graph)
+pub fn nan_min<T: Float>(values: impl IntoExpr<T>) -> Result<T> {
+    to_host("algo::nan_min", Combine::NanMin, values.into_expr().graph)
 }
 
 /// As [`max`], but passes over NaN, unless there is nothing else.
 #[track_caller]
-pub fn nan_max<'a, T: Float>(values: impl Into<Expr<'a, T>>) -> Result<T> {
-    to_host("algo::nan_max", Combine::NanMax, values.into().graph)
+pub fn nan_max<T: Float>(values: impl IntoExpr<T>) -> Result<T> {
+    to_host("algo::nan_max", Combine::NanMax, values.into_expr().graph)
 }
 
 /// The [`sum`] of the products of `a` and `b`.
@@ -101,86 +101,77 @@ pub fn nan_max<'a, T: Float>(values: impl Into<Expr<'a, T>>) -> Result<T> {
 /// # Errors
 /// If a product of integers doesn't fit the result's type, and as [`sum`].
 #[track_caller]
-pub fn dot<'a, T: Number>(a: impl Into<Expr<'a, T>>, b: impl Into<Expr<'a, T>>) -> Result<T::Sum> {
-    to_host("algo::dot", Combine::Sum, products(a.into(), b.into()))
+pub fn dot<T: Number>(a: impl IntoExpr<T>, b: impl IntoExpr<T>) -> Result<T::Sum> {
+    to_host("algo::dot", Combine::Sum, products(a.into_expr(), b.into_expr()))
 }
 
 /// As [`dot`], but in the elements' own type, and it wraps around.
 #[track_caller]
-pub fn wrapping_dot<'a, T: Integer>(
-    a: impl Into<Expr<'a, T>>,
-    b: impl Into<Expr<'a, T>>,
-) -> Result<T> {
+pub fn wrapping_dot<T: Integer>(a: impl IntoExpr<T>, b: impl IntoExpr<T>) -> Result<T> {
     to_host("algo::wrapping_dot", Combine::WrappingSum, (expr(a) * b).graph)
 }
 
 /// Writes the [`sum`] to the first element of `out`, without blocking.
 #[track_caller]
-pub fn sum_into<'a, T: Element>(
-    values: impl Into<Expr<'a, T>>,
-    out: &Buffer<T::Sum>,
-) -> Result<()> {
-    to_buffer("algo::sum_into", Combine::Sum, values.into().graph, out.into())
+pub fn sum_into<T: Element>(values: impl IntoExpr<T>, out: &Buffer<T::Sum>) -> Result<()> {
+    to_buffer("algo::sum_into", Combine::Sum, values.into_expr().graph, out.into())
 }
 
 /// Writes the [`wrapping_sum`] to the first element of `out`, without blocking.
 #[track_caller]
-pub fn wrapping_sum_into<'a, T: Integer>(
-    values: impl Into<Expr<'a, T>>,
-    out: &Buffer<T>,
-) -> Result<()> {
-    to_buffer("algo::wrapping_sum_into", Combine::WrappingSum, values.into().graph, out.into())
+pub fn wrapping_sum_into<T: Integer>(values: impl IntoExpr<T>, out: &Buffer<T>) -> Result<()> {
+    to_buffer("algo::wrapping_sum_into", Combine::WrappingSum, values.into_expr().graph, out.into())
 }
 
 /// Writes the [`min`] to the first element of `out`, without blocking.
 #[track_caller]
-pub fn min_into<'a, T: Number>(values: impl Into<Expr<'a, T>>, out: &Buffer<T>) -> Result<()> {
-    to_buffer("algo::min_into", Combine::Min, values.into().graph, out.into())
+pub fn min_into<T: Number>(values: impl IntoExpr<T>, out: &Buffer<T>) -> Result<()> {
+    to_buffer("algo::min_into", Combine::Min, values.into_expr().graph, out.into())
 }
 
 /// Writes the [`max`] to the first element of `out`, without blocking.
 #[track_caller]
-pub fn max_into<'a, T: Number>(values: impl Into<Expr<'a, T>>, out: &Buffer<T>) -> Result<()> {
-    to_buffer("algo::max_into", Combine::Max, values.into().graph, out.into())
+pub fn max_into<T: Number>(values: impl IntoExpr<T>, out: &Buffer<T>) -> Result<()> {
+    to_buffer("algo::max_into", Combine::Max, values.into_expr().graph, out.into())
 }
 
 /// Writes the [`nan_min`] to the first element of `out`, without blocking.
 #[track_caller]
-pub fn nan_min_into<'a, T: Float>(values: impl Into<Expr<'a, T>>, out: &Buffer<T>) -> Result<()> {
-    to_buffer("algo::nan_min_into", Combine::NanMin, values.into().graph, out.into())
+pub fn nan_min_into<T: Float>(values: impl IntoExpr<T>, out: &Buffer<T>) -> Result<()> {
+    to_buffer("algo::nan_min_into", Combine::NanMin, values.into_expr().graph, out.into())
 }
 
 /// Writes the [`nan_max`] to the first element of `out`, without blocking.
 #[track_caller]
-pub fn nan_max_into<'a, T: Float>(values: impl Into<Expr<'a, T>>, out: &Buffer<T>) -> Result<()> {
-    to_buffer("algo::nan_max_into", Combine::NanMax, values.into().graph, out.into())
+pub fn nan_max_into<T: Float>(values: impl IntoExpr<T>, out: &Buffer<T>) -> Result<()> {
+    to_buffer("algo::nan_max_into", Combine::NanMax, values.into_expr().graph, out.into())
 }
 
 /// Writes the [`dot`] to the first element of `out`, without blocking.
 #[track_caller]
-pub fn dot_into<'a, T: Number>(
-    a: impl Into<Expr<'a, T>>,
-    b: impl Into<Expr<'a, T>>,
+pub fn dot_into<T: Number>(
+    a: impl IntoExpr<T>,
+    b: impl IntoExpr<T>,
     out: &Buffer<T::Sum>,
 ) -> Result<()> {
-    to_buffer("algo::dot_into", Combine::Sum, products(a.into(), b.into()), out.into())
+    to_buffer("algo::dot_into", Combine::Sum, products(a.into_expr(), b.into_expr()), out.into())
 }
 
 /// Writes the [`wrapping_dot`] to the first element of `out`, without blocking.
 #[track_caller]
-pub fn wrapping_dot_into<'a, T: Integer>(
-    a: impl Into<Expr<'a, T>>,
-    b: impl Into<Expr<'a, T>>,
+pub fn wrapping_dot_into<T: Integer>(
+    a: impl IntoExpr<T>,
+    b: impl IntoExpr<T>,
     out: &Buffer<T>,
 ) -> Result<()> {
     to_buffer("algo::wrapping_dot_into", Combine::WrappingSum, (expr(a) * b).graph, out.into())
 }
 
 /// Those of integers are exact, or fail.
-fn products<'a, T: Number>(a: Expr<'a, T>, b: Expr<'a, T>) -> Graph {
+pub(in crate::array) fn products<T: Number>(a: Expr<T>, b: Expr<T>) -> Graph {
     match T::C_TYPE {
         ty if !ty.is_integer() => (a * b).graph,
-        ty if ty.size_bytes() >= 4 => a.graph.checked_mul(b.graph),
+        ty if ty.size_bytes() >= 4 => a.graph.checked_mul(&b.graph),
         ty if is_signed(ty) => (a.cast::<i32>() * b.cast()).graph,
         _ => (a.cast::<u32>() * b.cast()).graph,
     }

@@ -9,7 +9,7 @@ use super::parts::{Combine, OutOfRange, Stored};
 use super::segments;
 use super::sort::Sort;
 use crate::array::expr::{Graph, Input};
-use crate::array::{Element, Expr, Float, Integer, Number};
+use crate::array::{Element, Float, Integer, IntoExpr, Number};
 use crate::error::Result;
 use crate::error::ensure;
 use crate::exec::Launcher;
@@ -30,9 +30,9 @@ use crate::objects::Buffer;
 /// # Errors
 /// If there are no values or over `u32::MAX`, and as [any algorithm](crate::algo#errors).
 #[track_caller]
-pub fn unique<'a, T: Number>(values: impl Into<Expr<'a, T>>) -> Result<Buffer<T>> {
+pub fn unique<T: Number>(values: impl IntoExpr<T>) -> Result<Buffer<T>> {
     const CALL: &str = "algo::unique";
-    let values = values.into().stored();
+    let values = values.into_expr().stored();
     let values = Input::new(CALL, &values, None)?;
     Launcher::run(CALL, &[], &values.buffers, |launcher| {
         Runs::check_len(launcher, values.len)?;
@@ -72,11 +72,11 @@ pub fn unique<'a, T: Number>(values: impl Into<Expr<'a, T>>) -> Result<Buffer<T>
 /// If `keys` and `values` differ in length, and as [`unique`]. If a sum of integers doesn't fit its
 /// type, [reading the result fails](crate::algo#failures-on-the-device).
 #[track_caller]
-pub fn sum_by_key<'a, K: Number, V: Element>(
-    keys: impl Into<Expr<'a, K>>,
-    values: impl Into<Expr<'a, V>>,
+pub fn sum_by_key<K: Number, V: Element>(
+    keys: impl IntoExpr<K>,
+    values: impl IntoExpr<V>,
 ) -> Result<(Buffer<K>, Buffer<V::Sum>)> {
-    by_key("algo::sum_by_key", Combine::Sum, keys.into().stored(), values.into().graph)
+    by_key("algo::sum_by_key", Combine::Sum, keys.into_expr().stored(), values.into_expr().graph)
 }
 
 /// As [`sum_by_key`], but the least value of each run, or NaN if it has one.
@@ -84,11 +84,11 @@ pub fn sum_by_key<'a, K: Number, V: Element>(
 /// # Errors
 /// As [`sum_by_key`].
 #[track_caller]
-pub fn min_by_key<'a, K: Number, V: Number>(
-    keys: impl Into<Expr<'a, K>>,
-    values: impl Into<Expr<'a, V>>,
+pub fn min_by_key<K: Number, V: Number>(
+    keys: impl IntoExpr<K>,
+    values: impl IntoExpr<V>,
 ) -> Result<(Buffer<K>, Buffer<V>)> {
-    by_key("algo::min_by_key", Combine::Min, keys.into().stored(), values.into().graph)
+    by_key("algo::min_by_key", Combine::Min, keys.into_expr().stored(), values.into_expr().graph)
 }
 
 /// As [`min_by_key`], but the greatest value.
@@ -96,43 +96,53 @@ pub fn min_by_key<'a, K: Number, V: Number>(
 /// # Errors
 /// As [`sum_by_key`].
 #[track_caller]
-pub fn max_by_key<'a, K: Number, V: Number>(
-    keys: impl Into<Expr<'a, K>>,
-    values: impl Into<Expr<'a, V>>,
+pub fn max_by_key<K: Number, V: Number>(
+    keys: impl IntoExpr<K>,
+    values: impl IntoExpr<V>,
 ) -> Result<(Buffer<K>, Buffer<V>)> {
-    by_key("algo::max_by_key", Combine::Max, keys.into().stored(), values.into().graph)
+    by_key("algo::max_by_key", Combine::Max, keys.into_expr().stored(), values.into_expr().graph)
 }
 
 /// As [`sum_by_key`], but in the values' own type, and it wraps around.
 #[track_caller]
-pub fn wrapping_sum_by_key<'a, K: Number, V: Integer>(
-    keys: impl Into<Expr<'a, K>>,
-    values: impl Into<Expr<'a, V>>,
+pub fn wrapping_sum_by_key<K: Number, V: Integer>(
+    keys: impl IntoExpr<K>,
+    values: impl IntoExpr<V>,
 ) -> Result<(Buffer<K>, Buffer<V>)> {
     by_key(
         "algo::wrapping_sum_by_key",
         Combine::WrappingSum,
-        keys.into().stored(),
-        values.into().graph,
+        keys.into_expr().stored(),
+        values.into_expr().graph,
     )
 }
 
 /// As [`min_by_key`], but passes over NaN, unless a run has nothing else.
 #[track_caller]
-pub fn nan_min_by_key<'a, K: Number, V: Float>(
-    keys: impl Into<Expr<'a, K>>,
-    values: impl Into<Expr<'a, V>>,
+pub fn nan_min_by_key<K: Number, V: Float>(
+    keys: impl IntoExpr<K>,
+    values: impl IntoExpr<V>,
 ) -> Result<(Buffer<K>, Buffer<V>)> {
-    by_key("algo::nan_min_by_key", Combine::NanMin, keys.into().stored(), values.into().graph)
+    by_key(
+        "algo::nan_min_by_key",
+        Combine::NanMin,
+        keys.into_expr().stored(),
+        values.into_expr().graph,
+    )
 }
 
 /// As [`max_by_key`], but passes over NaN, unless a run has nothing else.
 #[track_caller]
-pub fn nan_max_by_key<'a, K: Number, V: Float>(
-    keys: impl Into<Expr<'a, K>>,
-    values: impl Into<Expr<'a, V>>,
+pub fn nan_max_by_key<K: Number, V: Float>(
+    keys: impl IntoExpr<K>,
+    values: impl IntoExpr<V>,
 ) -> Result<(Buffer<K>, Buffer<V>)> {
-    by_key("algo::nan_max_by_key", Combine::NanMax, keys.into().stored(), values.into().graph)
+    by_key(
+        "algo::nan_max_by_key",
+        Combine::NanMax,
+        keys.into_expr().stored(),
+        values.into_expr().graph,
+    )
 }
 
 #[track_caller]

@@ -6,7 +6,7 @@ use super::parts::{
 };
 use super::reduce::{self, Chunks};
 use crate::array::expr::{Graph, Input, Operand, VALUE_CL};
-use crate::array::{Element, Expr, Integer, Number};
+use crate::array::{Element, Expr, Integer, IntoExpr, Number};
 use crate::error::Result;
 use crate::exec::{Arg, Launcher, Path, Template, cl_file};
 use crate::objects::Buffer;
@@ -41,73 +41,69 @@ static NVIDIA: Template =
 /// If there is no buffer to give the length, and as [any algorithm](crate::algo#errors). If a sum of
 /// integers doesn't fit its type, [reading the result fails](crate::algo#failures-on-the-device).
 #[track_caller]
-pub fn inclusive_scan<'a, T: Element>(values: impl Into<Expr<'a, T>>) -> Result<Buffer<T::Sum>> {
-    let (terms, scan) = Scan::new::<T, T::Sum>(values.into(), Combine::Sum);
+pub fn inclusive_scan<T: Element>(values: impl IntoExpr<T>) -> Result<Buffer<T::Sum>> {
+    let (terms, scan) = Scan::new::<T, T::Sum>(values.into_expr(), Combine::Sum);
     scan.into_new("algo::inclusive_scan", terms)
 }
 
 /// As [`inclusive_scan`], but each sum stops before its own element, so the first is 0.
 #[track_caller]
-pub fn exclusive_scan<'a, T: Element>(values: impl Into<Expr<'a, T>>) -> Result<Buffer<T::Sum>> {
-    let (terms, scan) = Scan::new::<T, T::Sum>(values.into(), Combine::Sum);
+pub fn exclusive_scan<T: Element>(values: impl IntoExpr<T>) -> Result<Buffer<T::Sum>> {
+    let (terms, scan) = Scan::new::<T, T::Sum>(values.into_expr(), Combine::Sum);
     scan.exclusive().into_new("algo::exclusive_scan", terms)
 }
 
 /// Writes the [`inclusive_scan`] to `out`, which may be the input.
 #[track_caller]
-pub fn inclusive_scan_into<'a, T: Element>(
-    values: impl Into<Expr<'a, T>>,
+pub fn inclusive_scan_into<T: Element>(
+    values: impl IntoExpr<T>,
     out: &Buffer<T::Sum>,
 ) -> Result<()> {
-    let (terms, scan) = Scan::new::<T, T::Sum>(values.into(), Combine::Sum);
+    let (terms, scan) = Scan::new::<T, T::Sum>(values.into_expr(), Combine::Sum);
     scan.into_buffer("algo::inclusive_scan_into", terms, out.into())
 }
 
 /// Writes the [`exclusive_scan`] to `out`, which may be the input.
 #[track_caller]
-pub fn exclusive_scan_into<'a, T: Element>(
-    values: impl Into<Expr<'a, T>>,
+pub fn exclusive_scan_into<T: Element>(
+    values: impl IntoExpr<T>,
     out: &Buffer<T::Sum>,
 ) -> Result<()> {
-    let (terms, scan) = Scan::new::<T, T::Sum>(values.into(), Combine::Sum);
+    let (terms, scan) = Scan::new::<T, T::Sum>(values.into_expr(), Combine::Sum);
     scan.exclusive().into_buffer("algo::exclusive_scan_into", terms, out.into())
 }
 
 /// As [`inclusive_scan`], but in the elements' own type, and it wraps around.
 #[track_caller]
-pub fn wrapping_inclusive_scan<'a, T: Integer>(
-    values: impl Into<Expr<'a, T>>,
-) -> Result<Buffer<T>> {
-    let (terms, scan) = Scan::new::<T, T>(values.into(), Combine::WrappingSum);
+pub fn wrapping_inclusive_scan<T: Integer>(values: impl IntoExpr<T>) -> Result<Buffer<T>> {
+    let (terms, scan) = Scan::new::<T, T>(values.into_expr(), Combine::WrappingSum);
     scan.into_new("algo::wrapping_inclusive_scan", terms)
 }
 
 /// As [`exclusive_scan`], but in the elements' own type, and it wraps around.
 #[track_caller]
-pub fn wrapping_exclusive_scan<'a, T: Integer>(
-    values: impl Into<Expr<'a, T>>,
-) -> Result<Buffer<T>> {
-    let (terms, scan) = Scan::new::<T, T>(values.into(), Combine::WrappingSum);
+pub fn wrapping_exclusive_scan<T: Integer>(values: impl IntoExpr<T>) -> Result<Buffer<T>> {
+    let (terms, scan) = Scan::new::<T, T>(values.into_expr(), Combine::WrappingSum);
     scan.exclusive().into_new("algo::wrapping_exclusive_scan", terms)
 }
 
 /// Writes the [`wrapping_inclusive_scan`] to `out`, which may be the input.
 #[track_caller]
-pub fn wrapping_inclusive_scan_into<'a, T: Integer>(
-    values: impl Into<Expr<'a, T>>,
+pub fn wrapping_inclusive_scan_into<T: Integer>(
+    values: impl IntoExpr<T>,
     out: &Buffer<T>,
 ) -> Result<()> {
-    let (terms, scan) = Scan::new::<T, T>(values.into(), Combine::WrappingSum);
+    let (terms, scan) = Scan::new::<T, T>(values.into_expr(), Combine::WrappingSum);
     scan.into_buffer("algo::wrapping_inclusive_scan_into", terms, out.into())
 }
 
 /// Writes the [`wrapping_exclusive_scan`] to `out`, which may be the input.
 #[track_caller]
-pub fn wrapping_exclusive_scan_into<'a, T: Integer>(
-    values: impl Into<Expr<'a, T>>,
+pub fn wrapping_exclusive_scan_into<T: Integer>(
+    values: impl IntoExpr<T>,
     out: &Buffer<T>,
 ) -> Result<()> {
-    let (terms, scan) = Scan::new::<T, T>(values.into(), Combine::WrappingSum);
+    let (terms, scan) = Scan::new::<T, T>(values.into_expr(), Combine::WrappingSum);
     scan.exclusive().into_buffer("algo::wrapping_exclusive_scan_into", terms, out.into())
 }
 

@@ -6,7 +6,7 @@ use super::parts::{
     CHECKS_CL, Checks, Combine, OutOfRange, SPACED_CL, both_in_bulk, narrowing, store,
 };
 use crate::array::expr::{Graph, Input, Operand, VALUE_CL};
-use crate::array::{Expr, Integer, Number, expr};
+use crate::array::{Integer, IntoExpr, Number, expr};
 use crate::error::{Result, ensure};
 use crate::exec::{Arg, ClFile, Launcher, Path, ProgramKey, Template, Variant, cl_file};
 use crate::internal::Scalar;
@@ -38,30 +38,30 @@ static GPU: Template = Template { path: Path::Gpu, ..CPU };
 /// [any algorithm](crate::algo#errors). If an index is negative, or beyond the end of `out`,
 /// [reading `out` fails](crate::algo#failures-on-the-device).
 #[track_caller]
-pub fn scatter<'a, T: Number, I: Integer>(
-    values: impl Into<Expr<'a, T>>,
-    indices: impl Into<Expr<'a, I>>,
+pub fn scatter<T: Number, I: Integer>(
+    values: impl IntoExpr<T>,
+    indices: impl IntoExpr<I>,
     out: &Buffer<T>,
 ) -> Result<()> {
     put(
         "algo::scatter",
         OutOfRange::Fails,
-        [values.into().stored(), indices.into().graph],
+        [values.into_expr().stored(), indices.into_expr().graph],
         out.into(),
     )
 }
 
 /// As [`scatter`], but a value whose index is out of range is left out.
 #[track_caller]
-pub fn scatter_in_range<'a, T: Number, I: Integer>(
-    values: impl Into<Expr<'a, T>>,
-    indices: impl Into<Expr<'a, I>>,
+pub fn scatter_in_range<T: Number, I: Integer>(
+    values: impl IntoExpr<T>,
+    indices: impl IntoExpr<I>,
     out: &Buffer<T>,
 ) -> Result<()> {
     put(
         "algo::scatter_in_range",
         OutOfRange::Tolerated,
-        [values.into().stored(), indices.into().graph],
+        [values.into_expr().stored(), indices.into_expr().graph],
         out.into(),
     )
 }
@@ -87,48 +87,48 @@ pub fn scatter_in_range<'a, T: Number, I: Integer>(
 /// As [`scatter`]. Reading `out` also fails if a sum of integers doesn't fit its type, and may fail if
 /// the sum of some of its terms doesn't.
 #[track_caller]
-pub fn scatter_add<'a, T: Number, I: Integer>(
-    values: impl Into<Expr<'a, T>>,
-    indices: impl Into<Expr<'a, I>>,
+pub fn scatter_add<T: Number, I: Integer>(
+    values: impl IntoExpr<T>,
+    indices: impl IntoExpr<I>,
     out: &Buffer<T>,
 ) -> Result<()> {
     add_at(
         "algo::scatter_add",
         Combine::Sum,
         OutOfRange::Fails,
-        [values.into().graph, indices.into().graph],
+        [values.into_expr().graph, indices.into_expr().graph],
         out.into(),
     )
 }
 
 /// As [`scatter_add`], but a value whose index is out of range is left out.
 #[track_caller]
-pub fn scatter_add_in_range<'a, T: Number, I: Integer>(
-    values: impl Into<Expr<'a, T>>,
-    indices: impl Into<Expr<'a, I>>,
+pub fn scatter_add_in_range<T: Number, I: Integer>(
+    values: impl IntoExpr<T>,
+    indices: impl IntoExpr<I>,
     out: &Buffer<T>,
 ) -> Result<()> {
     add_at(
         "algo::scatter_add_in_range",
         Combine::Sum,
         OutOfRange::Tolerated,
-        [values.into().graph, indices.into().graph],
+        [values.into_expr().graph, indices.into_expr().graph],
         out.into(),
     )
 }
 
 /// As [`scatter_add`], but the sums wrap around.
 #[track_caller]
-pub fn wrapping_scatter_add<'a, T: Integer, I: Integer>(
-    values: impl Into<Expr<'a, T>>,
-    indices: impl Into<Expr<'a, I>>,
+pub fn wrapping_scatter_add<T: Integer, I: Integer>(
+    values: impl IntoExpr<T>,
+    indices: impl IntoExpr<I>,
     out: &Buffer<T>,
 ) -> Result<()> {
     add_at(
         "algo::wrapping_scatter_add",
         Combine::WrappingSum,
         OutOfRange::Fails,
-        [values.into().graph, indices.into().graph],
+        [values.into_expr().graph, indices.into_expr().graph],
         out.into(),
     )
 }
@@ -153,20 +153,17 @@ pub fn wrapping_scatter_add<'a, T: Integer, I: Integer>(
 /// [any algorithm](crate::algo#errors). If another number occurs,
 /// [reading the result fails](crate::algo#failures-on-the-device).
 #[track_caller]
-pub fn histogram<'a, I: Integer>(
-    indices: impl Into<Expr<'a, I>>,
-    len: usize,
-) -> Result<Buffer<u32>> {
-    count("algo::histogram", OutOfRange::Fails, indices.into().graph, len)
+pub fn histogram<I: Integer>(indices: impl IntoExpr<I>, len: usize) -> Result<Buffer<u32>> {
+    count("algo::histogram", OutOfRange::Fails, indices.into_expr().graph, len)
 }
 
 /// As [`histogram`], but other numbers are left out.
 #[track_caller]
-pub fn histogram_in_range<'a, I: Integer>(
-    indices: impl Into<Expr<'a, I>>,
+pub fn histogram_in_range<I: Integer>(
+    indices: impl IntoExpr<I>,
     len: usize,
 ) -> Result<Buffer<u32>> {
-    count("algo::histogram_in_range", OutOfRange::Tolerated, indices.into().graph, len)
+    count("algo::histogram_in_range", OutOfRange::Tolerated, indices.into_expr().graph, len)
 }
 
 #[inline]

@@ -7,7 +7,7 @@ use crate::internal::Scalar;
 use super::parts::{LEVELS_CL, SPACED_CL, Stored, with_two_inputs};
 use super::sort::{ORDER_CL, define_order};
 use crate::array::expr::Graph;
-use crate::array::{Expr, Number};
+use crate::array::{IntoExpr, Number};
 use crate::error::Result;
 use crate::exec::{Arg, Explain, Note, Path, ProgramKey, Template, Variant, cl_file};
 use crate::objects::Buffer;
@@ -43,11 +43,11 @@ const FAN: usize = 16;
 /// [any algorithm](crate::algo#errors). If `sorted` doesn't ascend,
 /// [reading the result fails](crate::algo#failures-on-the-device).
 #[track_caller]
-pub fn searchsorted<'a, T: Number>(
-    sorted: impl Into<Expr<'a, T>>,
-    values: impl Into<Expr<'a, T>>,
+pub fn searchsorted<T: Number>(
+    sorted: impl IntoExpr<T>,
+    values: impl IntoExpr<T>,
 ) -> Result<Buffer<u32>> {
-    let inputs = [sorted.into().stored(), values.into().stored()];
+    let inputs = [sorted.into_expr().stored(), values.into_expr().stored()];
     search("algo::searchsorted", inputs, T::STORED_C_TYPE, Side::Left, Order::Checked)
 }
 
@@ -56,11 +56,11 @@ pub fn searchsorted<'a, T: Number>(
 /// # Errors
 /// As [`searchsorted`].
 #[track_caller]
-pub fn searchsorted_right<'a, T: Number>(
-    sorted: impl Into<Expr<'a, T>>,
-    values: impl Into<Expr<'a, T>>,
+pub fn searchsorted_right<T: Number>(
+    sorted: impl IntoExpr<T>,
+    values: impl IntoExpr<T>,
 ) -> Result<Buffer<u32>> {
-    let inputs = [sorted.into().stored(), values.into().stored()];
+    let inputs = [sorted.into_expr().stored(), values.into_expr().stored()];
     search("algo::searchsorted_right", inputs, T::STORED_C_TYPE, Side::Right, Order::Checked)
 }
 
@@ -68,21 +68,21 @@ pub fn searchsorted_right<'a, T: Number>(
 /// if it is long and the `values` are few. If it doesn't ascend, each result is some number up to its
 /// length.
 #[track_caller]
-pub fn searchsorted_unchecked<'a, T: Number>(
-    sorted: impl Into<Expr<'a, T>>,
-    values: impl Into<Expr<'a, T>>,
+pub fn searchsorted_unchecked<T: Number>(
+    sorted: impl IntoExpr<T>,
+    values: impl IntoExpr<T>,
 ) -> Result<Buffer<u32>> {
-    let inputs = [sorted.into().stored(), values.into().stored()];
+    let inputs = [sorted.into_expr().stored(), values.into_expr().stored()];
     search("algo::searchsorted_unchecked", inputs, T::STORED_C_TYPE, Side::Left, Order::Trusted)
 }
 
 /// As [`searchsorted_unchecked`], but gives the last place, like [`searchsorted_right`].
 #[track_caller]
-pub fn searchsorted_right_unchecked<'a, T: Number>(
-    sorted: impl Into<Expr<'a, T>>,
-    values: impl Into<Expr<'a, T>>,
+pub fn searchsorted_right_unchecked<T: Number>(
+    sorted: impl IntoExpr<T>,
+    values: impl IntoExpr<T>,
 ) -> Result<Buffer<u32>> {
-    let inputs = [sorted.into().stored(), values.into().stored()];
+    let inputs = [sorted.into_expr().stored(), values.into_expr().stored()];
     search(
         "algo::searchsorted_right_unchecked",
         inputs,

@@ -6,7 +6,7 @@ use super::parts::{
 };
 use crate::array::element::unsigned;
 use crate::array::expr::{Graph, Input, Operand};
-use crate::array::{Element, Expr, Integer, Number};
+use crate::array::{Element, Integer, IntoExpr, Number};
 use crate::error::Result;
 use crate::error::ensure;
 use crate::exec::{Arg, ClFile, Launcher, Path, ProgramKey, Template, Variant, cl_file};
@@ -44,44 +44,44 @@ static GPU: Template = Template::new(Path::Gpu, &cl_file!("gpu.cl", SEGMENTS_CL,
 /// [Reading the result fails](crate::algo#failures-on-the-device) if an offset is negative, beyond the
 /// length of `values` or less than the one before it, or if a sum of integers doesn't fit its type.
 #[track_caller]
-pub fn sum_segments<'a, T: Element, I: Integer>(
-    values: impl Into<Expr<'a, T>>,
-    offsets: impl Into<Expr<'a, I>>,
+pub fn sum_segments<T: Element, I: Integer>(
+    values: impl IntoExpr<T>,
+    offsets: impl IntoExpr<I>,
 ) -> Result<Buffer<T::Sum>> {
     sums(
         "algo::sum_segments",
         Combine::Sum,
         OutOfRange::Fails,
-        [values.into().graph, offsets.into().graph],
+        [values.into_expr().graph, offsets.into_expr().graph],
     )
 }
 
 /// As [`sum_segments`], but offsets are held between 0 and the length of `values`, and a segment that
 /// doesn't end after its start gives 0.
 #[track_caller]
-pub fn sum_segments_clamped<'a, T: Element, I: Integer>(
-    values: impl Into<Expr<'a, T>>,
-    offsets: impl Into<Expr<'a, I>>,
+pub fn sum_segments_clamped<T: Element, I: Integer>(
+    values: impl IntoExpr<T>,
+    offsets: impl IntoExpr<I>,
 ) -> Result<Buffer<T::Sum>> {
     sums(
         "algo::sum_segments_clamped",
         Combine::Sum,
         OutOfRange::Tolerated,
-        [values.into().graph, offsets.into().graph],
+        [values.into_expr().graph, offsets.into_expr().graph],
     )
 }
 
 /// As [`sum_segments`], but in the elements' own type, and it wraps around.
 #[track_caller]
-pub fn wrapping_sum_segments<'a, T: Integer, I: Integer>(
-    values: impl Into<Expr<'a, T>>,
-    offsets: impl Into<Expr<'a, I>>,
+pub fn wrapping_sum_segments<T: Integer, I: Integer>(
+    values: impl IntoExpr<T>,
+    offsets: impl IntoExpr<I>,
 ) -> Result<Buffer<T>> {
     sums(
         "algo::wrapping_sum_segments",
         Combine::WrappingSum,
         OutOfRange::Fails,
-        [values.into().graph, offsets.into().graph],
+        [values.into_expr().graph, offsets.into_expr().graph],
     )
 }
 

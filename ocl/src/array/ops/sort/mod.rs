@@ -12,7 +12,7 @@ use crate::internal::Scalar;
 
 use super::parts::Stored;
 use crate::array::expr::{Graph, Input, Operand};
-use crate::array::{Expr, Number, index};
+use crate::array::{IntoExpr, Number, index};
 use crate::error::Result;
 use crate::exec::{ClFile, Launcher, cl_file};
 use crate::objects::Buffer;
@@ -98,8 +98,8 @@ pub fn sort_by_key_into<K: Number, V: Number>(
 /// # Errors
 /// If there are no keys or over `u32::MAX`, and as [any algorithm](crate::algo#errors).
 #[track_caller]
-pub fn argsort<'a, K: Number>(keys: impl Into<Expr<'a, K>>) -> Result<Buffer<u32>> {
-    sorted_positions(keys.into().stored(), K::STORED_C_TYPE)
+pub fn argsort<K: Number>(keys: impl IntoExpr<K>) -> Result<Buffer<u32>> {
+    sorted_positions(keys.into_expr().stored(), K::STORED_C_TYPE)
 }
 
 #[inline]

@@ -1,77 +1,20 @@
-//! Comparisons, selection, casts and maths functions.
+//! Maths functions of floats.
 
-use super::Expr;
-use crate::array::{Element, Float, Number};
-use crate::internal::Scalar;
+use super::{Expr, IntoExpr, expr, operations};
+use crate::array::{Float, Real};
 use crate::lang::ir::{Math, Op};
-
-macro_rules! methods {
-    ($($(#[$doc:meta])* $method:ident($($other:ident),*) -> $result:ty = $op:expr;)*) => {$(
-        $(#[$doc])*
-        pub fn $method(self $(, $other: impl Into<Expr<'a, T>>)*) -> Expr<'a, $result> {
-            self.apply($op, [$($other.into().graph),*])
-        }
-    )*};
-}
-
-impl<'a, T: Element> Expr<'a, T> {
-    /// Converts as `as` does: integers wrap, floats saturate, NaN becomes 0 and `true` becomes 1.
-    pub fn cast<R: Number>(self) -> Expr<'a, R> {
-        // A float goes straight to an `f16`, so that it is rounded once.
-        let graph = if T::C_TYPE.is_integer() { self.graph.cast(R::C_TYPE) } else { self.graph };
-        let graph = match R::STORED_C_TYPE {
-            Scalar::Half => graph.narrowed(Scalar::Half),
-            ty => graph.cast(ty),
-        };
-        Expr::of(graph.widened(R::C_TYPE))
-    }
-}
-
-impl<'a> Expr<'a, bool> {
-    /// `if_true` where this is true, and `if_false` elsewhere. What it discards doesn't fail.
-    pub fn select<T: Element>(
-        self,
-        if_true: impl Into<Expr<'a, T>>,
-        if_false: impl Into<Expr<'a, T>>,
-    ) -> Expr<'a, T> {
-        self.apply(Op::Select, [if_true.into().graph, if_false.into().graph])
-    }
-}
-
-impl<'a, T: Number> Expr<'a, T> {
-    methods! {
-        /// `self < other`.
-        lt(other) -> bool = Op::Lt;
-        /// `self <= other`.
-        le(other) -> bool = Op::Le;
-        /// `self > other`.
-        gt(other) -> bool = Op::Gt;
-        /// `self >= other`.
-        ge(other) -> bool = Op::Ge;
-        /// `self == other`.
-        eq(other) -> bool = Op::Eq;
-        /// `self != other`.
-        ne(other) -> bool = Op::Ne;
-        /// The lesser of the two. If one is NaN, the other.
-        min(other) -> T = Op::Min;
-        /// The greater of the two. If one is NaN, the other.
-        max(other) -> T = Op::Max;
-        /// The absolute value. The lowest signed integer wraps to itself.
-        abs() -> T = Op::Abs;
-    }
-
-    /// `low` where this is less, else `high` where this is greater, else this, NaN included.
-    pub fn clamp(self, low: impl Into<Expr<'a, T>>, high: impl Into<Expr<'a, T>>) -> Expr<'a, T> {
-        let (low, high) = (low.into(), high.into());
-        let capped: Expr<T> = self.clone().gt(&high).select(high, &self);
-        self.lt(&low).select(low, capped)
-    }
-}
 
 /// These are as accurate as the device's built-in functions, which OpenCL allows to be off by a few
 /// units in the last place.
-impl<'a, T: Float> Expr<'a, T> {
-    methods! {
+///
+/// ```
+/// # let queue = ocl::Queue::builder().build()?;
+/// let x = ocl::array::Array::from_slice(&queue, &[0.0f32, 4.0], [2])?;
+/// assert_eq!((x.sqrt() + x.powi(2)).to_vec()?, [0.0, 18.0]);
+/// # Ok::<(), ocl::Error>(())
+/// ```
+impl<T: Float> Expr<T> {
+    operations! {
         /// The square root.
         sqrt() -> T = Op::Math(Math::Sqrt);
         /// The cube root.
@@ -126,6 +69,10 @@ impl<'a, T: Float> Expr<'a, T> {
         acosh() -> T = Op::Math(Math::Acosh);
         /// The inverse hyperbolic tangent.
         atanh() -> T = Op::Math(Math::Atanh);
+        /// The error function.
+        erf() -> T = Op::Math(Math::Erf);
+        /// `1 - erf()`, accurate for great values.
+        erfc() -> T = Op::Math(Math::Erfc);
 
         /// Rounds down.
         floor() -> T = Op::Math(Math::Floor);
@@ -133,6 +80,8 @@ impl<'a, T: Float> Expr<'a, T> {
         ceil() -> T = Op::Math(Math::Ceil);
         /// Rounds to the nearest integer, and halves away from 0.
         round() -> T = Op::Math(Math::Round);
+        /// Rounds to the nearest integer, and halves to an even one, as NumPy's `round` does.
+        round_ties_even() -> T = Op::Math(Math::RoundTiesEven);
         /// Rounds toward 0.
         trunc() -> T = Op::Math(Math::Trunc);
 
@@ -142,5 +91,45 @@ impl<'a, T: Float> Expr<'a, T> {
         is_infinite() -> bool = Op::IsInfinite;
         /// Whether it is neither NaN nor an infinity.
         is_finite() -> bool = Op::IsFinite;
+    }
+
+    /// `1 / self`.
+    pub fn recip(&self) -> Expr<T> {
+        expr(T::one()) / self
+    }
+
+    /// `self` to a whole power, by multiplying. Each exponent has its own kernel.
+    pub fn powi(&self, exponent: i32) -> Expr<T> {
+        let Some(first) = exponent.unsigned_abs().checked_ilog2() else {
+            return self.is_nan().select(T::one(), T::one());
+        };
+        let power = (0..first).rev().fold(self.clone(), |power, bit| {
+            if exponent.unsigned_abs() >> bit & 1 == 1 {
+                power.square() * self
+            } else {
+                power.square()
+            }
+        });
+        if exponent < 0 { power.recip() } else { power }
+    }
+
+    /// `(self.exp() + other.exp()).ln()`, without overflow.
+    pub fn ln_add_exp(&self, other: impl IntoExpr<T>) -> Expr<T> {
+        let other = other.into_expr();
+        // Equal infinities have no difference.
+        let gap = self.eq(&other).select(T::zero(), self - &other);
+        self.max(other) + (-gap.abs()).exp().ln_1p()
+    }
+
+    /// Whether the sign bit is set, as it is in -0.0.
+    pub fn is_sign_negative(&self) -> Expr<bool> {
+        expr(T::one()).copysign(self).lt(T::zero())
+    }
+}
+
+impl<T: Real> Expr<T> {
+    operations! {
+        /// The neighbouring float in the direction of `toward`.
+        next_after(toward) -> T = Op::Math(Math::NextAfter);
     }
 }

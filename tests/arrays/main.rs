@@ -1,0 +1,16 @@
+//! `ocl::array` against `ndarray` and plain Rust. Tests with `quick` in their names launch every kernel,
+//! on inputs small enough for Oclgrind.
+
+#[macro_use]
+#[path = "../common/mod.rs"]
+mod common;
+mod support;
+
+mod complex;
+mod folds;
+mod functions;
+mod moves;
+mod paths;
+mod statistics;
+mod structs;
+mod surface;
