@@ -34,7 +34,8 @@ use crate::api::Svm;
 use crate::driver::{DeviceId, Gate};
 use crate::error::Result;
 use crate::ext::intel_unified_shared_memory::Usm;
-use crate::handle::{CommandQueue, Event, Mem};
+use crate::handle::standing::Standing;
+use crate::handle::{CommandQueue, Context, Event, InContext, Mem};
 use crate::prm::OclPrm;
 use crate::runtime::future::Transfer;
 
@@ -90,6 +91,18 @@ pub fn peek(event: &Event) -> Result<bool> {
 #[inline]
 pub fn mem_address(mem: &Mem) -> usize {
     mem.raw().addr()
+}
+
+/// What a kernel may do with the buffer, and which others share its bytes.
+#[inline]
+pub fn standing(mem: &Mem) -> Result<&Standing> {
+    mem.standing()
+}
+
+/// Whether the memory is of this context. It seldom asks the driver.
+#[inline]
+pub fn is_of_context(mem: &Mem, context: &Context) -> Result<bool> {
+    Ok(mem.context_id()? == context.context_id()?)
 }
 
 /// Handles to other libraries' objects, for `ocl`'s `from_raw_shared`, whose contract they have.

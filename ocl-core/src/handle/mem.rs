@@ -7,6 +7,7 @@ use std::sync::{Arc, OnceLock};
 
 use num_traits::FromPrimitive;
 
+use super::standing::Standing;
 use super::{
     Access, Attachment, Attachments, Blank, ContextFacts, Exposure, ImageLayout, Mode, Record,
     WHOLE, belongs_to_context, counted_handle,
@@ -47,6 +48,7 @@ pub(crate) struct MemState {
     starts_blank: AtomicBool,
     /// Whether other code has had the C handle of this object, or of a view of it.
     is_exposed: AtomicBool,
+    standing: OnceLock<Standing>,
     attachments: Attachments,
 }
 
@@ -140,6 +142,7 @@ impl MemState {
             _lease: None,
             starts_blank: false.into(),
             is_exposed: false.into(),
+            standing: OnceLock::new(),
             attachments: Attachments::default(),
         }
     }
@@ -195,6 +198,19 @@ impl Mem {
         let (whole, start) = parent.whole()?;
         let offset = ask!(clGetMemObjectInfo(self.raw()), CL_MEM_OFFSET).value::<usize>()?;
         Ok((whole, start + offset))
+    }
+
+    /// Only the first call asks the driver.
+    #[inline]
+    pub(crate) fn standing(&self) -> Result<&Standing> {
+        remember(&self.0.state.standing, || {
+            let whole = self.associated_memobject()?.map_or(self.raw(), |whole| whole.raw());
+            Ok(Standing {
+                flags: self.flags()?,
+                whole: whole.addr(),
+                offset_bytes: self.offset_bytes()?,
+            })
+        })
     }
 
     pub(crate) fn attachments(&self) -> &Attachments {

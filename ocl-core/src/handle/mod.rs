@@ -18,6 +18,7 @@ pub(crate) mod record;
 mod refcount;
 mod sampler;
 mod spare;
+pub(crate) mod standing;
 pub(crate) mod terms;
 mod timeline;
 mod traits;

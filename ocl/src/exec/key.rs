@@ -100,10 +100,13 @@ pub(crate) struct ProgramKey {
 impl ProgramKey {
     /// A program whose kernels all run in work-groups of `group`.
     pub fn new(template: &'static Template, group: usize) -> ProgramKey {
-        ProgramKey { template, group, definitions: Vec::with_capacity(12), generated: None }
+        ProgramKey { template, group, definitions: Vec::new(), generated: None }
     }
 
     pub fn define(mut self, name: &'static str, value: impl Into<Definition>) -> ProgramKey {
+        if self.definitions.is_empty() {
+            self.definitions.reserve(12);
+        }
         self.definitions.push((name, value.into()));
         self
     }

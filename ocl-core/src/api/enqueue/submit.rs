@@ -52,6 +52,11 @@ impl Accesses for Submission<'_> {
         }
         self.others.iter().for_each(visit);
     }
+
+    #[inline]
+    fn binds(&self) -> bool {
+        self.terms.binds
+    }
 }
 
 impl Submission<'_> {
@@ -74,9 +79,8 @@ impl Submission<'_> {
         let (timeline, is_lone) = (queue.timeline(), queue.is_lone()?);
         // Other threads wait for a visit to end, so one that blocks must not wait for them.
         let is_stalled = timeline.may_be_stalled();
-        let may_visit = !(stalls || is_stalled && self.shown.blocks)
-            && self.terms.suspect.is_none()
-            && !self.terms.binds;
+        let may_visit =
+            !(stalls || is_stalled && self.shown.blocks) && self.terms.suspect.is_none();
         // A blocking call "succeeds" without doing anything if an event that it waits on fails.
         let has_waited = self.shown.blocks
             && waits.is_empty()

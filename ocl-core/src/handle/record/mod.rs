@@ -132,6 +132,9 @@ impl fmt::Debug for Access<'_> {
 /// A command's accesses, which are visited so that no list has to be allocated.
 pub(crate) trait Accesses {
     fn each(&self, visit: impl FnMut(&Access<'_>));
+
+    /// Whether unordered commands must wait for it too.
+    fn binds(&self) -> bool;
 }
 
 #[derive(Default)]
@@ -140,10 +143,13 @@ pub(crate) struct Record {
     home: AtomicU64,
     /// How many commands are on their way into a queue without holding the lock.
     visitors: AtomicUsize,
+    /// As `visitors`, for the commands that [bind](Accesses::binds).
+    binding_visitors: AtomicUsize,
     /// How many blocking reads are under way. They need no number, since they have ended when they return.
     blocking_reads: AtomicUsize,
     /// The numbers of the home's last read and last write that are not in `State::uses` yet, or 0.
-    unlisted: [AtomicU64; 2],
+    /// The second pair is for the commands that bind.
+    unlisted: [[AtomicU64; 2]; 2],
     state: Mutex<State>,
 }
 
@@ -171,9 +177,13 @@ impl Record {
 
     fn list_visits(&self, state: &mut State) {
         let State { home: Some(home), uses, .. } = state else { return };
-        for (unlisted, kind) in self.unlisted.iter().zip([Kind::Read, Kind::Write]) {
-            if let number @ 1.. = unlisted.swap(0, SeqCst) {
-                uses.add(Use::new(home, number, WHOLE, kind), false);
+        for (pair, binds) in self.unlisted.iter().zip([false, true]) {
+            for (unlisted, kind) in pair.iter().zip([Kind::Read, Kind::Write]) {
+                if unlisted.load(SeqCst) > 0 {
+                    let mut used = Use::new(home, unlisted.swap(0, SeqCst), WHOLE, kind);
+                    used.binds = binds;
+                    uses.add(used, false);
+                }
             }
         }
     }
@@ -183,11 +193,16 @@ impl Record {
     fn lock_alone(&self, writes: bool) -> Locked<'_, State> {
         let mut state = lock(&self.state);
         self.home.store(0, SeqCst);
-        let is_alone =
-            || self.visitors.load(SeqCst) == 0 && !(writes && self.blocking_reads.load(SeqCst) > 0);
+        let binds = || self.binding_visitors.load(SeqCst) > 0;
+        let is_alone = || {
+            self.visitors.load(SeqCst) == 0
+                && !binds()
+                && !(writes && self.blocking_reads.load(SeqCst) > 0)
+        };
         if !is_alone() && !wait_patiently(&is_alone) {
             // A call that has blocked for so long is in the queue, although it has no number yet.
-            state.home.iter().for_each(|home| self.unlisted[1].store(home.last() + 1, SeqCst));
+            let [_, write] = &self.unlisted[usize::from(binds())];
+            state.home.iter().for_each(|home| write.store(home.last() + 1, SeqCst));
         }
         self.list_visits(&mut state);
         // The queue of a blocking read must stay known, for a writer that runs out of patience.
@@ -248,8 +263,12 @@ impl Record {
 
     /// The count of a visit's kind.
     #[inline]
-    fn count(&self, mode: Mode, blocks: bool) -> &AtomicUsize {
-        if blocks && mode == Mode::Read { &self.blocking_reads } else { &self.visitors }
+    fn count(&self, mode: Mode, blocks: bool, binds: bool) -> &AtomicUsize {
+        match blocks && mode == Mode::Read {
+            true => &self.blocking_reads,
+            false if binds => &self.binding_visitors,
+            false => &self.visitors,
+        }
     }
 
     /// Notes that C code may use the memory on this queue, at any time.
@@ -352,7 +371,7 @@ impl<'a, A: Accesses> Visit<'a, A> {
             let (visit, mut is_home, mut suits) =
                 (Visit { accesses, blocks, number: 0 }, true, true);
             accesses.each(|Access { record, bytes, mode }| {
-                record.count(*mode, blocks).fetch_add(1, SeqCst);
+                record.count(*mode, blocks, accesses.binds()).fetch_add(1, SeqCst);
                 is_home &= record.home.load(SeqCst) == id;
                 suits &= may_widen || *bytes == WHOLE;
             });
@@ -384,11 +403,13 @@ fn move_in(timeline: &Arc<Timeline>, accesses: &impl Accesses) -> bool {
 impl<A: Accesses> Drop for Visit<'_, A> {
     #[inline]
     fn drop(&mut self) {
+        let binds = self.accesses.binds();
         self.accesses.each(|Access { record, mode, .. }| {
             if mode.writes() || !self.blocks {
-                record.unlisted[usize::from(mode.writes())].fetch_max(self.number, SeqCst);
+                let pair = &record.unlisted[usize::from(binds)];
+                pair[usize::from(mode.writes())].fetch_max(self.number, SeqCst);
             }
-            record.count(*mode, self.blocks).fetch_sub(1, SeqCst);
+            record.count(*mode, self.blocks, binds).fetch_sub(1, SeqCst);
         });
     }
 }
@@ -407,7 +428,7 @@ impl<'a> Stay<'a> {
         if state.uses.iter().any(must_wait) {
             return None;
         }
-        let count = record.count(access.mode, true);
+        let count = record.count(access.mode, true, false);
         count.fetch_add(1, SeqCst);
         Some(Stay(count))
     }

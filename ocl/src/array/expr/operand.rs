@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::slice;
 
-use crate::internal::Scalar;
+use crate::internal::{Scalar, is_of_context, standing};
 use ocl_core::{Mem, MemFlags, OclPrm};
 
 use crate::array::Storable;
@@ -83,7 +83,7 @@ impl<'a> Operand<'a> {
     /// Fails unless kernels of `context` can reach all `len` elements.
     #[inline]
     pub fn check_in(&self, call: &str, context: &ocl_core::Context) -> Result<()> {
-        ensure!(self.mem.context()? == *context, call, "the buffers belong to different contexts");
+        ensure!(is_of_context(self.mem, context)?, call, "the buffers belong to different contexts");
         // Safe code can swap the handle inside a `Buffer` for an image's, or a shorter one.
         let is_whole = self.len > 0 || self.layout.is_some();
         ensure!(is_whole, call, "a buffer's memory object holds no `{}`", self.ty.c_name());
@@ -92,14 +92,14 @@ impl<'a> Operand<'a> {
 
     #[inline]
     pub fn check_readable(&self, call: &str) -> Result<()> {
-        let write_only = self.mem.flags()?.contains(MemFlags::WRITE_ONLY);
+        let write_only = standing(self.mem)?.flags.contains(MemFlags::WRITE_ONLY);
         ensure!(!write_only, call, "a buffer that it must read is WRITE_ONLY");
         Ok(())
     }
 
     #[inline]
     pub fn check_writable(&self, call: &str) -> Result<()> {
-        let read_only = self.mem.flags()?.contains(MemFlags::READ_ONLY);
+        let read_only = standing(self.mem)?.flags.contains(MemFlags::READ_ONLY);
         ensure!(!read_only, call, "a buffer that it must write is READ_ONLY");
         Ok(())
     }
@@ -142,9 +142,9 @@ impl<'a> Operand<'a> {
 
     /// The buffer that owns the memory, and where in it the elements lie.
     #[inline]
-    fn place(&self) -> Result<(Mem, Range<usize>)> {
-        let root = self.mem.associated_memobject()?.unwrap_or_else(|| self.mem.clone());
-        let (start, span) = (self.mem.offset_bytes()?, self.span_bytes());
-        Ok((root, start + span.start..start + span.end))
+    fn place(&self) -> Result<(usize, Range<usize>)> {
+        let standing = standing(self.mem)?;
+        let (start, span) = (standing.offset_bytes, self.span_bytes());
+        Ok((standing.whole, start + span.start..start + span.end))
     }
 }
