@@ -3,7 +3,7 @@
 //! `kernels [LOG2_LEN [PART_OF_A_NAME...]]`
 
 use ocl::array::Array;
-use ocl::lang::group::{Group, Own};
+use ocl::lang::group::{self, Group, Own};
 use ocl::lang::{Atomic, View};
 use ocl::{Buffer, Kernel, OclPrm, Program, SpatialDims, algo};
 use peers::Bench;
@@ -16,6 +16,20 @@ const SOURCE: &str = "
     kernel void mul(global const float *a, global const float *b, global float *c) { c[I] = 0.4f * a[I]; }
     kernel void add(global const float *a, global const float *b, global float *c) { c[I] = a[I] + b[I]; }
     kernel void triad(global const float *a, global const float *b, global float *c) { c[I] = a[I] + 0.4f * b[I]; }
+
+    kernel void dot_(global const float *a, global const float *b, global float *c, const ulong n) {
+        local float sums[256];
+        const uint x = get_local_id(0);
+        float sum = 0;
+        for (size_t i = I; i < n; i += get_global_size(0)) sum += a[i] * b[i];
+        sums[x] = sum;
+        for (uint reach = 128; reach > 0; reach /= 2) {
+            barrier(CLK_LOCAL_MEM_FENCE);
+            if (x < reach) sums[x] += sums[x + reach];
+        }
+        barrier(CLK_LOCAL_MEM_FENCE);
+        c[I] = sums[0];
+    }
 
     kernel void stencil(global const float *a, global const float *b, global float *c) {
         const size_t x = I, y = get_global_id(1), n = get_global_size(0), i = y * n + x;
@@ -89,6 +103,19 @@ fn add(#[each] a: f32, #[each] b: f32, #[each] c: &mut f32) {
 #[ocl::kernel]
 fn triad(#[each] a: f32, #[each] b: f32, #[each] c: &mut f32) {
     *c = a + 0.4 * b;
+}
+
+/// Each item gets the sum of its group's products.
+#[ocl::kernel]
+fn dot(group: Group<1, 256>, a: &[f32], b: &[f32], #[each] c: &mut Own<f32>) {
+    let mut sums = group.own(0.0);
+    group.each(|item| {
+        for i in (item.index[1]..a.len()).step_by(group.shape[1]) {
+            sums[item] += a[i] * b[i];
+        }
+    });
+    let sum = group::sum(group, &sums);
+    group.each(|item| c[item] = sum);
 }
 
 #[ocl::kernel]
@@ -187,6 +214,10 @@ impl Race {
         let mut kernel = Kernel::builder();
         kernel.program(&self.program).name(name).queue(self.bench.queue.clone());
         buffers.into_iter().fold(&mut kernel, |kernel, buffer| kernel.arg(buffer));
+        if name == "dot" {
+            // OpenCL C has a `dot` of its own.
+            kernel.name("dot_").arg(buffers[0].len() as u64);
+        }
         kernel.global_work_size(global).local_work_size(local).build()
     }
 
@@ -239,6 +270,8 @@ fn main() -> peers::Result<()> {
     race.run("mul", [a, b, c], &[len], &|| mul::launch(a, c))?;
     race.run("add", [a, b, c], &[len], &|| add::launch(a, b, c))?;
     race.run("triad", [a, b, c], &[len], &|| triad::launch(a, b, c))?;
+    let sums = &algo::uniform(&queue, (len / 256).max(256), 3)?;
+    race.run("dot", [a, b, sums], &[sums.len()], &|| dot::launch(a, b, sums))?;
 
     for (name, side) in [("stencil", len.isqrt()), ("product", len.isqrt() / 4)] {
         let buffers = floats(side * side)?;
@@ -258,6 +291,9 @@ fn main() -> peers::Result<()> {
     let (a, k, out) = (&words(len / 8, 1)?, &words(64, 2)?, &words(len / 8, 3)?);
     race.run("sha256", [a, k, out], &[len / 8], &|| sha256::launch(a, k, out))?;
 
+    if !race.bench.wants("launch") {
+        return Ok(());
+    }
     // Microseconds for a launch of 256 items, in a run of 1,000.
     let [a, b, c] = &floats(256)?;
     let kernel = race.in_c("triad", [a, b, c], &[256])?;
