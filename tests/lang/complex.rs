@@ -4,6 +4,7 @@ use num_complex::{Complex, Complex32};
 use ocl::lang::group::{Group, Own};
 use ocl::lang::{Float, Number};
 
+use crate::common::platform_is;
 use crate::groups::has_sound_barriers;
 use crate::*;
 
@@ -52,7 +53,13 @@ fn arithmetic<T: Float>(
 
 /// Every bit but those of a NaN shows in the text.
 fn check_arithmetic<T: Float>() -> ocl::Result<()> {
-    let parts = [0.0, -0.0, 0.3, -7.25, 1e3, f64::INFINITY].map(T::from_number);
+    // Mesa's compiler ignores the sign of a zero, and takes 0 times anything for 0.
+    let is_lax = platform_is("rusticl");
+    let huge = if is_lax { 1e9 } else { f64::INFINITY };
+    let parts = [0.0, -0.0, 0.3, -7.25, 1e3, huge].map(T::from_number);
+    let zero =
+        if is_lax { Complex::new(T::ZERO, T::ZERO) } else { -Complex::new(T::ZERO, T::ZERO) };
+    let text = |all: &[Complex<T>]| format!("{:?}", Vec::from_iter(all.iter().map(|z| z + zero)));
     let all = Vec::from_iter(parts.iter().flat_map(|&re| parts.map(|im| Complex::new(re, im))));
     // Its norm is a power of two, by which any device divides exactly.
     let w = Complex::new(T::from_number(2), T::from_number(-2));
@@ -65,7 +72,7 @@ fn check_arithmetic<T: Float>() -> ocl::Result<()> {
         if gap <= T::EPSILON * T::EPSILON * T::from_number(16) * inverse.norm_sqr() {
             got[10] = inverse;
         }
-        assert_eq!(format!("{got:?}"), format!("{expected:?}"), "for {z:?}");
+        assert_eq!(text(got), text(&expected), "for {z:?}");
     }
     Ok(())
 }

@@ -51,7 +51,6 @@ fn random_functions_agree_with_the_host() -> ocl::Result<()> {
 fn more_of_them_with_every_type() -> ocl::Result<()> {
     thorough!();
     need!(!common::platform_is("Oclgrind"), "a driver that runs all that its own compiler emits");
-    need!(!common::platform_is("rusticl"), "a compiler that survives a choice between `char`s");
     let mut rng = Rng::with_seed(2);
     BATCHES[1..].iter().try_for_each(|batch| check(batch, &mut rng))
 }

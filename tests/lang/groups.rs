@@ -88,6 +88,40 @@ fn sums_across_a_group() -> ocl::Result<()> {
     Ok(())
 }
 
+#[ocl::function]
+fn count(counts: &[Atomic<u32>], at: usize) {
+    counts[at].fetch_add(1);
+}
+
+#[ocl::kernel]
+fn histogram(group: Group<1, 16>, #[each] x: &mut Own<i32>, totals: &[Atomic<u32>]) {
+    let counts: [Atomic<u32>; 5] = group.shared();
+    let sum: Atomic<f32> = group.shared();
+    group.each(|item| {
+        if item.is_inside {
+            count(&counts, x[item] as usize % 5);
+            sum.fetch_add(x[item] as f32);
+        }
+    });
+    group.each(|item| {
+        x[item] = sum.load() as i32;
+        if let at @ 0..5 = item.local[1] {
+            totals[at].fetch_add(counts[at].load());
+        }
+    });
+}
+
+#[test]
+fn atomics_in_shared_memory() -> ocl::Result<()> {
+    thorough!();
+    need!(has_sound_barriers(), "a driver that compiles barriers rightly");
+    let (x, totals) = (counting(&[43]), upload(&[0; 5]));
+    histogram::launch(&x, &totals)?;
+    assert_eq!(totals.to_vec()?, [9, 9, 9, 8, 8]);
+    assert_eq!(x.to_vec()?, [&[120; 16][..], &[376; 16], &[407; 11]].concat());
+    Ok(())
+}
+
 #[ocl::kernel]
 fn count_down(group: Group<1, 8>, #[each] x: &mut Own<u32>) {
     // If a failed item's value stayed as it is, and the group went on, this would never end.

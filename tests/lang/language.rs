@@ -97,6 +97,45 @@ fn patterns(n: i32) -> i64 {
     (kind + pair.0 * 100 + matches!(n, 3 | 7..=9 if n != 8) as i32) as i64
 }
 
+#[ocl::function]
+#[allow(clippy::needless_late_init)]
+fn late_and_partial(n: i32) -> i64 {
+    let (kind, pair): (u8, _);
+    let sum;
+    if let (1..=9, true) = (n, n % 2 == 0) {
+        (kind, pair) = (1, [n, 2]);
+    } else if let LIMIT = n {
+        (kind, pair) = (2, [3, n]);
+    } else {
+        (kind, pair) = (3, [n; 2]);
+    }
+    let ([first, ..], (.., last)) = (pair, (1u8, 2f32, pair[1]));
+    let [a, .., b, c] = [n, 1, 2, 3, first];
+    let (mut left, mut turns) = (n, 0);
+    'halving: while let big @ 3.. = left {
+        (left, turns) = (big / 2, turns + 1);
+        if turns == 3 {
+            break 'halving;
+        }
+    }
+    let [0..20, small] = [n, last] else { return -7 };
+    sum = a + 3 * b + 5 * c + 7 * turns + 11 * small;
+    sum as i64 * 4 + kind as i64
+}
+
+#[ocl::function]
+fn zipped(n: i32) -> i64 {
+    const WEIGHTS: [i32; 4] = [2, 3, 5, 7];
+    let (mut sums, terms, mut total) = ([n; 3], [1, n, 4, 9, 16], 0);
+    for ((sum, term), weight) in sums.iter_mut().zip(&terms).zip(WEIGHTS) {
+        *sum += term * weight;
+    }
+    for (at, (&term, sum)) in terms.iter().zip(sums).rev().step_by(2).enumerate() {
+        total = 10 * total + (at as i32 + 1) * term + sum;
+    }
+    total as i64
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, OclPrm)]
 #[repr(C)]
 struct Gaussian {
@@ -207,7 +246,7 @@ fn select(global: i32) -> i64 {
 }
 
 #[ocl::kernel]
-fn run_all(#[each] n: i32, #[each] out: &mut [i64; 7]) {
+fn run_all(#[each] n: i32, #[each] out: &mut [i64; 9]) {
     *out = [
         literals(n),
         order_of_effects(n),
@@ -216,15 +255,17 @@ fn run_all(#[each] n: i32, #[each] out: &mut [i64; 7]) {
         structs(n),
         generics_and_tables(n),
         select(n),
+        late_and_partial(n),
+        zipped(n),
     ];
 }
 
 #[test]
 fn constructs_mean_what_they_do_in_rust() -> ocl::Result<()> {
-    let out = upload(&[0; 7 * 40]);
+    let out = upload(&[0; 9 * 40]);
     run_all::launch(-5..35, &out)?;
-    for (n, got) in (-5..).zip(out.to_vec()?.chunks(7)) {
-        let mut expected = [0; 7];
+    for (n, got) in (-5..).zip(out.to_vec()?.chunks(9)) {
+        let mut expected = [0; 9];
         run_all(n, &mut expected);
         assert_eq!(got, expected, "for {n}");
     }

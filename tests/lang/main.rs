@@ -7,6 +7,7 @@ mod common;
 mod agreement;
 mod arguments;
 mod complex;
+mod drivers;
 mod failures;
 mod generated;
 mod groups;
@@ -14,6 +15,7 @@ mod language;
 mod limits;
 mod mapping;
 mod order;
+mod pruning;
 mod source;
 
 use std::sync::LazyLock;

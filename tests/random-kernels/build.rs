@@ -44,7 +44,29 @@ impl Generator {
 
     /// An index that is seldom out of range.
     fn index(&mut self, depth: u32) -> String {
-        format!("{} % {}", self.value("usize", depth), if self.rng.u8(..30) == 0 { 5 } else { 4 })
+        let (value, excess) = (self.value("usize", depth), u8::from(self.rng.u8(..30) == 0));
+        match self.rng.u8(..6) {
+            0 => format!("{value} & {}", 3 + excess),
+            1 => format!("{value}.min({})", 3 + excess),
+            2 => format!("({value} as u8 >> {}) as usize", 6 - excess),
+            _ => format!("{value} % {}", 4 + excess),
+        }
+    }
+
+    /// An update under a test that may or may not keep its index in range, to try the pruning of checks.
+    fn guarded(&mut self, ty: Type) -> String {
+        let (at, value) = (self.name("at"), self.value(ty, 1));
+        let [tested, used] = [(); 2].map(|()| self.pick(&["", "", "+ 1", "- 1"]));
+        let (low, high) = (
+            self.pick(&[">= 0", ">= 0", "> 0", "!= 0"]),
+            self.pick(&["< 3", "< 3", "<= 3", "< 4"]),
+        );
+        let test = format!("{at} {low} && {at} {tested} {high}");
+        let change = self.pick(&["", "", "", "+= 1", "/= 2"]);
+        let change = if change.is_empty() { String::new() } else { format!("{at} {change};") };
+        format!(
+            "let mut {at} = {value} % 6 - 1; if {test} {{ {change} table[({at} {used}) as usize] += 1; }}"
+        )
     }
 
     fn value(&mut self, ty: Type, depth: u32) -> String {
@@ -155,7 +177,7 @@ impl Generator {
 
     fn statement(&mut self, depth: u32) -> String {
         let ty = self.pick(self.types);
-        match (depth, self.rng.u8(..10)) {
+        match (depth, self.rng.u8(..11)) {
             (1.., 0) => format!(
                 "if {} {} else {}",
                 self.truth(1),
@@ -186,6 +208,7 @@ impl Generator {
                 None => format!("if {} % 16 == 3 {{ return hash; }}", self.value("u8", 1)),
             },
             (_, 4..=6) => self.assignment(2),
+            (_, 7) => self.guarded(ty),
             _ => {
                 let (name, value) = (self.name("v"), self.value(ty, 3));
                 self.variables.push((name.clone(), ty, true));

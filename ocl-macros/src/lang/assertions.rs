@@ -169,7 +169,7 @@ impl Body {
             let Both { node, copy } =
                 this.assertion(&parse_quote!(#left #op #right), message, line)?;
             Ok(Both {
-                node: quote!(__N::Block(&[__N::Let(#names, &#values), #node], __ocl::None)),
+                node: quote!(__N::Block(&[__N::Let(#names, &#values, __ocl::None), #node], __ocl::None)),
                 copy: quote!(({ let #pattern = #given; #copy })),
             })
         })

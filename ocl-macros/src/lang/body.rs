@@ -6,8 +6,9 @@ use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
-use syn::{Block, Expr, Ident, Item, Lifetime, Result, Signature, Stmt, Type};
+use syn::{Block, Expr, Ident, Item, Lifetime, Pat, Result, Signature, Stmt, Type};
 
+use super::patterns::fixed_check;
 use super::refuse;
 use super::rivals::foreign_bound;
 use super::signature::{Parameter, Role};
@@ -126,7 +127,7 @@ pub fn describe(
     let mut body = Body { name: name.to_string(), is_associated, foreign_bound, ..Body::default() };
     let (mut patterns, mut inputs) = (Vec::new(), Vec::new());
     for parameter @ Parameter { role, pattern, ty, .. } in parameters {
-        if parameter.is_group() && matches!(pattern, syn::Pat::Ident(_)) {
+        if parameter.is_group() && matches!(pattern, Pat::Ident(_)) {
             body.groups.push(body.locals.len());
         }
         let (Both { node, copy }, role) = (
@@ -267,14 +268,41 @@ impl Body {
         {
             return self.share(&local.pat, call);
         }
-        let value = match &local.init {
-            Some(init) if init.diverge.is_none() => self.expr(&init.expr)?,
-            Some(_) => return refuse(local, "a kernel has no `let .. else`; use `match`"),
-            None => return refuse(local, "give the variable a value here, as in `let x = if ..`"),
+        let Some(init) = &local.init else { return self.declaration(&local.pat) };
+        let Both { node: value_node, copy: value } = self.expr(&init.expr)?;
+        let otherwise = init.diverge.as_ref().map(|(_, block)| self.expr(block)).transpose()?;
+        let (may_fail, first) = (otherwise.is_some(), self.locals.len());
+        let Both { node, copy } = self.pattern(&local.pat, may_fail)?;
+        let (otherwise, leaves) = Both::optional(otherwise);
+        let copy = match leaves {
+            None => quote!(let #copy = #value),
+            Some(leaves) => {
+                let (is_fixed, names) = (fixed_check([&local.pat], &value), &self.locals[first..]);
+                // As in an arm of a `match`, this refuses a name that is a constant after all.
+                quote!(#is_fixed let #copy = (#value) else { let () = #leaves; loop {} }; #(let #names @ _ = #names;)*)
+            }
         };
-        let (pattern, value_node, value) =
-            (self.pattern(&local.pat, false)?, value.node, value.copy);
-        let Both { node, copy } = pattern;
-        Ok(Both { node: quote!(__N::Let(#node, &#value_node)), copy: quote!(let #copy = #value) })
+        Ok(Both { node: quote!(__N::Let(#node, &#value_node, #otherwise)), copy })
+    }
+
+    /// `let pattern;`. rustc has seen that each name is assigned before it is read.
+    fn declaration(&mut self, pattern: &Pat) -> Result<Both> {
+        fn make_mutable(pattern: &mut Pat) -> Result<()> {
+            match pattern {
+                Pat::Ident(name) => name.mutability = Some(Default::default()),
+                Pat::Type(typed) => make_mutable(&mut typed.pat)?,
+                Pat::Tuple(tuple) => tuple.elems.iter_mut().try_for_each(make_mutable)?,
+                _ => return refuse(pattern, "declare each variable by its name"),
+            }
+            Ok(())
+        }
+        let (mut pattern, at) = (pattern.clone(), pattern.span());
+        make_mutable(&mut pattern)?;
+        let (Both { node, copy }, (witness, fact)) =
+            (self.pattern(&pattern, false)?, self.witness(at, quote_spanned!(at=> ty())));
+        Ok(Both {
+            node: quote!(__N::Let(#node, &__N::Zero(#fact), __ocl::None)),
+            copy: quote!(let #copy = #witness.is(__ocl::anything())),
+        })
     }
 }

@@ -1,12 +1,15 @@
-//! Branches and loops, and the expressions that a kernel can't have.
+//! Branches, loops other than `for`, and the expressions that a kernel can't have.
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::spanned::Spanned;
-use syn::{Block, Expr, ExprForLoop, ExprMatch, Label, Lifetime, Pat, RangeLimits, Result};
+use syn::{
+    Block, Expr, ExprIf, ExprLet, ExprMatch, ExprWhile, Label, Lifetime, Result,
+    parse_quote_spanned,
+};
 
-use super::body::{Body, Both, Target, demand, line};
-use super::expressions::bare;
+use super::body::{Body, Both, Target, demand};
+use super::patterns::fixed_check;
 use super::refuse;
 
 fn advice(expr: &Expr) -> &'static str {
@@ -14,7 +17,7 @@ fn advice(expr: &Expr) -> &'static str {
         Expr::Closure(_) => {
             "a kernel can't have a closure; write a `fn` with `#[ocl::function]`, or a loop"
         }
-        Expr::Let(_) => "a kernel has no `if let` or `while let`; use `match`",
+        Expr::Let(_) => "a kernel can't chain `let` with `&&`; put one `if` inside the other",
         Expr::Range(_) => {
             "a kernel can have a range only in the head of a `for` loop; use two numbers"
         }
@@ -31,14 +34,28 @@ fn advice(expr: &Expr) -> &'static str {
     }
 }
 
-/// The receiver and the arguments, if the expression calls one of these methods.
-fn call_of<'e>(expr: &'e Expr, names: &[&str]) -> Option<&'e syn::ExprMethodCall> {
-    let Expr::MethodCall(call) = bare(expr) else { return None };
-    names.iter().any(|name| call.method == name).then_some(call)
+/// `if let` or `while let`, as a `match`.
+fn without_let(expr: &Expr) -> Option<Expr> {
+    match expr {
+        Expr::If(ExprIf { cond, then_branch, else_branch, .. }) => {
+            let Expr::Let(ExprLet { pat, expr: subject, .. }) = &**cond else { return None };
+            let no = else_branch.iter().map(|(_, no)| no);
+            Some(
+                parse_quote_spanned!(expr.span()=> match (#subject) { #pat => #then_branch, _ => { #(#no)* } }),
+            )
+        }
+        Expr::While(ExprWhile { label, cond, body, .. }) if matches!(**cond, Expr::Let(_)) => {
+            Some(parse_quote_spanned!(expr.span()=> #label loop { if #cond #body else { break } }))
+        }
+        _ => None,
+    }
 }
 
 impl Body {
     pub fn flow(&mut self, expr: &Expr) -> Result<Both> {
+        if let Some(plain) = without_let(expr) {
+            return self.flow(&plain);
+        }
         let (node, copy) = match expr {
             Expr::Block(block) if block.label.is_none() => {
                 let Both { node, copy } = self.block(&block.block)?;
@@ -130,7 +147,7 @@ impl Body {
         Ok((label, result))
     }
 
-    fn body(
+    pub fn body(
         &mut self,
         name: &Option<Label>,
         is_loop: bool,
@@ -173,84 +190,9 @@ impl Body {
         };
         let ((nodes, copies), Both { node, copy }) =
             (Both::unzip(arms.iter().map(arm).collect::<Result<_>>()?), subject);
-        Ok((quote!(__N::Match(&#node, &[#(#nodes),*])), quote!(match #copy { #(#copies)* })))
-    }
-
-    fn for_loop(&mut self, each: &ExprForLoop) -> Result<(TokenStream, TokenStream)> {
-        let enumerated = call_of(&each.expr, &["enumerate"]).map(|call| &*call.receiver);
-        let mut adapters = Vec::new();
-        let Both { node: source, copy: iterator } =
-            self.iterator(enumerated.unwrap_or(&each.expr), &mut adapters)?;
-        let (name, line, adapters) =
-            (&each.label, line(each.for_token.span), adapters.iter().map(|(_, node)| node));
-        self.scoped(|this| {
-            let (counter, item, head) = match (enumerated, &*each.pat) {
-                (None, item) => {
-                    let Both { node, copy } = this.pattern(item, false)?;
-                    (quote!(__ocl::None), node, quote!(#copy in #iterator))
-                }
-                (Some(_), Pat::Tuple(pair)) if pair.elems.len() == 2 => {
-                    let Both { node: counter, copy: count } = this.pattern(&pair.elems[0], false)?;
-                    let Both { node, copy } = this.pattern(&pair.elems[1], false)?;
-                    (quote!(__ocl::Some(#counter)), node, quote!((#count, #copy) in #iterator.enumerate()))
-                }
-                (Some(_), other) => return refuse(other, "take the pair apart here, as in `(i, x)`"),
-            };
-            let (label, Both { node, copy }) = this.body(name, true, &each.body)?;
-            let iteration = quote! {
-                __ocl::Iteration { item: #item, counter: #counter, source: #source, adapters: &[#(#adapters),*], line: #line }
-            };
-            Ok((quote!(__N::For(#label, &#iteration, &#node)), quote!(#name for #head #copy)))
-        })
-    }
-
-    /// Returns the `Source`, and adds each `Adapter` with its name.
-    fn iterator(&mut self, expr: &Expr, adapters: &mut Vec<(String, TokenStream)>) -> Result<Both> {
-        if let Some(call) = call_of(expr, &["rev", "step_by"]) {
-            let (Both { node, copy }, method) =
-                (self.iterator(&call.receiver, adapters)?, &call.method);
-            if adapters.iter().any(|(known, _)| method == known) {
-                return refuse(method, "a kernel's loop can have this only once");
-            }
-            let (size, sizes) = Both::unzip(self.all(&call.args)?);
-            let adapter = if method == "rev" { quote!(Rev) } else { quote!(StepBy(#(#size)*)) };
-            adapters.push((method.to_string(), quote!(__ocl::Adapter::#adapter)));
-            return Ok(Both { node, copy: quote!(#copy.#method(#(#sizes),*)) });
-        }
-        if let Expr::Range(range) = bare(expr) {
-            let (Some(start), Some(end), limits) = (&range.start, &range.end, range.limits) else {
-                return refuse(range, "give the range both its ends, or use `loop`");
-            };
-            let (Both { node: a, copy: start }, Both { node: b, copy: end }) =
-                (self.operand(start)?, self.operand(end)?);
-            let is_inclusive = matches!(limits, RangeLimits::Closed(_));
-            let node = quote!(__ocl::Source::Range(#a, #b, #is_inclusive));
-            return Ok(Both { node, copy: quote!((#start #limits #end)) });
-        }
-        let others =
-            ["zip", "map", "filter", "skip", "take", "chain", "chunks", "windows", "enumerate"];
-        if let Some(call) = call_of(expr, &others) {
-            let problem = "a kernel's loop can have `iter`, `iter_mut`, `copied`, `rev`, `step_by`, and \
-                           at the end `enumerate`; loop over a range of indices instead";
-            return refuse(&call.method, problem);
-        }
-        let copied = call_of(expr, &["copied"]).and_then(|call| call_of(&call.receiver, &["iter"]));
-        let direct = call_of(expr, &["iter", "iter_mut"]);
-        let no_rival = copied.or(direct).map(|call| self.exclude_traits(&call.method, 0));
-        let (source, kind, calls) = match (copied, direct) {
-            (Some(call), _) => (&*call.receiver, quote!(Copies), quote!(.iter().copied())),
-            (_, Some(call)) if call.method == "iter" => {
-                (&*call.receiver, quote!(Shared), quote!(.iter()))
-            }
-            (_, Some(call)) => (&*call.receiver, quote!(Unique), quote!(.iter_mut())),
-            _ => (expr, quote!(AsSource), quote!()),
-        };
-        let Both { node, copy } = self.expr(source)?;
-        let check = demand("indexable", source.span(), quote!(&#copy));
-        let node = quote!(__ocl::Source::Elements(#node, __ocl::Yield::#kind));
-        Ok(Both {
-            node,
-            copy: quote!(({ #check; let __ocl_receiver = #copy; #no_rival __ocl_receiver #calls })),
-        })
+        let is_fixed = fixed_check(arms.iter().map(|arm| &arm.pat), &copy);
+        let copy = quote!(match #copy { #(#copies)* });
+        let copy = is_fixed.map_or(copy.clone(), |check| quote!({ #check #copy }));
+        Ok((quote!(__N::Match(&#node, &[#(#nodes),*])), copy))
     }
 }

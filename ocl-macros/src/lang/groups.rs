@@ -77,7 +77,7 @@ impl Body {
         }
         let (local, pattern) = (self.locals.len(), self.pattern(pattern, false)?.copy);
         self.shared.push(local);
-        let (witness, fact) = self.witness(call.span(), quote_spanned!(call.span()=> ty()));
+        let (witness, fact) = self.witness(call.span(), quote_spanned!(call.span()=> form()));
         Ok(Both {
             node: quote!(__N::Shared(&#group, #local, #fact)),
             copy: quote!(let #pattern = #witness.is(#call)),

@@ -11,6 +11,7 @@ mod flow;
 mod groups;
 mod items;
 mod launch;
+mod loops;
 mod patterns;
 mod rivals;
 mod signature;

@@ -5,7 +5,7 @@ use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{Expr, Lit, Pat, RangeLimits, Result, UnOp};
 
-use super::body::{Body, Both, in_copy};
+use super::body::{Body, Both, demand, in_copy};
 use super::expressions::{bare, member_name};
 use super::refuse;
 
@@ -25,6 +25,27 @@ fn integer(expr: &Expr) -> Result<i128> {
         },
         _ => refuse(expr, "use a literal or the name of a constant here"),
     }
+}
+
+/// A statement that refuses a slice as the subject, if one of the patterns is a `[..]`.
+pub fn fixed_check<'p>(
+    patterns: impl IntoIterator<Item = &'p Pat>,
+    subject: &TokenStream,
+) -> Option<TokenStream> {
+    fn brackets(pattern: &Pat) -> Option<&Pat> {
+        match pattern {
+            Pat::Slice(_) => Some(pattern),
+            Pat::Ident(name) => brackets(&name.subpat.as_ref()?.1),
+            Pat::Or(or) => or.cases.iter().find_map(brackets),
+            Pat::Paren(syn::PatParen { pat, .. })
+            | Pat::Reference(syn::PatReference { pat, .. })
+            | Pat::Type(syn::PatType { pat, .. }) => brackets(pat),
+            _ => None,
+        }
+    }
+    let check =
+        demand("fixed", patterns.into_iter().find_map(brackets)?.span(), quote!(&(#subject)));
+    Some(quote!(#check;))
 }
 
 impl Body {
@@ -62,8 +83,11 @@ impl Body {
                 quote!(__P::Bind(#local, #is_mutable, &#inner))
             }
             Pat::Tuple(syn::PatTuple { elems, .. }) | Pat::Slice(syn::PatSlice { elems, .. }) => {
-                let parts = self.patterns(elems, may_fail)?;
-                quote!(__P::Parts(&[#(#parts),*]))
+                let mut parts = elems.iter();
+                let before = parts.by_ref().take_while(|part| !matches!(part, Pat::Rest(_)));
+                let (first, last) =
+                    (self.patterns(before, may_fail)?, self.patterns(parts, may_fail)?);
+                quote!(__P::Parts(&[#(#first),*], &[#(#last),*]))
             }
             Pat::Struct(of) => {
                 let parts = self.patterns(of.fields.iter().map(|field| &*field.pat), may_fail)?;
@@ -96,7 +120,10 @@ impl Body {
                 quote!(__P::Either(&[#(#cases),*]))
             }
             Pat::Rest(_) => {
-                return refuse(pattern, "a kernel has no `..` here; write `_` for each part");
+                return refuse(
+                    pattern,
+                    "a kernel can't give `..` a name; name each part, or index the whole",
+                );
             }
             _ => {
                 return refuse(

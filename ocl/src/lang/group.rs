@@ -28,7 +28,7 @@
 //! | Made by | There is one for | A phase can | The group's own code can |
 //! |---|---|---|---|
 //! | `let` | The group | Read it | Read and write it |
-//! | [`Group::shared`] | The group | Read and write it | Read it |
+//! | [`Group::shared`] | The group | Read and write it | Read it, unless it is an [`Atomic`] |
 //! | [`Group::own`], `#[each]` | Each item | Read and write the item's | Pass it on |
 //!
 //! A launch fails if the kernel breaks those rules, or uses an `Atomic` outside a phase. If one item
@@ -43,9 +43,9 @@ use std::ops::{Index, IndexMut};
 use ocl_core::OclPrm;
 use ocl_macros::function;
 
-use super::Number;
 use super::describe::{Data, Form, Indexable, Position, Target};
 use super::ir::{Expr, ExprKind, Type};
+use super::{Atomic, AtomicNumber, Number};
 use crate::objects::program::Derived;
 
 /// `ROWS` by `COLUMNS` items. The groups of a launch tile its shape: the columns go along the last
@@ -98,8 +98,8 @@ impl<const ROWS: usize, const COLUMNS: usize> Group<ROWS, COLUMNS> {
     }
 
     /// Zeros, which all the items can read and write. Bind it at once: `let mut name: T = group.shared();`.
-    pub fn shared<T: Shared>(&self) -> T {
-        T::zeros()
+    pub fn shared<T: SharedMemory>(&self) -> T {
+        T::cleared()
     }
 
     /// A copy of the value for each item, which lasts from one phase to the next.
@@ -108,7 +108,50 @@ impl<const ROWS: usize, const COLUMNS: usize> Group<ROWS, COLUMNS> {
     }
 }
 
-/// What [`Group::shared`] can hold: a number, a struct with `derive(OclPrm)`, or an array of those.
+/// What [`Group::shared`] can hold: [`Shared`] data, an [`Atomic`], or an array of `Atomic`s.
+///
+/// ```
+/// use ocl::lang::Atomic;
+/// use ocl::lang::group::{Group, Own};
+///
+/// /// A group counts in its own fast memory, and then adds to each total once.
+/// #[ocl::kernel]
+/// fn histogram(group: Group<1, 256>, #[each] bytes: &Own<u8>, totals: &[Atomic<u32>]) {
+///     let counts: [Atomic<u32>; 256] = group.shared();
+///     group.each(|item| {
+///         if item.is_inside {
+///             counts[bytes[item] as usize].fetch_add(1);
+///         }
+///     });
+///     group.each(|item| {
+///         totals[item.local[1]].fetch_add(counts[item.local[1]].load());
+///     });
+/// }
+/// ```
+pub trait SharedMemory {
+    #[doc(hidden)]
+    fn cleared() -> Self;
+}
+
+impl<T: Shared> SharedMemory for T {
+    fn cleared() -> T {
+        T::zeros()
+    }
+}
+
+impl<T: AtomicNumber> SharedMemory for Atomic<T> {
+    fn cleared() -> Self {
+        Atomic::new(T::ZERO)
+    }
+}
+
+impl<T: AtomicNumber, const N: usize> SharedMemory for [Atomic<T>; N] {
+    fn cleared() -> Self {
+        std::array::from_fn(|_| Atomic::cleared())
+    }
+}
+
+/// Data that a group can share: a number, a complex one, a struct with `derive(OclPrm)`, or an array of those.
 pub trait Shared: Data {
     #[doc(hidden)]
     fn zeros() -> Self;
@@ -198,7 +241,8 @@ pub fn sum<T: Number, const ROWS: usize, const COLUMNS: usize>(
         group.each(|item| {
             let [row, column] = item.local;
             let other = row * COLUMNS + column + half;
-            if other < left {
+            // With the `min`, the indices need no check.
+            if other < left.min(ROWS * COLUMNS) {
                 sums[row][column] += sums[other / COLUMNS][other % COLUMNS];
             }
         });

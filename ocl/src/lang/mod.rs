@@ -4,6 +4,7 @@
 // - `describe` is what the macros make of it, with the types that rustc has inferred.
 // - `lower` brings that into `ir`, the typed form that expressions have too, and adds the checks.
 // - `validate` makes sure that a module of that form stays inside its memory.
+// - `prune` then removes the checks that it can prove needless.
 // - `c` writes it as OpenCL C.
 // - `translation` keeps the outcome, and `needs` tells what it asks of a device.
 mod atomic;
@@ -16,6 +17,7 @@ pub(crate) mod ir;
 pub(crate) mod lower;
 pub(crate) mod needs;
 mod numbers;
+mod prune;
 pub mod random;
 pub(crate) mod translation;
 mod validate;

@@ -124,9 +124,8 @@ fn temporaries(statement: &Statement) -> usize {
         };
         parts.iter().map(|part| of(part, have_places)).fold(own, usize::saturating_add)
     }
-    // A variable's first value is made in its place, but a constant with parts is assigned to it.
-    let has_place = matches!(statement, Statement::Let(_, value)
-        if !(matches!(value.kind, ExprKind::Compose(_)) && value.is_constant()));
+    // A variable's first value is made in its place.
+    let has_place = matches!(statement, Statement::Let(..));
     statement.values().map(|value| of(value, has_place)).fold(0, usize::saturating_add)
 }
 

@@ -2,13 +2,13 @@
 
 use std::collections::HashMap;
 use std::hash::{Hash, Hasher};
-use std::sync::{Arc, LazyLock, PoisonError, RwLock};
+use std::sync::{Arc, LazyLock, OnceLock, PoisonError, RwLock};
 
 use super::Valid;
 use super::c::{Writer, stem};
 use super::describe::syntax::{Pattern, Role};
 use super::describe::{Callee, Form, Passing};
-use super::ir::{Access, FunctionId, Pointer, Space, Type, View};
+use super::ir::{Access, FunctionId, Pointer, Space, Type, Var, View};
 use super::lower::Lowering;
 use super::needs::{Needs, overwrites};
 use crate::error::{Error, Result};
@@ -23,6 +23,7 @@ pub(crate) struct Translation {
     pub needs: Needs,
     /// For each path. They have the kernel that a launch writes around the function.
     templates: [Template; 3],
+    explanation: OnceLock<Explain>,
 }
 
 pub(crate) struct Parameter {
@@ -168,6 +169,12 @@ impl Translation {
         let mut lowering = Lowering::default();
         let types = Vec::from_iter(parameters.iter().map(|parameter| parameter.ty.clone()));
         let function = lowering.add(callee, &types)?.id;
+        let is_index = |at: &usize| {
+            matches!(parameters[*at].source, Source::Number | Source::Coordinates(_))
+                && parameters[*at].element == Type::USIZE
+        };
+        lowering.module.functions[function.0].indices =
+            (0..parameters.len()).filter(is_index).map(Var).collect();
         let module = Valid::new(lowering.module)?;
         for (at, parameter) in parameters.iter_mut().enumerate() {
             parameter.is_overwritten = parameter.is_written
@@ -188,6 +195,7 @@ impl Translation {
             parameters,
             needs,
             templates,
+            explanation: OnceLock::new(),
         })
     }
 
@@ -224,8 +232,9 @@ impl Translation {
         self.module.can_fail(self.function)
     }
 
-    pub fn explanation(&'static self) -> Explain {
-        Arc::new(|note: Note| self.module.explain(note.check, note.values).unwrap_or_default())
+    pub fn explanation(&'static self) -> &'static Explain {
+        let explain = |note: Note| self.module.explain(note.check, note.values).unwrap_or_default();
+        self.explanation.get_or_init(|| Arc::new(explain))
     }
 }
 

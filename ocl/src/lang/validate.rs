@@ -5,6 +5,7 @@
 //! - Every variable has a value from its declaration on, and every operation gets operands that suit.
 //! - An index is a constant in range, or an immutable variable that a `Bound` has checked on every
 //!   way there, against the very array or view. Only expressions clamp one instead.
+//!   Once that is sure, `prune` removes each `Bound` that would always pass.
 //! - A reference can't outlive its target. It is only ever held by an immutable variable that was
 //!   declared later, and is never part of other data or a result.
 //! - Nothing is written through a reference that doesn't allow it.
@@ -15,6 +16,7 @@
 use std::cell::Cell;
 
 use super::ir::*;
+use super::prune::prune;
 
 /// Says which rule is broken.
 type Verdict<T = ()> = Result<T, &'static str>;
@@ -34,7 +36,8 @@ pub struct Valid {
 /// What a function does, with all that it calls.
 #[derive(Clone, Copy, Debug, Default)]
 struct Effects {
-    can_fail: bool,
+    /// Some are left after pruning.
+    has_checks: bool,
     /// It has phases or shared memory, so all the items of a group must call it together.
     is_collective: bool,
     /// Outside any phase, it writes memory that others see, or looks at what is an item's own.
@@ -44,7 +47,7 @@ struct Effects {
 }
 
 impl Valid {
-    pub fn new(module: Module) -> Result<Valid, String> {
+    pub fn new(mut module: Module) -> Result<Valid, String> {
         let mut effects = Vec::new();
         let none = Function::default();
         for (name, value) in &module.tables {
@@ -59,6 +62,17 @@ impl Valid {
         if !module.shared.iter().all(Type::is_packed) {
             return Err("shared memory has something other than numbers".into());
         }
+        for (at, function) in module.functions.iter_mut().enumerate() {
+            prune(function);
+            let has_checks = function.has(|statement| match statement {
+                Statement::Bound(..) | Statement::Fail(..) | Statement::Raise(_) => true,
+                Statement::Call(call) => {
+                    effects[call.function.0].has_checks && !call.defers_failure
+                }
+                _ => false,
+            });
+            effects[at].has_checks = has_checks;
+        }
         Ok(Valid { module, effects })
     }
 
@@ -67,7 +81,17 @@ impl Valid {
     }
 
     pub fn can_fail(&self, function: FunctionId) -> bool {
-        self.effects[function.0].can_fail
+        self.effects[function.0].has_checks
+    }
+
+    /// Whether its C takes a `Fault`. A phase may leave a function on its group's behalf.
+    pub fn takes_fault(&self, function: FunctionId) -> bool {
+        self.can_fail(function) || self.is_collective(function)
+    }
+
+    /// Whether a group must stop when one of its items fails, since its own code depends on them.
+    pub fn stops_together(&self) -> bool {
+        self.is_watched() && self.effects.iter().any(|effects| effects.has_checks)
     }
 
     pub fn is_collective(&self, function: FunctionId) -> bool {
@@ -139,9 +163,8 @@ impl<'m> Checker<'m> {
         self.note(|effects| effects.is_individual |= self.outer.is_none());
     }
 
-    /// A phase may leave a function on its group's behalf, so that function can fail.
     fn note_collective(&self) -> Verdict {
-        self.note(|effects| (effects.is_collective, effects.can_fail) = (true, true));
+        self.note(|effects| effects.is_collective = true);
         require(self.outer.is_none(), "a phase is inside another; move the call out of `each`")
     }
 
@@ -278,14 +301,12 @@ impl<'m> Checker<'m> {
                 self.failure(*check, &Vec::from_iter(values.iter().map(|value| &value.ty)))
             }
             Statement::Raise(var) => {
-                self.note(|effects| effects.can_fail = true);
                 require(self.states.get(var.0) == Some(&State::Deferred), "nothing was deferred")
             }
         }
     }
 
     fn failure(&mut self, check: CheckId, values: &[&Type]) -> Verdict {
-        self.note(|effects| effects.can_fail = true);
         let check = self.module.checks.get(check.0).ok_or("there is no such check")?;
         let are_numbers = values.iter().all(|ty| matches!(ty, Type::Bool | Type::Number(_)));
         let fit = values.len() <= Check::MAX_VALUES && check.values.iter().eq(values.to_vec());
@@ -294,7 +315,6 @@ impl<'m> Checker<'m> {
 
     fn call(&mut self, Call { function, arguments, result, defers_failure }: &Call) -> Verdict {
         let its = *self.callees.get(function.0).ok_or("a call may be recursive")?;
-        let can_fail = its.can_fail;
         if its.is_collective {
             self.note_collective()?;
         }
@@ -307,8 +327,8 @@ impl<'m> Checker<'m> {
         for (argument, parameter) in arguments.iter().zip(&callee.variables) {
             self.typed(argument, &parameter.ty)?;
         }
-        require(!defers_failure || can_fail && result.is_some(), "there is nothing to defer")?;
-        self.note(|effects| effects.can_fail |= can_fail && !defers_failure);
+        require(callee.indices.is_empty(), "a call could give a kernel any index")?;
+        require(!defers_failure || result.is_some(), "there is nothing to defer")?;
         let Some(result) = *result else { return Ok(()) };
         self.declare(result, callee.result.as_ref().ok_or("the function has no result")?)?;
         if *defers_failure {

@@ -26,7 +26,7 @@ trait Mine {
         1
     }
 
-    fn exp2(&self) -> f32 {
+    fn to_bits(&self) -> f32 {
         1.0
     }
 }
@@ -41,12 +41,12 @@ fn calls_mine_on_an_array(a: [u32; 4]) -> usize {
 
 #[ocl::function]
 fn calls_mine_on_a_reference(x: &f32) -> f32 {
-    x.exp2()
+    x.to_bits()
 }
 
 #[ocl::function]
 fn calls_that_of_a_bound<T: Float + Mine>(x: T) -> f32 {
-    x.exp2()
+    x.to_bits()
 }
 
 trait First: Sized {

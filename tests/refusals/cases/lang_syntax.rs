@@ -35,10 +35,9 @@ fn printing(x: f32) {
 }
 
 #[ocl::function]
-fn late_value(x: f32) -> f32 {
-    let y;
-    y = x;
-    y
+fn named_rest(x: [f32; 3]) -> [f32; 2] {
+    let [_, rest @ ..] = x;
+    rest
 }
 
 #[ocl::kernel]
@@ -77,3 +76,15 @@ fn barrier_for_some(group: Group<1, 8>, #[each] x: &mut Own<f32>) {
 fn no_output(#[each] x: u32) {
     assert!(x > 100);
 }
+
+#[ocl::function]
+fn zips_a_range(all: &mut [usize]) {
+    for (x, at) in all.iter_mut().zip(1..9) {
+        *x = at;
+    }
+}
+
+struct Wrapper<T>(T);
+
+#[ocl::function]
+impl<T> Wrapper<T> {}

@@ -83,3 +83,8 @@ macro_rules! with_its_own_x {
     };
 }
 with_its_own_x!(x);
+
+#[ocl::function]
+fn matches_a_slice(all: &[f32]) -> f32 {
+    if let [first, ..] = all { *first } else { 0.0 }
+}

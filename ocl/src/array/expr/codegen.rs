@@ -71,6 +71,8 @@ impl InputKey {
             self.checks_loops.then_some(["#define CHECKS_LOOPS", LOOP_CHECK]).into_iter().flatten(),
         );
         self.walk.iter().try_for_each(|walk| write!(text, "{walk}"))?;
+        let of_views = "typedef Len Extent;\ntypedef Stride Offset;\n";
+        text.extend(formula.slots(true).next().map(|_| of_views));
         write!(text, "{}", writer.finish())
     }
 }

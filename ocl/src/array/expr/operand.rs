@@ -83,7 +83,11 @@ impl<'a> Operand<'a> {
     /// Fails unless kernels of `context` can reach all `len` elements.
     #[inline]
     pub fn check_in(&self, call: &str, context: &ocl_core::Context) -> Result<()> {
-        ensure!(is_of_context(self.mem, context)?, call, "the buffers belong to different contexts");
+        ensure!(
+            is_of_context(self.mem, context)?,
+            call,
+            "the buffers belong to different contexts"
+        );
         // Safe code can swap the handle inside a `Buffer` for an image's, or a shorter one.
         let is_whole = self.len > 0 || self.layout.is_some();
         ensure!(is_whole, call, "a buffer's memory object holds no `{}`", self.ty.c_name());

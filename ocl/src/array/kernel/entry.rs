@@ -6,6 +6,18 @@ use crate::lang::c::{LOOP_CHECK, Writer};
 use crate::lang::ir::{Access, Space, Type};
 use crate::lang::translation::{Parameter, Part, Source, Translation};
 
+/// The host has prepared each divisor, so that a product and a shift give the quotient.
+const FEW_ITEMS: &str = "\
+typedef uint Count;
+#ifdef U64
+#define HIGH_HALF(a, b) (uint)((U64)(a) * (b) >> 32)
+#else
+#define HIGH_HALF mul_hi
+#endif
+#define DIVIDE(count, by) ((HIGH_HALF(count, (uint)by.magic) + count) >> (uint)by.shift)
+";
+const MANY_ITEMS: &str = "typedef Len Count;\n#define DIVIDE(count, by) (count / by.len)\n";
+
 /// All that the text depends on.
 #[derive(PartialEq, Eq, Hash)]
 pub(super) struct EntryKey {
@@ -38,7 +50,7 @@ impl Generated for EntryKey {
             let name = format!("arg{at}");
             let value = match parameter.source {
                 Source::Group(_) => "{{{top, first}}, {{sizes.rows, width}}}".into(),
-                Source::Number => format!("(Len)row * sizes.shape[{}] + column", axes - 1),
+                Source::Number => format!("(Extent)row * sizes.shape[{}].len + column", axes - 1),
                 Source::Coordinates(axes) => {
                     format!("{{{{{}}}}}", list(axes, |axis| format!("at{axis}")))
                 }
@@ -51,6 +63,7 @@ impl Generated for EntryKey {
         }
         let function = writer.function_name(kernel.function);
         text.extend((self.path == Path::Nvidia).then_some("#define PTX\n"));
+        text.push_str(&self.number_types());
         text.push_str(&writer.finish());
         text.extend(self.checks_loops.then_some(LOOP_CHECK));
         text.push_str(&self.entry(&function, pieces));
@@ -65,18 +78,22 @@ fn list(count: usize, item: impl FnMut(usize) -> String) -> String {
 /// runs too, and is given the first place, which it doesn't touch.
 fn in_tile(rows: usize, columns: usize, last: usize) -> Vec<String> {
     vec![
-        format!("const Len width = sizes.shape[{last}];"),
-        "const Count group = group_id(), band = group / (Count)sizes.across;".into(),
+        format!("const Extent width = sizes.shape[{last}].len;"),
+        match last {
+            0 => "const Count group = group_id(), band = 0;".into(),
+            _ => "const Count group = group_id(), band = DIVIDE(group, sizes.across);".into(),
+        },
+        format!("const Extent top = (Extent)band * {rows};"),
         format!(
-            "const Len top = (Len)band * {rows}, first = (Len)(group - band * (Count)sizes.across) * {columns};"
+            "const Extent first = (Extent)(group - band * (Count)sizes.across.len) * {columns};"
         ),
-        "if (top >= sizes.rows) return;".into(),
+        "if (top >= sizes.rows || first >= width) return;".into(),
         format!(
-            "const Len y = top + get_local_id(0) / {columns}, x = first + get_local_id(0) % {columns};"
+            "const Extent y = top + (Extent)get_local_id(0) / {columns}, x = first + (Extent)get_local_id(0) % {columns};"
         ),
         "const bool is_inside = y < sizes.rows && x < width;".into(),
         "const Count row = is_inside ? y : 0;".into(),
-        "const size_t column = is_inside ? x : 0;".into(),
+        "const Extent column = is_inside ? x : 0;".into(),
     ]
 }
 
@@ -98,21 +115,22 @@ impl Pieces {
             return format!("{name}_value");
         }
         let (sizes, own) = (format!("sizes.{name}"), source.own_axes());
-        let (mut fields, mut place) = ("Stride start;".to_string(), format!("{sizes}.start"));
+        let (mut fields, mut place) = ("Offset start;".to_string(), format!("{sizes}.start"));
         if let Source::Each(part) = source {
-            fields += &format!(" Stride steps[{axes}];");
+            fields += &format!(" Offset steps[{axes}];");
             for axis in 0..axes {
                 place += &match (track.has_dense_items && axis + 1 == axes, part) {
-                    (true, Part::Element) => format!(" + (Stride)at{axis}"),
-                    (true, Part::Chunk(len)) => format!(" + (Stride)at{axis} * {len}"),
-                    _ => format!(" + (Stride)at{axis} * {sizes}.steps[{axis}]"),
+                    (true, Part::Element) => format!(" + (Offset)at{axis}"),
+                    (true, Part::Chunk(len)) => format!(" + (Offset)at{axis} * {len}"),
+                    _ => format!(" + (Offset)at{axis} * {sizes}.steps[{axis}]"),
                 };
             }
         }
-        fields.extend((own > 0).then(|| format!(" Len shape[{own}]; Stride strides[{own}];")));
+        fields.extend((own > 0).then(|| format!(" Extent shape[{own}]; Offset strides[{own}];")));
         self.fields += &format!("    struct {{ {fields} }} {name};\n");
         if track.is_range {
-            return format!("(Len){place}");
+            self.parameters.push(("const Len ".into(), format!("{name}_least")));
+            return format!("{name}_least + (Len)({place})");
         }
 
         let access = if parameter.is_written { Access::Write } else { Access::Read };
@@ -138,7 +156,7 @@ impl Pieces {
             }
             Source::Each(Part::Chunk(len)) => {
                 let (each, stored) = (
-                    format!("for (Stride k = 0; k < {len}; k++)"),
+                    format!("for (Offset k = 0; k < {len}; k++)"),
                     format!("{first}[k * {}]", stride(0)),
                 );
                 self.stores.extend(
@@ -168,6 +186,14 @@ impl Pieces {
 }
 
 impl EntryKey {
+    /// A `Count` holds the number of an item, an `Extent` a length, and an `Offset` a distance in memory.
+    fn number_types(&self) -> String {
+        let [extent, offset] =
+            if self.geometry.is_narrow { ["uint", "int"] } else { ["Len", "Stride"] };
+        let counts = if self.geometry.has_few_items { FEW_ITEMS } else { MANY_ITEMS };
+        format!("typedef {extent} Extent;\ntypedef {offset} Offset;\n{counts}")
+    }
+
     fn entry(&self, function: &str, mut pieces: Pieces) -> String {
         let (axes, last, name) =
             (self.geometry.axes, self.geometry.axes - 1, self.kernel.entry_name());
@@ -186,23 +212,25 @@ impl EntryKey {
             Some([rows, columns]) => in_tile(rows, columns, last),
             None => vec!["const bool is_inside = true;".into()],
         };
-        lines.extend([format!("const size_t at{last} = column;"), "Count rest = row;".into()]);
+        lines.extend([format!("const Extent at{last} = column;"), "Count rest = row;".into()]);
         for axis in (1..last).rev() {
-            lines.push(format!("const Count at{axis} = rest % (Count)sizes.shape[{axis}];"));
-            lines.push(format!("rest /= (Count)sizes.shape[{axis}];"));
+            let (outer, len) = (format!("outer{axis}"), format!("sizes.shape[{axis}]"));
+            lines.push(format!("const Count {outer} = DIVIDE(rest, {len});"));
+            lines.push(format!("const Count at{axis} = rest - {outer} * (Count){len}.len;"));
+            lines.push(format!("rest = {outer};"));
         }
         lines.extend((last > 0).then(|| "const Count at0 = rest;".into()));
         lines.extend(pieces.loads.into_iter().chain(pieces.copies));
         let is_collective = self.kernel.module.is_collective(self.kernel.function);
         if is_collective {
             lines.push("local Shared shared;".into());
-            if self.kernel.module.is_watched() {
+            if self.kernel.module.stops_together() {
                 lines.push("if (get_local_id(0) == 0) shared.has_failed = 0;".into());
             }
             lines.push("Fault lapse = {0};".into());
             pieces.arguments.insert(0, "&lapse, &shared".into());
         }
-        if can_fail {
+        if can_fail || is_collective {
             lines.push("Fault fault = {0};".into());
             pieces.arguments.insert(0, "&fault".into());
         }
@@ -220,10 +248,10 @@ impl EntryKey {
         let barrier = || is_collective.then(|| "SYNC();".to_string());
         lines.extend(barrier().into_iter().chain(pieces.stores).chain(ending).chain(barrier()));
 
-        let (count, fields) = (if self.geometry.is_wide { "Len" } else { "uint" }, pieces.fields);
+        let fields = pieces.fields;
         let (parameters, lines) = (parameters.join(", "), lines.join("\n    "));
         let types = format!(
-            "\ntypedef {count} Count;\ntypedef struct {{\n    Len across, rows, shape[{axes}];\n{fields}}} Sizes;\n\n"
+            "\ntypedef struct {{\n    Extent rows;\n    struct {{ Extent len, magic, shift; }} across, shape[{axes}];\n{fields}}} Sizes;\n\n"
         );
         // Only a kernel itself can declare local memory.
         if tile.is_some() {
@@ -232,8 +260,8 @@ impl EntryKey {
         let body =
             self.dispatch(&format!("run_item(row, column, {});", passed.join(", "))).join("\n    ");
         format!(
-            "{types}INLINE void run_item(const Count row, const size_t column, {parameters}) {{\n    {lines}\n}}\n\n\
-             KERNEL {name}({parameters}) {{\n    const Len width = sizes.shape[{last}];\n    {body}\n}}\n"
+            "{types}INLINE void run_item(const Count row, const Extent column, {parameters}) {{\n    {lines}\n}}\n\n\
+             KERNEL {name}({parameters}) {{\n    const Extent width = sizes.shape[{last}].len;\n    {body}\n}}\n"
         )
     }
 
@@ -243,22 +271,26 @@ impl EntryKey {
             Geometry { is_by_rows: false, .. } => {
                 return vec![
                     "const Count item = (Count)group_id() * GROUP + get_local_id(0);".into(),
-                    "const Count row = item / (Count)width, column = item - row * (Count)width;"
-                        .into(),
+                    format!(
+                        "const Count row = DIVIDE(item, sizes.shape[{}]);",
+                        self.geometry.axes - 1
+                    ),
+                    "const Count column = item - row * (Count)width;".into(),
                     format!("if (row < sizes.rows) {run}"),
                 ];
             }
             Geometry { axes: 1, .. } => vec![
                 "const Count row = 0;".into(),
-                "const size_t first = group_id() * GROUP;".into(),
+                "const Extent first = (Extent)group_id() * GROUP;".into(),
             ],
             _ => vec![
-                "const Count group = group_id(), row = group / (Count)sizes.across;".into(),
+                "const Count group = group_id(), row = DIVIDE(group, sizes.across);".into(),
                 "if (row >= sizes.rows) return;".into(),
-                "const size_t first = (size_t)(group - row * (Count)sizes.across) * GROUP;".into(),
+                "const Extent first = (Extent)(group - row * (Count)sizes.across.len) * GROUP;"
+                    .into(),
             ],
         };
-        lines.push("const size_t column = first + get_local_id(0);".into());
+        lines.push("const Extent column = first + get_local_id(0);".into());
         lines.push(match self.path {
             // CPU drivers vectorise across work-items best where a test is the same for the whole group.
             Path::Cpu => format!("if (first + GROUP <= width) {run}\n    else if (first < width && column < width) {run}"),

@@ -4,6 +4,7 @@
 //! is made sure that those lie inside the buffers, and that no two items write one element.
 
 mod argument;
+mod bound;
 mod entry;
 mod plan;
 
@@ -27,8 +28,9 @@ pub fn launch(call: &'static str, callee: Callee, arguments: &[Argument]) -> Res
     let kernel = Translation::of(call, callee)?;
     ensure!(kernel.is_kernel(), call, "`{}` is not a kernel", kernel.name);
     let plan = Plan::new(call, kernel, arguments)?;
-    let (outputs, inputs) = plan.buffers();
-    Launcher::run(call, &outputs, &inputs, |launcher| {
+    let (buffers, written) = plan.buffers();
+    let (outputs, inputs) = buffers.split_at(written);
+    Launcher::run(call, outputs, inputs, |launcher| {
         kernel.needs.check(launcher)?;
         plan.check_overlaps(call)?;
         plan.check_size(call, launcher.capabilities().max_parameter_bytes)?;
@@ -52,8 +54,8 @@ fn run(launcher: &mut Launcher, kernel: &'static Translation, plan: &Plan) -> Re
     let program = launcher.program(&|variant| {
         let group = if variant.group <= widest { variant.group } else { 1 << widest.ilog2() };
         let group = items.map_or(group, |items| items.min(variant.group).min(widest));
-        let key =
-            EntryKey { kernel, path: variant.path, checks_loops, geometry: plan.geometry(group) };
+        let geometry = plan.geometry(variant.path, group);
+        let key = EntryKey { kernel, path: variant.path, checks_loops, geometry };
         ProgramKey::new(kernel.template(variant.path), group).with(Arc::new(key))
     })?;
 
@@ -64,12 +66,12 @@ fn run(launcher: &mut Launcher, kernel: &'static Translation, plan: &Plan) -> Re
         );
         return Err(ocl_core::Error::Unsupported(problem).into());
     }
-    let (groups, sizes) = plan.sizes(program.group, launcher.capabilities().has_longs);
-    let explain = (kernel.can_fail() || checks_loops).then(|| kernel.explanation());
-    let mut args = Vec::from_iter(plan.args().chain([Arg::Bytes(&sizes)]));
-    args.extend(explain.as_ref().map(Arg::Report));
+    let has_longs = launcher.capabilities().has_longs;
+    let (groups, sizes) = plan.sizes(program.path, program.group, has_longs);
+    let report = (kernel.can_fail() || checks_loops).then(|| Arg::Report(kernel.explanation()));
+    let args = [&plan.args(has_longs), &[Arg::Bytes(&sizes)][..], report.as_slice()];
     // SAFETY: the entry was written for this plan's arguments. It gives each item only places of their
     // layouts, which lie inside the buffers, and the function is valid. That needn't end, as in any
     // safe Rust.
-    unsafe { launcher.launch(&program, kernel.entry_name(), groups, &[&args]) }
+    unsafe { launcher.launch(&program, kernel.entry_name(), groups, &args) }
 }

@@ -3,31 +3,31 @@
 use std::borrow::Cow;
 
 use super::argument::{Argument, Content};
+use super::bound::Bound;
 use crate::array::expr::Operand;
-use crate::array::layout::{Layout, checked_len, common_shape};
+use crate::array::layout::common_shape;
 use crate::error::{Error, Result, ensure};
-use crate::exec::Arg;
+use crate::exec::{Arg, Path, Value};
 use crate::lang::translation::{Parameter, Part, Source, Translation};
 
-/// Up to so many items, 32 bits hold their numbers, even rounded up to whole work-groups.
-const NARROW: usize = 1 << 31;
-
-/// An argument that suits its parameter.
-struct Bound<'a> {
-    parameter: &'static Parameter,
-    content: Content<'a>,
-    /// In elements. A value has none.
-    layout: Option<Cow<'a, Layout>>,
-    /// For `#[each]`, the stride along each axis of the launch.
-    steps: Vec<isize>,
-}
+/// Up to here, 31 bits hold a number of items, even if it is rounded up to whole work-groups.
+const FEW: usize = 1 << 30;
 
 pub(super) struct Plan<'a> {
     bound: Vec<Bound<'a>>,
-    /// There is at least one axis. Those that no argument tells apart are joined.
-    shape: Vec<usize>,
+    /// There is at least one. Those that no argument tells apart are joined.
+    axes: Vec<Axis>,
     /// The rows and the columns of a work-group, if the kernel is written for one.
     tile: Option<[usize; 2]>,
+    /// The greatest length or distance of any argument.
+    reach: usize,
+}
+
+#[derive(Clone, Copy)]
+struct Axis {
+    len: usize,
+    /// Arguments step along it as along their axis that has so many after it.
+    later: usize,
 }
 
 /// What a program knows of a plan.
@@ -36,7 +36,9 @@ pub(super) struct Geometry {
     pub axes: usize,
     /// Whether each work-group lies within one run of the last axis.
     pub is_by_rows: bool,
-    pub is_wide: bool,
+    pub has_few_items: bool,
+    /// Whether lengths and distances have 32 bits.
+    pub is_narrow: bool,
     /// For each argument.
     pub tracks: Vec<Track>,
 }
@@ -50,105 +52,42 @@ pub(super) struct Track {
     pub has_dense_elements: bool,
 }
 
-impl<'a> Bound<'a> {
-    fn new(call: &str, parameter: &'static Parameter, argument: &Argument<'a>) -> Result<Self> {
-        let (name, size, content) = (parameter.name, argument.element_bytes, argument.content);
-        ensure!(size == parameter.element.size_bytes(), call, "`{name}` has another type");
-        let flat = |shape: &[usize]| {
-            checked_len(call, shape).map(|_| Cow::Owned(Layout::contiguous(shape)))
-        };
-        let layout = match (parameter.source, content) {
-            (Source::Value, Content::Value(_)) => None,
-            (Source::Each(Part::Element), Content::Range { len, .. }) if !parameter.is_written => {
-                Some(flat(&[usize::try_from(len).unwrap_or(usize::MAX)])?)
-            }
-            (Source::Each(_) | Source::Whole(_), Content::Memory(memory)) => {
-                let len = memory.len / size;
-                Some(match (memory.layout, parameter.source) {
-                    (Some(layout), _) => Cow::Borrowed(layout),
-                    (None, Source::Each(Part::Chunk(chunk))) => {
-                        let problem = "doesn't divide into chunks of";
-                        ensure!(
-                            len % chunk == 0,
-                            call,
-                            "`{name}` has {len} elements, which {problem} {chunk}"
-                        );
-                        flat(&[len / chunk, chunk])?
-                    }
-                    (None, _) => flat(&[len])?,
-                })
-            }
-            _ => {
-                return Err(Error::invalid(
-                    call,
-                    format!("`{name}` takes another kind of argument"),
-                ));
-            }
-        };
-        let bound = Bound { parameter, content, layout, steps: Vec::new() };
-        bound.check_shape(call).map(|()| bound)
-    }
-
-    fn check_shape(&self, call: &str) -> Result<()> {
-        let Some(layout) = &self.layout else { return Ok(()) };
-        let (name, shape) = (self.parameter.name, layout.shape());
-        let needed = match self.parameter.source {
-            Source::Each(Part::Chunk(len)) if shape.last() != Some(&len) => {
-                format!("a last axis of {len}")
-            }
-            Source::Each(Part::Row) if shape.is_empty() => "an axis for its rows".into(),
-            Source::Whole(0) if layout.len() != 1 => "exactly one element".into(),
-            Source::Whole(1) if shape.len() != 1 => {
-                "one axis; `reshape` it, or take a `View`".into()
-            }
-            Source::Whole(axes @ 2..) if shape.len() != axes => format!("{axes} axes"),
-            Source::Each(_) if self.parameter.is_written && layout.repeats() => {
-                "elements of its own to write, which a broadcast lacks".into()
-            }
-            _ => return Ok(()),
-        };
-        Err(Error::invalid(call, format!("`{name}` has the shape {shape:?}, but needs {needed}")))
-    }
-
-    /// The lengths and strides of the axes that `#[each]` goes along.
-    fn items(&self) -> Option<(&[usize], &[isize])> {
-        let (Source::Each(part), Some(layout)) = (self.parameter.source, &self.layout) else {
-            return None;
-        };
-        let axes = layout.shape().len() - usize::from(part != Part::Element);
-        Some((&layout.shape()[..axes], &layout.strides()[..axes]))
-    }
-
-    fn memory(&self) -> Option<&Operand<'a>> {
-        if let Content::Memory(memory) = &self.content { Some(memory) } else { None }
-    }
-
-    /// Whether each item has the same elements in both, and takes a copy of them.
-    fn is_copy_of(&self, other: &Bound) -> bool {
-        matches!(self.parameter.source, Source::Each(Part::Element | Part::Chunk(_)))
-            && (self.parameter.source, &self.layout) == (other.parameter.source, &other.layout)
-            && self.parameter.element.size_bytes() == other.parameter.element.size_bytes()
-            && self.memory().map(|memory| memory.mem) == other.memory().map(|memory| memory.mem)
-    }
-
-    fn track(&self, width: usize) -> Track {
-        let last = self
-            .layout
+impl Track {
+    fn of(bound: &Bound, last: Axis) -> Track {
+        let source = bound.parameter.source;
+        let own = bound
+            .places
             .as_ref()
-            .and_then(|layout| layout.shape().last().zip(layout.strides().last()));
-        let part_len = match self.parameter.source {
+            .and_then(|places| places.shape().last().zip(places.strides().last()));
+        let part_len = match source {
             Source::Each(Part::Element) => Some(1),
             Source::Each(Part::Chunk(len)) => Some(len as isize),
             _ => None,
         };
         Track {
-            is_range: matches!(self.content, Content::Range { .. }),
-            has_dense_items: part_len
-                .is_some_and(|len| width == 1 || self.steps.last() == Some(&len)),
-            has_dense_elements: self.parameter.source == Source::Each(Part::Element)
-                || last.is_none_or(|(&len, &stride)| len <= 1 || stride == 1),
+            is_range: matches!(bound.content, Content::Range { .. }),
+            has_dense_items: part_len.is_some()
+                && (last.len == 1 || bound.step(last.later) == part_len),
+            has_dense_elements: source == Source::Each(Part::Element)
+                || own.is_none_or(|(&len, &stride)| len <= 1 || stride == 1),
         }
     }
+}
+
+/// Makes one axis of any two along which every argument steps as along one.
+fn join(axes: &mut Vec<Axis>, bound: &[Bound]) {
+    axes.retain(|axis| axis.len != 1);
+    axes.dedup_by(|inner, outer| {
+        let continues = |bound: &Bound| {
+            let whole = bound.step(inner.later).map(|step| step.checked_mul(inner.len as isize));
+            whole.is_none_or(|whole| whole == bound.step(outer.later))
+        };
+        let are_one = bound.iter().all(continues);
+        if are_one {
+            *outer = Axis { len: outer.len * inner.len, later: inner.later };
+        }
+        are_one
+    });
 }
 
 impl<'a> Plan<'a> {
@@ -159,14 +98,18 @@ impl<'a> Plan<'a> {
     ) -> Result<Self> {
         let parameters = kernel.parameters.iter().filter(|parameter| parameter.source.is_given());
         ensure!(parameters.clone().count() == arguments.len(), call, "an argument is missing");
-        let bind = |(parameter, argument)| Bound::new(call, parameter, argument);
-        let mut bound = parameters.zip(arguments).map(bind).collect::<Result<Vec<_>>>()?;
+        let mut bound = Vec::with_capacity(arguments.len());
+        for (parameter, argument) in parameters.zip(arguments) {
+            bound.push(Bound::new(call, parameter, argument)?);
+        }
 
-        let mut shape = Vec::new();
-        for (own, _) in bound.iter().filter_map(Bound::items) {
-            if shape != own {
-                shape =
-                    common_shape(&shape, own).map_err(|problem| Error::invalid(call, problem))?;
+        let mut shapes = bound.iter().filter_map(Bound::items).map(|(lens, _)| lens);
+        let mut shape = Cow::Borrowed(shapes.next().unwrap_or_default());
+        for own in shapes {
+            if *shape != *own {
+                shape = common_shape(&shape, own)
+                    .map_err(|problem| Error::invalid(call, problem))?
+                    .into();
             }
         }
         let mut has_coordinates = false;
@@ -179,70 +122,48 @@ impl<'a> Plan<'a> {
             );
             has_coordinates = true;
         }
-        for argument in &mut bound {
-            let Some((lens, strides)) = argument.items() else { continue };
-            let (name, len) = (argument.parameter.name, lens.iter().product::<usize>());
+        for output in bound.iter().filter(|bound| bound.parameter.is_written) {
+            let Some((lens, _)) = output.items() else { continue };
+            let (name, len) = (output.parameter.name, lens.iter().product::<usize>());
             ensure!(
-                !argument.parameter.is_written
-                    || len == shape.iter().product() && (len > 0 || lens == shape),
+                len == shape.iter().product() && (len > 0 || *lens == *shape),
                 call,
                 "`{name}` is written, so it can't be stretched from {lens:?} to {shape:?}"
             );
-            let mut steps = vec![0; shape.len().max(1)];
-            for (step, (&len, &stride)) in
-                steps.iter_mut().rev().zip(lens.iter().zip(strides).rev())
-            {
-                *step = if len == 1 { 0 } else { stride };
-            }
-            argument.steps = steps;
         }
-        shape.resize(shape.len().max(1), 1);
-        let mut plan = Plan { bound, shape, tile: kernel.group_size() };
-        if !has_coordinates && plan.tile.is_none() {
-            plan.join_axes();
-        }
-        Ok(plan)
-    }
 
-    /// Makes one axis of any two along which every argument steps as along one.
-    fn join_axes(&mut self) {
-        for inner in (1..self.shape.len()).rev() {
-            let (outer, len) = (inner - 1, self.shape[inner]);
-            let mut all_steps =
-                self.bound.iter().map(|bound| &bound.steps).filter(|steps| !steps.is_empty());
-            let gone = match len {
-                1 => inner,
-                _ if self.shape[outer] == 1 => outer,
-                _ if all_steps
-                    .all(|steps| steps[inner].checked_mul(len as isize) == Some(steps[outer])) =>
-                {
-                    outer
-                }
-                _ => continue,
-            };
-            self.shape[outer] *= self.shape.remove(inner);
-            for bound in self.bound.iter_mut().filter(|bound| !bound.steps.is_empty()) {
-                bound.steps.remove(gone);
-            }
+        let numbered = |(at, &len)| Axis { len, later: shape.len() - 1 - at };
+        let mut axes = Vec::from_iter(shape.iter().enumerate().map(numbered));
+        let tile = kernel.group_size();
+        if !has_coordinates && tile.is_none() {
+            join(&mut axes, &bound);
         }
+        if axes.is_empty() {
+            axes.push(Axis { len: 1, later: 0 });
+        }
+        let reach = bound.iter().filter_map(|bound| Some(bound.places?.reach())).max().unwrap_or(0);
+        Ok(Plan { bound, axes, tile, reach })
     }
 
     /// The number of items.
     pub fn len(&self) -> usize {
-        self.shape.iter().product()
+        self.axes.iter().map(|axis| axis.len).product()
     }
 
-    fn width(&self) -> usize {
-        self.shape[self.shape.len() - 1]
+    fn last(&self) -> Axis {
+        self.axes[self.axes.len() - 1]
     }
 
-    /// What is written, and what is read.
-    pub fn buffers(&self) -> (Vec<Operand<'a>>, Vec<Operand<'a>>) {
+    /// What is written, followed by what is read, and how many the first are.
+    pub fn buffers(&self) -> (Vec<Operand<'a>>, usize) {
         let those = |test: fn(&Parameter) -> bool| {
-            let bound = self.bound.iter().filter(|bound| test(bound.parameter));
-            bound.filter_map(Bound::memory).copied().collect()
+            self.bound.iter().filter(move |bound| test(bound.parameter)).filter_map(Bound::memory)
         };
-        (those(|parameter| parameter.is_written), those(|parameter| !parameter.is_overwritten))
+        let mut buffers = Vec::with_capacity(2 * self.bound.len());
+        buffers.extend(those(|parameter| parameter.is_written));
+        let written = buffers.len();
+        buffers.extend(those(|parameter| !parameter.is_overwritten));
+        (buffers, written)
     }
 
     pub fn overwritten(&self) -> impl Iterator<Item = &Operand<'a>> {
@@ -273,10 +194,14 @@ impl<'a> Plan<'a> {
     pub fn check_size(&self, call: &str, limit: usize) -> Result<()> {
         let size = |bound: &Bound| match bound.content {
             Content::Value(bytes) => bytes.len().next_multiple_of(8),
-            _ => 8 * (2 + bound.steps.len() + 2 * bound.parameter.source.own_axes()),
+            _ => {
+                8 * (2
+                    + bound.items().map_or(0, |_| self.axes.len())
+                    + 2 * bound.parameter.source.own_axes())
+            }
         };
         // The launch's own sizes, and the report.
-        let bytes = 8 * (4 + self.shape.len()) + self.bound.iter().map(size).sum::<usize>();
+        let bytes = 8 * (6 + 3 * self.axes.len()) + self.bound.iter().map(size).sum::<usize>();
         ensure!(
             bytes <= limit,
             call,
@@ -287,58 +212,67 @@ impl<'a> Plan<'a> {
 
     /// Whole groups save each item a division, unless many of their items would be idle.
     fn is_by_rows(&self, group: usize) -> bool {
-        let width = self.width();
+        let width = self.last().len;
         self.tile.is_some()
-            || self.shape.len() == 1
+            || self.axes.len() == 1
             || width.next_multiple_of(group) - width <= width / 8
     }
 
-    pub fn geometry(&self, group: usize) -> Geometry {
+    /// A GPU takes several instructions for arithmetic of 64 bits. A CPU's compiler can see that
+    /// items are neighbours only if their indices are as wide as addresses.
+    fn is_narrow(&self, path: Path) -> bool {
+        path != Path::Cpu && self.len().max(self.reach) <= FEW
+    }
+
+    pub fn geometry(&self, path: Path, group: usize) -> Geometry {
         Geometry {
-            axes: self.shape.len(),
+            axes: self.axes.len(),
             is_by_rows: self.is_by_rows(group),
-            is_wide: self.len() > NARROW,
-            tracks: self.bound.iter().map(|bound| bound.track(self.width())).collect(),
+            has_few_items: self.len() <= FEW,
+            is_narrow: self.is_narrow(path),
+            tracks: self.bound.iter().map(|bound| Track::of(bound, self.last())).collect(),
         }
     }
 
     /// The number of work-groups, and the argument for the entry's `Sizes`.
-    pub fn sizes(&self, group: usize, has_longs: bool) -> (usize, Vec<u8>) {
-        let [tile_rows, columns] = self.tile.unwrap_or([1, group]);
-        let (across, rows) = (self.width().div_ceil(columns), self.len() / self.width());
-        let mut bytes = Vec::with_capacity(256);
-        let mut add = |word: u64| match has_longs {
-            true => bytes.extend(word.to_ne_bytes()),
-            false => bytes.extend((word as u32).to_ne_bytes()),
+    pub fn sizes(&self, path: Path, group: usize, has_longs: bool) -> (usize, Vec<u8>) {
+        let ([tile_rows, columns], width) = (self.tile.unwrap_or([1, group]), self.last().len);
+        let (across, rows) = (width.div_ceil(columns), self.len() / width);
+        let (mut bytes, is_long) = (Vec::with_capacity(256), has_longs && !self.is_narrow(path));
+        let mut add = |word: u64| match is_long {
+            true => bytes.extend_from_slice(&word.to_ne_bytes()),
+            false => bytes.extend_from_slice(&(word as u32).to_ne_bytes()),
         };
-        [across, rows].iter().chain(&self.shape).for_each(|&len| add(len as u64));
-        for Bound { parameter, content, layout, steps } in &self.bound {
-            let Some(layout) = layout else { continue };
-            add(if let Content::Range { start, .. } = content {
-                *start
-            } else {
-                layout.offset() as u64
-            });
-            steps.iter().for_each(|&step| add(step as u64));
-            let first = layout.shape().len() - parameter.source.own_axes();
-            layout.shape()[first..].iter().for_each(|&len| add(len as u64));
-            layout.strides()[first..].iter().for_each(|&stride| add(stride as u64));
+        add(rows as u64);
+        for len in [across].into_iter().chain(self.axes.iter().map(|axis| axis.len)) {
+            add(len as u64);
+            // Granlund and Montgomery's division by a multiplication. Only few items use it.
+            let (len, power) = (len.min(FEW) as u64, len.min(FEW).next_power_of_two() as u64);
+            add(((power - len) << 32) / len + 1);
+            add(power.ilog2().into());
         }
-        (
-            if self.is_by_rows(group) {
-                across * rows.div_ceil(tile_rows)
-            } else {
-                self.len().div_ceil(group)
-            },
-            bytes,
-        )
+        for bound in &self.bound {
+            let Some(places) = &bound.places else { continue };
+            add(places.offset() as u64);
+            let steps = self.axes.iter().filter_map(|axis| bound.step(axis.later));
+            steps.for_each(|step| add(step as u64));
+            let first = places.shape().len() - bound.parameter.source.own_axes();
+            places.shape()[first..].iter().for_each(|&len| add(len as u64));
+            places.strides()[first..].iter().for_each(|&stride| add(stride as u64));
+        }
+        match self.is_by_rows(group) {
+            true => (across * rows.div_ceil(tile_rows), bytes),
+            false => (self.len().div_ceil(group), bytes),
+        }
     }
 
-    pub fn args(&self) -> impl Iterator<Item = Arg<'a>> {
-        self.bound.iter().filter_map(|bound| match bound.content {
-            Content::Value(bytes) => Some(Arg::Bytes(bytes)),
-            Content::Memory(memory) => Some(Arg::Mem(memory.mem)),
-            Content::Range { .. } => None,
-        })
+    pub fn args(&self, has_longs: bool) -> Vec<Arg<'a>> {
+        let arg = |bound: &Bound<'a>| match bound.content {
+            Content::Value(bytes) => Arg::Bytes(bytes),
+            Content::Memory(memory) => Arg::Mem(memory.mem),
+            Content::Range { start, .. } if has_longs => Arg::Value(Value::Ulong(start)),
+            Content::Range { start, .. } => Arg::Value(Value::Uint(start as u32)),
+        };
+        self.bound.iter().map(arg).collect()
     }
 }

@@ -1,4 +1,5 @@
-//! Writes a module as OpenCL C, which follows prelude.cl.
+//! Writes a module as OpenCL C, which follows prelude.cl. If it has a view, the types `Extent` of a
+//! length and `Offset` of a stride must be declared before it.
 //!
 //! A function that can fail takes a `Fault *` first. It fills that in, and returns 0. Its caller
 //! passes the failure on, or reports it.
@@ -14,7 +15,7 @@ use std::collections::HashMap;
 pub use names::{scalar_name, stem};
 
 use super::Valid;
-use super::ir::{FunctionId, Statement, Type};
+use super::ir::{FunctionId, Space, Statement, Type};
 
 const FAULT: &str = "\
 // Why a function has returned early. While nothing has failed, `check` is 0.
@@ -29,7 +30,8 @@ INLINE void pass_on(const Fault *fault, REPORT_PARAMS) {
 
 const GROUPS: &str = "\
 // A function with phases takes `lapse`, the failure of this item in one of them. The item skips the
-// later phases, but reaches their barriers. If the group depends on it, all stop with this check:
+// later phases that could fail or hang, but reaches their barriers. If the group depends on it, all
+// stop with this check:
 #define ANOTHER_FAILED 0xffffffffu
 #define LANE ((uint)get_local_id(0) % GROUP)
 ";
@@ -56,6 +58,11 @@ INLINE void check_loops(REPORT_PARAMS) {
 }
 ";
 
+fn is_global_atomic(statement: &Statement) -> bool {
+    let Statement::Atomic(_, pointer, ..) = statement else { return false };
+    matches!(&pointer.ty, Type::Pointer(to) if to.space == Space::Global)
+}
+
 /// The C of one module.
 pub struct Writer<'m> {
     valid: &'m Valid,
@@ -66,6 +73,8 @@ pub struct Writer<'m> {
     functions: String,
     /// Whether no item writes shared memory while the code that is being written runs.
     is_quiet: bool,
+    /// For each function so far, whether an item that has failed may still call it.
+    harmless: Vec<bool>,
     /// What ends a phase.
     barrier: &'static str,
 }
@@ -73,25 +82,33 @@ pub struct Writer<'m> {
 impl<'m> Writer<'m> {
     pub fn new(valid: &'m Valid) -> Writer<'m> {
         let module = valid.module();
-        let (declarations, types, helpers, functions) = Default::default();
+        let (declarations, types, helpers, functions, harmless) = Default::default();
         // An `Atomic` is the only global memory that a phase can write.
-        let barrier = match module.has(|statement| matches!(statement, Statement::Atomic(..))) {
+        let barrier = match module.has(is_global_atomic) {
             true => "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);",
             false => "SYNC();",
         };
-        let mut writer =
-            Writer { valid, declarations, types, helpers, functions, is_quiet: false, barrier };
+        let mut writer = Writer {
+            valid,
+            declarations,
+            types,
+            helpers,
+            functions,
+            is_quiet: false,
+            harmless,
+            barrier,
+        };
         if module.has(|statement| matches!(statement, Statement::Loop(..))) {
             writer.declarations.push_str(MAY_NOT_END);
         }
         let mut functions = (0..module.functions.len()).map(FunctionId);
-        if functions.clone().any(|id| valid.can_fail(id)) {
+        if functions.clone().any(|id| valid.takes_fault(id)) {
             writer.declarations.push_str(FAULT);
         }
         if functions.any(|id| valid.is_collective(id)) {
             let field = |(at, ty)| format!(" {} at{at};", writer.type_name(ty));
             let mut fields = String::from_iter(module.shared.iter().enumerate().map(field));
-            fields.extend(valid.is_watched().then_some(" uint has_failed;"));
+            fields.extend(valid.stops_together().then_some(" uint has_failed;"));
             fields.extend(fields.is_empty().then_some(" char none;"));
             writer.declarations += &format!("{GROUPS}typedef struct {{{fields} }} Shared;\n");
         }

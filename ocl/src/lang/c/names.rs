@@ -58,7 +58,7 @@ impl Writer<'_> {
             }
             Type::View(View { element, axes, access, .. }) => {
                 let first = self.pointer_name(element, Space::Global, *access);
-                ("View", format!("{first}first; Len shape[{axes}]; Stride strides[{axes}];"))
+                ("View", format!("{first}first; Extent shape[{axes}]; Offset strides[{axes}];"))
             }
         };
         let name = format!("{}_t{}", stem(name), self.types.len());

@@ -31,6 +31,10 @@ fn wrapping(ty: &Type, before: &str, a: &str, after: &str) -> String {
     }
 }
 
+fn is_narrow_and_signed(ty: &Type) -> bool {
+    ty.is_signed() && ty.bits() < 32
+}
+
 impl Writer<'_> {
     /// `texts` has the C of the operands, and each appears once in the result.
     pub(super) fn operator(
@@ -49,6 +53,9 @@ impl Writer<'_> {
             Op::Sub => wrapping(ty, "", a, &format!(" - {b}")),
             Op::Mul => wrapping(ty, "", a, &format!(" * {b}")),
             Op::MulHigh => call("mul_hi", texts),
+            Op::SaturatingAdd | Op::SaturatingSub if t == "long" => {
+                self.saturating_longs(op, texts)
+            }
             Op::SaturatingAdd => call("add_sat", texts),
             Op::SaturatingSub => call("sub_sat", texts),
             Op::RotateLeft => call("rotate", texts),
@@ -89,6 +96,11 @@ impl Writer<'_> {
             Op::Ge => infix(">="),
             Op::Eq => infix("=="),
             Op::Ne => infix("!="),
+            // C would widen both, which `widened` explains.
+            Op::Select if is_narrow_and_signed(result) => {
+                let bits = name(&result.unsigned());
+                demoted(result, format!("({a} ? ({bits}){} : ({bits}){b})", texts[1]))
+            }
             Op::Select => demoted(result, format!("({a} ? {} : {b})", texts[1])),
             Op::Cast(to) => self.cast(ty, to, texts),
             Op::Math(function) => call(function.c_name(), texts),
@@ -96,6 +108,32 @@ impl Writer<'_> {
             Op::IsInfinite => call("isinf", texts),
             Op::IsFinite => call("isfinite", texts),
         }
+    }
+
+    /// Mesa 22's `add_sat` is wrong for them.
+    fn saturating_longs(&mut self, op: Op, texts: &[String]) -> String {
+        let (verb, sign, agreement) = if op == Op::SaturatingAdd {
+            ("add", '+', "~(a ^ b)")
+        } else {
+            ("sub", '-', "(a ^ b)")
+        };
+        let body = format!(
+            "const long wrapped = (ulong)a {sign} b;\n\
+             return ({agreement} & (a ^ wrapped)) < 0 ? (a >> 63) ^ LONG_MAX : wrapped;"
+        );
+        call(
+            &self.helper(format!("saturating_{verb}_long"), "long", "long a, long b", &body),
+            texts,
+        )
+    }
+
+    /// A signed integer as a wider one. Mesa's CPU driver crashes on a choice between a constant and a
+    /// plainly widened `char` or `short`, and version 22 compares a widened `int` with a constant
+    /// wrongly. Other compilers turn this into the plain conversion.
+    fn widened(&mut self, from: &Type, to: &str, texts: &[String]) -> String {
+        let (t, bits, sign) = (name(from), name(&from.unsigned()), 1u32 << (from.bits() - 1));
+        let body = format!("return (({to})({bits})a ^ {sign}) - {sign};");
+        call(&self.helper(format!("{t}_to_{to}"), to, &format!("const {t} a"), &body), texts)
     }
 
     /// Dividing by 0, or the lowest integer by -1, traps on a CPU, so neither reaches the divider.
@@ -140,6 +178,12 @@ impl Writer<'_> {
                 )
             }
             _ if from.is_float() && to.is_integer() => saturation(from, &Type::Number(to)),
+            Scalar::Long | Scalar::Ulong if from.is_signed() && from.bits() < 64 => {
+                return format!("({t}){}", self.widened(from, "long", texts));
+            }
+            _ if is_narrow_and_signed(from) && 8 * to.size_bytes() > from.bits() as usize => {
+                return format!("({t}){}", self.widened(from, "int", texts));
+            }
             _ => return format!("({t}){}", texts[0]),
         };
         let source = from.scalar().map_or(f, Scalar::c_name);

@@ -31,7 +31,9 @@ struct Target {
 impl Writer<'_> {
     pub(super) fn write_function(&mut self, id: FunctionId) {
         let function = &self.valid.module().functions[id.0];
-        let mut parameters = Vec::from_iter(self.valid.can_fail(id).then(|| "Fault *fault".into()));
+        self.harmless.push(is_harmless(&function.body, &self.harmless));
+        let mut parameters =
+            Vec::from_iter(self.valid.takes_fault(id).then(|| "Fault *fault".into()));
         let is_collective = self.valid.is_collective(id);
         parameters.extend(is_collective.then(|| "Fault *lapse, local Shared *shared".into()));
         let mut body =
@@ -66,6 +68,29 @@ fn accumulates_floats(body: &[Statement]) -> bool {
     does
 }
 
+/// Whether an item that has failed may as well run the block: it can't fail again, and its loops count up
+/// to constants, so stale values keep none from ending. `callees` says the same of each function.
+fn is_harmless(block: &[Statement], callees: &[bool]) -> bool {
+    let mut is = true;
+    walk(block, &mut |statement| {
+        is &= match statement {
+            Statement::Bound(..)
+            | Statement::Fail(..)
+            | Statement::Raise(_)
+            | Statement::Atomic(..) => false,
+            Statement::Call(call) => callees[call.function.0],
+            Statement::Loop(_, body) => matches!(&body[..], [
+                Statement::If(Expr { kind: ExprKind::Apply(Op::Ge, ends), .. }, leave, _),
+                Statement::Let(..),
+                Statement::Assign(..),
+                ..
+            ] if ends[1].is_constant() && matches!(leave[..], [Statement::Break(_)])),
+            _ => true,
+        }
+    });
+    is
+}
+
 impl Body<'_, '_> {
     fn line(&mut self, text: &str) {
         self.writer.functions.extend(std::iter::repeat_n("    ", self.depth).chain([text, "\n"]));
@@ -93,12 +118,10 @@ impl Body<'_, '_> {
 
     fn statement(&mut self, statement: &Statement) {
         let line = match statement {
-            // clang would copy it from constant memory, and Mesa 22 crashes on such a copy of bytes.
-            Statement::Let(var, value @ Expr { kind: ExprKind::Compose(_), .. })
-                if value.is_constant() =>
-            {
+            // Without `const`, clang doesn't take what is made of it for a constant. See `braced`.
+            Statement::Let(var, value) if value.is_constant() => {
                 let (ty, name) = (self.writer.type_name(&value.ty), var_name(self.function, *var));
-                format!("{ty} {name}; {name} = {};", self.expr(value))
+                format!("{ty} {name} = {};", self.writer.initial(self.function, value))
             }
             Statement::Let(var, value) => {
                 let value = self.writer.initial(self.function, value);
@@ -128,11 +151,7 @@ impl Body<'_, '_> {
                 format!("{} = {function}({});", self.declaration(*old), texts.join(", "))
             }
             Statement::Bound(index, limit, check) => {
-                let limit = match *limit {
-                    Limit::Fixed(len) => Expr::number(&Type::USIZE, len as i128),
-                    Limit::Axis(view, axis) => Expr::extent(view, axis),
-                };
-                let values = [self.function.load(*index), limit];
+                let values = [self.function.load(*index), limit.to_expr()];
                 let is_outside = self.expr(&Expr::apply(Op::Ge, values.clone()));
                 format!("if ({is_outside}) {{ {} }}", self.failure(*check, &values))
             }
@@ -190,24 +209,27 @@ impl Body<'_, '_> {
         walk(body, &mut |statement| {
             may_write |=
                 matches!(statement, Statement::Assign(place, _) if is_shared(self.function, place));
-            if let Statement::Call(call) = statement {
-                may_write |= call.arguments.iter().any(|argument| {
-                    matches!(&argument.ty, Type::Pointer(to) if (to.space, to.access) == (Space::Local, Access::Write))
+            if let Statement::Call(_) | Statement::Atomic(..) = statement {
+                may_write |= statement.values().any(|argument| {
+                    matches!(&argument.ty, Type::Pointer(to) if to.space == Space::Local && to.access != Access::Read)
                 });
             }
         });
-        self.line("if (!lapse->check) {");
+        // PoCL runs a loop for several items at once only if all of them are sure to reach it.
+        let is_skipped = !is_harmless(body, &self.writer.harmless);
+        self.line(if is_skipped { "if (!lapse->check) {" } else { "{" });
         self.line("    Fault *fault = lapse;");
         (self.phase, self.writer.is_quiet) = (Some(number), !may_write);
         self.indented(body);
         (self.phase, self.writer.is_quiet) = (None, false);
         self.line(&format!("    end_{number}:;"));
         self.line("}");
-        if is_watched {
+        let stops = self.writer.valid.stops_together();
+        if stops {
             self.line("if (lapse->check) atomic_or(&shared->has_failed, 1);");
         }
         self.line(self.writer.barrier);
-        if is_watched {
+        if stops {
             let give_up = self.give_up();
             self.line(&format!(
                 "if (shared->has_failed) {{ fault->check = ANOTHER_FAILED; {give_up} }}"
@@ -234,13 +256,13 @@ impl Body<'_, '_> {
     }
 
     fn call(&mut self, Call { function, arguments, result, defers_failure }: &Call) {
-        let can_fail = self.writer.valid.can_fail(*function);
+        let can_fail = self.writer.valid.takes_fault(*function);
         let mut texts = Vec::new();
         match result {
             Some(result) if *defers_failure => {
                 let fault = format!("{}_fault", var_name(self.function, *result));
                 self.line(&format!("Fault {fault} = {{0}};"));
-                texts.push(format!("&{fault}"));
+                texts.extend(can_fail.then(|| format!("&{fault}")));
             }
             _ => texts.extend(can_fail.then(|| "fault".into())),
         }

@@ -91,9 +91,19 @@ impl Writer<'_> {
             (ExprKind::Compose(parts), Type::Own(_)) => self.initial(function, &parts[0]),
             (ExprKind::Zero, Type::Array(..) | Type::Struct(_) | Type::Own(_)) => "{0}".into(),
             (ExprKind::Compose(parts), _) if parts.is_empty() => "{0}".into(),
-            (ExprKind::Compose(parts), ty) => {
-                let parts =
-                    Vec::from_iter(parts.iter().map(|part| self.braced(function, part, is_table)));
+            (ExprKind::Compose(values), ty) => {
+                let mut parts =
+                    Vec::from_iter(values.iter().map(|part| self.braced(function, part, is_table)));
+                // clang would copy a constant from constant memory, and Mesa 22 crashes on many such
+                // copies. With a call in it, it is made in place.
+                let number =
+                    values.iter().position(|part| matches!(part.ty, Type::Bool | Type::Number(_)));
+                if let Some(at) = number.filter(|_| !is_table && value.is_constant()) {
+                    let t = self.type_name(&values[at].ty);
+                    let same =
+                        self.helper(format!("same_{t}"), &t, &format!("const {t} a"), "return a;");
+                    parts[at] = format!("{same}({})", parts[at]);
+                }
                 match ty {
                     Type::Array(..) => format!("{{{{{}}}}}", parts.join(", ")),
                     _ => format!("{{{}}}", parts.join(", ")),
@@ -121,6 +131,10 @@ impl Writer<'_> {
             }
             (ExprKind::Zero | ExprKind::Compose(_), ty) => {
                 format!("({}){}", self.type_name(ty), self.initial(function, value))
+            }
+            // In a buffer it is a byte, of any value.
+            (ExprKind::Load(place), Type::Bool) if !place.steps.is_empty() => {
+                format!("(bool){}", self.place(function, place))
             }
             (ExprKind::Load(place), _) => self.place(function, place),
             (ExprKind::Address(place), _) => match (place.root, &place.steps[..]) {
@@ -158,14 +172,14 @@ impl Writer<'_> {
                 }
                 (Step::Element(indices), Type::View(view)) => {
                     let term = |(axis, &index)| {
-                        format!("(Stride){} * {text}.strides[{axis}]", var_name(function, index))
+                        format!("(Offset){} * {text}.strides[{axis}]", var_name(function, index))
                     };
                     let terms = Vec::from_iter(indices.iter().enumerate().map(term));
                     (format!("{text}.first[{}]", terms.join(" + ")), &*view.element)
                 }
                 (Step::Clamped(index), Type::View(view)) => {
                     let index = var_name(function, *index);
-                    let place = format!("(Stride)({index} < {text}.shape[0] ? {index} : 0)");
+                    let place = format!("(Offset)({index} < {text}.shape[0] ? {index} : 0)");
                     (format!("{text}.first[{place} * {text}.strides[0]]"), &*view.element)
                 }
                 _ => unreachable!("the module is valid"),

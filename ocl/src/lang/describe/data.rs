@@ -194,6 +194,13 @@ impl<T: Stored> Target for T {
     }
 }
 
+#[diagnostic::do_not_recommend]
+impl<T: AtomicNumber, const N: usize> Target for [Atomic<T>; N] {
+    fn form() -> Form {
+        Form { is_atomic: true, ..<[T; N]>::form() }
+    }
+}
+
 impl<T: Stored> Target for [T] {
     fn form() -> Form {
         Form { axes: Some(1), ..T::stored_form() }

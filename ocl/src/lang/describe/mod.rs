@@ -14,8 +14,8 @@ pub use callee::{Callable, Callee, Function, Gives, Method, NotInteger, Operate,
 pub(crate) use data::bytes_of;
 pub use data::{Data, Form, Indexable, Operand, Position, Stored, Target};
 pub use witness::{
-    Fact, Overloaded, Witness, anything, data, indexable, item, operand, position, reference,
-    target,
+    Fact, Overloaded, Witness, anything, data, fixed, indexable, item, operand, position,
+    reference, target,
 };
 
 /// A function, for one choice of its generics.

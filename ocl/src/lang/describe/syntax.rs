@@ -34,6 +34,8 @@ pub enum Role {
 
 pub enum Node {
     Constant(FactId),
+    /// The value of a variable that is declared without one.
+    Zero(FactId),
     Local(Local),
     /// An operator that only numbers and truth values have.
     Operator(Op, &'static [Node], Line),
@@ -58,7 +60,8 @@ pub enum Node {
     /// A method's receiver is its first argument.
     Call(&'static str, FactId, &'static [Node], Line),
 
-    Let(Pattern, Child),
+    /// With what follows `else`.
+    Let(Pattern, Child, Option<Child>),
     /// The target may be a tuple or an array of targets.
     Assign(Child, Child),
     /// The target `_`.
@@ -96,8 +99,8 @@ pub enum Pattern {
     Any,
     /// Whether it is `mut`, and what follows the `@`.
     Bind(Local, bool, &'static Pattern),
-    /// All the parts of a tuple or an array.
-    Parts(&'static [Pattern]),
+    /// The first and the last parts of a tuple or an array.
+    Parts(&'static [Pattern], &'static [Pattern]),
     Fields(&'static [(&'static str, Pattern)]),
     Deref(&'static Pattern),
     /// The number passes this comparison.
@@ -115,10 +118,12 @@ pub enum Comparand {
 
 /// The head of a `for` loop.
 pub struct Iteration {
-    pub item: Pattern,
+    /// One for each source.
+    pub items: &'static [Pattern],
     /// Binds the number from `enumerate`.
     pub counter: Option<Pattern>,
-    pub source: Source,
+    /// If there are several, they are zipped, and none is a range.
+    pub sources: &'static [Source],
     pub adapters: &'static [Adapter],
     pub line: Line,
 }

@@ -3,13 +3,15 @@
 use std::marker::PhantomData;
 use std::ops::Deref;
 
-use super::{Callable, Callee, Data, Indexable, Operand, Operate, Position, Target};
+use super::{Callable, Callee, Data, Form, Indexable, Operand, Operate, Position, Target};
 use crate::lang::group::{Group, Item};
 use crate::lang::ir::{Expr, Type};
 
 /// Something that the syntax doesn't tell.
 pub enum Fact {
     Type(Type),
+    /// Of shared memory.
+    Form(Form),
     Constant(Expr),
     Function(Callee),
     /// A method of the language itself, and the type that it was found on.
@@ -48,6 +50,13 @@ impl<T> Witness<T> {
         T: Data,
     {
         Fact::Type(T::device_type())
+    }
+
+    pub fn form(&self) -> Fact
+    where
+        T: Target,
+    {
+        Fact::Form(T::form())
     }
 
     pub fn constant(&self, value: &T) -> Fact
@@ -138,6 +147,18 @@ pub fn position<T: Position>(value: T) -> T {
 pub fn indexable<T: Indexable + ?Sized>(value: &T) -> &T {
     value
 }
+
+pub fn fixed<T: Fixed + ?Sized>(_: &T) {}
+
+#[diagnostic::on_unimplemented(
+    message = "a kernel can match only an array against `[..]`, not a `{Self}`",
+    note = "test its `len()`, and index it"
+)]
+pub trait Fixed {}
+
+impl<T, const N: usize> Fixed for [T; N] {}
+impl<T: Fixed + ?Sized> Fixed for &T {}
+impl<T: Fixed + ?Sized> Fixed for &mut T {}
 
 pub fn target<T: Deref<Target: Target>>(reference: T) -> T {
     reference

@@ -52,6 +52,9 @@ pub struct Function {
     pub variables: Vec<Variable>,
     /// So many of the first variables are the parameters.
     pub parameters: usize,
+    /// The parameters that are a launch's `#[index]`, and so have no number above `isize::MAX`. No
+    /// other function may call one that has any.
+    pub indices: Vec<Var>,
     pub result: Option<Type>,
     pub body: Block,
 }
@@ -141,6 +144,15 @@ pub enum Limit {
     Fixed(usize),
     /// The length of an axis of a view.
     Axis(Var, usize),
+}
+
+impl Limit {
+    pub fn to_expr(self) -> Expr {
+        match self {
+            Limit::Fixed(len) => Expr::number(&Type::USIZE, len as i128),
+            Limit::Axis(view, axis) => Expr::extent(view, axis),
+        }
+    }
 }
 
 /// Visits each statement, and those inside it.

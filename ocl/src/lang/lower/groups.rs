@@ -2,6 +2,7 @@
 
 use super::places::Located;
 use super::{Builder, Lowered, refused};
+use crate::lang::describe::Form;
 use crate::lang::describe::syntax::{Local, Node, Pattern};
 use crate::lang::ir::*;
 
@@ -24,10 +25,12 @@ impl Builder<'_> {
     }
 
     pub fn phase(&mut self, group: &Node, item: &Pattern, body: &Node) -> Lowered<Expr> {
-        let (group, [_, columns]) = self.group(group)?;
+        let (group, size) = self.group(group)?;
+        let [rows, columns] = size.map(|len| len as i128);
         let body = self.block(|this| {
-            let local = [Op::Div, Op::Rem]
-                .map(|op| lane().with_number(op, columns as i128).cast(&Type::USIZE));
+            // With the remainders, both are plainly in range.
+            let local = [(lane().with_number(Op::Div, columns), rows), (lane(), columns)]
+                .map(|(place, len)| place.with_number(Op::Rem, len).cast(&Type::USIZE));
             let (mut index, mut is_inside) = (Vec::new(), Expr::truth(true));
             for (axis, local) in local.iter().enumerate() {
                 let of_group = |name| Ok(group.clone().field(name)?.nth(axis)?.load());
@@ -44,9 +47,10 @@ impl Builder<'_> {
     }
 
     /// Binds a pointer to new shared memory, and has the items clear that together.
-    pub fn share(&mut self, group: &Node, local: Local, ty: Type) -> Lowered<Expr> {
+    pub fn share(&mut self, group: &Node, local: Local, form: &Form) -> Lowered<Expr> {
+        let ty = &form.element;
         let (_, [rows, columns]) = self.group(group)?;
-        let (mut lens, mut element) = (Vec::new(), &ty);
+        let (mut lens, mut element) = (Vec::new(), ty);
         while let Type::Array(inner, len) = element {
             lens.push(*len);
             element = inner;
@@ -55,10 +59,14 @@ impl Builder<'_> {
 
         let shared = &mut self.lowering.module.shared;
         shared.push(ty.clone());
-        let to = Pointer { target: ty.clone().into(), space: Space::Local, access: Access::Write };
-        let pointer = Expr { ty: Type::Pointer(to), kind: ExprKind::Shared(shared.len() - 1) };
-        let var = self.declare(self.description.syntax.locals[local], pointer, false);
-        self.locals[local] = Some(var);
+        let (name, kind) =
+            (self.description.syntax.locals[local], ExprKind::Shared(shared.len() - 1));
+        let mut pointer = |access| {
+            let to = Pointer { target: ty.clone().into(), space: Space::Local, access };
+            self.declare(name, Expr { ty: Type::Pointer(to), kind: kind.clone() }, false)
+        };
+        let var = pointer(Access::Write);
+        self.locals[local] = Some(if form.is_atomic { pointer(Access::Atomic) } else { var });
 
         let clear = |this: &mut Self, turn: Expr| {
             let at = turn.with(Op::Mul, count(items)).with(Op::Add, lane().cast(&Type::USIZE));

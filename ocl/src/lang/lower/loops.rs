@@ -1,7 +1,7 @@
 //! `for` loops.
 
 use super::places::Located;
-use super::{Builder, Lowered};
+use super::{Builder, Lowered, refused};
 use crate::lang::describe::syntax::{Adapter, Iteration, Line, Node, Source, Yield};
 use crate::lang::ir::*;
 
@@ -32,14 +32,24 @@ impl Steps {
 
 impl Builder<'_> {
     pub fn iterate(&mut self, label: Label, head: &Iteration, body: &Node) -> Lowered<Expr> {
-        let (ends, is_inclusive, elements) = match &head.source {
-            Source::Range(start, end, is_inclusive) => {
-                (self.values([start, end])?, *is_inclusive, None)
+        let mut elements = Vec::new();
+        let (ends, is_inclusive) = match head.sources {
+            [Source::Range(start, end, is_inclusive)] => {
+                (self.values([start, end])?, *is_inclusive)
             }
-            Source::Elements(source, kind) => {
-                let (source, kind) = self.elements(source, *kind)?;
-                let ends = vec![Expr::number(&Type::USIZE, 0), source.shape()?.remove(0)];
-                (ends, false, Some((source, kind)))
+            sources => {
+                let mut lens = Vec::new();
+                for source in sources {
+                    let Source::Elements(source, kind) = source else {
+                        return refused("a range is zipped");
+                    };
+                    let (source, kind) = self.elements(source, *kind)?;
+                    lens.push(source.shape()?.remove(0));
+                    elements.push((source, kind));
+                }
+                let zero = Expr::number(&Type::USIZE, 0);
+                let len = lens.into_iter().reduce(|least, len| least.with(Op::Min, len));
+                (vec![zero.clone(), len.unwrap_or(zero)], false)
             }
         };
         let ends = [0, 1].map(|at| self.settle(ends[at].clone()));
@@ -57,14 +67,21 @@ impl Builder<'_> {
                 let next = this.function.load(count).with_number(Op::Add, 1);
                 this.push(Statement::Assign(count.into(), next));
             }
-            let item = match elements {
-                None => at,
-                Some((source, Yield::Copies)) => this.element(source, vec![at], head.line)?.load(),
-                Some((source, kind)) => {
-                    this.element(source, vec![at], head.line)?.borrow(kind == Yield::Unique)
-                }
-            };
-            this.bind_value(&head.item, item)?;
+            let mut elements = elements.into_iter();
+            for pattern in head.items {
+                let item = match elements.next() {
+                    None => at.clone(),
+                    Some((source, kind)) => {
+                        let element = this.element(source, vec![at.clone()], head.line)?;
+                        if kind == Yield::Copies {
+                            element.load()
+                        } else {
+                            element.borrow(kind == Yield::Unique)
+                        }
+                    }
+                };
+                this.bind_value(pattern, item)?;
+            }
             this.value(body).map(drop)
         };
         let statement = match steps {

@@ -10,8 +10,15 @@ use crate::lang::ir::*;
 fn parts(pattern: &Pattern, whole: Located) -> Lowered<Vec<(&'static Pattern, Located)>> {
     let whole = whole.peeled();
     match *pattern {
-        Pattern::Parts(parts) => {
-            parts.iter().enumerate().map(|(at, part)| Ok((part, whole.clone().nth(at)?))).collect()
+        Pattern::Parts(first, last) => {
+            let len = match &whole.ty {
+                Type::Array(_, len) => *len,
+                Type::Struct(of) => of.fields.len(),
+                _ => return refused("only an array or a tuple has such parts"),
+            };
+            let all =
+                first.iter().zip(0..).chain(last.iter().zip(len.saturating_sub(last.len())..));
+            all.map(|(part, at)| Ok((part, whole.clone().nth(at)?))).collect()
         }
         Pattern::Fields(fields) => {
             fields.iter().map(|(name, part)| Ok((part, whole.clone().field(name)?))).collect()
@@ -21,11 +28,23 @@ fn parts(pattern: &Pattern, whole: Located) -> Lowered<Vec<(&'static Pattern, Lo
 }
 
 impl Builder<'_> {
-    pub fn bind_node(&mut self, pattern: &Pattern, value: &Node) -> Lowered<()> {
-        if let Pattern::Bind(..) = pattern {
+    pub fn bind_node(
+        &mut self,
+        pattern: &Pattern,
+        value: &Node,
+        otherwise: Option<&Node>,
+    ) -> Lowered<()> {
+        if let (Pattern::Bind(..), None) = (pattern, otherwise) {
             return self.value(value).and_then(|value| self.bind_value(pattern, value));
         }
-        self.place(value).and_then(|subject| self.bind(pattern, subject, None))
+        let subject = self.place(value)?;
+        if let Some(otherwise) = otherwise {
+            if let Some(test) = self.test(pattern, subject.clone())? {
+                let otherwise = self.block(|this| this.value(otherwise).map(drop))?;
+                self.push(Statement::If(test.negated(), otherwise, Vec::new()));
+            }
+        }
+        self.bind(pattern, subject, None)
     }
 
     pub fn bind_value(&mut self, pattern: &Pattern, value: Expr) -> Lowered<()> {
@@ -85,7 +104,7 @@ impl Builder<'_> {
             Pattern::Either(all) => {
                 (Op::Or, all.iter().map(|one| (one, subject.clone())).collect())
             }
-            Pattern::Any | Pattern::Parts(_) | Pattern::Fields(_) => {
+            Pattern::Any | Pattern::Parts(..) | Pattern::Fields(_) => {
                 (Op::And, parts(pattern, subject)?)
             }
         };

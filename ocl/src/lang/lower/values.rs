@@ -64,6 +64,7 @@ impl Builder<'_> {
                 Fact::Constant(value) => Ok(value.clone()),
                 _ => refused("a constant is missing"),
             },
+            Node::Zero(ty) => self.type_fact(*ty).map(Expr::zero),
             Node::Local(_) | Node::Field(..) | Node::Index(..) | Node::Deref(_) => {
                 Ok(self.place(node)?.load())
             }
@@ -94,7 +95,9 @@ impl Builder<'_> {
                 _ => refused("a function is missing"),
             },
 
-            Node::Let(pattern, value) => self.bind_node(pattern, value).map(unit),
+            Node::Let(pattern, value, otherwise) => {
+                self.bind_node(pattern, value, *otherwise).map(unit)
+            }
             Node::Assign(target, value) => {
                 self.value(value).and_then(|value| self.assign(target, value)).map(unit)
             }
@@ -128,7 +131,10 @@ impl Builder<'_> {
             Node::Loop(label, body) => self.endless(Label(*label), body),
             Node::For(label, iteration, body) => self.iterate(Label(*label), iteration, body),
             Node::Phase(group, item, body) => self.phase(group, item, body),
-            Node::Shared(group, local, ty) => self.share(group, *local, self.type_fact(*ty)?),
+            Node::Shared(group, local, fact) => match self.fact(*fact) {
+                Fact::Form(form) => self.share(group, *local, form),
+                _ => refused("a type is missing"),
+            },
             Node::Own(value) => self.value(value).map(|value| Expr {
                 ty: Type::Own(value.ty.clone().into()),
                 kind: ExprKind::Compose(vec![value]),
