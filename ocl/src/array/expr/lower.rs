@@ -193,6 +193,9 @@ impl<'a> Evaluation<'a> {
     /// `Select`, of structs.
     fn choice(&mut self, term: &Term) -> Expr {
         let mut values = Vec::from_iter(term.operands().map(|at| self.value(at)));
+        if values[1] == values[2] {
+            return values.remove(1);
+        }
         let var = self.function.add_variable("v", term.ty.clone(), true);
         let (first, then) = (values.remove(2), Statement::Assign(var.into(), values.remove(1)));
         let choice = Statement::If(self.is_set(term.first()), vec![then], Vec::new());

@@ -129,7 +129,13 @@ impl Writer<'_> {
                     self.place(function, place)
                 )
             }
-            (ExprKind::Zero | ExprKind::Compose(_), ty) => {
+            // Mesa 22 crashes on a long literal of zeros, but not on such a variable.
+            (ExprKind::Zero, ty) => {
+                let t = self.type_name(ty);
+                let body = format!("{t} zeros = {{0}};\nreturn zeros;");
+                self.helper(format!("zero_{t}"), &t, "void", &body) + "()"
+            }
+            (ExprKind::Compose(_), ty) => {
                 format!("({}){}", self.type_name(ty), self.initial(function, value))
             }
             // In a buffer it is a byte, of any value.
