@@ -41,13 +41,14 @@
 //! `array` is on by default, and adds [`array`](mod@array), [`algo`] and kernels in Rust, [`lang`].
 //! A program that uses only the builders compiles sooner with `default-features = false`.
 //!
-//! The others are off by default. Each makes the types of the crate of that name work here.
+//! The others are off by default. Most make the types of the crate of that name work here.
 //!
 //! | Feature | What it adds |
 //! |---|---|
 //! | `bytemuck` | Any `Pod` type goes into a buffer, with `Buffer::from_pod`; the vectors of [`prm`] are `Pod` and `Zeroable` |
 //! | `half` | `f16` is an element, and [`prm`] has its vectors, such as `Half4` |
 //! | `ndarray` | `Array::from_ndarray` and `Array::to_ndarray`, for ndarray 0.17 |
+//! | `npy` | `Array::read_npy` and `Array::write_npy`, for NumPy's files |
 //! | `num-complex` | `Complex32` and `Complex64` are elements, and pass for `float2` and `double2` |
 //!
 //! [`interop`] tells how to share buffers, queues and events with other OpenCL libraries.

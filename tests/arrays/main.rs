@@ -10,6 +10,7 @@ mod complex;
 mod folds;
 mod functions;
 mod moves;
+mod npy;
 mod paths;
 mod statistics;
 mod structs;

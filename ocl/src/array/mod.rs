@@ -38,6 +38,8 @@ pub use element::{Arithmetic, Element, Float, Integer, Number, Real, Storable};
 pub use expr::{AsExpr, Expr, IntoExpr};
 use expr::{expr, index};
 pub use kernel::{Elements, Values};
+#[cfg(feature = "npy")]
+pub use methods::NpyElement;
 pub use methods::{
     Array, Operator, Overlap, Padding, Slice, broadcast_shapes, concatenate, meshgrid, stack,
 };

@@ -13,6 +13,8 @@ mod join;
 mod matmul;
 #[cfg(feature = "ndarray")]
 mod ndarray;
+#[cfg(feature = "npy")]
+mod npy;
 mod pad;
 mod print;
 mod product;
@@ -31,6 +33,8 @@ pub use convolve::Overlap;
 pub use fold::Operator;
 pub use grids::{broadcast_shapes, meshgrid};
 pub use join::{concatenate, stack};
+#[cfg(feature = "npy")]
+pub use npy::NpyElement;
 use ocl_core::{BufferRegion, Mem, MemFlags, OclPrm};
 pub use pad::Padding;
 pub use slice::Slice;
