@@ -38,6 +38,7 @@ fn check(batch: &Batch, rng: &mut Rng) -> ocl::Result<()> {
             assert!(on_device(case)?.is_err(), "{name} panics for {case:?}, but not on the device");
         }
     }
+    println!("{} agrees", batch.name);
     Ok(())
 }
 
@@ -48,7 +49,7 @@ fn random_functions_agree_with_the_host() -> ocl::Result<()> {
 }
 
 #[test]
-fn more_of_them_with_every_type() -> ocl::Result<()> {
+fn more_of_them() -> ocl::Result<()> {
     thorough!();
     need!(!common::platform_is("Oclgrind"), "a driver that runs all that its own compiler emits");
     let mut rng = Rng::with_seed(2);

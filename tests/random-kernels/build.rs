@@ -16,7 +16,6 @@ struct Generator {
     /// The labels of the loops around here.
     loops: Vec<String>,
     names: usize,
-    types: &'static [Type],
     /// How many helpers there are to call.
     helpers: usize,
 }
@@ -71,8 +70,7 @@ impl Generator {
 
     fn value(&mut self, ty: Type, depth: u32) -> String {
         let Some(depth) = depth.checked_sub(1) else { return self.leaf(ty) };
-        let (a, other, is_signed) =
-            (self.value(ty, depth), self.pick(self.types), ty.starts_with('i'));
+        let (a, other, is_signed) = (self.value(ty, depth), self.pick(&TYPES), ty.starts_with('i'));
         match self.rng.u8(..19) {
             0..=2 => format!(
                 "({a} {} {})",
@@ -149,7 +147,7 @@ impl Generator {
             }
             _ => {
                 let (ty, sign) =
-                    (self.pick(self.types), self.pick(&["<", "<=", ">", ">=", "==", "!="]));
+                    (self.pick(&TYPES), self.pick(&["<", "<=", ">", ">=", "==", "!="]));
                 format!("({} {sign} {})", self.value(ty, depth), self.value(ty, 0))
             }
         }
@@ -176,7 +174,7 @@ impl Generator {
     }
 
     fn statement(&mut self, depth: u32) -> String {
-        let ty = self.pick(self.types);
+        let ty = self.pick(&TYPES);
         match (depth, self.rng.u8(..11)) {
             (1.., 0) => format!(
                 "if {} {} else {}",
@@ -222,7 +220,7 @@ impl Generator {
         let mut text = String::from("let mut hash = 0u64;\n");
         self.variables.clear();
         for at in 0..3 {
-            let (name, ty) = (self.name("v"), self.pick(self.types));
+            let (name, ty) = (self.name("v"), self.pick(&TYPES));
             text += &format!("let mut {name} = input[{at}] as {ty};\n");
             self.variables.push((name, ty, true));
         }
@@ -262,18 +260,10 @@ fn setting(name: &str, default: u64) -> u64 {
 
 fn main() {
     let rng = Rng::with_seed(setting("OCL_TEST_SEED", 1));
-    let mut generator = Generator {
-        rng,
-        variables: Vec::new(),
-        loops: Vec::new(),
-        names: 0,
-        types: &TYPES,
-        helpers: 0,
-    };
+    let mut generator =
+        Generator { rng, variables: Vec::new(), loops: Vec::new(), names: 0, helpers: 0 };
     let (mut text, mut batches) = (String::new(), String::new());
     for at in 0..setting("OCL_TEST_BATCHES", 3) {
-        // The first batch has no `i8`, so that Mesa can compile it.
-        generator.types = &TYPES[usize::from(at == 0)..];
         let lints = "warnings, unused, unconditional_panic, arithmetic_overflow, clippy::all";
         text += &format!("#[allow({lints})] mod batch{at} {{\n{}\n}}\n", generator.batch());
         batches += &format!(
