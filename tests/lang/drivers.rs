@@ -30,19 +30,26 @@ fn constants(n: i64) -> i64 {
     words[7 - at] as i64 + words[1] as i64 + bytes[2] as i64 + nested.1[3] as i64
 }
 
+/// The compiler itself computes these.
+#[ocl::function]
+fn saturated() -> i64 {
+    let narrow = 127i8.saturating_sub(-128) as i64 + 3 * 250u8.saturating_add(9) as i64;
+    narrow + 5 * i16::MIN.saturating_add(-1) as i64 + i32::MAX.saturating_add(1) as i64
+}
+
 #[ocl::kernel]
-fn troublesome(#[each] n: i64, #[each] m: i64, #[each] out: &mut [i64; 4]) {
-    *out = [choices(n), constants(n), n.saturating_add(m), n.saturating_sub(m)];
+fn troublesome(#[each] n: i64, #[each] m: i64, #[each] out: &mut [i64; 5]) {
+    *out = [choices(n), constants(n), saturated(), n.saturating_add(m), n.saturating_sub(m)];
 }
 
 #[test]
-fn narrow_choices_constant_arrays_and_saturating_longs() -> ocl::Result<()> {
+fn narrow_choices_constant_arrays_and_saturation() -> ocl::Result<()> {
     let edges = [0, 1, 2, 200, -1, -66_520_453_301_504, -504_687_872, i64::MIN, i64::MAX];
     let (n, m) = (array(&edges, &[9, 1]), array(&edges, &[9]));
-    let out = Array::full(queue(), [9, 9, 4], 0)?;
+    let out = Array::full(queue(), [9, 9, 5], 0)?;
     troublesome::launch(&n, &m, &out)?;
-    for (at, got) in out.to_vec()?.chunks(4).enumerate() {
-        let mut expected = [0; 4];
+    for (at, got) in out.to_vec()?.chunks(5).enumerate() {
+        let mut expected = [0; 5];
         troublesome(edges[at / 9], edges[at % 9], &mut expected);
         assert_eq!(got, expected, "for {} and {}", edges[at / 9], edges[at % 9]);
     }

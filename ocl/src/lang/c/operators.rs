@@ -53,11 +53,7 @@ impl Writer<'_> {
             Op::Sub => wrapping(ty, "", a, &format!(" - {b}")),
             Op::Mul => wrapping(ty, "", a, &format!(" * {b}")),
             Op::MulHigh => call("mul_hi", texts),
-            Op::SaturatingAdd | Op::SaturatingSub if t == "long" => {
-                self.saturating_longs(op, texts)
-            }
-            Op::SaturatingAdd => call("add_sat", texts),
-            Op::SaturatingSub => call("sub_sat", texts),
+            Op::SaturatingAdd | Op::SaturatingSub => self.saturating(op, ty, texts),
             Op::RotateLeft => call("rotate", texts),
             Op::CountOnes => call("popcount", texts),
             Op::LeadingZeros => call("clz", texts),
@@ -110,19 +106,27 @@ impl Writer<'_> {
         }
     }
 
-    /// Mesa 22's `add_sat` is wrong for them.
-    fn saturating_longs(&mut self, op: Op, texts: &[String]) -> String {
-        let (verb, sign, agreement) = if op == Op::SaturatingAdd {
-            ("add", '+', "~(a ^ b)")
-        } else {
-            ("sub", '-', "(a ^ b)")
+    /// Mesa's `add_sat` and `sub_sat` are right only for `uint` and `ulong`.
+    fn saturating(&mut self, op: Op, ty: &Type, texts: &[String]) -> String {
+        let (t, [least, greatest]) = (name(ty), ty.range());
+        let (verb, sign, agreement) = match op {
+            Op::SaturatingAdd => ("add", '+', "~(a ^ b)"),
+            _ => ("sub", '-', "(a ^ b)"),
         };
-        let body = format!(
-            "const long wrapped = (ulong)a {sign} b;\n\
-             return ({agreement} & (a ^ wrapped)) < 0 ? (a >> 63) ^ LONG_MAX : wrapped;"
-        );
+        let body = if ty.bits() < 32 {
+            let [a, b] = ["a", "b"].map(|operand| self.cast(ty, Scalar::Int, &[operand.into()]));
+            format!("return min(max({a} {sign} {b}, {least}), {greatest});")
+        } else if ty.is_signed() {
+            let (bits, last) = (wide(ty), ty.bits() - 1);
+            format!(
+                "const {t} wrapped = ({bits})a {sign} b;\n\
+                 return ({agreement} & (a ^ wrapped)) < 0 ? (a >> {last}) ^ {greatest} : wrapped;"
+            )
+        } else {
+            return call(&format!("{verb}_sat"), texts);
+        };
         call(
-            &self.helper(format!("saturating_{verb}_long"), "long", "long a, long b", &body),
+            &self.helper(format!("saturating_{verb}_{t}"), t, &format!("{t} a, {t} b"), &body),
             texts,
         )
     }
