@@ -3,7 +3,7 @@
 use ocl::array::Array;
 use ocl::error::ErrorKind;
 use ocl::lang::group::{self, Group, Own};
-use ocl::lang::{Atomic, View};
+use ocl::lang::{Atomic, AtomicNumber, Number, View};
 
 use crate::common::{assert_err, platform_is};
 use crate::*;
@@ -94,32 +94,43 @@ fn count(counts: &[Atomic<u32>], at: usize) {
 }
 
 #[ocl::kernel]
-fn histogram(group: Group<1, 16>, #[each] x: &mut Own<i32>, totals: &[Atomic<u32>]) {
+fn histogram<T: AtomicNumber>(
+    group: Group<1, 16>,
+    #[each] x: &mut Own<i32>,
+    totals: &[Atomic<u32>],
+) {
     let counts: [Atomic<u32>; 5] = group.shared();
-    let sum: Atomic<f32> = group.shared();
+    let sum: Atomic<T> = group.shared();
     group.each(|item| {
         if item.is_inside {
             count(&counts, x[item] as usize % 5);
-            sum.fetch_add(x[item] as f32);
+            sum.fetch_add(T::from_number(x[item]));
         }
     });
     group.each(|item| {
-        x[item] = sum.load() as i32;
+        x[item] = i32::from_number(sum.load());
         if let at @ 0..5 = item.local[1] {
             totals[at].fetch_add(counts[at].load());
         }
     });
 }
 
+fn check_histogram<T: AtomicNumber>() -> ocl::Result<()> {
+    let (x, totals) = (counting(&[43]), upload(&[0; 5]));
+    histogram::<T>::launch(&x, &totals)?;
+    assert_eq!(totals.to_vec()?, [9, 9, 9, 8, 8]);
+    assert_eq!(x.to_vec()?, [&[120; 16][..], &[376; 16], &[407; 11]].concat());
+    Ok(())
+}
+
 #[test]
 fn atomics_in_shared_memory() -> ocl::Result<()> {
     thorough!();
     need!(has_sound_barriers(), "a driver that compiles barriers rightly");
-    let (x, totals) = (counting(&[43]), upload(&[0; 5]));
-    histogram::launch(&x, &totals)?;
-    assert_eq!(totals.to_vec()?, [9, 9, 9, 8, 8]);
-    assert_eq!(x.to_vec()?, [&[120; 16][..], &[376; 16], &[407; 11]].concat());
-    Ok(())
+    check_histogram::<i32>()?;
+    // It takes the first guess of a compare-and-swap for a race.
+    need!(!platform_is("Oclgrind"), "a driver that adds floats atomically");
+    check_histogram::<f32>()
 }
 
 #[ocl::kernel]
