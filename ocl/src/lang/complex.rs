@@ -55,11 +55,13 @@ macro_rules! arithmetic {
         operator!($number + ASSIGNING, Complex<T>, T, $by_real);
 
         #[function]
+        #[allow(clippy::assign_op_pattern, reason = "that would call itself")]
         fn $update<T: Float>(z: &mut Complex<T>, w: Complex<T>) {
             *z = *z $sign w;
         }
 
         #[function]
+        #[allow(clippy::assign_op_pattern, reason = "that would call itself")]
         fn $by_real<T: Float>(z: &mut Complex<T>, x: T) {
             *z = *z $sign x;
         }
