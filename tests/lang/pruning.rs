@@ -38,6 +38,7 @@ fn checks_that_always_pass_are_left_out() {
 }
 
 #[test]
+#[allow(clippy::int_plus_one, reason = "the subtraction may wrap")]
 fn all_others_stay() {
     checks! {
         too_far(a: &[u32]) { let mut sum = 0; for i in 0..a.len() { sum += a[i + 1]; } sum } => 1,
