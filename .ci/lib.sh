@@ -170,3 +170,8 @@ run_example() {
   [[ $1 != *blur ]] || arguments=(docs/mandelbrot.png "$scratch/blurred.png")
   TMPDIR=$scratch "$1" "${arguments[@]}"
 }
+
+# use_python: puts Python, NumPy and the checkers on the path for the rest of the step.
+use_python() {
+  PATH=$(conda_prefix python python=3.13 numpy=2.3 array-api-strict=2.5 ruff mypy)/bin:$PATH
+}

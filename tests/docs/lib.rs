@@ -26,6 +26,7 @@ pages! {
     logging: "docs/logging.md",
     memory: "docs/memory.md",
     migrating: "docs/migrating.md",
+    numpy: "docs/numpy.md",
     performance: "docs/performance.md",
     profiling: "docs/profiling.md",
     program_cache: "docs/program-cache.md",
