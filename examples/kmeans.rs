@@ -11,10 +11,9 @@ const AXES: usize = 4;
 
 /// The number of the centre that each point is nearest to.
 fn nearest(points: &Array<f32>, centres: &Array<f32>) -> Result<Array<u32>> {
-    let (p, c) = (points.insert_axis(1)?, centres.insert_axis(0)?);
     // It has the shape [POINTS, CLUSTERS, AXES], but is never stored.
-    let gap = &p - &c;
-    (&gap * &gap).sum_axis(2)?.argmin_axis(1)
+    let gap = points.insert_axis(1)? - centres;
+    gap.square().sum_axis(-1)?.argmin_axis(-1)
 }
 
 /// The mean of the points that have each label.
@@ -24,7 +23,7 @@ fn means(points: &Array<f32>, labels: &Array<u32>) -> Result<Array<f32>> {
     let (rows, columns) = (labels.insert_axis(1)?, Array::arange(queue, 0, AXES as u32, 1)?);
     algo::scatter_add(points, &rows * AXES as u32 + &columns, &sums.buffer()?)?;
     let counts = Array::from_buffer(&algo::histogram(labels, CLUSTERS)?, [CLUSTERS, 1])?;
-    (&sums / algo::expr(&counts).max(1).cast::<f32>()).to_array()
+    (sums / counts.max(1).cast::<f32>()).to_array()
 }
 
 fn main() -> Result<()> {
@@ -39,7 +38,7 @@ fn main() -> Result<()> {
     for _ in (0..100).progress() {
         centres = means(&points, &labels)?;
         let before = std::mem::replace(&mut labels, nearest(&points, &centres)?);
-        let moved = algo::sum(algo::expr(&labels).ne(&before))?;
+        let moved = algo::sum(labels.ne(&before))?;
         steps += 1;
         if moved == 0 {
             break;
