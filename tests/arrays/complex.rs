@@ -49,8 +49,8 @@ fn functions() -> Result<()> {
         ("powc", |z| z.powc(z.conj()), |z| z.powc(z.conj())),
         ("exp_m1", |z| z.exp_m1(), |z| z.exp() - 1.0),
         ("ln_1p", |z| z.ln_1p(), |z| (z + 1.0).ln()),
-        ("sign", |z| z.sign().scale(z.abs()), |z| z),
-        ("recip", |z| z.recip().square(), |z| z.powi(-2)),
+        ("direction", |z| z.direction().scale(z.norm()), |z| z),
+        ("inv", |z| z.inv().square(), |z| z.powi(-2)),
     ];
     let host = samples(3, &[100], 3.0) * samples(4, &[100], 1.0).mapv(|z| z.re.powi(3));
     for (name, device, reference) in

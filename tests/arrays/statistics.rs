@@ -11,7 +11,7 @@ fn check_variances(host: &ArrayD<f32>) -> Result<()> {
     let (x, wide) = (upload(host), host.mapv(f64::from));
     for axis in 0..host.ndim() {
         let what = format!("axis {axis} of {:?}", host.shape());
-        assert_close(&what, &x.var_axis(axis, 1.0)?, &wide.var_axis(Axis(axis), 1.0), 1e-4);
+        assert_close(&what, &x.var_axis(axis, 1.0)?, &wide.var_axis(Axis(axis), 1.0), 1e-5);
     }
     Ok(())
 }
@@ -32,8 +32,11 @@ fn variances_of_any_shape_and_data() -> Result<()> {
     long[0] = -1e5;
     check_variances(&long)?;
     let deviation = arr0(long.mapv(f64::from).std(0.0)).into_dyn();
-    assert_close("std", &upload(&long).std(0.0)?, &deviation, 1e-4);
+    assert_close("std", &upload(&long).std(0.0)?, &deviation, 1e-5);
 
+    let spike = ArrayD::from_shape_fn(&[64][..], |at| if at[0] == 0 { 5e18 } else { 0.0 });
+    check_variances(&spike)?;
+    assert_eq!(line(&[3e19f32, -3e19]).var(0.0)?.to_scalar()?, f32::INFINITY);
     assert_eq!(line(&[0.1f32; 200]).var(0.0)?.to_scalar()?, 0.0);
     for (values, ddof) in
         [(&[][..], 0.0), (&[1.0f32], 1.0), (&[1.0, f32::INFINITY], 0.0), (&[f32::NAN, 1.0], 0.0)]

@@ -83,6 +83,32 @@ fn a_field_is_a_view() -> Result<()> {
 }
 
 #[test]
+fn a_kernel_can_update_one_field_from_another() -> Result<()> {
+    #[ocl::kernel]
+    fn add(#[each] to: &mut f32, #[each] step: f32) {
+        *to += step;
+    }
+    #[derive(OclPrm, Clone, Copy, Debug, PartialEq)]
+    #[repr(C)]
+    struct Byte {
+        value: u8,
+    }
+    impl Default for Byte {
+        fn default() -> Byte {
+            Byte { value: 7 }
+        }
+    }
+
+    let points = line(&[Point { x: 1.0, y: 10.0 }, Point { x: 2.0, y: 20.0 }]);
+    let (x, y) = (points.field(|point| &point.x)?, points.field(|point| &point.y)?);
+    add::launch(&x, y.flip(0)?)?;
+    assert_eq!(points.to_vec()?, [Point { x: 21.0, y: 10.0 }, Point { x: 12.0, y: 20.0 }]);
+    assert_err(add::launch(&x, x.flip(0)?), &["overlaps"]);
+    assert_eq!(Array::<Byte>::zeros(queue(), [])?.to_scalar()?, Byte { value: 0 });
+    Ok(())
+}
+
+#[test]
 fn functions_of_structs_are_fused() -> Result<()> {
     thorough!();
     let rng = &mut Rng::with_seed(3);

@@ -93,6 +93,39 @@ fn one_call_copies_to_another_queue_or_awaits_the_elements() -> Result<()> {
         // Inside a job too, the copy is for the queue that was named.
         assert_eq!(Job::on(queue()).run(|| x.to_queue(&other))?.queue(), &other);
     }
-    assert_err(futures::executor::block_on(expr(1).to_vec_async()), &["default queue"]);
+    assert_err(futures::executor::block_on(expr(1).to_vec_async()), &["has no buffer"]);
+    Ok(())
+}
+
+#[test]
+fn an_awaited_read_comes_before_later_writes() -> Result<()> {
+    let x = line(&[0; 1 << 16]);
+    for round in 1..20 {
+        x.buffer()?.cmd().fill(round, None).enq()?;
+        let read = x.slice_axis(0, 5..)?.to_vec_async();
+        x.buffer()?.cmd().fill(-1, None).enq()?;
+        assert!(futures::executor::block_on(read)? == vec![round; x.len() - 5]);
+    }
+    assert!(futures::executor::block_on(line::<i32>(&[]).to_vec_async())?.is_empty());
+    Ok(())
+}
+
+/// Complex numbers have these methods too.
+#[test]
+fn the_element_type_may_be_inferred_later() -> Result<()> {
+    thorough!();
+    let x = Array::uniform(queue(), [1], 1)?;
+    let (_, mean) = (x.exp().abs().eq(&x), x.mean()?);
+    assert!((0.0f32..1.0).contains(&mean.to_scalar()?));
+    Ok(())
+}
+
+#[test]
+fn an_empty_array_without_memory_for_one_element_has_no_border() -> Result<()> {
+    let (mut long, short) =
+        (Buffer::from_slice(queue(), &[0u64])?, Buffer::from_slice(queue(), &[0u8])?);
+    *AsMut::<ocl::core::Mem>::as_mut(&mut long) = short.as_core().clone();
+    let padded = Array::from_buffer(&long, [0])?.pad([[1, 0]], ocl::array::Padding::Constant(5))?;
+    assert_err(padded.to_vec(), &["holds no `ulong`"]);
     Ok(())
 }

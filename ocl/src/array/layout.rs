@@ -64,6 +64,10 @@ pub(super) fn common_shape(a: &[usize], b: &[usize]) -> std::result::Result<Vec<
     len_of(&shape).map(|_| shape)
 }
 
+pub(super) fn gcd(a: usize, b: usize) -> usize {
+    if b == 0 { a } else { gcd(b, a % b) }
+}
+
 impl Layout {
     /// Row-major, from the start of a buffer. The shape has passed [`checked_len`].
     #[inline]
@@ -116,6 +120,11 @@ impl Layout {
             stride.unsigned_abs() <= reach
         };
         self.len() > 0 && long().any(overlaps)
+    }
+
+    /// The greatest number that divides the distance between any two elements.
+    pub fn grain(&self) -> usize {
+        self.axes().filter(|axis| axis.len > 1).map(|axis| axis.stride.unsigned_abs()).fold(0, gcd)
     }
 
     /// The smallest part of the buffer that holds all the elements.

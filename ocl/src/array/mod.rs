@@ -41,5 +41,6 @@ pub use kernel::{Elements, Values};
 #[cfg(feature = "npy")]
 pub use methods::NpyElement;
 pub use methods::{
-    Array, Operator, Overlap, Padding, Slice, broadcast_shapes, concatenate, meshgrid, stack,
+    Array, Inexact, Linear, Numeric, Operator, Overlap, Padding, Slice, broadcast_shapes,
+    concatenate, meshgrid, stack,
 };

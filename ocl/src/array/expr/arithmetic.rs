@@ -35,6 +35,11 @@ impl Graph {
     /// The operation, of this and the others.
     pub fn apply(&self, op: Op, others: &[&Graph]) -> Graph {
         use Op::*;
+        // No other struct has operations.
+        #[cfg(feature = "num-complex")]
+        if self.ty().scalar().is_none() {
+            return super::complex_math::operate(op, self, others);
+        }
         let ty = match op {
             Lt | Le | Gt | Ge | Eq | Ne | IsNan | IsInfinite | IsFinite => Type::U32,
             Cast(to) | Reinterpret(to) => Type::Number(to),

@@ -1,11 +1,12 @@
 //! Maths functions of floats.
 
 use super::{Expr, IntoExpr, expr, operations};
-use crate::array::{Float, Real};
+use crate::array::{Float, Inexact, Real};
 use crate::lang::ir::{Math, Op};
 
 /// These are as accurate as the device's built-in functions, which OpenCL allows to be off by a few
-/// units in the last place.
+/// units in the last place. For complex numbers, they have the branches of NumPy's, and where an operand is
+/// infinite or NaN, or a part of the result overflows, both parts may be NaN.
 ///
 /// ```
 /// # let queue = ocl::Queue::builder().build()?;
@@ -13,25 +14,12 @@ use crate::lang::ir::{Math, Op};
 /// assert_eq!((x.sqrt() + x.powi(2)).to_vec()?, [0.0, 18.0]);
 /// # Ok::<(), ocl::Error>(())
 /// ```
-impl<T: Float> Expr<T> {
+impl<T: Inexact> Expr<T> {
     operations! {
         /// The square root.
         sqrt() -> T = Op::Math(Math::Sqrt);
-        /// The cube root.
-        cbrt() -> T = Op::Math(Math::Cbrt);
-        /// `self` to the power of `exponent`.
-        powf(exponent) -> T = Op::Math(Math::Pow);
-        /// The length of the vector (`self`, `other`).
-        hypot(other) -> T = Op::Math(Math::Hypot);
-        /// `self * factor + term`, rounded once.
-        mul_add(factor, term) -> T = Op::Math(Math::MulAdd);
-        /// `self` with the sign of `sign`.
-        copysign(sign) -> T = Op::Math(Math::CopySign);
-
         /// e to the power of `self`.
         exp() -> T = Op::Math(Math::Exp);
-        /// 2 to the power of `self`.
-        exp2() -> T = Op::Math(Math::Exp2);
         /// `exp() - 1`, accurate near 0.
         exp_m1() -> T = Op::Math(Math::ExpM1);
         /// The natural logarithm.
@@ -42,7 +30,6 @@ impl<T: Float> Expr<T> {
         log2() -> T = Op::Math(Math::Log2);
         /// The logarithm to base 10.
         log10() -> T = Op::Math(Math::Log10);
-
         /// The sine of an angle in radians.
         sin() -> T = Op::Math(Math::Sin);
         /// The cosine of an angle in radians.
@@ -55,8 +42,6 @@ impl<T: Float> Expr<T> {
         acos() -> T = Op::Math(Math::Acos);
         /// The inverse tangent.
         atan() -> T = Op::Math(Math::Atan);
-        /// The angle of the point (`x`, `self`).
-        atan2(x) -> T = Op::Math(Math::Atan2);
         /// The hyperbolic sine.
         sinh() -> T = Op::Math(Math::Sinh);
         /// The hyperbolic cosine.
@@ -69,6 +54,35 @@ impl<T: Float> Expr<T> {
         acosh() -> T = Op::Math(Math::Acosh);
         /// The inverse hyperbolic tangent.
         atanh() -> T = Op::Math(Math::Atanh);
+        /// Rounds to the nearest integer, and halves to an even one, as NumPy's `round` does.
+        round_ties_even() -> T = Op::Math(Math::RoundTiesEven);
+        /// Whether it is NaN.
+        is_nan() -> bool = Op::IsNan;
+        /// Whether it is an infinity.
+        is_infinite() -> bool = Op::IsInfinite;
+        /// Whether it is neither NaN nor an infinity.
+        is_finite() -> bool = Op::IsFinite;
+    }
+}
+
+impl<T: Float> Expr<T> {
+    operations! {
+        /// The cube root.
+        cbrt() -> T = Op::Math(Math::Cbrt);
+        /// `self` to the power of `exponent`.
+        powf(exponent) -> T = Op::Math(Math::Pow);
+        /// The length of the vector (`self`, `other`).
+        hypot(other) -> T = Op::Math(Math::Hypot);
+        /// `self * factor + term`, rounded once.
+        mul_add(factor, term) -> T = Op::Math(Math::MulAdd);
+        /// `self` with the sign of `sign`.
+        copysign(sign) -> T = Op::Math(Math::CopySign);
+
+        /// 2 to the power of `self`.
+        exp2() -> T = Op::Math(Math::Exp2);
+
+        /// The angle of the point (`x`, `self`).
+        atan2(x) -> T = Op::Math(Math::Atan2);
         /// The error function.
         erf() -> T = Op::Math(Math::Erf);
         /// `1 - erf()`, accurate for great values.
@@ -80,17 +94,8 @@ impl<T: Float> Expr<T> {
         ceil() -> T = Op::Math(Math::Ceil);
         /// Rounds to the nearest integer, and halves away from 0.
         round() -> T = Op::Math(Math::Round);
-        /// Rounds to the nearest integer, and halves to an even one, as NumPy's `round` does.
-        round_ties_even() -> T = Op::Math(Math::RoundTiesEven);
         /// Rounds toward 0.
         trunc() -> T = Op::Math(Math::Trunc);
-
-        /// Whether it is NaN.
-        is_nan() -> bool = Op::IsNan;
-        /// Whether it is an infinity.
-        is_infinite() -> bool = Op::IsInfinite;
-        /// Whether it is neither NaN nor an infinity.
-        is_finite() -> bool = Op::IsFinite;
     }
 
     /// `1 / self`.

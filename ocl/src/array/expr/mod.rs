@@ -8,6 +8,8 @@ mod arithmetic;
 mod codegen;
 #[cfg(feature = "num-complex")]
 mod complex;
+#[cfg(feature = "num-complex")]
+mod complex_math;
 mod floats;
 mod formula;
 mod graph;
@@ -38,7 +40,7 @@ pub(super) use walk::Walk;
 
 use ocl_core::OclPrm;
 
-use super::{Array, Element, Number, Storable};
+use super::{Array, Number, Storable};
 use crate::lang::ir::{Op, Type};
 use crate::objects::Buffer;
 
@@ -170,10 +172,8 @@ impl<T: Storable> Expr<T> {
     pub fn is_empty(&self) -> bool {
         self.len() == 0
     }
-}
 
-impl<T: Element> Expr<T> {
-    fn apply<R: Element, const N: usize>(&self, op: Op, others: [Expr<T>; N]) -> Expr<R> {
+    fn apply<R: Storable, const N: usize>(&self, op: Op, others: [Expr<T>; N]) -> Expr<R> {
         Expr::of(self.graph.apply(op, &others.each_ref().map(|other| &other.graph)))
     }
 }

@@ -1,7 +1,7 @@
 //! Casts, choices, comparisons, and the functions that all numbers have.
 
 use super::{Expr, IntoExpr, expr, operations};
-use crate::array::{Element, Number, Storable};
+use crate::array::{Arithmetic, Element, Number, Numeric, Storable};
 use crate::internal::Scalar;
 use crate::lang::ir::{Math, Op};
 
@@ -17,7 +17,16 @@ impl<T: Element> Expr<T> {
         };
         Expr::of(graph.widened(R::C_TYPE))
     }
+}
 
+impl<T: Arithmetic> Expr<T> {
+    /// `self * self`.
+    pub fn square(&self) -> Expr<T> {
+        self * self
+    }
+}
+
+impl<T: Numeric> Expr<T> {
     operations! {
         /// `self == other`.
         eq(other) -> bool = Op::Eq;
@@ -79,11 +88,6 @@ impl<T: Number> Expr<T> {
         let (low, high) = (low.into_expr(), high.into_expr());
         let capped: Expr<T> = self.gt(&high).select(high, self);
         self.lt(&low).select(low, capped)
-    }
-
-    /// `self * self`.
-    pub fn square(&self) -> Expr<T> {
-        self * self
     }
 
     /// -1, 0 or 1, or NaN for NaN. Rust's `signum` of floats differs in never giving 0.

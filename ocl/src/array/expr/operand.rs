@@ -7,7 +7,7 @@ use crate::internal::{Scalar, is_of_context, standing};
 use ocl_core::{Mem, MemFlags, OclPrm};
 
 use crate::array::Storable;
-use crate::array::layout::Layout;
+use crate::array::layout::{Layout, gcd};
 use crate::error::ensure;
 use crate::error::{Error, Result};
 use crate::objects::{Buffer, Queue};
@@ -89,7 +89,10 @@ impl<'a> Operand<'a> {
             "the buffers belong to different contexts"
         );
         // Safe code can swap the handle inside a `Buffer` for an image's, or a shorter one.
-        let is_whole = self.len > 0 || self.layout.is_some();
+        // Even an empty table is read at its first element.
+        let is_whole = self.len > 0
+            || self.layout.is_some()
+                && (!self.is_table || self.mem.buffer_len::<u8>()? >= self.element_bytes());
         ensure!(is_whole, call, "a buffer's memory object holds no `{}`", self.ty.c_name());
         Ok(())
     }
@@ -141,7 +144,18 @@ impl<'a> Operand<'a> {
     #[inline]
     pub fn overlap(&self, other: &Operand) -> Result<Option<[Range<usize>; 2]>> {
         let ((root, a), (other_root, b)) = (self.place()?, other.place()?);
-        Ok((root == other_root && a.start.max(b.start) < a.end.min(b.end)).then_some([a, b]))
+        let may_meet = root == other_root && a.start.max(b.start) < a.end.min(b.end);
+        Ok((may_meet && !self.interleaves(other, b.start as i128 - a.start as i128))
+            .then_some([a, b]))
+    }
+
+    /// Whether each lies in the other's gaps, as two fields of an array of structs do. The other's first byte
+    /// is `distance` after this one's.
+    fn interleaves(&self, other: &Operand, distance: i128) -> bool {
+        let [own, others] = [self, other].map(Operand::element_bytes);
+        let period = gcd(self.to_layout().grain() * own, other.to_layout().grain() * others);
+        let Some(phase) = distance.checked_rem_euclid(period as i128) else { return false };
+        own <= phase as usize && phase as usize + others <= period
     }
 
     /// The buffer that owns the memory, and where in it the elements lie.

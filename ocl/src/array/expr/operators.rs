@@ -4,20 +4,11 @@ use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Rem, Shl, Shr, Su
 
 use ocl_core::OclPrm;
 
-use super::{Expr, Graph, IntoExpr};
+use super::{Expr, IntoExpr};
 use crate::array::Array;
 use crate::array::{Arithmetic, Integer, Number};
 use crate::lang::ir::Op;
 use crate::objects::Buffer;
-
-/// Only a complex number is no single one, and has operators.
-fn operate(op: Op, first: &Graph, others: &[&Graph]) -> Graph {
-    #[cfg(feature = "num-complex")]
-    if first.ty().scalar().is_none() {
-        return super::complex::operate(op, first, others);
-    }
-    first.apply(op, others)
-}
 
 /// Calls `$then!` with each type that stands for an expression of `$t` but a buffer, the other arguments first.
 macro_rules! each_operand {
@@ -35,7 +26,7 @@ macro_rules! on_the_left {
             type Output = Expr<$t>;
 
             fn $method(self, right: R) -> Expr<$t> {
-                Expr::of(operate(Op::$op, &Expr::<$t>::from(self).graph, &[&right.into_expr().graph]))
+                Expr::of(Expr::<$t>::from(self).graph.apply(Op::$op, &[&right.into_expr().graph]))
             }
         }
     };
@@ -99,7 +90,7 @@ macro_rules! unary {
 
             #[inline]
             fn $method(self) -> Expr<$t> {
-                Expr::of(operate(Op::$op, &Expr::<$t>::from(self).graph, &[]))
+                Expr::of(Expr::<$t>::from(self).graph.apply(Op::$op, &[]))
             }
         }
     };

@@ -3,11 +3,10 @@
 use num_complex::Complex;
 use ocl_macros::function;
 
-use super::Array;
-use super::matmul::check_lines;
-use crate::array::axes::{axes_of, axis_of};
+use super::numeric::{Inexact, Linear, Numeric, Total};
+use super::{Array, product};
 use crate::array::call::compound;
-use crate::array::{AsExpr, Axes, Axis, Expr, Real};
+use crate::array::{Expr, Real};
 use crate::error::Result;
 
 #[function]
@@ -35,83 +34,48 @@ impl<T: Real> Array<Complex<T>> {
     }
 }
 
-/// Defines methods that are those of real numbers, for each part alone.
-macro_rules! by_parts {
-    ($($method:ident($($axes:ident: $bound:ident)?)),*) => {$(
-        #[doc = concat!("As [for real numbers](#method.", stringify!($method), ").")]
-        #[track_caller]
-        pub fn $method(&self $(, $axes: impl $bound)?) -> Result<Array<Complex<T>>> {
-            const CALL: &str = concat!("Array::", stringify!($method));
-            $(let $axes = by_parts!(@$bound CALL, self.graph.shape(CALL)?, $axes)?;)?
-            compound(CALL, || {
-                let [re, im] = [self.re(), self.im()].map(|part| part.$method($($axes.to_owned())?));
-                re?.with_im(im?).to_array()
-            })
+impl<T: Real> Numeric for Complex<T> {
+    type Total = Self;
+
+    #[track_caller]
+    fn total(
+        call: &'static str,
+        total: Total,
+        values: &Expr<Self>,
+        axes: Option<&[usize]>,
+    ) -> Result<Array<Self>> {
+        if let Total::Product | Total::RunningProducts = total {
+            return product::by::<Self, times<T>>(
+                call,
+                total,
+                (Complex::new(T::ONE, T::ZERO), values),
+                axes,
+            );
         }
-    )*};
-    (@Axes $call:expr, $shape:expr, $axes:expr) => { axes_of($call, $shape, &$axes) };
-    (@Axis $call:expr, $shape:expr, $axis:expr) => { axis_of($call, $shape, $axis) };
+        let of = |part: Expr<T>| T::total(call, total, &part, axes);
+        compound(call, || of(values.re())?.with_im(of(values.im())?).to_array())
+    }
 }
 
-impl<T: Real> Expr<Complex<T>> {
-    const ONE: Complex<T> = Complex::new(T::ONE, T::ZERO);
-
-    by_parts!(sum(), sum_axis(axes: Axes), mean(), mean_axis(axes: Axes), cumsum(), cumsum_axis(axis: Axis));
-
-    /// As [for real numbers](#method.product).
+impl<T: Real> Linear for Complex<T> {
     #[track_caller]
-    pub fn product(&self) -> Result<Array<Complex<T>>> {
-        compound("Array::product", || self.reduce::<times<T>>(Self::ONE))
+    fn dot(
+        call: &'static str,
+        a: &Expr<Self>,
+        b: &Expr<Self>,
+        axes: &[usize],
+    ) -> Result<Array<Self>> {
+        Self::total(call, Total::Sum, &(a.conj() * b), Some(axes))
     }
 
-    /// As [for real numbers](#method.product_axis).
     #[track_caller]
-    pub fn product_axis(&self, axes: impl Axes) -> Result<Array<Complex<T>>> {
-        const CALL: &str = "Array::product_axis";
-        self.reduce_for::<times<T>>(
-            CALL,
-            Self::ONE,
-            &axes_of(CALL, self.graph.shape(CALL)?, &axes)?,
-            false,
-        )
-    }
-
-    /// As [for real numbers](#method.cumprod).
-    #[track_caller]
-    pub fn cumprod(&self) -> Result<Array<Complex<T>>> {
-        compound("Array::cumprod", || self.scan::<times<T>>(Self::ONE))
-    }
-
-    /// As [for real numbers](#method.cumprod_axis).
-    #[track_caller]
-    pub fn cumprod_axis(&self, axis: impl Axis) -> Result<Array<Complex<T>>> {
-        const CALL: &str = "Array::cumprod_axis";
-        self.scan_for::<times<T>>(CALL, Self::ONE, &[axis_of(CALL, self.graph.shape(CALL)?, axis)?])
-    }
-
-    /// As [for real numbers](#method.vecdot), with the conjugates of `self`.
-    #[track_caller]
-    pub fn vecdot(
-        &self,
-        other: impl AsExpr<Complex<T>>,
-        axes: impl Axes,
-    ) -> Result<Array<Complex<T>>> {
-        const CALL: &str = "Array::vecdot";
-        let other = other.as_expr();
-        let terms = self.conj() * other;
-        let axes = check_lines(CALL, [&self.graph, &other.graph, &terms.graph], axes)?;
-        compound(CALL, || terms.sum_axis(axes))
-    }
-
-    /// As [for real numbers](#method.matmul), of which it takes four products.
-    #[track_caller]
-    pub fn matmul(&self, other: impl AsExpr<Complex<T>>) -> Result<Array<Complex<T>>> {
-        let other = other.as_expr();
+    fn matmul(x: &Expr<Self>, y: &Expr<Self>) -> Result<Array<Self>> {
         compound("Array::matmul", || {
-            let [a, b, c, d] =
-                [self.re(), self.im(), other.re(), other.im()].map(|part| part.to_array());
+            let [a, b, c, d] = [x.re(), x.im(), y.re(), y.im()].map(|part| part.to_array());
             let (a, b, c, d) = (a?, b?, c?, d?);
             (a.matmul(&c)? - b.matmul(&d)?).with_im(a.matmul(&d)? + b.matmul(&c)?).to_array()
         })
     }
 }
+
+impl<T: Real> Inexact for Complex<T> {}

@@ -12,6 +12,7 @@ use crate::array::{Expr, Float, Number, Storable};
 use crate::error::ensure;
 use crate::error::{Error, Result};
 use crate::exec::Launcher;
+use crate::lang::ir::Type;
 use crate::objects::{Buffer, Queue};
 
 impl<T: Storable> Array<T> {
@@ -39,9 +40,11 @@ impl<T: Storable> Array<T> {
     /// If there are over 16 axes or too many elements, and as [any algorithm](crate::algo#errors).
     #[track_caller]
     pub fn zeros(queue: &Queue, shape: impl AsRef<[usize]>) -> Result<Array<T>> {
-        Array::create("Array::zeros", queue, shape.as_ref(), |launcher, out| match T::WIDTH {
-            1 => launcher.fill(out.mem, T::Stored::default(), out.len),
-            _ => launcher.fill(out.mem, 0u8, out.size_bytes()),
+        Array::create("Array::zeros", queue, shape.as_ref(), |launcher, out| {
+            match T::stored_type() {
+                Type::Number(_) => launcher.fill(out.mem, T::Stored::default(), out.len),
+                _ => launcher.fill(out.mem, 0u8, out.size_bytes()),
+            }
         })
     }
 

@@ -7,9 +7,9 @@ use crate::array::layout::Layout;
 use crate::array::ops::map::map;
 use crate::array::{Expr, Storable};
 use crate::error::{Error, Result, ensure};
-use crate::exec::{Job, Launcher};
+use crate::exec::Launcher;
 use crate::internal::zeroed_vec;
-use crate::objects::Queue;
+use crate::objects::{Buffer, Queue};
 
 impl<T: Storable> Expr<T> {
     /// Computes the elements into a new, contiguous array. For an array, that is a copy.
@@ -39,8 +39,8 @@ impl<T: Storable> Expr<T> {
         })
     }
 
-    /// As [`to_vec`](Self::to_vec), for an async task: a thread of the library does the waiting, and any
-    /// compiling. So the elements are read at some time after this call; await them before you change them.
+    /// As [`to_vec`](Self::to_vec), but it starts the read and returns a future. The first use of a formula
+    /// still blocks while it is compiled, which a [`Job`](crate::algo::Job) can do on another thread.
     ///
     /// ```
     /// # let queue = ocl::Queue::builder().build()?;
@@ -49,11 +49,24 @@ impl<T: Storable> Expr<T> {
     /// assert_eq!(futures::executor::block_on(doubled)?, [2, 4]);
     /// # Ok::<(), ocl::Error>(())
     /// ```
+    #[track_caller]
     pub fn to_vec_async(&self) -> impl Future<Output = Result<Vec<T>>> + Send + use<T> {
-        let values = self.clone();
-        let job = self.queue_for("Array::to_vec_async").map(Job::on);
-        let read = job.map(|job| job.run_async(move || values.to_vec()));
-        async { read?.await }
+        const CALL: &str = "Array::to_vec_async";
+        let started = compound(CALL, || {
+            let array = self.contiguous(CALL)?;
+            if array.is_empty() {
+                return Ok(None);
+            }
+            let buffer =
+                Buffer::<T::Stored>::from_core(array.mem.clone(), Some(array.queue.clone()))?;
+            Ok(Some(
+                buffer.read_owned(zeroed_vec(CALL, array.len())?).offset(array.offset()).enq()?,
+            ))
+        });
+        async {
+            let Some(read) = started? else { return Ok(Vec::new()) };
+            Ok(T::from_stored(read.await?))
+        }
     }
 
     /// Reads the only element, and blocks until it is there.

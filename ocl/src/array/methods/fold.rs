@@ -115,7 +115,7 @@ pub(super) struct Run {
     first: usize,
     count: usize,
     start: usize,
-    pub len: usize,
+    len: usize,
     is_dealt: bool,
 }
 

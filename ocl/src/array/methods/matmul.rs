@@ -2,10 +2,8 @@
 
 use crate::internal::Scalar;
 
-use super::Array;
+use super::{Array, Linear};
 use crate::array::axes::axes_of;
-use crate::array::call::compound;
-use crate::array::element::sealed::Typed;
 use crate::array::expr::{Graph, Input, Operand};
 use crate::array::layout::{Layout, MAX_AXES, checked_len, common_shape};
 use crate::array::ops::axis::{self, Reduction};
@@ -20,9 +18,9 @@ use crate::exec::Launcher;
 
 const CALL: &str = "Array::matmul";
 
-impl<T: Number> Expr<T> {
+impl<T: Linear> Expr<T> {
     /// The sums of the products of both, along some axes of the shape that they are
-    /// [stretched](Array#broadcasting) to. Those of integers are exact, or
+    /// [stretched](Array#broadcasting) to. It takes the conjugates of a complex `self`. Sums of integers are exact, or
     /// [reading them fails](crate::algo#failures-on-the-device).
     ///
     /// ```
@@ -36,12 +34,21 @@ impl<T: Number> Expr<T> {
     /// If the shapes don't fit together, if either lacks such an axis or they differ on it, and as
     /// [any algorithm](crate::algo#errors).
     #[track_caller]
-    pub fn vecdot(&self, other: impl AsExpr<T>, axes: impl Axes) -> Result<Array<T::Sum>> {
+    pub fn vecdot(&self, other: impl AsExpr<T>, axes: impl Axes) -> Result<Array<T::Total>> {
         const CALL: &str = "Array::vecdot";
-        let other = other.as_expr();
-        let terms = Expr::<T::Sum>::of(products(self.clone(), other.clone()).cast(T::Sum::C_TYPE));
-        let axes = check_lines(CALL, [&self.graph, &other.graph, &terms.graph], axes)?;
-        compound(CALL, || terms.sum_axis(axes)?.cast::<T::Sum>().evaluated(CALL))
+        let (other, terms) = (other.as_expr(), self * other.as_expr());
+        let (a, b, shape) =
+            (self.graph.shape(CALL)?, other.graph.shape(CALL)?, terms.graph.shape(CALL)?);
+        let axes = axes_of(CALL, shape, &axes)?;
+        let has = |own: &[usize], axis: usize| {
+            own.iter().rev().nth(shape.len() - 1 - axis) == Some(&shape[axis])
+        };
+        ensure!(
+            axes.iter().all(|&axis| has(a, axis) && has(b, axis)),
+            CALL,
+            "the shapes {a:?} and {b:?} differ on an axis that is summed"
+        );
+        T::dot(CALL, self, other, &axes)
     }
 
     /// The matrix product, of any views. An expression is stored first. The sums of integers are those of
@@ -68,49 +75,30 @@ impl<T: Number> Expr<T> {
     /// If an array has no axes, the rows of `self` and the columns of `other` differ in length, or the
     /// batches don't fit together; and as [any algorithm](crate::algo#errors).
     #[track_caller]
-    pub fn matmul(&self, other: impl AsExpr<T>) -> Result<Array<T::Sum>> {
-        let other = other.as_expr();
-        let (left, right) = (self.evaluated(CALL)?, other.evaluated(CALL)?);
-        let (a, b) = (left.operand(), right.operand());
-        let plan = Plan::new(&left.layout, &right.layout)?;
-        let by_lines = |launcher: &mut Launcher, out: Operand| {
-            let [x, y] = plan.crossed();
-            add_up(
-                launcher,
-                &products(left.with_layout(x).into(), right.with_layout(y).into()),
-                out,
-            )
-        };
-        Launcher::run(CALL, &[], &[a, b], |launcher| {
-            Array::written(launcher, &plan.shape, |launcher, out| match T::C_TYPE.is_integer() {
-                _ if left.is_empty() => launcher.fill(out.mem, T::Sum::default(), out.len),
-                true => by_lines(launcher, out),
-                false => narrowing(launcher, T::C_TYPE, out, &mut |launcher, out| {
-                    let is_done = !plan.is_thin() && multiply_widened(launcher, a, b, out)?;
-                    if is_done { Ok(()) } else { by_lines(launcher, out) }
-                }),
-            })
-        })
+    pub fn matmul(&self, other: impl AsExpr<T>) -> Result<Array<T::Total>> {
+        T::matmul(self, other.as_expr())
     }
 }
 
-/// The axes of the terms of `vecdot`, unless one of them would stretch a factor.
-pub(super) fn check_lines(
-    call: &str,
-    [a, b, terms]: [&Graph; 3],
-    axes: impl Axes,
-) -> Result<Vec<usize>> {
-    let (a, b, shape) = (a.shape(call)?, b.shape(call)?, terms.shape(call)?);
-    let axes = axes_of(call, shape, &axes)?;
-    let has = |own: &[usize], axis: usize| {
-        own.iter().rev().nth(shape.len() - 1 - axis) == Some(&shape[axis])
+#[track_caller]
+pub(super) fn of_numbers<T: Number>(left: &Expr<T>, right: &Expr<T>) -> Result<Array<T::Sum>> {
+    let (left, right) = (left.evaluated(CALL)?, right.evaluated(CALL)?);
+    let (a, b) = (left.operand(), right.operand());
+    let plan = Plan::new(&left.layout, &right.layout)?;
+    let by_lines = |launcher: &mut Launcher, out: Operand| {
+        let [x, y] = plan.crossed();
+        add_up(launcher, &products(left.with_layout(x).into(), right.with_layout(y).into()), out)
     };
-    ensure!(
-        axes.iter().all(|&axis| has(a, axis) && has(b, axis)),
-        call,
-        "the shapes {a:?} and {b:?} differ on an axis that is summed"
-    );
-    Ok(axes)
+    Launcher::run(CALL, &[], &[a, b], |launcher| {
+        Array::written(launcher, &plan.shape, |launcher, out| match T::C_TYPE.is_integer() {
+            _ if left.is_empty() => launcher.fill(out.mem, T::Sum::default(), out.len),
+            true => by_lines(launcher, out),
+            false => narrowing(launcher, T::C_TYPE, out, &mut |launcher, out| {
+                let is_done = !plan.is_thin() && multiply_widened(launcher, a, b, out)?;
+                if is_done { Ok(()) } else { by_lines(launcher, out) }
+            }),
+        })
+    })
 }
 
 /// Both factors as `[batch.., lines, inner]`, and the shape of the result.

@@ -15,6 +15,7 @@ mod matmul;
 mod ndarray;
 #[cfg(feature = "npy")]
 mod npy;
+mod numeric;
 mod pad;
 mod print;
 mod product;
@@ -35,6 +36,7 @@ pub use grids::{broadcast_shapes, meshgrid};
 pub use join::{concatenate, stack};
 #[cfg(feature = "npy")]
 pub use npy::NpyElement;
+pub use numeric::{Inexact, Linear, Numeric};
 use ocl_core::{BufferRegion, Mem, MemFlags, OclPrm};
 pub use pad::Padding;
 pub use slice::Slice;
@@ -94,7 +96,7 @@ impl<T: Storable> Deref for Array<T> {
 }
 
 #[diagnostic::on_unimplemented(
-    message = "an `Array` has no `clone`",
+    message = "an `Array` has no `clone` or `to_owned`",
     note = "`view()` shares the elements, and `to_array()` copies them"
 )]
 pub trait HasClone {}
@@ -104,6 +106,15 @@ impl<T: Storable> Array<T> {
     #[doc(hidden)]
     #[expect(clippy::should_implement_trait)]
     pub fn clone(&self) -> Array<T>
+    where
+        Self: HasClone,
+    {
+        self.view()
+    }
+
+    /// As `clone`.
+    #[doc(hidden)]
+    pub fn to_owned(&self) -> Array<T>
     where
         Self: HasClone,
     {

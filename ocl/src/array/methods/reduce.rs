@@ -1,6 +1,7 @@
 //! Reductions and running sums.
 
 use super::Array;
+use super::numeric::{Inexact, Numeric, Total};
 use crate::array::axes::axes_of;
 use crate::array::expr::{Graph, Input, Operand};
 use crate::array::ops::axis::{self, Reduction};
@@ -12,7 +13,7 @@ use crate::error::{Result, ensure};
 use crate::exec::Launcher;
 
 #[derive(Clone, Copy)]
-enum Kind {
+pub(super) enum Kind {
     Total(Combine),
     Position(Combine),
     Mean,
@@ -23,7 +24,7 @@ enum Kind {
 
 /// Defines each method, over all elements and along an `Axis` or some `Axes`.
 macro_rules! methods {
-    ([$($generic:tt)*] $t:ty: $($(#[$doc:meta])* $all:ident, $along:ident($axes:ident: $bound:ident) -> $result:ty = $kind:expr;)*) => {
+    ([$($generic:tt)*] $t:ty, by $run:path: $($(#[$doc:meta])* $all:ident, $along:ident($axes:ident: $bound:ident) -> $result:ty = $kind:expr;)*) => {
         impl<$($generic)*> Expr<$t> {$(
             $(#[$doc])*
             ///
@@ -32,7 +33,7 @@ macro_rules! methods {
             #[inline]
             #[track_caller]
             pub fn $all(&self) -> Result<Array<$result>> {
-                run(concat!("Array::", stringify!($all)), $kind, self, None)
+                $run(concat!("Array::", stringify!($all)), $kind, self, None)
             }
 
             #[doc = concat!("As [`", stringify!($all), "`](Self::", stringify!($all), "), but only along the [`", stringify!($bound), "`].")]
@@ -43,14 +44,14 @@ macro_rules! methods {
             #[track_caller]
             pub fn $along(&self, $axes: impl $bound) -> Result<Array<$result>> {
                 const CALL: &str = concat!("Array::", stringify!($along));
-                run(CALL, $kind, self, Some(&axes_of(CALL, self.graph.shape(CALL)?, &$axes)?))
+                $run(CALL, $kind, self, Some(&axes_of(CALL, self.graph.shape(CALL)?, &$axes)?))
             }
         )*}
     };
 }
 
 methods! {
-    [T: Element] T:
+    [T: Numeric] T, by T::total:
     /// The sum of all elements, as an array with no axes. It has the type and the accuracy of
     /// [`algo::sum`](crate::algo::sum), which gives a number instead, and blocks. If a sum of integers
     /// doesn't fit, [reading it fails](crate::algo#failures-on-the-device).
@@ -66,14 +67,25 @@ methods! {
     /// assert_eq!((&x * &x).sum_axis(1)?.to_vec()?, [14, 77]);
     /// # Ok::<(), ocl::Error>(())
     /// ```
-    sum, sum_axis(axes: Axes) -> T::Sum = Kind::Total(Combine::Sum);
+    sum, sum_axis(axes: Axes) -> T::Total = Total::Sum;
     /// The running [sums](Self::sum) in row-major order, each including its own element, as one axis.
     /// The form along an axis keeps the shape.
-    cumsum, cumsum_axis(axis: Axis) -> T::Sum = Kind::Running(Combine::Sum);
+    cumsum, cumsum_axis(axis: Axis) -> T::Total = Total::RunningSums;
+    /// The product of all elements. It has the type of a [`sum`](Self::sum), and one of integers is exact or
+    /// fails too. An expression is stored first.
+    product, product_axis(axes: Axes) -> T::Total = Total::Product;
+    /// As [`cumsum`](Self::cumsum), for [products](Self::product).
+    cumprod, cumprod_axis(axis: Axis) -> T::Total = Total::RunningProducts;
 }
 
 methods! {
-    [T: Number] T:
+    [T: Inexact] T, by T::total:
+    /// The mean of all elements, or NaN if there are none.
+    mean, mean_axis(axes: Axes) -> T = Total::Mean;
+}
+
+methods! {
+    [T: Number] T, by run:
     /// The least element, or NaN if there is one. It fails if there is no element.
     min_all, min_axis(axes: Axes) -> T = Kind::Total(Combine::Min);
     /// The greatest element, or NaN if there is one. It fails if there is no element.
@@ -86,7 +98,7 @@ methods! {
 }
 
 methods! {
-    [T: Integer] T:
+    [T: Integer] T, by run:
     /// As [`sum`](Self::sum), but in the elements' own type, and it wraps around.
     wrapping_sum, wrapping_sum_axis(axes: Axes) -> T = Kind::Total(Combine::WrappingSum);
     /// As [`cumsum`](Self::cumsum), but in the elements' own type, and it wraps around.
@@ -94,9 +106,7 @@ methods! {
 }
 
 methods! {
-    [T: Float] T:
-    /// The mean of all elements, or NaN if there are none.
-    mean, mean_axis(axes: Axes) -> T = Kind::Mean;
+    [T: Float] T, by run:
     /// As [`min_all`](Self::min_all), but passes over NaN, unless there is nothing else.
     nan_min, nan_min_axis(axes: Axes) -> T = Kind::Total(Combine::NanMin);
     /// As [`max_all`](Self::max_all), but passes over NaN, unless there is nothing else.
@@ -108,7 +118,7 @@ methods! {
 }
 
 methods! {
-    [] bool:
+    [] bool, by run:
     /// Whether any element is true.
     any, any_axis(axes: Axes) -> bool = Kind::Any;
     /// Whether no element is false.
@@ -116,7 +126,7 @@ methods! {
 }
 
 #[track_caller]
-fn run<T: Element, R: Element>(
+pub(super) fn run<T: Element, R: Element>(
     call: &'static str,
     kind: Kind,
     values: &Expr<T>,

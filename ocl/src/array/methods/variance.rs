@@ -19,25 +19,27 @@ use crate::lang::ir::Op;
 /// The piece's mean, less `origin`, and the sum of its squared distances from that mean.
 #[kernel]
 fn moments<T: lang::Number>(
-    len: T,
     #[each] origin: T,
     #[each] piece: &[T],
     #[each] mean: &mut T,
     #[each] squares: &mut T,
 ) {
-    let (first, mut sum, mut sum_of_squares) = (piece[0], T::ZERO, T::ZERO);
+    let (first, mut count, mut centre, mut sum) = (piece[0], T::ZERO, T::ZERO, T::ZERO);
     for &value in piece {
-        let distance = value - first;
-        sum += distance;
-        sum_of_squares += distance * distance;
+        // Welford's update. The division doesn't wait for the earlier steps.
+        count += T::ONE;
+        let distance = value - first - centre;
+        let step = distance * (T::ONE / count);
+        centre += step;
+        sum += distance * (distance - step);
     }
-    *mean = first - origin + sum / len;
-    *squares = sum_of_squares - sum * (sum / len);
+    *mean = first - origin + centre;
+    *squares = sum;
 }
 
 /// `ddof` is subtracted from the number of elements, before the sum of their squared distances from the mean
 /// is divided by it: 0 for a whole population, and 1 for a sample. If nothing is left, the result is NaN.
-/// An expression is stored first. However far from 0 the elements lie, an `f32` result has four digits or more.
+/// An expression is stored first. The result is as accurate however far from 0 the elements lie.
 impl<T: Float> Expr<T> {
     /// The variance of all elements, as an array with no axes.
     ///
@@ -108,8 +110,7 @@ fn squares<T: Number + lang::Number>(
     let (means, squares) =
         (Array::unwritten(call, values, &shape)?, Array::unwritten(call, values, &shape)?);
     for run in pieces.runs() {
-        let (len, piece) = (T::from_usize(run.len).unwrap_or(T::ONE), run.elements(values));
-        moments::<T>::launch(len, &origin, piece, run.part(&means), run.part(&squares))?;
+        moments::<T>::launch(&origin, run.elements(values), run.part(&means), run.part(&squares))?;
     }
     let real = |count: usize| Expr::<T>::of(Graph::real(T::C_TYPE, count as f64));
     let number = Graph::coordinates(shape[axis], shape.len() - 1 - axis, shape[axis]);

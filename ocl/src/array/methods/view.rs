@@ -79,6 +79,21 @@ impl<T: Storable> Expr<T> {
     }
 }
 
+/// Gives both types a method that makes several views.
+macro_rules! unstack {
+    ($($holder:ident),*) => {$(
+        impl<T: Storable> $holder<T> {
+            /// The [`index_axis`](Self::index_axis) of each index of an axis. It fails if there is no such axis.
+            pub fn unstack(&self, axis: impl Axis) -> Result<Vec<$holder<T>>> {
+                const CALL: &str = "Array::unstack";
+                let axis = axis_of(CALL, self.graph.shape(CALL)?, axis)?;
+                (0..self.shape()[axis]).map(|index| self.index_axis(axis, index)).collect()
+            }
+        }
+    )*};
+}
+unstack!(Array, Expr);
+
 /// Gives each view to both types. A body has the name of the call and a layout, and makes another layout.
 macro_rules! views {
     ($($(#[$doc:meta])* $method:ident($($name:ident: $ty:ty $(as $into:ty)?),*) = |$call:ident, $layout:ident| $body:expr;)*) => {
