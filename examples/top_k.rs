@@ -4,7 +4,7 @@
 use std::time::{Duration, Instant};
 
 use indicatif::ProgressBar;
-use ocl::algo::{self, Job};
+use ocl::algo::Job;
 use ocl::array::Array;
 use ocl::{Queue, Result};
 
@@ -19,8 +19,8 @@ async fn search(rows: Array<f32>, query: Vec<f32>) -> Result<Vec<u32>> {
     Job::on(rows.queue())
         .run_async(move || {
             let scores = rows.matmul(&Array::from_slice(rows.queue(), &query, [AXES])?)?;
-            let order = Array::from_buffer(&algo::argsort(-&scores)?, [VECTORS])?;
-            order.slice_axis(0, ..K)?.to_vec()
+            let (_, places) = scores.top_k(K, 0)?;
+            places.to_vec()
         })
         .await
 }

@@ -41,6 +41,6 @@ pub use kernel::{Elements, Values};
 #[cfg(feature = "npy")]
 pub use methods::NpyElement;
 pub use methods::{
-    Array, Inexact, Linear, Numeric, Operator, Overlap, Padding, Slice, broadcast_shapes,
+    Array, Inexact, Linear, Numeric, Operator, Overlap, Padding, Slice, Unique, broadcast_shapes,
     concatenate, meshgrid, stack,
 };

@@ -124,6 +124,20 @@ impl<T: Storable> Expr<T> {
         }
     }
 
+    /// As [`evaluated`](Self::evaluated), but one without any array is computed where `other` is.
+    #[track_caller]
+    pub(in crate::array) fn evaluated_beside<S: Storable>(
+        &self,
+        call: &'static str,
+        other: &Array<S>,
+    ) -> Result<Array<T>> {
+        if self.graph.queue().is_some() {
+            return self.evaluated(call);
+        }
+        let out = Array::unwritten(call, other, self.graph.shape(call)?)?;
+        out.assign(self).map(|()| out)
+    }
+
     /// As [`evaluated`](Self::evaluated), with the elements side by side in row-major order.
     #[track_caller]
     pub(in crate::array) fn contiguous(&self, call: &'static str) -> Result<Array<T>> {

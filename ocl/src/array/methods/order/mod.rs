@@ -1,0 +1,222 @@
+//! Sorting along an axis, and the greatest few.
+//!
+//! Each line along the axis becomes a row of a contiguous matrix, which is all that the kernels see.
+
+mod greatest;
+mod keys;
+mod rows;
+
+use greatest::select;
+use keys::with_bits;
+use rows::{argsort_rows, sort_rows};
+
+use super::Array;
+use super::reduce::without;
+use crate::array::axes::axis_of;
+use crate::array::call::compound;
+use crate::array::{AsExpr, Axis, Expr, Number, Storable};
+use crate::error::{ErrorKind, Result, ensure};
+use crate::exec::{Cost, Launcher, Path};
+
+/// The items of a work-group.
+const GROUP: usize = 256;
+
+/// Elements in a new order, and the places that they had.
+pub(super) type Ordered<T> = (Expr<T>, Expr<u32>);
+
+/// The order is that of [`algo::sort`](crate::algo::sort): NaN is greater than any number, -0.0 equals 0.0, and
+/// equal elements keep their order. An expression is stored first.
+impl<T: Number> Expr<T> {
+    /// A new array in which each line along the axis ascends.
+    ///
+    /// ```
+    /// # let queue = ocl::Queue::builder().build()?;
+    /// let x = ocl::array::Array::from_slice(&queue, &[7, 1, 7, 0, 5, -2], [2, 3])?;
+    /// assert_eq!(x.sort_axis(-1)?.to_vec()?, [1, 7, 7, -2, 0, 5]);
+    /// assert_eq!(x.argsort_axis(-1)?.to_vec()?, [1, 0, 2, 2, 0, 1]);
+    /// assert_eq!(x.argsort_descending_axis(-1)?.to_vec()?, [0, 2, 1, 1, 0, 2]);
+    /// # Ok::<(), ocl::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If there is no such axis, if there are over `u32::MAX` elements, and as
+    /// [any algorithm](crate::algo#errors).
+    #[track_caller]
+    pub fn sort_axis(&self, axis: impl Axis) -> Result<Array<T>> {
+        const CALL: &str = "Array::sort_axis";
+        self.by_lines(CALL, axis, |lines| lines.restored(sort_rows(CALL, &lines.rows(self)?)?))
+    }
+
+    /// As [`sort_axis`](Self::sort_axis), but each line descends, so any NaN comes first.
+    ///
+    /// # Errors
+    /// As [`sort_axis`](Self::sort_axis).
+    #[track_caller]
+    pub fn sort_descending_axis(&self, axis: impl Axis) -> Result<Array<T>> {
+        const CALL: &str = "Array::sort_descending_axis";
+        self.by_lines(CALL, axis, |lines| {
+            let rows = lines.rows(&self.flip(axis)?)?;
+            lines.restored(sort_rows(CALL, &rows)?.flip(1)?)
+        })
+    }
+
+    /// For each element of [`sort_axis`](Self::sort_axis), the index that it has here along the axis.
+    /// [`take_along_axis`](Self::take_along_axis) puts any array in that order.
+    ///
+    /// # Errors
+    /// As [`sort_axis`](Self::sort_axis).
+    #[track_caller]
+    pub fn argsort_axis(&self, axis: impl Axis) -> Result<Array<u32>> {
+        const CALL: &str = "Array::argsort_axis";
+        self.by_lines(CALL, axis, |lines| lines.restored(argsort_rows(CALL, &lines.rows(self)?)?.1))
+    }
+
+    /// As [`argsort_axis`](Self::argsort_axis), for [`sort_descending_axis`](Self::sort_descending_axis).
+    ///
+    /// # Errors
+    /// As [`sort_axis`](Self::sort_axis).
+    #[track_caller]
+    pub fn argsort_descending_axis(&self, axis: impl Axis) -> Result<Array<u32>> {
+        const CALL: &str = "Array::argsort_descending_axis";
+        self.by_lines(CALL, axis, |lines| lines.restored(lines.descending(self)?.1))
+    }
+
+    /// The `k` greatest elements of each line along the axis, the greatest first, and their indices along it.
+    /// Among equal elements the lower index wins. NaN beats any number, as in [`argmax`](Self::argmax). For a
+    /// small `k` it is much faster than a sort.
+    ///
+    /// ```
+    /// # let queue = ocl::Queue::builder().build()?;
+    /// let x = ocl::array::Array::from_slice(&queue, &[0.5f32, 2.0, -1.0, 0.5], [4])?;
+    /// let (best, places) = x.top_k(2, -1)?;
+    /// assert_eq!((best.to_vec()?, places.to_vec()?), (vec![2.0, 0.5], vec![1, 0]));
+    /// # Ok::<(), ocl::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the axis is shorter than `k`, and as [`sort_axis`](Self::sort_axis).
+    #[track_caller]
+    pub fn top_k(&self, k: usize, axis: impl Axis) -> Result<(Array<T>, Array<u32>)> {
+        const CALL: &str = "Array::top_k";
+        let lines = Lines::of(CALL, self, axis)?;
+        let Lines { shape, axis, .. } = lines;
+        ensure!(
+            k <= shape[axis],
+            CALL,
+            "axis {axis} of the shape {shape:?} has fewer than {k} elements"
+        );
+        compound(CALL, || {
+            if k == 0 || self.is_empty() {
+                let none = self.slice_axis(axis, ..k)?.to_array()?;
+                return Array::unwritten(CALL, &none, none.shape()).map(|places| (none, places));
+            }
+            let rows = lines.rows(self)?;
+            let (best, places) = match with_bits!(select::<T>(CALL, &rows, k))? {
+                Some(selected) => selected,
+                None => {
+                    let (all, places) = lines.descending(self)?;
+                    (all.slice_axis(1, ..k)?.to_array()?.into(), places.slice_axis(1, ..k)?)
+                }
+            };
+            Ok((lines.restored(best)?, lines.restored(places)?))
+        })
+    }
+
+    /// Each line along the axis in ascending order, as the last axis.
+    #[track_caller]
+    pub(super) fn sorted_lines(&self, call: &'static str, axis: usize) -> Result<Array<T>> {
+        let lines = Lines::of(call, self, axis)?;
+        sort_rows(call, &lines.rows(self)?)?.reshape(lines.moved_shape(lines.shape[axis]))
+    }
+
+    /// All the elements in ascending order, and their row-major positions.
+    #[track_caller]
+    pub(super) fn ascending(&self, call: &'static str) -> Result<(Array<T>, Array<u32>)> {
+        let flat = self.contiguous(call)?.reshape([self.len()])?;
+        if flat.is_empty() {
+            return Array::unwritten(call, &flat, &[0]).map(|places| (flat, places));
+        }
+        let lines = Lines::of(call, &flat, 0)?;
+        let (sorted, places) = argsort_rows(call, &lines.rows(&flat)?)?;
+        Ok((lines.restored(sorted)?, lines.restored(places)?))
+    }
+
+    /// Runs a call whose result has this shape. `work` is called only if there is an element.
+    #[track_caller]
+    fn by_lines<R: Number>(
+        &self,
+        call: &'static str,
+        axis: impl Axis,
+        work: impl FnOnce(Lines) -> Result<Array<R>>,
+    ) -> Result<Array<R>> {
+        let lines = Lines::of(call, self, axis)?;
+        compound(call, || match self.is_empty() {
+            true => Array::unwritten(call, &self.evaluated(call)?, lines.shape),
+            false => work(lines),
+        })
+    }
+}
+
+/// The lines along one axis of a shape.
+#[derive(Clone, Copy)]
+struct Lines<'a> {
+    call: &'static str,
+    shape: &'a [usize],
+    axis: usize,
+}
+
+impl<'a> Lines<'a> {
+    fn of<T: Storable>(call: &'static str, values: &'a Expr<T>, axis: impl Axis) -> Result<Self> {
+        let (shape, len) = (values.graph.shape(call)?, values.len());
+        ensure!(
+            u32::try_from(len).is_ok(),
+            call,
+            "{len} elements exceed the limit of {}",
+            u32::MAX
+        );
+        Ok(Lines { call, shape, axis: axis_of(call, shape, axis)? })
+    }
+
+    /// With the axis last, and of this length.
+    fn moved_shape(self, len: usize) -> Vec<usize> {
+        [&without(self.shape, &[self.axis])[..], &[len]].concat()
+    }
+
+    /// The values have the shape, which isn't empty.
+    fn rows<T: Storable>(self, values: &Expr<T>) -> Result<Array<T>> {
+        let len = self.shape[self.axis];
+        values.move_axis(self.axis, -1)?.contiguous(self.call)?.reshape([values.len() / len, len])
+    }
+
+    /// Puts rows of any length back where the lines were.
+    fn restored<T: Storable>(self, rows: impl AsExpr<T>) -> Result<Array<T>> {
+        let rows = rows.as_expr();
+        let shaped = rows.reshape(self.moved_shape(rows.shape()[1]))?;
+        shaped.move_axis(-1, self.axis)?.contiguous(self.call)
+    }
+
+    /// As rows. They are reversed before the sort and after it, so equal elements keep their order.
+    fn descending<T: Number>(self, values: &Expr<T>) -> Result<Ordered<T>> {
+        let (sorted, places) = argsort_rows(self.call, &self.rows(&values.flip(self.axis)?)?)?;
+        Ok((sorted.flip(1)?, self.shape[self.axis] as u32 - 1 - places.flip(1)?))
+    }
+}
+
+/// How many elements of this cost an item may take. It is `None` on a GPU, where items work in groups.
+fn item_share<T: Storable>(
+    call: &'static str,
+    rows: &Array<T>,
+    cost: Cost,
+) -> Result<Option<usize>> {
+    Launcher::start(call, Some(rows.queue()), |launcher| {
+        Ok((launcher.capabilities().variant.path == Path::Cpu).then(|| launcher.item_share(cost)))
+    })
+}
+
+/// `None` if the device refused the launch, as it may one whose groups are too large for it.
+fn with_groups(launched: Result<()>) -> Result<Option<()>> {
+    match launched {
+        Err(error) if error.kind() == ErrorKind::Unsupported => Ok(None),
+        launched => launched.map(Some),
+    }
+}
