@@ -144,7 +144,9 @@ fn every_type_has_its_order() -> Result<()> {
 
 #[test]
 fn views_expressions_empty_arrays_and_mistakes() -> Result<()> {
-    thorough!();
+    if !is_exhaustive() {
+        return Ok(());
+    }
     let x = Array::from_slice(queue(), &[9, 9, 3, 1, 2, 8], [3, 2])?;
     assert_eq!(x.slice_axis(0, 1..)?.sort_axis(-1)?.to_vec()?, [1, 3, 2, 8]);
     assert_eq!((-x.t()).top_k(1, 1)?.1.to_vec()?, [2, 1]);
@@ -221,6 +223,9 @@ fn permutations_favour_no_order() -> Result<()> {
     let mut order = Vec::from_iter(0..1000);
     order.sort_by_key(key);
     assert_eq!(Array::permutation(queue(), 1000, 7)?.to_vec()?, order);
+    if !is_exhaustive() {
+        return Ok(());
+    }
     let rows = Array::from_slice(queue(), &Vec::from_iter(0..2000u32), [1000, 2])?;
     let shuffled = Vec::from_iter(order.iter().flat_map(|row| [2 * row, 2 * row + 1]));
     assert_eq!(rows.shuffle_axis(0, 7)?.to_vec()?, shuffled);

@@ -25,6 +25,18 @@ const GROUP_PRIVATE_BYTES: usize = 512 << 10;
 /// There is an argument for each parameter but `#[index]`.
 #[track_caller]
 pub fn launch(call: &'static str, callee: Callee, arguments: &[Argument]) -> Result<()> {
+    launch_within(usize::MAX, call, callee, arguments)
+}
+
+/// As [`launch`], in work-groups of up to `widest` items. Intel's CPU compiler runs the items of a group as the
+/// lanes of a vector, which makes long loops that scatter or diverge five times slower than in groups of 1.
+#[track_caller]
+pub(super) fn launch_within(
+    widest: usize,
+    call: &'static str,
+    callee: Callee,
+    arguments: &[Argument],
+) -> Result<()> {
     let kernel = Translation::of(call, callee)?;
     ensure!(kernel.is_kernel(), call, "`{}` is not a kernel", kernel.name);
     let plan = Plan::new(call, kernel, arguments)?;
@@ -40,13 +52,18 @@ pub fn launch(call: &'static str, callee: Callee, arguments: &[Argument]) -> Res
         }
         plan.overwritten().for_each(|output| launcher.overwrites(output));
         launcher.bind();
-        run(launcher, kernel, &plan)
+        run(launcher, kernel, &plan, widest)
     })
 }
 
-fn run(launcher: &mut Launcher, kernel: &'static Translation, plan: &Plan) -> Result<()> {
+fn run(
+    launcher: &mut Launcher,
+    kernel: &'static Translation,
+    plan: &Plan,
+    widest: usize,
+) -> Result<()> {
     let checks_loops = kernel.needs.has_loops && launcher.capabilities().cuts_loops_short;
-    let widest = (GROUP_PRIVATE_BYTES / kernel.needs.private_bytes.max(1)).max(1);
+    let widest = (GROUP_PRIVATE_BYTES / kernel.needs.private_bytes.max(1)).clamp(1, widest);
     let items = kernel.group_size().map(|[rows, columns]| rows * columns);
     if items.is_some() {
         launcher.capabilities().check_barriers(launcher.call)?;

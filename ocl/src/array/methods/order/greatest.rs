@@ -6,12 +6,13 @@
 use ocl_macros::{function, kernel};
 
 use super::keys::{Bits, format_of, key_of, reinterpreted};
-use super::{GROUP, Ordered, item_share, with_groups};
-use crate::array::{Array, Number};
+use super::{GROUP, Ordered, item_share, was_accepted};
+use crate::array::kernel::{Argument, launch_within};
+use crate::array::{Array, Elements, Number};
 use crate::error::Result;
 use crate::exec::Cost;
 use crate::lang::group::{Group, Own};
-use crate::lang::{Atomic, Integer, View};
+use crate::lang::{Atomic, Function, Integer, View};
 
 /// The most elements for each item of a group.
 const DEALT: usize = 32;
@@ -19,6 +20,8 @@ const DEALT: usize = 32;
 const FEW: usize = 64;
 /// The longest piece for one item.
 const PIECE: usize = 1 << 16;
+/// The elements that it first looks at together, with vectors. Most blocks have none of the best.
+const BLOCK: usize = 64;
 
 /// Each is a key and its place.
 #[function]
@@ -145,11 +148,20 @@ fn select_alone<K: Integer>(
     for at in 0..k {
         (values[at], places[at]) = (K::ZERO, u32::MAX);
     }
-    for at in start..end {
-        let key = key_of(rows[[row, at]], format);
-        if (key > worst) | (at < start + k) {
-            replace_worst(values, places, k, (key, at as u32));
-            worst = values[0];
+    for first in (start..end).step_by(BLOCK) {
+        let (stop, mut greatest) = ((first + BLOCK).min(end).min(rows.shape()[1]), K::ZERO);
+        for at in first..stop {
+            greatest = greatest.max(key_of(rows[[row, at]], format));
+        }
+        if greatest <= worst && first >= start + k {
+            continue;
+        }
+        for at in first..stop {
+            let key = key_of(rows[[row, at]], format);
+            if (key > worst) | (at < start + k) {
+                replace_worst(values, places, k, (key, at as u32));
+                worst = values[0];
+            }
         }
     }
     for len in (0..k).rev() {
@@ -180,12 +192,20 @@ pub(super) fn select<T: Number, K: Bits>(
         let pieces = bits.shape()[1].div_ceil(longest);
         let values = Array::<K>::unwritten(call, rows, &[count * pieces, k])?;
         let places = Array::<u32>::unwritten(call, rows, &[count * pieces, k])?;
-        let launch = match share {
-            None => select_together::<K>::launch,
-            Some(_) => select_alone::<K>::launch,
+        let (kernel, widest) = match share {
+            None => (select_together::<K>::callee(), GROUP),
+            Some(_) => (select_alone::<K>::callee(), 1),
         };
-        if with_groups(launch(format, pieces as u32, &bits, &earlier, &values, &places))?.is_none()
-        {
+        let (format, cuts) = (Argument::value(&format), pieces as u32);
+        let arguments = [
+            format,
+            Argument::value(&cuts),
+            bits.argument(),
+            earlier.argument(),
+            values.argument(),
+            places.argument(),
+        ];
+        if !was_accepted(launch_within(widest, call, kernel, &arguments))? {
             return Ok(None);
         }
         (bits, earlier) =

@@ -122,7 +122,7 @@ impl<T: Number> Expr<T> {
         })
     }
 
-    /// Each line along the axis in ascending order, as the last axis.
+    /// Each line along the axis in ascending order, as the last axis. There is at least one element.
     #[track_caller]
     pub(super) fn sorted_lines(&self, call: &'static str, axis: usize) -> Result<Array<T>> {
         let lines = Lines::of(call, self, axis)?;
@@ -213,10 +213,10 @@ fn item_share<T: Storable>(
     })
 }
 
-/// `None` if the device refused the launch, as it may one whose groups are too large for it.
-fn with_groups(launched: Result<()>) -> Result<Option<()>> {
+/// A device may refuse a launch whose groups are too large for it, and then there is another way.
+fn was_accepted(launched: Result<()>) -> Result<bool> {
     match launched {
-        Err(error) if error.kind() == ErrorKind::Unsupported => Ok(None),
-        launched => launched.map(Some),
+        Err(error) if error.kind() == ErrorKind::Unsupported => Ok(false),
+        launched => launched.map(|()| true),
     }
 }

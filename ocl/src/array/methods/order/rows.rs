@@ -7,15 +7,16 @@
 use ocl_macros::{function, kernel};
 
 use super::keys::{Bits, format_of, key_of, reinterpreted, with_bits};
-use super::{GROUP, Ordered, item_share, with_groups};
+use super::{GROUP, Ordered, item_share, was_accepted};
 use crate::array::expr::Graph;
+use crate::array::kernel::{Argument, launch_within};
 use crate::array::ops::sort::{argsort, sort, sort_by_key};
-use crate::array::{Array, Expr, Number, expr};
+use crate::array::{Array, Elements, Expr, Number, expr};
 use crate::error::Result;
 use crate::exec::Cost;
 use crate::internal::Scalar;
 use crate::lang::group::{Group, Own};
-use crate::lang::{Integer, Number as _};
+use crate::lang::{Function, Integer, Number as _};
 use crate::objects::Buffer;
 
 /// The longest row that one item ranks. For longer ones, the radix sort's tables pay.
@@ -67,13 +68,19 @@ fn rank_alone<K: Integer, const N: usize>(
     for at in 0..len {
         keys[at] = key_of(row[at], format);
     }
+    // Equal keys get one rank, and `taken` tells them apart. That keeps the inner loop simple enough for vectors.
+    let (mut ranks, mut taken) = ([0u32; N], [0u32; N]);
     for column in 0..len {
-        let (key, mut rank) = (keys[column], 0u32);
-        for (at, &other) in keys.iter().enumerate() {
-            rank += ((other < key) | (other == key) & ((at as u32) < column as u32)) as u32;
+        let key = keys[column];
+        for at in 0..N {
+            ranks[at] += (key < keys[at]) as u32;
         }
-        sorted[rank as usize] = row[column];
-        places[rank as usize] = column as u32;
+    }
+    for column in 0..len {
+        let rank = ranks[column] as usize % N;
+        let place = rank + taken[rank] as usize;
+        taken[rank] += 1;
+        (sorted[place], places[place]) = (row[column], column as u32);
     }
 }
 
@@ -182,22 +189,19 @@ fn one_by_one<T: Number, K: Bits>(
     let (format, bits) = (format_of::<T, K>(), &reinterpreted::<T, K>(rows));
     let sorted = &Array::<K>::unwritten(call, rows, shape)?;
     let places = Array::<u32>::unwritten(call, rows, shape)?;
-    let launched = match (share, len) {
-        (None, ..=16) => {
-            with_groups(rank_together::<K, 16, 16>::launch(format, bits, sorted, &places))
-        }
-        (None, ..=64) => {
-            with_groups(rank_together::<K, 4, 64>::launch(format, bits, sorted, &places))
-        }
-        (None, _) => {
-            with_groups(rank_together::<K, 1, GROUP>::launch(format, bits, sorted, &places))
-        }
-        (_, ..=16) => rank_alone::<K, 16>::launch(format, bits, sorted, &places).map(Some),
-        (_, ..=SHORT) => rank_alone::<K, SHORT>::launch(format, bits, sorted, &places).map(Some),
-        _ => {
-            let spare = Array::unwritten(call, rows, shape)?;
-            radix_alone::<K>::launch(format, bits, sorted, &places, spare).map(Some)
-        }
+    let alone = |kernel, spare: Option<Array<u32>>| {
+        let mut arguments =
+            vec![Argument::value(&format), bits.argument(), sorted.argument(), places.argument()];
+        arguments.extend(spare.as_ref().map(Elements::argument));
+        launch_within(1, call, kernel, &arguments)
     };
-    Ok(launched?.map(|()| (reinterpreted(sorted), places)))
+    let launched = match (share, len) {
+        (None, ..=16) => rank_together::<K, 16, 16>::launch(format, bits, sorted, &places),
+        (None, ..=64) => rank_together::<K, 4, 64>::launch(format, bits, sorted, &places),
+        (None, _) => rank_together::<K, 1, GROUP>::launch(format, bits, sorted, &places),
+        (_, ..=16) => alone(rank_alone::<K, 16>::callee(), None),
+        (_, ..=SHORT) => alone(rank_alone::<K, SHORT>::callee(), None),
+        _ => alone(radix_alone::<K>::callee(), Some(Array::unwritten(call, rows, shape)?)),
+    };
+    Ok(was_accepted(launched)?.then(|| (reinterpreted(sorted), places)))
 }
