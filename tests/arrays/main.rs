@@ -7,6 +7,7 @@ mod common;
 mod support;
 
 mod complex;
+mod fft;
 mod folds;
 mod functions;
 mod moves;

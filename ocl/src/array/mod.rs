@@ -28,6 +28,8 @@ mod axes;
 mod call;
 pub(crate) mod element;
 pub(crate) mod expr;
+#[cfg(feature = "num-complex")]
+pub mod fft;
 pub(crate) mod kernel;
 mod layout;
 mod methods;

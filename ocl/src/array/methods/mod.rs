@@ -190,7 +190,7 @@ impl<T: Storable> Array<T> {
     }
 
     /// `mem` holds every place of the layout.
-    fn of(mem: Mem, queue: &Queue, layout: Layout) -> Array<T> {
+    pub(super) fn of(mem: Mem, queue: &Queue, layout: Layout) -> Array<T> {
         Array { mem, queue: queue.clone(), layout, expr: OnceLock::new() }
     }
 

@@ -1,0 +1,156 @@
+// A pass for CPUs. A work-item copies a *tile* of WIDTH pieces into its room, one in each lane, so that no
+// stage moves anything between lanes. The stages go back and forth between the halves of the room.
+// The host writes EACH_RADIX, and the butterflies.
+
+#define HALF (WIDTH / 2)
+#define LOAD(from) JOIN(vload, WIDTH)(0, (global const T *)(from))
+#define STORE(part, to) JOIN(vstore, WIDTH)(part, 0, (global T *)(to))
+// Twiddles are products of one of so many, and one of a multiple of so many.
+#define FINE 16
+
+// The pieces from `first` on. Lanes beyond the `last` repeat that.
+typedef struct {
+    Len first, last;
+    uint len;
+} Tile;
+
+INLINE Len piece_in(const Tile tile, const uint lane) { return min(tile.first + lane, tile.last); }
+INLINE bool has_rows(const Tile tile, const Len step) { return step == 1 && tile.len >= HALF; }
+INLINE bool has_columns(const Tile tile, const Len step) { return tile.first % step + WIDTH <= step; }
+
+INLINE void transpose(Part *rows) {
+    UNROLL for (uint round = 1; round < WIDTH; round *= 2) {
+        Part old[WIDTH];
+        EACH(i, WIDTH) old[i] = rows[i];
+        EACH(i, HALF) {
+            rows[i] = (Part)(old[2 * i].even, old[2 * i + 1].even);
+            rows[HALF + i] = (Part)(old[2 * i].odd, old[2 * i + 1].odd);
+        }
+    }
+}
+
+static void load(global Z *room, global const Pair *in, const Tile tile, const Len step, const T sign) {
+    if (has_rows(tile, step)) {
+        for (uint next = 0; next < tile.len; next += HALF) {
+            const uint t = min(next, tile.len - HALF);
+            Part rows[WIDTH];
+            EACH(lane, WIDTH) rows[lane] = LOAD(in + piece_in(tile, lane) * tile.len + t);
+            transpose(rows);
+            EACH(i, HALF) room[t + i] = (Z){rows[2 * i], rows[2 * i + 1] * sign};
+        }
+    } else if (has_columns(tile, step)) {
+        in += start_of(tile.first, step, tile.len);
+        for (uint t = 0; t < tile.len; t++) {
+            const Part low = LOAD(in + t * step), high = LOAD(in + t * step + HALF);
+            room[t] = (Z){(Part)(low.even, high.even), (Part)(low.odd, high.odd) * sign};
+        }
+    } else {
+        for (uint lane = 0; lane < WIDTH; lane++) {
+            global const T *from = (global const T *)(in + start_of(piece_in(tile, lane), step, tile.len));
+            for (uint t = 0; t < tile.len; t++) {
+                global T *const to = (global T *)(room + t) + lane;
+                to[0] = from[2 * t * step], to[WIDTH] = from[2 * t * step + 1] * sign;
+            }
+        }
+    }
+}
+
+static void store(global Pair *out, global const Z *room, const Tile tile, const Len step, const Pair scale) {
+    if (has_rows(tile, step)) {
+        for (uint next = 0; next < tile.len; next += HALF) {
+            const uint t = min(next, tile.len - HALF);
+            Part rows[WIDTH];
+            EACH(i, HALF) rows[2 * i] = room[t + i].re * scale.x, rows[2 * i + 1] = room[t + i].im * scale.y;
+            transpose(rows);
+            EACH(lane, WIDTH) STORE(rows[lane], out + piece_in(tile, lane) * tile.len + t);
+        }
+    } else if (has_columns(tile, step)) {
+        out += start_of(tile.first, step, tile.len);
+        for (uint t = 0; t < tile.len; t++) {
+            const Part re = room[t].re * scale.x, im = room[t].im * scale.y;
+            Part low = 0, high = 0;
+            low.even = re.lo, low.odd = im.lo, high.even = re.hi, high.odd = im.hi;
+            STORE(low, out + t * step), STORE(high, out + t * step + HALF);
+        }
+    } else {
+        for (uint lane = 0; lane < WIDTH && tile.first + lane <= tile.last; lane++) {
+            global Pair *const to = out + start_of(tile.first + lane, step, tile.len);
+            for (uint t = 0; t < tile.len; t++) {
+                global const T *from = (global const T *)(room + t) + lane;
+                to[t * step] = (Pair)(from[0], from[WIDTH]) * scale;
+            }
+        }
+    }
+}
+
+static Z lane_roots(global const Pair *roots, const uint fine_bits, const uint *powers, const uint t) {
+    T re[WIDTH], im[WIDTH];
+    for (uint lane = 0; lane < WIDTH; lane++) {
+        const Pair z = root(roots, fine_bits, powers[lane] * t);
+        re[lane] = z.x, im[lane] = z.y;
+    }
+    return (Z){JOIN(vload, WIDTH)(0, re), JOIN(vload, WIDTH)(0, im)};
+}
+
+static void twiddle(global Z *room, const uint len, global const Pair *roots, const uint fine_bits,
+                    const uint *powers) {
+    Z fine[FINE];
+    for (uint t = 0; t < FINE && t < len; t++) fine[t] = lane_roots(roots, fine_bits, powers, t);
+    for (uint first = 0; first < len; first += FINE) {
+        const Z coarse = lane_roots(roots, fine_bits, powers, first);
+        for (uint t = first; t < first + FINE && t < len; t++)
+            room[t] = times(room[t], times(coarse, fine[t - first]));
+    }
+}
+
+#define STAGE(radix)                                                                               \
+    case radix:                                                                                    \
+        for (uint first = 0, count = len / radix; first < count; first += done) {                  \
+            for (uint k = 0; k < done; k++) {                                                      \
+                Z v[radix];                                                                        \
+                EACH(r, radix) v[r] = from[first + k + r * count];                                 \
+                if (k > 0) EACH(r, radix - 1)                                                      \
+                    v[r + 1] = times(v[r + 1], spread(twiddles[(r + 1) * done + k]));              \
+                butterfly_##radix(v);                                                              \
+                EACH(r, radix) to[first * radix + k + r * done] = v[r];                            \
+            }                                                                                      \
+        }                                                                                          \
+        break;
+
+static void stage(global Z *restrict to, global const Z *restrict from, const uint len, const uint radix,
+                  const uint done, global const Pair *restrict twiddles) {
+    switch (radix) { EACH_RADIX(STAGE) }
+}
+
+// Each four bits of `radices` have one, less 1. Each work-item takes `share` tiles from `first_tile` on.
+KERNEL fft_pass(PASS_PARAMS, global Z *rooms, const uint len, const uint padded, const uint radices,
+                const Len first_tile, const Len tiles, const Len share) {
+    global const Pair *const chirp = twiddles + padded, *const filter = chirp + len;
+    for (Len at = group_id() * share; at < chunk_end(share, tiles); at++) {
+        const Tile tile = {(first_tile + at) * WIDTH, pieces - 1, len};
+        global Z *room = rooms + group_id() * 2 * padded, *spare = room + padded;
+        load(room, in + in_start, tile, read_step, sign);
+        if (write_step > inner) {
+            uint powers[WIDTH];
+            for (uint lane = 0; lane < WIDTH; lane++)
+                powers[lane] = power_of(piece_in(tile, lane), write_step, inner);
+            twiddle(room, len, roots, fine_bits, powers);
+        }
+        if (padded > len) {
+            for (uint t = 0; t < len; t++) room[t] = times(room[t], spread(chirp[t]));
+            for (uint t = len; t < padded; t++) room[t] = spread(0);
+        }
+        for (uint round = 0; round < (padded > len ? 2 : 1); round++) {
+            if (round == 1)
+                for (uint t = 0; t < padded; t++) room[t] = conjugate(times(room[t], spread(filter[t])));
+            for (uint done = 1, left = radices; done < padded; done *= left % 16 + 1, left /= 16) {
+                global Z *const result = spare;
+                stage(result, room, padded, left % 16 + 1, done, twiddles);
+                spare = room, room = result;
+            }
+        }
+        if (padded > len)
+            for (uint t = 0; t < len; t++) room[t] = times(conjugate(room[t]), spread(chirp[t]));
+        store(out, room, tile, write_step, (Pair)(scale, scale * sign));
+    }
+}
