@@ -24,6 +24,7 @@
 // - `ops` has a folder for each algorithm, with its kernels.
 // - `kernel` launches users' kernels in Rust.
 // - `methods` has `Array`, whose methods check shapes and call those.
+// - `linalg` is made of those methods, and of kernels in Rust.
 mod axes;
 mod call;
 pub(crate) mod element;
@@ -32,6 +33,7 @@ pub(crate) mod expr;
 pub mod fft;
 pub(crate) mod kernel;
 mod layout;
+pub mod linalg;
 mod methods;
 pub(crate) mod ops;
 
