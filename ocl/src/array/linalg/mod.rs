@@ -31,6 +31,13 @@
 //!
 //! A function that looks for such matrices blocks until the device has done so. Its error names the first
 //! of the batch.
+//!
+//! # Eigenvalues and singular values
+//!
+//! The feature `faer` adds `eig`, `eigvals`, `eigh`, `eigvalsh`, `svd`, `svd_reduced`, `svdvals`, `pinv`,
+//! `matrix_rank`, and the norms that need singular values. **These run on the host**, not on the device.
+//! They read the matrices, have one thread of the crate [faer](https://docs.rs/faer) work on them as
+//! `f64`s, and upload the results. That is slow in a build without optimisation.
 
 // Small matrices go to one item each, so that a whole batch is one launch. A large one is halved again and
 // again, which leaves most of the work to `matmul`, and the rest to narrow panels of columns.
@@ -43,6 +50,8 @@ mod products;
 mod qr;
 mod scaling;
 mod solve;
+#[cfg(feature = "faer")]
+mod spectral;
 mod target;
 mod triangle;
 
@@ -53,5 +62,7 @@ pub use norms::{Norm, matrix_norm, vector_norm, vector_norm_axis};
 pub use products::{cross, matrix_power, outer, tensordot, trace};
 pub use qr::{qr, qr_complete};
 pub use solve::{det, inv, slogdet, solve};
+#[cfg(feature = "faer")]
+pub use spectral::{eig, eigh, eigvals, eigvalsh, matrix_rank, pinv, svd, svd_reduced, svdvals};
 
 use super::{Array, Expr};

@@ -2,6 +2,8 @@
 
 use super::batch::split;
 use super::scaling::unit_near;
+#[cfg(feature = "faer")]
+use super::spectral::singular_values;
 use super::{Array, Expr};
 use crate::array::axes::axes_of;
 use crate::array::call::compound;
@@ -22,6 +24,15 @@ pub enum Norm {
     Infinity,
     /// The least sum of a row's magnitudes.
     MinusInfinity,
+    /// The spectral norm: the greatest [singular value](super::svdvals).
+    #[cfg(feature = "faer")]
+    Two,
+    /// The least [singular value](super::svdvals).
+    #[cfg(feature = "faer")]
+    MinusTwo,
+    /// The sum of the [singular values](super::svdvals).
+    #[cfg(feature = "faer")]
+    Nuclear,
 }
 
 /// The `p`-norm of all the elements, as an array with no axes: the `p`-th root of the sum of the magnitudes'
@@ -76,6 +87,12 @@ pub fn matrix_norm<T: Real>(a: impl AsExpr<T>, kind: Norm) -> Result<Array<T>> {
             Norm::MinusOne => (a.abs().sum_axis(-2)?, f64::NEG_INFINITY),
             Norm::Infinity => (a.abs().sum_axis(-1)?, f64::INFINITY),
             Norm::MinusInfinity => (a.abs().sum_axis(-1)?, f64::NEG_INFINITY),
+            #[cfg(feature = "faer")]
+            Norm::Two => (singular_values(CALL, a)?, f64::INFINITY),
+            #[cfg(feature = "faer")]
+            Norm::MinusTwo => (singular_values(CALL, a)?, f64::NEG_INFINITY),
+            #[cfg(feature = "faer")]
+            Norm::Nuclear => (singular_values(CALL, a)?, 1.0),
         };
         norm(CALL, &values, -1, p)
     })
