@@ -169,6 +169,35 @@ fn an_item_that_fails_keeps_no_other_waiting() -> ocl::Result<()> {
     Ok(())
 }
 
+#[ocl::kernel]
+fn stride_on(group: Group<1, 4>, steps: &[u32], #[each] out: &mut Own<u32>) {
+    let mut step = group.own(0u32);
+    group.each(|item| step[item] = steps[item.local[1]]);
+    group.each(|item| {
+        let mut x = 0;
+        // It has the shape of a counted loop, but never ends for an item whose step is still 0.
+        loop {
+            if x >= 100 {
+                break;
+            }
+            let by = step[item];
+            x += by;
+        }
+        out[item] = x;
+    });
+}
+
+#[test]
+fn an_item_that_has_failed_enters_no_loop_that_needs_its_values() -> ocl::Result<()> {
+    // The source is checked first, so that a fault here hangs no GPU.
+    assert_eq!(stride_on::source()?.matches("if (!lapse->check)").count(), 2);
+    need!(has_sound_barriers(), "a driver that compiles barriers rightly");
+    let out = upload(&[0; 4]);
+    stride_on::launch(upload(&[7, 50, 30]), &out)?;
+    assert_err(out.to_vec(), &["index 3 is out of range for a length of 3"]);
+    Ok(())
+}
+
 #[ocl::function]
 fn set(target: &mut usize, value: usize) {
     *target = value;

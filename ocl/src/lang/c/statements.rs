@@ -31,7 +31,7 @@ struct Target {
 impl Writer<'_> {
     pub(super) fn write_function(&mut self, id: FunctionId) {
         let function = &self.valid.module().functions[id.0];
-        self.harmless.push(is_harmless(&function.body, &self.harmless));
+        self.harmless.push(is_harmless(function, &function.body, &self.harmless));
         let mut parameters =
             Vec::from_iter(self.valid.takes_fault(id).then(|| "Fault *fault".into()));
         let is_collective = self.valid.is_collective(id);
@@ -68,9 +68,9 @@ fn accumulates_floats(body: &[Statement]) -> bool {
     does
 }
 
-/// Whether an item that has failed may as well run the block: it can't fail again, and its loops count up
-/// to constants, so stale values keep none from ending. `callees` says the same of each function.
-fn is_harmless(block: &[Statement], callees: &[bool]) -> bool {
+/// Whether an item that has failed may as well run the block: it can't fail again, and stale values keep
+/// none of its loops from ending. `callees` says the same of each function.
+fn is_harmless(function: &Function, block: &[Statement], callees: &[bool]) -> bool {
     let mut is = true;
     walk(block, &mut |statement| {
         is &= match statement {
@@ -79,12 +79,7 @@ fn is_harmless(block: &[Statement], callees: &[bool]) -> bool {
             | Statement::Raise(_)
             | Statement::Atomic(..) => false,
             Statement::Call(call) => callees[call.function.0],
-            Statement::Loop(_, body) => matches!(&body[..], [
-                Statement::If(Expr { kind: ExprKind::Apply(Op::Ge, ends), .. }, leave, _),
-                Statement::Let(..),
-                Statement::Assign(..),
-                ..
-            ] if ends[1].is_constant() && matches!(leave[..], [Statement::Break(_)])),
+            Statement::Loop(label, _) => function.short_loops.contains(label),
             _ => true,
         }
     });
@@ -216,7 +211,7 @@ impl Body<'_, '_> {
             }
         });
         // PoCL runs a loop for several items at once only if all of them are sure to reach it.
-        let is_skipped = !is_harmless(body, &self.writer.harmless);
+        let is_skipped = !is_harmless(self.function, body, &self.writer.harmless);
         self.line(if is_skipped { "if (!lapse->check) {" } else { "{" });
         self.line("    Fault *fault = lapse;");
         (self.phase, self.writer.is_quiet) = (Some(number), !may_write);

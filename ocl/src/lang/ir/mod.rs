@@ -57,6 +57,8 @@ pub struct Function {
     pub indices: Vec<Var>,
     pub result: Option<Type>,
     pub body: Block,
+    /// The loops that end after a few turns, whatever values their bodies see.
+    pub short_loops: Vec<Label>,
 }
 
 impl Function {

@@ -5,6 +5,9 @@ use super::{Builder, Lowered, refused};
 use crate::lang::describe::syntax::{Adapter, Iteration, Line, Node, Source, Yield};
 use crate::lang::ir::*;
 
+/// The most turns of one of [`Function::short_loops`]. A tile of shared memory seldom has a longer side.
+const SHORT_TURNS: i128 = 1024;
+
 /// The integers from `first` to `last`, so that no end lies beyond the type's range.
 struct Steps {
     has_any: Expr,
@@ -114,6 +117,10 @@ impl Builder<'_> {
         [start, end]: [Expr; 2],
         turn: impl FnOnce(&mut Self, Expr) -> Lowered<()>,
     ) -> Lowered<Statement> {
+        let turns = start.as_integer().zip(end.as_integer()).map(|(start, end)| end - start);
+        self.function
+            .short_loops
+            .extend(turns.filter(|&turns| turns <= SHORT_TURNS).map(|_| label));
         let next = self.declare("next", start, true);
         let (_, body) = self.breakable(label, |this| {
             let is_over = this.function.load(next).with(Op::Ge, end);
