@@ -13,6 +13,8 @@ export CARGO_INCREMENTAL=${CARGO_INCREMENTAL:-0}
 export CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_RUNNER="timeout --foreground --verbose ${OCL_CI_PATIENCE:-900}"
 # PoCL's cache doesn't tell apart the compiler settings that some tests use.
 export POCL_CACHE_DIR=$work/pocl-cache
+# Each run starts with no programs on disk, and leaves none in the user's folder.
+export XDG_CACHE_HOME=$work/caches
 # The audit needs Khronos's registry: where OCL_CL_XML says, or in any folder beside the checkout.
 for registry in "$PWD"/../*/cl.xml; do
   [ ! -f "$registry" ] || export OCL_CL_XML=${OCL_CL_XML:-$registry}

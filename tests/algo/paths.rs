@@ -66,6 +66,34 @@ fn programs_from_the_cache_on_disk_pass() {
     }
 }
 
+/// The other systems find their folders by calls that a test can't redirect.
+#[cfg(target_os = "linux")]
+#[test]
+fn programs_are_kept_in_the_users_own_folder_by_default() {
+    use std::fs::{self, Permissions};
+    use std::os::unix::fs::PermissionsExt;
+
+    need!(!platform_is("PoCL"), "a driver whose binaries come at no cost");
+    let home = tempfile::tempdir().unwrap();
+    let folder = home.path().join("caches/ocl");
+    let entries_after = |caches: &str, variable: Option<&str>| {
+        let mut command = child::test("quick::sum");
+        command.env("XDG_CACHE_HOME", home.path().join(caches)).env_remove("OCL_CACHE_DIR");
+        child::run(command.envs(variable.map(|value| ("OCL_CACHE_DIR", value))));
+        folder.read_dir().map_or(0, Iterator::count)
+    };
+    assert_eq!(entries_after("caches", Some("0")), 0);
+    assert_eq!([entries_after("caches", None), entries_after("caches", None)], [1, 1]);
+    assert_eq!(folder.metadata().unwrap().permissions().mode() & 0o777, 0o700);
+
+    // Neither a folder that others may write, nor one that can't be made, is used or is an error.
+    fs::remove_dir_all(&folder).and_then(|()| fs::create_dir(&folder)).unwrap();
+    fs::set_permissions(&folder, Permissions::from_mode(0o777)).unwrap();
+    assert_eq!(entries_after("caches", None), 0);
+    fs::write(home.path().join("file"), "").unwrap();
+    assert_eq!(entries_after("file", None), 0);
+}
+
 #[test]
 fn an_unknown_path_is_an_error() {
     let output = tests_on("fpga", &["quick::sum"]).output().unwrap();

@@ -95,6 +95,7 @@ impl Machine {
             .env_remove("OCL_DEVICE")
             .env_remove("OCL_DEFAULT_PLATFORM_IDX")
             .env_remove("OCL_DEFAULT_DEVICE_TYPE")
+            .env("OCL_CACHE_DIR", "0")
             .envs([("LIBOPENCL_SO", &library), (LIBRARY, &library)])
             .env(CASE, case)
             .envs(self.variables.clone())

@@ -63,6 +63,8 @@ quirks! {
     pub builds_binaries_once: bool,
     /// Intel's CPU driver crashes when asked about the kernels of a binary that wasn't built yet.
     pub crashes_on_unbuilt_binaries: bool,
+    /// PoCL compiles all of a program's kernels when asked for its binary. It keeps a cache of its own.
+    pub compiles_for_binaries: bool,
     /// PoCL's programs take a sub-device for the device that it was divided from.
     pub merges_sub_devices: bool,
     /// NVIDIA's linker aborts on an input that is already an executable.
@@ -141,6 +143,7 @@ impl Quirks {
             aborts_on_long_kernel_names: is_old_pocl,
             builds_binaries_once: is_old_pocl,
             crashes_on_unbuilt_binaries: name == "Intel(R) OpenCL",
+            compiles_for_binaries: is_pocl,
             merges_sub_devices: is_pocl,
             aborts_on_linking_executables: is_nvidia,
             crashes_listing_kernels: is_nvidia,

@@ -26,6 +26,8 @@ pub(crate) struct Capabilities {
     pub has_watchdog: bool,
     /// Whether two stores to one element of under 4 bytes can leave a mix of both.
     pub mixes_narrow_stores: bool,
+    /// Whether storing a program's binary would slow its first use.
+    pub has_slow_binaries: bool,
     pub compute_units: usize,
     pub max_parameter_bytes: usize,
     /// The longest input whose indices, rounded up to a chunk, fit the `size_t` of the device and
@@ -55,6 +57,7 @@ impl Capabilities {
             cuts_loops_short: quirks.cuts_loops_short,
             has_watchdog: is_gpu,
             mixes_narrow_stores: quirks.mixes_narrow_stores,
+            has_slow_binaries: quirks.compiles_for_binaries,
             compute_units: if units <= 1 && is_gpu { UNKNOWN_GPU_UNITS } else { units.max(1) },
             max_parameter_bytes: device.max_parameter_size_bytes()?,
             max_len: if is_wide { 1 << 63 } else { 1 << 31 },

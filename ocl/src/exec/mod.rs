@@ -6,6 +6,7 @@ mod arg;
 mod board;
 mod capabilities;
 mod declared;
+mod folder;
 mod job;
 mod key;
 mod launcher;

@@ -7,10 +7,11 @@ use crate::internal::lock;
 use ocl_core::{Context, Kernel};
 
 use super::capabilities::Capabilities;
+use super::folder::cache_by_default;
 use super::{Launcher, Path, ProgramKey, Variant};
 use crate::error::Result;
 
-/// The most programs that a context keeps for a device. Each takes about 200 kB in the driver.
+/// The most programs that a context keeps for a device. Each takes up to a few MB in the driver.
 const MAX_PROGRAMS: usize = 256;
 
 /// A built program.
@@ -35,12 +36,10 @@ impl Program {
             false => "-w",
         };
         // It is built as a user's would be, so that it goes through the cache on disk.
-        let built = crate::objects::Program::builder()
-            .unchecked()
-            .src(key.text(on))
-            .cmplr_opt(options)
-            .devices(on.device)
-            .build(&context.clone().into())?;
+        let mut builder = crate::objects::Program::builder();
+        builder.unchecked().src(key.text(on)).cmplr_opt(options).devices(on.device);
+        cache_by_default(&mut builder, on);
+        let built = builder.build(&context.clone().into())?;
         let (mut kernels, mut max_group) = (Vec::new(), usize::MAX);
         for &name in key.template.kernels {
             let kernel = ocl_core::create_kernel(&built, name)?;

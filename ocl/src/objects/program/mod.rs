@@ -16,6 +16,8 @@ use std::ffi::CString;
 
 use crate::internal::MapToVec;
 pub use builder::ProgramBuilder;
+#[cfg(feature = "array")]
+pub(crate) use cache::CACHE_VARIABLE;
 pub use cache::CacheOutcome;
 pub(crate) use cache::CacheSettings;
 pub use declaration::{Derived, OclStruct};

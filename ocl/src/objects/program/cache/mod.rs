@@ -22,6 +22,8 @@ use super::recipe::Recipe;
 use crate::error::Result;
 use crate::objects::Program;
 
+/// Names the directory for programs whose builder names none.
+pub(crate) const CACHE_VARIABLE: &str = "OCL_CACHE_DIR";
 const DEFAULT_MAX_BYTES: u64 = 256 << 20;
 
 /// What the [cache](super::ProgramBuilder::cache_dir) did for a build.
@@ -55,7 +57,9 @@ impl CacheSettings {
     }
 
     fn store(&self) -> Option<Store> {
-        let dir = self.dir.clone().or_else(|| env::var_os("OCL_CACHE_DIR").map(PathBuf::from))?;
+        // Windows has no empty variables.
+        let named = || env::var_os(CACHE_VARIABLE).filter(|dir| dir != "0").map(PathBuf::from);
+        let dir = self.dir.clone().or_else(named)?;
         let max_bytes = self.max_bytes.unwrap_or(DEFAULT_MAX_BYTES);
         (!dir.as_os_str().is_empty()).then_some(Store { dir, max_bytes })
     }
