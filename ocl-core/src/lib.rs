@@ -39,7 +39,7 @@
 //! | Feature | What it adds |
 //! |---|---|
 //! | `bytemuck` | The vectors of [`prm`] are `Pod` and `Zeroable` |
-//! | `half` | `half::f16` is an element, and [`prm`] has its vectors |
+//! | `half` | `half::f16` and `half::bf16` are elements, and [`prm`] has vectors of `f16` |
 //! | `num-complex` | `Complex32` and `Complex64` are elements, and pass for `float2` and `double2` |
 #![cfg_attr(docsrs, feature(doc_cfg))]
 

@@ -46,10 +46,11 @@
 //! | Feature | What it adds |
 //! |---|---|
 //! | `bytemuck` | Any `Pod` type goes into a buffer, with `Buffer::from_pod`; the vectors of [`prm`] are `Pod` and `Zeroable` |
-//! | `half` | `f16` is an element, and [`prm`] has its vectors, such as `Half4` |
+//! | `faer` | Eigenvalues and singular values of arrays, computed on the host by that crate |
+//! | `half` | `f16` and `bf16` are elements, and [`prm`] has vectors such as `Half4` |
 //! | `ndarray` | `Array::from_ndarray` and `Array::to_ndarray`, for ndarray 0.17 |
 //! | `npy` | `Array::read_npy` and `Array::write_npy`, for NumPy's files |
-//! | `num-complex` | `Complex32` and `Complex64` are elements, and pass for `float2` and `double2` |
+//! | `num-complex` | `Complex32` and `Complex64` are elements, and pass for `float2` and `double2`; Fourier transforms of arrays |
 //!
 //! [`interop`] tells how to share buffers, queues and events with other OpenCL libraries.
 #![cfg_attr(docsrs, feature(doc_cfg))]

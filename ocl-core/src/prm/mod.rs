@@ -26,7 +26,7 @@ pub use cl_sys::{
     cl_uchar, cl_uint, cl_ulong, cl_ushort,
 };
 #[cfg(feature = "half")]
-pub use half::f16;
+pub use half::{bf16, f16};
 pub(crate) use scalar::{PrmType, Scalar};
 pub use vector::*;
 

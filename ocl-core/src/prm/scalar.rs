@@ -18,10 +18,12 @@ pub enum Scalar {
     Half,
     Float,
     Double,
+    /// The high half of a `float`. OpenCL C has no such type, so there it is held in a `ushort`.
+    Bfloat,
 }
 
 impl Scalar {
-    /// Every scalar type.
+    /// Every type that OpenCL C has a name for.
     pub const ALL: [Scalar; 11] = {
         use Scalar::*;
         [Char, Uchar, Short, Ushort, Int, Uint, Long, Ulong, Half, Float, Double]
@@ -33,7 +35,7 @@ impl Scalar {
             Scalar::Char => "char",
             Scalar::Uchar => "uchar",
             Scalar::Short => "short",
-            Scalar::Ushort => "ushort",
+            Scalar::Ushort | Scalar::Bfloat => "ushort",
             Scalar::Int => "int",
             Scalar::Uint => "uint",
             Scalar::Long => "long",
@@ -48,7 +50,7 @@ impl Scalar {
     pub const fn size_bytes(self) -> usize {
         match self {
             Scalar::Char | Scalar::Uchar => 1,
-            Scalar::Short | Scalar::Ushort | Scalar::Half => 2,
+            Scalar::Short | Scalar::Ushort | Scalar::Half | Scalar::Bfloat => 2,
             Scalar::Int | Scalar::Uint | Scalar::Float => 4,
             Scalar::Long | Scalar::Ulong | Scalar::Double => 8,
         }
@@ -56,7 +58,12 @@ impl Scalar {
 
     /// Whether this is not a floating-point type.
     pub const fn is_integer(self) -> bool {
-        !matches!(self, Scalar::Half | Scalar::Float | Scalar::Double)
+        !self.is_short_float() && !matches!(self, Scalar::Float | Scalar::Double)
+    }
+
+    /// Whether this is a floating-point type of 16 bits, which not every device can compute with.
+    pub const fn is_short_float(self) -> bool {
+        matches!(self, Scalar::Half | Scalar::Bfloat)
     }
 }
 
@@ -109,4 +116,4 @@ scalars! {
 }
 
 #[cfg(feature = "half")]
-scalars!(half::f16 => Scalar::Half);
+scalars!(half::f16 => Scalar::Half, half::bf16 => Scalar::Bfloat);

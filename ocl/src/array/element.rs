@@ -33,8 +33,8 @@ pub trait Number: Element + Arithmetic + OclScl + sealed::Computed {}
 /// A primitive integer of up to 64 bits.
 pub trait Integer: Number {}
 
-/// `f32` or `f64`, and with the `half` feature, `f16`. An `f16` is computed with as an `f32`, and
-/// rounded when it is stored, so it works on every device.
+/// `f32` or `f64`, and with the `half` feature, `f16` and `bf16`. Those two are computed with as
+/// `f32`s, and rounded when they are stored, so they work on every device.
 pub trait Float: Number<Sum = Self> {}
 
 /// `f32` or `f64`.
@@ -194,6 +194,8 @@ numbers!(Integer, Sum = Self: isize => Int, usize => Uint);
 numbers!(Float, Sum = Self: f32 => Float, f64 => Double);
 #[cfg(feature = "half")]
 numbers!(@one Float, Self, ocl_core::prm::f16 => Half, computed as f32 => Float);
+#[cfg(feature = "half")]
+numbers!(@one Float, Self, ocl_core::prm::bf16 => Bfloat, computed as f32 => Float);
 
 /// The unsigned integer of this size.
 pub(super) fn unsigned(size_bytes: usize) -> Scalar {

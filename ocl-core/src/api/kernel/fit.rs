@@ -174,7 +174,7 @@ impl Element {
 /// Integers of one width pass for each other, and a `half` is commonly held in 16-bit ones.
 #[inline]
 fn same_scalar(given: Scalar, wanted: Scalar) -> bool {
-    given == wanted
+    given.c_name() == wanted.c_name()
         || (given.is_integer() && (wanted.is_integer() || wanted == Scalar::Half))
             && given.size_bytes() == wanted.size_bytes()
 }
@@ -185,7 +185,7 @@ fn same_scalar(given: Scalar, wanted: Scalar) -> bool {
 pub(super) fn lanes_of_other_sign(given: Option<PrmType>, wanted: Meaning) -> usize {
     match (given, wanted) {
         (Some(given), Meaning::BuiltIn(wanted))
-            if wanted.scalar.is_integer() && given.scalar != wanted.scalar =>
+            if wanted.scalar.is_integer() && given.scalar.c_name() != wanted.scalar.c_name() =>
         {
             wanted.lanes
         }

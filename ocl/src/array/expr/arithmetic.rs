@@ -83,7 +83,7 @@ impl Graph {
     pub fn widened(self, ty: Scalar) -> Graph {
         match self.scalar() {
             stored if stored == ty => self,
-            Scalar::Half => self.cast(ty),
+            stored if stored.is_short_float() => self.cast(ty),
             _ => self.equals_zero().equals_zero(),
         }
     }
@@ -94,7 +94,7 @@ impl Graph {
         match (&self.root.step, &self.root.operands) {
             // What is only moved keeps its bits.
             (Step::Apply(Op::Cast(_)), [Some(half), ..])
-                if ty == Scalar::Half && half.ty == Type::Number(ty) =>
+                if ty.is_short_float() && half.ty == Type::Number(ty) =>
             {
                 Graph { root: half.clone(), shape: self.shape }
             }

@@ -2,17 +2,16 @@
 
 use super::{Expr, IntoExpr, expr, operations};
 use crate::array::{Arithmetic, Element, Number, Numeric, Storable};
-use crate::internal::Scalar;
 use crate::lang::ir::{Math, Op};
 
 impl<T: Element> Expr<T> {
     /// Converts as `as` does: integers wrap, floats saturate, NaN becomes 0 and `true` becomes 1.
     pub fn cast<R: Number>(&self) -> Expr<R> {
-        // A float goes straight to an `f16`, so that it is rounded once.
+        // A float goes straight to a short one, so that it is rounded once.
         let graph = self.graph.clone();
         let graph = if T::C_TYPE.is_integer() { graph.cast(R::C_TYPE) } else { graph };
         let graph = match R::STORED_C_TYPE {
-            Scalar::Half => graph.narrowed(Scalar::Half),
+            ty if ty.is_short_float() => graph.narrowed(ty),
             ty => graph.cast(ty),
         };
         Expr::of(graph.widened(R::C_TYPE))

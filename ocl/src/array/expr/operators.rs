@@ -65,6 +65,7 @@ binary! {
     Arithmetic [
         i8, i16, i32, i64, isize, u8, u16, u32, u64, usize, f32, f64,
         #[cfg(feature = "half")] ocl_core::prm::f16,
+        #[cfg(feature = "half")] ocl_core::prm::bf16,
         #[cfg(feature = "num-complex")] num_complex::Complex32,
         #[cfg(feature = "num-complex")] num_complex::Complex64
     ]:
@@ -73,7 +74,8 @@ binary! {
 binary! {
     Number [
         i8, i16, i32, i64, isize, u8, u16, u32, u64, usize, f32, f64,
-        #[cfg(feature = "half")] ocl_core::prm::f16
+        #[cfg(feature = "half")] ocl_core::prm::f16,
+        #[cfg(feature = "half")] ocl_core::prm::bf16
     ]:
     Rem::rem = Rem
 }

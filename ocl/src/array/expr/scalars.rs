@@ -68,7 +68,7 @@ pub(super) fn with_bits(ty: Scalar, bits: u64) -> Value {
         Scalar::Char => Value::Char(bits as i8),
         Scalar::Uchar => Value::Uchar(bits as u8),
         Scalar::Short => Value::Short(bits as i16),
-        Scalar::Ushort | Scalar::Half => Value::Ushort(bits as u16),
+        Scalar::Ushort | Scalar::Half | Scalar::Bfloat => Value::Ushort(bits as u16),
         Scalar::Int => Value::Int(bits as i32),
         Scalar::Uint => Value::Uint(bits as u32),
         Scalar::Long => Value::Long(bits as i64),

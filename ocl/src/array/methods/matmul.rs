@@ -1,7 +1,5 @@
 //! The matrix product of two arrays, and the products of their lines.
 
-use crate::internal::Scalar;
-
 use super::{Array, Linear};
 use crate::array::axes::axes_of;
 use crate::array::expr::{Graph, Input, Operand};
@@ -174,7 +172,7 @@ fn add_up(launcher: &mut Launcher, terms: &Graph, out: Operand) -> Result<()> {
 #[inline]
 fn multiply_widened(launcher: &mut Launcher, a: Operand, b: Operand, out: Operand) -> Result<bool> {
     let mut widen = |factor: Operand| -> Result<_> {
-        if factor.ty != Scalar::Half {
+        if !factor.ty.is_short_float() {
             return Ok((factor.mem.clone(), factor.to_layout()));
         }
         let (wide, values) =

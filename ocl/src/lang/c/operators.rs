@@ -166,7 +166,8 @@ impl Writer<'_> {
             _ if *from == Type::Number(Scalar::Half) => {
                 "return vload_half(0, (const half *)&a);".into()
             }
-            Scalar::Half => {
+            _ if *from == Type::Number(Scalar::Bfloat) => "return as_float((uint)a << 16);".into(),
+            Scalar::Half | Scalar::Bfloat => {
                 // Some drivers narrow a double to a float first, which would round twice. A float
                 // that is rounded to an odd last bit keeps what the second rounding needs.
                 let narrow = match from.bits() {
@@ -177,9 +178,17 @@ impl Writer<'_> {
                     }
                     _ => "const float single = a;\n",
                 };
-                format!(
-                    "{narrow}ushort bits;\nvstore_half_rte(single, 0, (half *)&bits);\nreturn bits;"
-                )
+                let round = match to {
+                    Scalar::Half => {
+                        "ushort bits;\nvstore_half_rte(single, 0, (half *)&bits);\nreturn bits;"
+                    }
+                    // To the nearest, and a tie to the even one. The carry would make some NaNs infinite.
+                    _ => {
+                        "const uint bits = as_uint(single), is_nan = (bits << 1) > 0xff000000u;\n\
+                         return (is_nan ? bits | 0x400000 : bits + 0x7fff + (bits >> 16 & 1)) >> 16;"
+                    }
+                };
+                format!("{narrow}{round}")
             }
             _ if from.is_float() && to.is_integer() => saturation(from, &Type::Number(to)),
             Scalar::Long | Scalar::Ulong if from.is_signed() && from.bits() < 64 => {
@@ -190,8 +199,8 @@ impl Writer<'_> {
             }
             _ => return format!("({t}){}", texts[0]),
         };
-        let source = from.scalar().map_or(f, Scalar::c_name);
-        let helper = format!("{source}_to_{}", to.c_name());
+        let word = |ty: Scalar| if ty == Scalar::Bfloat { "bfloat" } else { ty.c_name() };
+        let helper = format!("{}_to_{}", from.scalar().map_or(f, word), word(to));
         call(&self.helper(helper, t, &format!("const {f} a"), &body), texts)
     }
 }

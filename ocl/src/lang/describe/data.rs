@@ -2,7 +2,7 @@
 
 use ocl_core::OclPrm;
 
-use crate::internal::{Layout, Scalar, Shape};
+use crate::internal::{Layout, Shape};
 use crate::lang::ir::{Expr, ExprKind, Type};
 use crate::lang::{Atomic, AtomicNumber, View};
 use crate::objects::program::Derived;
@@ -32,7 +32,7 @@ pub(crate) fn bytes_of<T: OclPrm>(value: &T) -> &[u8] {
 const fn is_plain(layout: &Layout, offset: usize) -> bool {
     match layout.shape {
         Shape::BuiltIn(ty) => {
-            ty.lanes == 1 && !matches!(ty.scalar, Scalar::Half) && offset % layout.size_bytes == 0
+            ty.lanes == 1 && !ty.scalar.is_short_float() && offset % layout.size_bytes == 0
         }
         Shape::Array(element, len) => {
             len > 0 && is_plain(element, offset) && is_plain(element, offset + element.size_bytes)

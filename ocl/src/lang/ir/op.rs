@@ -120,8 +120,8 @@ impl Op {
             },
             Cast(to) => {
                 let fits = match (first, Type::Number(to)) {
-                    (Type::Number(Scalar::Half), _) => to == Scalar::Float,
-                    (_, Type::Number(Scalar::Half)) => first.is_float(),
+                    (Type::Number(from), _) if from.is_short_float() => to == Scalar::Float,
+                    _ if to.is_short_float() => first.is_float(),
                     _ => is_number || has_bits,
                 };
                 (are(1) && fits, Type::Number(to))

@@ -8,7 +8,7 @@ use crate::internal::Scalar;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Type {
     Bool,
-    /// A `Half` can only be moved and cast.
+    /// A `Half` or a `Bfloat` can only be moved and cast.
     Number(Scalar),
     Array(Arc<Type>, usize),
     Struct(Arc<Struct>),

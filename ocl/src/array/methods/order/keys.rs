@@ -37,6 +37,7 @@ pub(super) fn format_of<T: Number, K: Bits>() -> [K; 3] {
     let sign = u64::from(is_signed(T::STORED_C_TYPE)) << (8 * size_of::<T>() - 1);
     let format = match T::STORED_C_TYPE {
         Scalar::Half => [sign, sign, 0x7c00],
+        Scalar::Bfloat => [sign, sign, 0x7f80],
         Scalar::Float => [sign, sign, f32::INFINITY.to_bits().into()],
         Scalar::Double => [sign, sign, f64::INFINITY.to_bits()],
         _ => [sign, 0, u64::MAX],

@@ -57,6 +57,7 @@ pub fn normal_into<T: Float>(out: &Buffer<T>, seed: u64) -> Result<()> {
 pub(in crate::array) fn uniform_draw<T: Number>() -> &'static str {
     match T::STORED_C_TYPE {
         Scalar::Half => "uniform_halves",
+        Scalar::Bfloat => "uniform_bfloats",
         Scalar::Float | Scalar::Double => "uniform_reals",
         _ => "integers",
     }
@@ -95,7 +96,7 @@ pub(in crate::array) fn write(
     draw: &'static str,
     seed: u64,
 ) -> Result<()> {
-    let ty = if out.ty == Scalar::Half { Scalar::Float } else { out.ty };
+    let ty = if out.ty.is_short_float() { Scalar::Float } else { out.ty };
     let per_block = 16 / ty.size_bytes();
     launcher.check_type(ty)?;
     let program = launcher.program(&|variant| {

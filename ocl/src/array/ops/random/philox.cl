@@ -69,8 +69,9 @@ T fraction(const BITS bits) {
 
 void uniform_reals(Block *block) { EACH_LANE block->values[lane] = fraction(block->bits[lane]); }
 
-// Fractions that a `half` holds exactly, so that none is rounded up to 1.
+// Fractions that the short floats hold exactly, so that none is rounded up to 1.
 void uniform_halves(Block *block) { EACH_LANE block->values[lane] = (block->bits[lane] >> 21) * 0x1p-11f; }
+void uniform_bfloats(Block *block) { EACH_LANE block->values[lane] = (block->bits[lane] >> 24) * 0x1p-8f; }
 
 // Devices round log, sqrt, sin, cos and even division differently. These use only sums and
 // products, which all round alike, so normal numbers too are the same bits everywhere.

@@ -194,7 +194,7 @@ fn add_at(
 ) -> Result<()> {
     update(call, [&values, &indices], out, &|launcher, input| {
         out.check_readable(call)?;
-        let ty = if out.ty == Scalar::Half { Scalar::Float } else { out.ty };
+        let ty = if out.ty.is_short_float() { Scalar::Float } else { out.ty };
         narrowing(launcher, ty, out, &mut |launcher, sums| {
             if sums.ty != out.ty {
                 store(launcher, Graph::buffer(out).widened(sums.ty), sums)?;

@@ -12,6 +12,7 @@ pub(in crate::array::ops) static ORDER_CL: ClFile = cl_file!("order.cl");
 pub(in crate::array::ops) fn define_order(ty: Scalar, key: ProgramKey) -> ProgramKey {
     let infinite = match ty {
         Scalar::Half => Some("0x7c00"),
+        Scalar::Bfloat => Some("0x7f80"),
         Scalar::Float => Some("0x7f800000"),
         Scalar::Double => Some("0x7ff0000000000000"),
         _ => None,
