@@ -1,4 +1,4 @@
-//! Times `array::linalg` on `f32`s. ../../linalg.py times CuPy, PyTorch, JAX and NumPy on the same work.
+//! Times `array::linalg` on `f32`s. ../../linalg.py times CuPy, PyTorch and JAX on the same work.
 //!
 //! Usage: linalg [SIDE [COUNT]], for one matrix of that side, and a batch of so many of side 16
 
