@@ -15,6 +15,16 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// An error. `Debug` prints the same sentence as `Display`, so that `unwrap` and `?` in `main` are
 /// readable.
+///
+/// ```
+/// # let queue = ocl::Queue::builder().build()?;
+/// use ocl::error::ErrorKind;
+///
+/// // OpenCL has no empty buffers.
+/// let error = ocl::Buffer::<f32>::from_slice(&queue, &[]).unwrap_err();
+/// assert_eq!(error.kind(), ErrorKind::InvalidInput);
+/// # Ok::<(), ocl::Error>(())
+/// ```
 #[non_exhaustive]
 pub enum Error {
     /// The driver's error, or input that was refused before it got there.
@@ -118,7 +128,7 @@ impl From<Error> for String {
     }
 }
 
-/// A command that can't be enqueued as it was put together.
+/// A command that can't be enqueued as it was put together. See [an example](Error).
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum BufferCmdError {
@@ -165,7 +175,7 @@ impl From<core::Error> for BufferCmdError {
     }
 }
 
-/// Sizes were asked of [`SpatialDims::Unspecified`](crate::SpatialDims::Unspecified).
+/// Sizes were asked of [`SpatialDims::Unspecified`](crate::SpatialDims::Unspecified). See [an example](Error).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct UnspecifiedDimensionsError;
 

@@ -29,6 +29,7 @@ pub use crate::internal::{Report, Row};
 use crate::objects::{Event, EventList};
 
 /// Named events of commands on [profiling](crate::builders::QueueBuilder::profiling) queues.
+/// See [an example](self).
 #[derive(Clone, Debug, Default)]
 pub struct Profile {
     records: Vec<Record>,

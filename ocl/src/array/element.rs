@@ -17,7 +17,7 @@ use crate::objects::program::Derived;
 )]
 pub trait Storable: sealed::Held {}
 
-/// A [`Number`], or `bool`.
+/// A [`Number`], or `bool`. It is a bound for generic code, as in [this example](Float).
 pub trait Element: Storable + sealed::Typed {
     /// The type of its sums: `u64` for `bool`, `u8` and `u16`, `i64` for `i8` and `i16`, and
     /// otherwise the type itself.
@@ -25,19 +25,33 @@ pub trait Element: Storable + sealed::Typed {
 }
 
 /// What has `+`, `-`, `*` and `/`: a [`Number`], or a complex number.
+/// It is a bound for generic code, as in [this example](Float).
 pub trait Arithmetic: Storable {}
 
 /// A primitive integer of up to 64 bits, or a [`Float`].
+/// It is a bound for generic code, as in [this example](Float).
 pub trait Number: Element + Arithmetic + OclScl + sealed::Computed {}
 
-/// A primitive integer of up to 64 bits.
+/// A primitive integer of up to 64 bits. It is a bound for generic code, as in [this example](Float).
 pub trait Integer: Number {}
 
 /// `f32` or `f64`, and with the `half` feature, `f16` and `bf16`. Those two are computed with as
 /// `f32`s, and rounded when they are stored, so they work on every device.
+///
+/// ```
+/// # let queue = ocl::Queue::builder().build()?;
+/// use ocl::array::{Array, Float};
+///
+/// fn halved<T: Float>(x: &Array<T>) -> ocl::Result<Array<T>> {
+///     (x / (T::one() + T::one())).to_array()
+/// }
+///
+/// assert_eq!(halved(&Array::full(&queue, [], 3.0f32)?)?.to_scalar()?, 1.5);
+/// # Ok::<(), ocl::Error>(())
+/// ```
 pub trait Float: Number<Sum = Self> {}
 
-/// `f32` or `f64`.
+/// `f32` or `f64`. It is a bound for generic code, as in [this example](Float).
 pub trait Real: Float + lang::Float {}
 
 impl Real for f32 {}

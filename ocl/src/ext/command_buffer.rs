@@ -59,6 +59,9 @@ impl CommandBuffer {
     }
 
     /// Enqueues a replay, which runs after any earlier one; see [`core::enqueue_command_buffer`].
+    ///
+    /// # Errors
+    /// As [any command](crate::builders#commands).
     #[inline]
     #[track_caller]
     pub fn enq(&self) -> Result<()> {
@@ -66,6 +69,9 @@ impl CommandBuffer {
     }
 
     /// Starts a replay, and returns its event to await.
+    ///
+    /// # Errors
+    /// As [any command](crate::builders#commands).
     #[inline]
     #[track_caller]
     pub fn enq_async(&self) -> Result<Event> {
@@ -90,6 +96,9 @@ impl<'c> ReplayCmd<'c> {
     ordered!('c, events);
 
     /// Enqueues the replay, without waiting for it.
+    ///
+    /// # Errors
+    /// As [any command](crate::builders#commands).
     #[inline]
     #[track_caller]
     pub fn enq(self) -> Result<()> {
@@ -97,6 +106,9 @@ impl<'c> ReplayCmd<'c> {
     }
 
     /// Starts the replay, and returns its event to await.
+    ///
+    /// # Errors
+    /// As [any command](crate::builders#commands).
     #[inline]
     #[track_caller]
     pub fn enq_async(self) -> Result<Event> {
@@ -123,6 +135,9 @@ impl CommandRecorder {
 
     /// Records a launch with the kernel's default sizes, and the arguments that it has now.
     ///
+    /// # Errors
+    /// If the kernel has no global size, lacks an argument, or is of another context.
+    ///
     /// # Safety
     /// The contract of [`KernelCmd::enq`](crate::builders::KernelCmd::enq) holds for every replay.
     #[inline]
@@ -133,6 +148,9 @@ impl CommandRecorder {
     }
 
     /// Records setting every element to `value`, whose size must be a power of two up to 128.
+    ///
+    /// # Errors
+    /// If the value has another size, or the buffer is of another context.
     pub fn fill<T: OclPrm>(&mut self, buffer: &Buffer<T>, value: T) -> Result<SyncPoint> {
         Ok(self.0.fill_buffer(buffer, value, 0, buffer.len())?)
     }
@@ -146,6 +164,9 @@ impl CommandRecorder {
     }
 
     /// Ends the recording.
+    ///
+    /// # Errors
+    /// If the driver refuses the recording.
     #[inline]
     pub fn finalize(self) -> Result<CommandBuffer> {
         Ok(CommandBuffer(self.0.finalize()?))

@@ -114,6 +114,9 @@ impl<'c> SemaphoreCmd<'c> {
     }
 
     /// Starts the command, and returns its event to await.
+    ///
+    /// # Errors
+    /// As [`enq`](Self::enq).
     #[inline]
     #[track_caller]
     pub fn enq_async(self) -> Result<Event> {

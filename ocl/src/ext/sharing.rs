@@ -27,6 +27,9 @@ fn functions(context: &core::Context) -> core::Result<ExtensionFunctions> {
 impl<T: OclPrm> Buffer<T> {
     /// Shares an OpenGL buffer with a context that was built with its
     /// [`gl_context`](crate::builders::ContextBuilder::gl_context). The default flag is `READ_WRITE`.
+    ///
+    /// # Errors
+    /// If the context doesn't share with that API, or the driver refuses the object.
     pub fn from_gl_buffer<'o, Q: Into<QueCtx<'o>>>(
         que_ctx: Q,
         flags_opt: Option<MemFlags>,
@@ -40,6 +43,9 @@ impl<T: OclPrm> Buffer<T> {
 
     /// Shares a Direct3D 11 buffer with a context that was built with its
     /// [`d3d11_device`](crate::builders::ContextBuilder::d3d11_device).
+    ///
+    /// # Errors
+    /// If the context doesn't share with that API, or the driver refuses the object.
     ///
     /// # Safety
     /// `object` is a live `ID3D11Buffer`.
@@ -58,6 +64,9 @@ impl<T: OclPrm> Buffer<T> {
     }
 
     /// Imports `len` elements of memory that Vulkan or another API exported.
+    ///
+    /// # Errors
+    /// If the device lacks the extension for the handle's type, or the driver refuses the handle.
     ///
     /// # Safety
     /// As for [`external::import_buffer`].
@@ -85,6 +94,9 @@ impl<T: OclPrm> Image<T> {
     }
 
     /// Shares one mipmap level of an OpenGL texture; see [`Buffer::from_gl_buffer`].
+    ///
+    /// # Errors
+    /// If the context doesn't share with that API, or the driver refuses the object.
     pub fn from_gl_texture<'o, Q: Into<QueCtx<'o>>>(
         que_ctx: Q,
         flags: MemFlags,
@@ -102,6 +114,9 @@ impl<T: OclPrm> Image<T> {
     }
 
     /// Shares an OpenGL renderbuffer; see [`Buffer::from_gl_buffer`].
+    ///
+    /// # Errors
+    /// If the context doesn't share with that API, or the driver refuses the object.
     pub fn from_gl_renderbuffer<'o, Q: Into<QueCtx<'o>>>(
         que_ctx: Q,
         flags: MemFlags,
@@ -115,6 +130,9 @@ impl<T: OclPrm> Image<T> {
     }
 
     /// Shares a subresource of a 2-D texture; see [`Buffer::from_d3d11_buffer`].
+    ///
+    /// # Errors
+    /// If the context doesn't share with that API, or the driver refuses the object.
     ///
     /// # Safety
     /// `texture` is a live `ID3D11Texture2D`.
@@ -140,6 +158,9 @@ impl<T: OclPrm> Image<T> {
 
     /// Shares a subresource of a 3-D texture; see [`Buffer::from_d3d11_buffer`].
     ///
+    /// # Errors
+    /// If the context doesn't share with that API, or the driver refuses the object.
+    ///
     /// # Safety
     /// `texture` is a live `ID3D11Texture3D`.
     pub unsafe fn from_d3d11_texture3d<'o, Q: Into<QueCtx<'o>>>(
@@ -164,6 +185,9 @@ impl<T: OclPrm> Image<T> {
 
     /// Shares an EGL image.
     ///
+    /// # Errors
+    /// If the context doesn't share with that API, or the driver refuses the object.
+    ///
     /// # Safety
     /// As for [`egl::create_from_egl_image`].
     pub unsafe fn from_egl_image<'o, Q: Into<QueCtx<'o>>>(
@@ -179,6 +203,9 @@ impl<T: OclPrm> Image<T> {
     }
 
     /// Imports an image that Vulkan or another API exported.
+    ///
+    /// # Errors
+    /// If the device lacks the extension for the handle's type, or the driver refuses the handle.
     ///
     /// # Safety
     /// As for [`external::import_image`].

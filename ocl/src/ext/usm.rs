@@ -114,6 +114,9 @@ impl<T: OclPrm> UsmVec<T> {
     }
 
     /// A copy of the elements.
+    ///
+    /// # Errors
+    /// Only if the driver or the host runs out of memory.
     pub fn to_vec(&self) -> Result<Vec<T>> {
         let mut data = crate::internal::zeroed_vec::<T>("to_vec", self.len())?;
         self.read(0, &mut data)?;
@@ -190,6 +193,9 @@ impl<T: OclPrm> UsmVec<T> {
     }
 
     /// Sets every element.
+    ///
+    /// # Errors
+    /// Only if the driver or the host runs out of memory.
     pub fn fill(&mut self, value: T) -> Result<()> {
         if !is_pattern::<T>() {
             return self.write(0, &crate::internal::filled_vec("fill", value, self.len())?);

@@ -49,7 +49,7 @@ use super::{Atomic, AtomicNumber, Number};
 use crate::objects::program::Derived;
 
 /// `ROWS` by `COLUMNS` items. The groups of a launch tile its shape: the columns go along the last
-/// axis, and the rows along the others.
+/// axis, and the rows along the others. See [an example](self).
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Group<const ROWS: usize, const COLUMNS: usize> {
@@ -59,7 +59,7 @@ pub struct Group<const ROWS: usize, const COLUMNS: usize> {
     pub shape: [usize; 2],
 }
 
-/// One item of a group.
+/// One item of a group. See [an example](self).
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Item {
@@ -74,7 +74,7 @@ pub struct Item {
     lane: usize,
 }
 
-/// A value for each item of a group, which only that item can reach: `own[item]`.
+/// A value for each item of a group, which only that item can reach: `own[item]`. See [an example](self).
 #[derive(Debug)]
 pub struct Own<T>(
     /// On the host, the values in the row-major order of their items.
@@ -152,6 +152,7 @@ impl<T: AtomicNumber, const N: usize> SharedMemory for [Atomic<T>; N] {
 }
 
 /// Data that a group can share: a number, a complex one, a struct with `derive(OclPrm)`, or an array of those.
+/// See [an example](self).
 pub trait Shared: Data {
     #[doc(hidden)]
     fn zeros() -> Self;

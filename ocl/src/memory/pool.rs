@@ -41,6 +41,9 @@ wraps!(Pool, core: core::memory::Pool);
 impl Pool {
     /// A pool whose buffers have `queue` as their default. It keeps up to twice as much as it has ever
     /// lent at once, or 32 MiB if that is more, and never over a quarter of the device's memory.
+    ///
+    /// # Errors
+    /// Only if the driver doesn't describe the queue's device.
     #[inline]
     pub fn new(queue: &Queue) -> Result<Pool> {
         Ok(Pool { core: core::memory::Pool::new(queue)?, queue: queue.clone() })

@@ -147,7 +147,7 @@ impl Index<usize> for SpatialDims {
     }
 }
 
-/// Something that gives memory its length.
+/// Something that gives memory its length. See [an example](SpatialDims).
 pub trait MemLen {
     /// The number of elements.
     fn to_len(&self) -> usize;
@@ -157,7 +157,7 @@ pub trait MemLen {
     fn to_lens(&self) -> [usize; 3];
 }
 
-/// Something that gives a launch its size or offset.
+/// Something that gives a launch its size or offset. See [an example](SpatialDims).
 pub trait WorkDims {
     /// The number of dimensions.
     fn dim_count(&self) -> u32;

@@ -144,7 +144,7 @@ unsafe impl ClPlatformIdPtr for &Platform {
     }
 }
 
-/// The names of a platform's extensions.
+/// The names of a platform's extensions. See [an example](Platform).
 #[derive(Clone, Debug)]
 pub struct Extensions(String);
 

@@ -240,6 +240,7 @@ impl QueueBuilder {
 }
 
 /// Where a buffer or image is created: a queue, which becomes its default, or just a context.
+/// See [an example](crate::builders::BufferBuilder).
 #[derive(Clone, Debug)]
 pub enum QueCtx<'o> {
     /// The queue's context.

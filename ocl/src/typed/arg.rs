@@ -11,7 +11,7 @@ use crate::objects::pipe::Pipe;
 use crate::objects::{Buffer, Image, Kernel, Sampler};
 use ocl_core::OclPrm;
 
-/// Room in each work-group's local memory: the argument for a `local T*`.
+/// Room in each work-group's local memory: the argument for a `local T*`. See [an example](crate::typed).
 #[derive(Clone, Copy, Debug)]
 pub struct Local<T> {
     len: usize,

@@ -39,94 +39,94 @@ impl<T: Real> Held for Complex<T> {
 
 impl<T: Real> Expr<T> {
     /// The complex numbers with these real parts, and those imaginary parts.
+    ///
+    /// ```
+    /// use num_complex::Complex32;
+    ///
+    /// # let queue = ocl::Queue::builder().build()?;
+    /// let x = ocl::array::Array::from_slice(&queue, &[3.0f32], [1])?;
+    /// let z = x.with_im(4.0);
+    /// assert_eq!((&z * z.conj()).to_vec()?, [Complex32::new(25.0, 0.0)]);
+    /// # Ok::<(), ocl::Error>(())
+    /// ```
     pub fn with_im(&self, im: impl IntoExpr<T>) -> Expr<Complex<T>> {
         let parts = [&self.graph, &im.into_expr().graph];
         Expr::of(Graph::node(Complex::<T>::device_type(), Step::Compose, &parts))
     }
 
-    /// The complex numbers of length 1 that have these angles.
+    /// The complex numbers of length 1 that have these angles. See [an example](Expr::with_im).
     pub fn cis(&self) -> Expr<Complex<T>> {
         self.cos().with_im(self.sin())
     }
 }
 
 /// Complex numbers also have the operators, the sums and products, and the functions of [`Inexact`](crate::array::Inexact) numbers.
-///
-/// ```
-/// use num_complex::Complex32;
-///
-/// # let queue = ocl::Queue::builder().build()?;
-/// let x = ocl::array::Array::from_slice(&queue, &[3.0f32], [1])?;
-/// let z = x.with_im(4.0);
-/// assert_eq!((&z * z.conj()).to_vec()?, [Complex32::new(25.0, 0.0)]);
-/// # Ok::<(), ocl::Error>(())
-/// ```
 impl<T: Real> Expr<Complex<T>> {
     pub(super) fn parts(&self) -> [Expr<T>; 2] {
         [0, size_of::<T>()].map(|start| self.graph.part(start).expect("there are two parts"))
     }
 
-    /// The real part.
+    /// The real part. See [an example](Expr::with_im).
     pub fn re(&self) -> Expr<T> {
         let [re, _] = self.parts();
         re
     }
 
-    /// The imaginary part.
+    /// The imaginary part. See [an example](Expr::with_im).
     pub fn im(&self) -> Expr<T> {
         let [_, im] = self.parts();
         im
     }
 
-    /// Converts both parts.
+    /// Converts both parts. See [an example](Expr::with_im).
     pub fn cast_parts<R: Real>(&self) -> Expr<Complex<R>> {
         self.re().cast::<R>().with_im(self.im().cast::<R>())
     }
 
-    /// With the imaginary part negated.
+    /// With the imaginary part negated. See [an example](Expr::with_im).
     pub fn conj(&self) -> Expr<Complex<T>> {
         self.re().with_im(-self.im())
     }
 
-    /// The distance from 0.
+    /// The distance from 0. See [an example](Expr::with_im).
     pub fn norm(&self) -> Expr<T> {
         self.re().hypot(self.im())
     }
 
-    /// The square of [`norm`](Self::norm).
+    /// The square of [`norm`](Self::norm). See [an example](Expr::with_im).
     pub fn norm_sqr(&self) -> Expr<T> {
         self.re().square() + self.im().square()
     }
 
-    /// The angle, from -π to π.
+    /// The angle, from -π to π. See [an example](Expr::with_im).
     pub fn arg(&self) -> Expr<T> {
         self.im().atan2(self.re())
     }
 
-    /// The product with a real number.
+    /// The product with a real number. See [an example](Expr::with_im).
     pub fn scale(&self, factor: impl IntoExpr<T>) -> Expr<Complex<T>> {
         let factor = factor.into_expr();
         (self.re() * &factor).with_im(self.im() * factor)
     }
 
-    /// The quotient by a real number.
+    /// The quotient by a real number. See [an example](Expr::with_im).
     pub fn unscale(&self, divisor: impl IntoExpr<T>) -> Expr<Complex<T>> {
         let divisor = divisor.into_expr();
         (self.re() / &divisor).with_im(self.im() / divisor)
     }
 
-    /// The number of length 1 in the same direction, or 0 for 0.
+    /// The number of length 1 in the same direction, or 0 for 0. See [an example](Expr::with_im).
     pub fn direction(&self) -> Expr<Complex<T>> {
         let length = self.norm();
         self.unscale(length.eq(T::ZERO).select(T::ONE, &length))
     }
 
-    /// `1 / self`.
+    /// `1 / self`. See [an example](Expr::with_im).
     pub fn inv(&self) -> Expr<Complex<T>> {
         expr(Complex::new(T::ONE, T::ZERO)) / self
     }
 
-    /// `self` to the power of `exponent`.
+    /// `self` to the power of `exponent`. See [an example](Expr::with_im).
     pub fn powc(&self, exponent: impl IntoExpr<Complex<T>>) -> Expr<Complex<T>> {
         let (exponent, zero) = (exponent.into_expr(), Complex::new(T::ZERO, T::ZERO));
         let power =

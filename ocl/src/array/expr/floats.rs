@@ -7,15 +7,9 @@ use crate::lang::ir::{Math, Op};
 /// These are as accurate as the device's built-in functions, which OpenCL allows to be off by a few
 /// units in the last place. For complex numbers, they have the branches of NumPy's, and where an operand is
 /// infinite or NaN, or a part of the result overflows, both parts may be NaN.
-///
-/// ```
-/// # let queue = ocl::Queue::builder().build()?;
-/// let x = ocl::array::Array::from_slice(&queue, &[0.0f32, 4.0], [2])?;
-/// assert_eq!((x.sqrt() + x.powi(2)).to_vec()?, [0.0, 18.0]);
-/// # Ok::<(), ocl::Error>(())
-/// ```
 impl<T: Inexact> Expr<T> {
     operations! {
+        like powi:
         /// The square root.
         sqrt() -> T = Op::Math(Math::Sqrt);
         /// e to the power of `self`.
@@ -67,6 +61,7 @@ impl<T: Inexact> Expr<T> {
 
 impl<T: Float> Expr<T> {
     operations! {
+        like powi:
         /// The cube root.
         cbrt() -> T = Op::Math(Math::Cbrt);
         /// `self` to the power of `exponent`.
@@ -98,12 +93,20 @@ impl<T: Float> Expr<T> {
         trunc() -> T = Op::Math(Math::Trunc);
     }
 
-    /// `1 / self`.
+    /// `1 / self`. See [an example](Expr::powi).
     pub fn recip(&self) -> Expr<T> {
         expr(T::one()) / self
     }
 
     /// `self` to a whole power, by multiplying. Each exponent has its own kernel.
+    ///
+    /// ```
+    /// # let queue = ocl::Queue::builder().build()?;
+    /// let x = ocl::array::Array::from_slice(&queue, &[0.0f32, 4.0], [2])?;
+    /// assert_eq!((x.sqrt() + x.powi(2)).to_vec()?, [0.0, 18.0]);
+    /// assert_eq!(x.copysign(-1.0).is_sign_negative().to_vec()?, [true, true]);
+    /// # Ok::<(), ocl::Error>(())
+    /// ```
     pub fn powi(&self, exponent: i32) -> Expr<T> {
         let Some(first) = exponent.unsigned_abs().checked_ilog2() else {
             return self.is_nan().select(T::one(), T::one());
@@ -118,7 +121,7 @@ impl<T: Float> Expr<T> {
         if exponent < 0 { power.recip() } else { power }
     }
 
-    /// `(self.exp() + other.exp()).ln()`, without overflow.
+    /// `(self.exp() + other.exp()).ln()`, without overflow. See [an example](Expr::powi).
     pub fn ln_add_exp(&self, other: impl IntoExpr<T>) -> Expr<T> {
         let other = other.into_expr();
         // Equal infinities have no difference.
@@ -126,7 +129,7 @@ impl<T: Float> Expr<T> {
         self.max(other) + (-gap.abs()).exp().ln_1p()
     }
 
-    /// Whether the sign bit is set, as it is in -0.0.
+    /// Whether the sign bit is set, as it is in -0.0. See [an example](Expr::powi).
     pub fn is_sign_negative(&self) -> Expr<bool> {
         expr(T::one()).copysign(self).lt(T::zero())
     }
@@ -134,6 +137,7 @@ impl<T: Float> Expr<T> {
 
 impl<T: Real> Expr<T> {
     operations! {
+        like powi:
         /// The neighbouring float in the direction of `toward`.
         next_after(toward) -> T = Op::Math(Math::NextAfter);
     }

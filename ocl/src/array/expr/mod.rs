@@ -122,6 +122,13 @@ pub fn expr<T: Storable>(value: impl IntoExpr<T>) -> Expr<T> {
 }
 
 /// Each element's own index in row-major order, cast to `T`. The operands beside it set the shape.
+///
+/// ```
+/// # let queue = ocl::Queue::builder().build()?;
+/// let x = ocl::array::Array::full(&queue, [2, 2], 10)?;
+/// assert_eq!((x + ocl::algo::index::<i32>()).to_vec()?, [10, 11, 12, 13]);
+/// # Ok::<(), ocl::Error>(())
+/// ```
 pub fn index<T: Number>() -> Expr<T> {
     Expr::of(Graph::leaf(Type::Number(T::C_TYPE), Step::Index, &[]))
 }
@@ -154,21 +161,29 @@ impl<T: Storable> Expr<T> {
     }
 
     /// The length of each axis. If its operands don't fit together, it has no elements, and this is `[0]`.
+    ///
+    /// ```
+    /// # let queue = ocl::Queue::builder().build()?;
+    /// let x = ocl::array::Array::<f32>::zeros(&queue, [2, 3])?;
+    /// let pairs = x.insert_axis(0)? - x.insert_axis(1)?;
+    /// assert_eq!((pairs.shape(), pairs.ndim(), pairs.len()), (&[2, 2, 3][..], 3, 12));
+    /// # Ok::<(), ocl::Error>(())
+    /// ```
     pub fn shape(&self) -> &[usize] {
         self.graph.shape.as_deref().unwrap_or(&[0])
     }
 
-    /// The number of axes.
+    /// The number of axes. See [an example](Self::shape).
     pub fn ndim(&self) -> usize {
         self.shape().len()
     }
 
-    /// The number of elements.
+    /// The number of elements. See [an example](Self::shape).
     pub fn len(&self) -> usize {
         self.shape().iter().product()
     }
 
-    /// Whether an axis has length 0.
+    /// Whether an axis has length 0. See [an example](Self::shape).
     pub fn is_empty(&self) -> bool {
         self.len() == 0
     }
@@ -178,10 +193,11 @@ impl<T: Storable> Expr<T> {
     }
 }
 
-/// Defines methods that are one operation each.
+/// Defines methods that are one operation each, and are called as in the example of another.
 macro_rules! operations {
-    ($($(#[$doc:meta])* $method:ident($($other:ident),*) -> $result:ty = $op:expr;)*) => {$(
+    (like $example:ident: $($(#[$doc:meta])* $method:ident($($other:ident),*) -> $result:ty = $op:expr;)*) => {$(
         $(#[$doc])*
+        #[doc = concat!("See [an example](Expr::", stringify!($example), ").")]
         pub fn $method(&self $(, $other: impl super::IntoExpr<T>)*) -> Expr<$result> {
             self.apply($op, [$($other.into_expr()),*])
         }

@@ -6,6 +6,7 @@ use crate::lang::ir::{Math, Op};
 
 impl<T: Element> Expr<T> {
     /// Converts as `as` does: integers wrap, floats saturate, NaN becomes 0 and `true` becomes 1.
+    /// See [an example](Expr).
     pub fn cast<R: Number>(&self) -> Expr<R> {
         // A float goes straight to a short one, so that it is rounded once.
         let graph = self.graph.clone();
@@ -19,7 +20,7 @@ impl<T: Element> Expr<T> {
 }
 
 impl<T: Arithmetic> Expr<T> {
-    /// `self * self`.
+    /// `self * self`. See [an example](Expr::clamp).
     pub fn square(&self) -> Expr<T> {
         self * self
     }
@@ -27,6 +28,7 @@ impl<T: Arithmetic> Expr<T> {
 
 impl<T: Numeric> Expr<T> {
     operations! {
+        like clamp:
         /// `self == other`.
         eq(other) -> bool = Op::Eq;
         /// `self != other`.
@@ -36,6 +38,7 @@ impl<T: Numeric> Expr<T> {
 
 impl Expr<bool> {
     /// `if_true` where this is true, and `if_false` elsewhere. What it discards doesn't fail.
+    /// See [an example](Expr).
     pub fn select<T: Storable>(
         &self,
         if_true: impl IntoExpr<T>,
@@ -45,15 +48,9 @@ impl Expr<bool> {
     }
 }
 
-/// ```
-/// # let queue = ocl::Queue::builder().build()?;
-/// let x = ocl::array::Array::from_slice(&queue, &[-7, 2, 9], [3])?;
-/// assert_eq!((x.gt(0) & x.lt(5)).to_vec()?, [false, true, false]);
-/// assert_eq!(x.div_floor(2).clamp(-3, 3).to_vec()?, [-3, 1, 3]);
-/// # Ok::<(), ocl::Error>(())
-/// ```
 impl<T: Number> Expr<T> {
     operations! {
+        like clamp:
         /// `self < other`.
         lt(other) -> bool = Op::Lt;
         /// `self <= other`.
@@ -70,19 +67,27 @@ impl<T: Number> Expr<T> {
         abs() -> T = Op::Abs;
     }
 
-    /// The lesser of the two. If one is NaN, that, as in NumPy.
+    /// The lesser of the two. If one is NaN, that, as in NumPy. See [an example](Expr::clamp).
     pub fn minimum(&self, other: impl IntoExpr<T>) -> Expr<T> {
         let other = other.into_expr();
         (self.lt(&other) | self.ne(self)).select(self, other)
     }
 
-    /// The greater of the two. If one is NaN, that, as in NumPy.
+    /// The greater of the two. If one is NaN, that, as in NumPy. See [an example](Expr::clamp).
     pub fn maximum(&self, other: impl IntoExpr<T>) -> Expr<T> {
         let other = other.into_expr();
         (self.gt(&other) | self.ne(self)).select(self, other)
     }
 
     /// `low` where this is less, else `high` where this is greater, else this, NaN included.
+    ///
+    /// ```
+    /// # let queue = ocl::Queue::builder().build()?;
+    /// let x = ocl::array::Array::from_slice(&queue, &[-7, 2, 9], [3])?;
+    /// assert_eq!((x.gt(0) & x.ne(9)).to_vec()?, [false, true, false]);
+    /// assert_eq!(x.div_floor(2).clamp(-3, 3).to_vec()?, [-3, 1, 3]);
+    /// # Ok::<(), ocl::Error>(())
+    /// ```
     pub fn clamp(&self, low: impl IntoExpr<T>, high: impl IntoExpr<T>) -> Expr<T> {
         let (low, high) = (low.into_expr(), high.into_expr());
         let capped: Expr<T> = self.gt(&high).select(high, self);
@@ -90,12 +95,14 @@ impl<T: Number> Expr<T> {
     }
 
     /// -1, 0 or 1, or NaN for NaN. Rust's `signum` of floats differs in never giving 0.
+    /// See [an example](Expr::clamp).
     pub fn sign(&self) -> Expr<T> {
         let sign = self.gt(T::zero()).cast::<T>() - self.lt(T::zero()).cast::<T>();
         self.eq(self).select(sign, self)
     }
 
     /// The quotient, rounded down, which is Python's `//`. Rust's `/` rounds integers toward 0.
+    /// See [an example](Expr::clamp).
     pub fn div_floor(&self, divisor: impl IntoExpr<T>) -> Expr<T> {
         let divisor = divisor.into_expr();
         let (rest, is_short) = self.rest(&divisor);
@@ -109,7 +116,7 @@ impl<T: Number> Expr<T> {
     }
 
     /// What [`div_floor`](Self::div_floor) leaves, which is Python's `%`. It has the sign of the divisor, and
-    /// Rust's `%` that of the dividend.
+    /// Rust's `%` that of the dividend. See [an example](Expr::clamp).
     pub fn rem_floor(&self, divisor: impl IntoExpr<T>) -> Expr<T> {
         let divisor = divisor.into_expr();
         let (rest, is_short) = self.rest(&divisor);

@@ -11,6 +11,15 @@ use crate::array::{AsExpr, Axes, Real};
 use crate::error::{Result, ensure};
 
 /// A measure of a matrix's size, for [`matrix_norm`].
+///
+/// ```
+/// # let queue = ocl::Queue::builder().build()?;
+/// use ocl::array::{Array, linalg};
+///
+/// let a = Array::from_slice(&queue, &[1.0f32, -2.0, 3.0, 4.0], [2, 2])?;
+/// assert_eq!(linalg::matrix_norm(&a, linalg::Norm::Infinity)?.to_scalar()?, 7.0);
+/// # Ok::<(), ocl::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Norm {

@@ -84,6 +84,14 @@ pub fn det<T: Real>(a: impl AsExpr<T>) -> Result<Array<T>> {
 
 /// The sign of the [determinant](det), which is -1, 0 or 1, and the natural logarithm of its magnitude.
 ///
+/// ```
+/// # let queue = ocl::Queue::builder().build()?;
+/// let a = ocl::array::Array::from_slice(&queue, &[0.0f32, 1e30, 1e30, 0.0], [2, 2])?;
+/// let (sign, ln) = ocl::array::linalg::slogdet(&a)?;
+/// assert_eq!((sign.to_scalar()?, ln.to_scalar()?.round()), (-1.0, 138.0));
+/// # Ok::<(), ocl::Error>(())
+/// ```
+///
 /// # Errors
 /// As [`det`].
 #[track_caller]

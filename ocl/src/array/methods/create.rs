@@ -16,7 +16,7 @@ use crate::lang::ir::Type;
 use crate::objects::{Buffer, Queue};
 
 impl<T: Storable> Array<T> {
-    /// A copy of `data`, which is in row-major order.
+    /// A copy of `data`, which is in row-major order. See [an example](Array).
     ///
     /// # Errors
     /// If the shape has another number of elements, or memory runs out.
@@ -77,6 +77,14 @@ impl<T: Storable> Array<T> {
 impl<T: Storable + OclPrm> Array<T> {
     /// A view of a buffer's elements, in row-major order. Nothing is copied.
     ///
+    /// ```
+    /// # let queue = ocl::Queue::builder().build()?;
+    /// let buffer = ocl::Buffer::from_slice(&queue, &[1, 2, 3, 4])?;
+    /// ocl::array::Array::from_buffer(&buffer, [2, 2])?.index_axis(1, 0)?.assign(0)?;
+    /// assert_eq!(buffer.to_vec()?, [0, 2, 0, 4]);
+    /// # Ok::<(), ocl::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// If the shape has another number of elements, or the buffer has no default queue.
     pub fn from_buffer(buffer: &Buffer<T>, shape: impl AsRef<[usize]>) -> Result<Array<T>> {
@@ -90,7 +98,7 @@ impl<T: Storable + OclPrm> Array<T> {
 }
 
 impl<T: Number> Array<T> {
-    /// An array of ones. It fails as [`full`](Self::full) does.
+    /// An array of ones. It fails as [`full`](Self::full) does. See [an example](Self::full).
     #[track_caller]
     pub fn ones(queue: &Queue, shape: impl AsRef<[usize]>) -> Result<Array<T>> {
         compound("Array::ones", || Array::full(queue, shape, T::one()))

@@ -69,7 +69,7 @@ impl<T: Storable> Expr<T> {
         }
     }
 
-    /// Reads the only element, and blocks until it is there.
+    /// Reads the only element, and blocks until it is there. See [an example](Self::sum).
     ///
     /// # Errors
     /// If there is not exactly one, and as [`to_vec`](Self::to_vec).

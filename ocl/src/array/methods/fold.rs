@@ -16,6 +16,7 @@ use crate::lang::describe::{Callee, Witness};
 use crate::lang::{Data, Function};
 
 /// A `#[function]` that takes two `T`s, and returns a third. The attribute implements this.
+/// See [an example](crate::array::Expr::reduce).
 #[diagnostic::on_unimplemented(
     message = "`{Self}` doesn't combine two `{T}`s into one",
     note = "name a `#[ocl::function] fn(earlier: {T}, later: {T}) -> {T}`"

@@ -60,13 +60,13 @@ use crate::objects::{Buffer, Queue};
 /// It is a buffer, with a shape, strides and an offset that say where the elements are. A *view*, such
 /// as a slice or a transpose, is another `Array` of the same buffer: what is written through one
 /// shows in the others. There is no `clone`, which could mean either: [`view`](Self::view) shares the
-/// elements, and [`to_array`](Self::to_array) copies them.
+/// elements, and [`to_array`](Expr::to_array) copies them.
 ///
 /// An array may be empty. One with no axes has one element: it is a scalar on the device.
 ///
 /// An array is the simplest [`Expr`], and has all its methods. Operators build another. The functions of
 /// [`algo`](crate::algo) take both too, and that page tells which queue a call uses and when it can fail.
-/// Only reading an array blocks.
+/// A call blocks only to read, to compile a formula that is new, or where its docs say so.
 ///
 /// ```
 /// use ocl::array::Array;
@@ -127,27 +127,37 @@ impl<T: Storable> Array<T> {
         self.view()
     }
 
-    /// The length of each axis.
+    /// The length of each axis. See [an example](Self::strides).
     pub fn shape(&self) -> &[usize] {
         self.layout.shape()
     }
 
     /// For each axis, how many elements of the [`storage`](Self::storage) one step along it moves.
+    ///
+    /// ```
+    /// # let queue = ocl::Queue::builder().build()?;
+    /// let x = ocl::array::Array::<f32>::zeros(&queue, [4, 6])?.slice_axis(0, 1..)?.t();
+    /// assert_eq!((x.shape(), x.strides(), x.offset()), (&[6, 3][..], &[1, 6][..], 6));
+    /// assert!(!x.is_standard_layout());
+    /// assert_eq!((x.storage()?.len(), x.queue()), (24, &queue));
+    /// # Ok::<(), ocl::Error>(())
+    /// ```
     pub fn strides(&self) -> &[isize] {
         self.layout.strides()
     }
 
-    /// Where in the [`storage`](Self::storage) the first element is.
+    /// Where in the [`storage`](Self::storage) the first element is. See [an example](Self::strides).
     pub fn offset(&self) -> usize {
         self.layout.offset()
     }
 
     /// Whether the elements lie side by side in row-major order: the last index changes fastest.
+    /// See [an example](Self::strides).
     pub fn is_standard_layout(&self) -> bool {
         self.layout.is_contiguous()
     }
 
-    /// The queue that its calls use.
+    /// The queue that its calls use. See [an example](Self::strides).
     pub fn queue(&self) -> &Queue {
         &self.queue
     }
@@ -206,7 +216,7 @@ impl<T: Storable + OclPrm> Array<T> {
     ///
     /// # Errors
     /// If the array is empty or not contiguous, or it starts where a
-    /// [sub-buffer](Buffer::create_sub_buffer) can't. The result of [`to_array`](Self::to_array) is
+    /// [sub-buffer](Buffer::create_sub_buffer) can't. The result of [`to_array`](Expr::to_array) is
     /// contiguous and starts at 0.
     pub fn buffer(&self) -> Result<Buffer<T>> {
         const CALL: &str = "Array::buffer";
@@ -238,7 +248,7 @@ impl<T: Storable + OclPrm> Array<T> {
     }
 
     /// The whole buffer that this is a view of, for code that takes the [`offset`](Self::offset) and
-    /// the [`strides`](Self::strides) too.
+    /// the [`strides`](Self::strides) too. See [an example](Self::strides).
     ///
     /// # Errors
     /// Only if the driver fails.

@@ -28,7 +28,7 @@ impl<T: Storable> Array<T> {
 }
 
 impl<T: Storable> Expr<T> {
-    /// Reads the array, and blocks until it is there.
+    /// Reads the array, and blocks until it is there. See [an example](crate::array::Array::from_ndarray).
     ///
     /// # Errors
     /// As [`to_vec`](Self::to_vec).

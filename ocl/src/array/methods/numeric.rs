@@ -22,6 +22,7 @@ pub enum Total {
 }
 
 /// What can be compared for equality, and added up: an [`Element`], or a complex number.
+/// It is a bound for generic code, as in [this example](crate::array::Float).
 pub trait Numeric: Storable {
     /// The type of its sums and products: [`Element::Sum`], or the complex type itself.
     type Total: Numeric;
@@ -36,6 +37,7 @@ pub trait Numeric: Storable {
 }
 
 /// What matrices can be made of: a [`Number`], or a complex number.
+/// It is a bound for generic code, as in [this example](crate::array::Float).
 pub trait Linear: Numeric + Arithmetic {
     /// The terms of `vecdot`, summed along these axes.
     #[doc(hidden)]
@@ -50,7 +52,7 @@ pub trait Linear: Numeric + Arithmetic {
     fn matmul(a: &Expr<Self>, b: &Expr<Self>) -> Result<Array<Self::Total>>;
 }
 
-/// A [`Float`], or a complex number.
+/// A [`Float`], or a complex number. It is a bound for generic code, as in [this example](crate::array::Float).
 pub trait Inexact: Linear<Total = Self> {}
 
 impl<T: Element> Numeric for T {

@@ -37,6 +37,7 @@ macro_rules! methods {
             }
 
             #[doc = concat!("As [`", stringify!($all), "`](Self::", stringify!($all), "), but only along the [`", stringify!($bound), "`].")]
+            /// See [an example](Self::sum).
             ///
             /// # Errors
             /// If there is no such axis, and as the form over all elements.

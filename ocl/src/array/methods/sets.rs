@@ -9,7 +9,7 @@ use crate::array::{Expr, IntoExpr, Number, index};
 use crate::error::{Result, ensure};
 use crate::objects::Buffer;
 
-/// What [`Expr::unique_all`] finds.
+/// What [`Expr::unique_all`] finds. See [an example](Expr::unique_values).
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Unique<T: Number> {

@@ -13,6 +13,7 @@ use crate::error::ensure;
 ///
 /// A negative index counts from the end: `-2..` is the last two. As in `ndarray`, a negative step goes
 /// through the same range backwards, so `Slice::from(1..4).step_by(-2)` is 3 and 1.
+/// See [an example](crate::array::Array::slice_axis).
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Slice {
     start: i128,
@@ -21,7 +22,7 @@ pub struct Slice {
 }
 
 impl Slice {
-    /// Takes only every `step`-th of its indices.
+    /// Takes only every `step`-th of its indices. See [an example](crate::array::Array::slice_axis).
     #[must_use]
     #[inline]
     pub fn step_by(self, step: isize) -> Slice {

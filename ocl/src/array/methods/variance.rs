@@ -63,13 +63,14 @@ impl<T: Float> Expr<T> {
         self.spread("Array::var_axis", axes, ddof, Self::clone)
     }
 
-    /// The standard deviation, which is the square root of [`var`](Self::var).
+    /// The standard deviation, which is the square root of [`var`](Self::var). It fails as that does.
     #[track_caller]
     pub fn std(&self, ddof: f64) -> Result<Array<T>> {
         self.spread("Array::std", Vec::from_iter(0..self.ndim()), ddof, Self::sqrt)
     }
 
     /// As [`std`](Self::std), but only along some axes. It fails if there is no such axis.
+    /// See [an example](Self::var).
     #[track_caller]
     pub fn std_axis(&self, axes: impl Axes, ddof: f64) -> Result<Array<T>> {
         self.spread("Array::std_axis", axes, ddof, Self::sqrt)

@@ -34,13 +34,23 @@ impl<T: Storable> Array<T> {
         self.with_layout(self.layout.clone())
     }
 
-    /// A view with the axes in reverse order: the transpose.
+    /// A view with the axes in reverse order: the transpose. See [an example](Array::reshape).
     #[must_use]
     pub fn t(&self) -> Array<T> {
         self.with_layout(self.layout.reversed_axes())
     }
 
     /// A view of the same elements in the same row-major order, with another shape.
+    ///
+    /// ```
+    /// # let queue = ocl::Queue::builder().build()?;
+    /// let x = ocl::array::Array::from_slice(&queue, &[0, 1, 2, 3, 4, 5], [6])?.reshape([2, 3])?;
+    /// assert_eq!(x.t().to_vec()?, [0, 3, 1, 4, 2, 5]);
+    /// assert_eq!(x.index_axis(0, -1)?.to_vec()?, x.unstack(0)?[1].to_vec()?);
+    /// assert_eq!(x.insert_axis(0)?.broadcast([4, 2, 3])?.len(), 24);
+    /// assert!(x.t().reshape([6]).is_err() && x.t().flatten().is_ok());
+    /// # Ok::<(), ocl::Error>(())
+    /// ```
     ///
     /// # Errors
     /// If the shape has another number of elements, or would need a copy, as flattening a transpose
@@ -60,7 +70,7 @@ impl<T: Storable> Expr<T> {
         self.clone()
     }
 
-    /// As [`Array::t`].
+    /// As [`Array::t`]. See [an example](Array::reshape).
     pub fn t(&self) -> Expr<T> {
         Expr::of(self.graph.transposed())
     }
@@ -84,6 +94,7 @@ macro_rules! unstack {
     ($($holder:ident),*) => {$(
         impl<T: Storable> $holder<T> {
             /// The [`index_axis`](Self::index_axis) of each index of an axis. It fails if there is no such axis.
+            /// See [an example](Array::reshape).
             pub fn unstack(&self, axis: impl Axis) -> Result<Vec<$holder<T>>> {
                 const CALL: &str = "Array::unstack";
                 let axis = axis_of(CALL, self.graph.shape(CALL)?, axis)?;
@@ -106,7 +117,7 @@ macro_rules! views {
         )*}
 
         impl<T: Storable> Expr<T> {$(
-            #[doc = concat!("As [`Array::", stringify!($method), "`].")]
+            #[doc = concat!("As [`Array::", stringify!($method), "`]. [`Array::reshape`] has an example of views.")]
             pub fn $method(&self $(, $name: $ty)*) -> Result<Expr<T>> {
                 $($(let $name: $into = $name.into();)?)*
                 views!(@body self, $method, |$call, $layout| $body)
@@ -139,7 +150,7 @@ views! {
     };
 
     /// A view of the elements with this index on an axis, without that axis. On axis 0 of a matrix, it
-    /// is a row.
+    /// is a row. See [an example](Array::reshape).
     ///
     /// # Errors
     /// If there is no such axis or index.
@@ -186,7 +197,7 @@ views! {
         Ok(layout.moved(axis_of(call, layout.shape(), from)?, axis_of(call, layout.shape(), to)?))
     };
 
-    /// A view with a new axis of length 1, which has the number `axis`.
+    /// A view with a new axis of length 1, which has the number `axis`. See [an example](Array::permuted_axes).
     ///
     /// # Errors
     /// If `axis` exceeds the number of axes, or there are 16 already.
@@ -194,7 +205,7 @@ views! {
         Ok(layout.with_axis(new_axis_of(call, layout.shape(), axis)?))
     };
 
-    /// A view without these axes, which have the length 1.
+    /// A view without these axes, which have the length 1. See [an example](Array::permuted_axes).
     ///
     /// # Errors
     /// If there is no such axis, or it has another length.
@@ -207,7 +218,7 @@ views! {
         })
     };
 
-    /// A view that goes backwards along these axes.
+    /// A view that goes backwards along these axes. See [an example](Array::diagonal).
     ///
     /// # Errors
     /// If there is no such axis.
@@ -252,7 +263,7 @@ views! {
     };
 
     /// A view that is [stretched](Array#broadcasting) to a shape. It can't be assigned to if it repeats
-    /// elements.
+    /// elements. See [an example](Array::reshape).
     ///
     /// # Errors
     /// If the array can't be stretched to that shape.

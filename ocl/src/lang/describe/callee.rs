@@ -47,6 +47,7 @@ pub trait Callable {
 }
 
 /// The struct that `#[ocl::function]` or `#[ocl::kernel]` declares beside a function, under its name.
+/// See [an example](crate::lang).
 pub trait Function: 'static {
     #[doc(hidden)]
     fn callee() -> Callee;

@@ -8,7 +8,7 @@ use crate::lang::{Atomic, AtomicNumber, View};
 use crate::objects::program::Derived;
 
 /// What a variable of a kernel can hold: a number, a `bool`, a struct with `derive(OclPrm)`, or an
-/// array or a tuple of those.
+/// array or a tuple of those. See [an example](crate::lang::Number).
 #[diagnostic::on_unimplemented(
     message = "a kernel can't hold a `{Self}` here",
     note = "use a number, a `bool`, a struct with `#[derive(ocl::OclPrm)]`, or an array or a tuple of those",

@@ -11,7 +11,7 @@ use crate::objects::event::ClNullEventPtrEnum;
 use crate::objects::{Buffer, Image};
 use ocl_core::OclPrm;
 
-/// The storage of a transfer that owns it.
+/// The storage of a transfer that owns it. See [an example](crate::Buffer::read_owned).
 pub struct Owned<T, S> {
     storage: S,
     view: fn(&mut S) -> Host<'_, T>,

@@ -62,7 +62,7 @@ impl Running {
     }
 }
 
-/// The slice of a transfer that borrows it.
+/// The slice of a transfer that borrows it. See [an example](crate::Queue::scope).
 #[derive(Debug)]
 pub struct Borrowed<'scope, T> {
     host: Host<'scope, T>,

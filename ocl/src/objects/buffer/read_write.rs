@@ -14,7 +14,7 @@ use crate::objects::command::{At, Placement, ordered};
 use ocl_core::OclPrm;
 
 /// Where a read puts its data. Mutable references to slices, vectors, pinned vectors and arrays
-/// convert to it.
+/// convert to it. See [an example](crate::Buffer).
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum ReadDst<'d, T> {
@@ -23,7 +23,7 @@ pub enum ReadDst<'d, T> {
 }
 
 /// Where a write takes its data from. References to slices, vectors, pinned vectors and arrays
-/// convert to it.
+/// convert to it. See [an example](crate::Buffer).
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum WriteSrc<'d, T> {

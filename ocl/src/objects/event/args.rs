@@ -9,7 +9,7 @@ use super::{Event, EventArray, EventList, as_core_slice, wait_list};
 use crate::error::Result;
 use crate::objects::Queue;
 
-/// Events for a command to wait on. `ewait` converts its argument to this.
+/// Events for a command to wait on. `ewait` converts its argument to this. See [an example](crate::Event).
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum ClWaitListPtrEnum<'a> {
@@ -72,7 +72,7 @@ impl ClWaitListPtrEnum<'_> {
     }
 }
 
-/// A place for a command's event. `enew` converts its argument to this.
+/// A place for a command's event. `enew` converts its argument to this. See [an example](crate::Event).
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum ClNullEventPtrEnum<'a> {

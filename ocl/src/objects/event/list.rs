@@ -231,7 +231,7 @@ unsafe impl ClNullEventPtr for &mut EventList {
     }
 }
 
-/// Events that can be merged into one.
+/// Events that can be merged into one. See [an example](EventList).
 pub trait IntoMarker {
     /// An event that completes after these, or `None` if there are none.
     ///

@@ -12,6 +12,7 @@ use crate::objects::command::At;
 use ocl_core::{MemFlags, OclPrm};
 
 /// Red, green, blue and alpha, as a kernel would write them. Arrays of four convert to it.
+/// See [an example](crate::Image).
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum FillColor {

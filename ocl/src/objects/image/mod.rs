@@ -195,11 +195,17 @@ impl<T: OclPrm> Image<T> {
     }
 
     /// The answer to a query about images.
+    ///
+    /// # Errors
+    /// If the query needs a version or an extension that the device lacks.
     pub fn info(&self, info_kind: ImageInfo) -> Result<ImageInfoResult> {
         Ok(core::get_image_info(&self.mem, info_kind)?)
     }
 
     /// The answer to a query about memory objects.
+    ///
+    /// # Errors
+    /// If the query needs a version or an extension that the device lacks.
     pub fn mem_info(&self, info_kind: MemInfo) -> Result<MemInfoResult> {
         Ok(core::get_mem_object_info(&self.mem, info_kind)?)
     }

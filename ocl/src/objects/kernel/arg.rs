@@ -8,7 +8,7 @@ use crate::objects::pipe::Pipe;
 use crate::objects::{Buffer, Image, Queue, Sampler};
 use ocl_core::OclPrm;
 
-/// A parameter of a kernel. Numbers and strings convert to it.
+/// A parameter of a kernel. Numbers and strings convert to it. See [an example](crate::Kernel).
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum ArgIdxSpecifier {

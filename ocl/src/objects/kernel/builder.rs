@@ -50,6 +50,14 @@ pub struct KernelBuilder<'b> {
 }
 
 /// What a device allows a kernel's work-groups.
+///
+/// ```
+/// let pq = ocl::ProQue::builder().src("kernel void idle(int n) {}").build()?;
+/// let local = pq.kernel_builder("idle").work_group_limits()?.max_size.min(128);
+/// let global = ocl::SpatialDims::One(1000).round_up_to(local);
+/// assert_eq!(global.to_len() % local, 0);
+/// # Ok::<(), ocl::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct WorkGroupLimits {

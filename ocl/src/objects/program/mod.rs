@@ -61,6 +61,9 @@ impl Program {
     }
 
     /// Builds the strings, joined as they are, for the devices or else all of the context's.
+    ///
+    /// # Errors
+    /// As [`ProgramBuilder::build`].
     #[inline]
     pub fn with_source(
         context: &core::Context,
@@ -72,6 +75,9 @@ impl Program {
     }
 
     /// Builds one binary for each device. Binaries are trusted like any code that a program loads.
+    ///
+    /// # Errors
+    /// As [`ProgramBuilder::build`].
     pub fn with_binary(
         context: &core::Context,
         devices: &[Device],
@@ -103,12 +109,18 @@ impl Program {
     }
 
     /// The answer to a query.
+    ///
+    /// # Errors
+    /// If the program's state or the device's version doesn't allow the query.
     #[inline]
     pub fn info(&self, info_kind: ProgramInfo) -> core::Result<ProgramInfoResult> {
         core::get_program_info(&self.core, info_kind)
     }
 
     /// The answer to a query about the build for a device.
+    ///
+    /// # Errors
+    /// If the program's state or the device's version doesn't allow the query.
     #[inline]
     pub fn build_info(
         &self,

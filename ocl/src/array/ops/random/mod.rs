@@ -43,12 +43,18 @@ pub fn normal<T: Float>(queue: &Queue, len: usize, seed: u64) -> Result<Buffer<T
 }
 
 /// Fills `out` as [`uniform`] would.
+///
+/// # Errors
+/// As [any algorithm](crate::algo#errors).
 #[track_caller]
 pub fn uniform_into<T: Number>(out: &Buffer<T>, seed: u64) -> Result<()> {
     fill("algo::uniform_into", out.into(), uniform_draw::<T>(), seed)
 }
 
-/// Fills `out` as [`normal`] would.
+/// Fills `out` as [`normal`] would. See [an example](uniform).
+///
+/// # Errors
+/// As [any algorithm](crate::algo#errors).
 #[track_caller]
 pub fn normal_into<T: Float>(out: &Buffer<T>, seed: u64) -> Result<()> {
     fill("algo::normal_into", out.into(), NORMAL_DRAW, seed)

@@ -67,7 +67,7 @@ pub fn min<T: Number>(values: impl IntoExpr<T>) -> Result<T> {
     to_host("algo::min", Combine::Min, values.into_expr().graph)
 }
 
-/// The greatest value, or NaN if there is one. It blocks.
+/// The greatest value, or NaN if there is one. It blocks. See [an example](sum).
 ///
 /// # Errors
 /// As [`min`].
@@ -76,13 +76,19 @@ pub fn max<T: Number>(values: impl IntoExpr<T>) -> Result<T> {
     to_host("algo::max", Combine::Max, values.into_expr().graph)
 }
 
-/// As [`min`], but passes over NaN, unless there is nothing else.
+/// As [`min`], but passes over NaN, unless there is nothing else. See [an example](sum).
+///
+/// # Errors
+/// As [`min`].
 #[track_caller]
 pub fn nan_min<T: Float>(values: impl IntoExpr<T>) -> Result<T> {
     to_host("algo::nan_min", Combine::NanMin, values.into_expr().graph)
 }
 
-/// As [`max`], but passes over NaN, unless there is nothing else.
+/// As [`max`], but passes over NaN, unless there is nothing else. See [an example](sum).
+///
+/// # Errors
+/// As [`min`].
 #[track_caller]
 pub fn nan_max<T: Float>(values: impl IntoExpr<T>) -> Result<T> {
     to_host("algo::nan_max", Combine::NanMax, values.into_expr().graph)
@@ -112,42 +118,74 @@ pub fn wrapping_dot<T: Integer>(a: impl IntoExpr<T>, b: impl IntoExpr<T>) -> Res
 }
 
 /// Writes the [`sum`] to the first element of `out`, without blocking.
+///
+/// ```
+/// # let queue = ocl::Queue::builder().build()?;
+/// let x = ocl::Buffer::from_slice(&queue, &[1, 2, 3])?;
+/// let total = ocl::Buffer::from_slice(&queue, &[0])?;
+/// ocl::algo::sum_into::<i32>(&x, &total)?;
+/// assert_eq!(total.to_vec()?, [6]);
+/// # Ok::<(), ocl::Error>(())
+/// ```
+///
+/// # Errors
+/// If there is no buffer to give the length, and as [any algorithm](crate::algo#errors). If a sum of integers
+/// doesn't fit, [reading `out` fails](crate::algo#failures-on-the-device).
 #[track_caller]
 pub fn sum_into<T: Element>(values: impl IntoExpr<T>, out: &Buffer<T::Sum>) -> Result<()> {
     to_buffer("algo::sum_into", Combine::Sum, values.into_expr().graph, out.into())
 }
 
-/// Writes the [`wrapping_sum`] to the first element of `out`, without blocking.
+/// Writes the [`wrapping_sum`] to the first element of `out`, without blocking. See [an example](sum_into).
+///
+/// # Errors
+/// If there is no buffer to give the length, and as [any algorithm](crate::algo#errors).
 #[track_caller]
 pub fn wrapping_sum_into<T: Integer>(values: impl IntoExpr<T>, out: &Buffer<T>) -> Result<()> {
     to_buffer("algo::wrapping_sum_into", Combine::WrappingSum, values.into_expr().graph, out.into())
 }
 
-/// Writes the [`min`] to the first element of `out`, without blocking.
+/// Writes the [`min`] to the first element of `out`, without blocking. See [an example](sum_into).
+///
+/// # Errors
+/// As [`min`].
 #[track_caller]
 pub fn min_into<T: Number>(values: impl IntoExpr<T>, out: &Buffer<T>) -> Result<()> {
     to_buffer("algo::min_into", Combine::Min, values.into_expr().graph, out.into())
 }
 
-/// Writes the [`max`] to the first element of `out`, without blocking.
+/// Writes the [`max`] to the first element of `out`, without blocking. See [an example](sum_into).
+///
+/// # Errors
+/// As [`min`].
 #[track_caller]
 pub fn max_into<T: Number>(values: impl IntoExpr<T>, out: &Buffer<T>) -> Result<()> {
     to_buffer("algo::max_into", Combine::Max, values.into_expr().graph, out.into())
 }
 
-/// Writes the [`nan_min`] to the first element of `out`, without blocking.
+/// Writes the [`nan_min`] to the first element of `out`, without blocking. See [an example](sum_into).
+///
+/// # Errors
+/// As [`min`].
 #[track_caller]
 pub fn nan_min_into<T: Float>(values: impl IntoExpr<T>, out: &Buffer<T>) -> Result<()> {
     to_buffer("algo::nan_min_into", Combine::NanMin, values.into_expr().graph, out.into())
 }
 
-/// Writes the [`nan_max`] to the first element of `out`, without blocking.
+/// Writes the [`nan_max`] to the first element of `out`, without blocking. See [an example](sum_into).
+///
+/// # Errors
+/// As [`min`].
 #[track_caller]
 pub fn nan_max_into<T: Float>(values: impl IntoExpr<T>, out: &Buffer<T>) -> Result<()> {
     to_buffer("algo::nan_max_into", Combine::NanMax, values.into_expr().graph, out.into())
 }
 
 /// Writes the [`dot`] to the first element of `out`, without blocking.
+///
+/// # Errors
+/// If there is no buffer to give the length, and as [any algorithm](crate::algo#errors). If a sum of integers
+/// doesn't fit, [reading `out` fails](crate::algo#failures-on-the-device).
 #[track_caller]
 pub fn dot_into<T: Number>(
     a: impl IntoExpr<T>,
@@ -157,7 +195,10 @@ pub fn dot_into<T: Number>(
     to_buffer("algo::dot_into", Combine::Sum, products(a.into_expr(), b.into_expr()), out.into())
 }
 
-/// Writes the [`wrapping_dot`] to the first element of `out`, without blocking.
+/// Writes the [`wrapping_dot`] to the first element of `out`, without blocking. See [an example](sum_into).
+///
+/// # Errors
+/// If there is no buffer to give the length, and as [any algorithm](crate::algo#errors).
 #[track_caller]
 pub fn wrapping_dot_into<T: Integer>(
     a: impl IntoExpr<T>,

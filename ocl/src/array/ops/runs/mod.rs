@@ -117,7 +117,7 @@ pub fn wrapping_sum_by_key<K: Number, V: Integer>(
     )
 }
 
-/// As [`min_by_key`], but passes over NaN, unless a run has nothing else.
+/// As [`min_by_key`], but passes over NaN, unless a run has nothing else. See [an example](sum_by_key).
 #[track_caller]
 pub fn nan_min_by_key<K: Number, V: Float>(
     keys: impl IntoExpr<K>,
@@ -131,7 +131,7 @@ pub fn nan_min_by_key<K: Number, V: Float>(
     )
 }
 
-/// As [`max_by_key`], but passes over NaN, unless a run has nothing else.
+/// As [`max_by_key`], but passes over NaN, unless a run has nothing else. See [an example](sum_by_key).
 #[track_caller]
 pub fn nan_max_by_key<K: Number, V: Float>(
     keys: impl IntoExpr<K>,

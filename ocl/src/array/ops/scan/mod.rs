@@ -37,6 +37,10 @@ static NVIDIA: Template =
 /// # }
 /// ```
 ///
+/// The exclusive scan of floats is exactly this one, moved along, only on a CPU. [`searchsorted`](crate::algo::searchsorted)
+/// fails on sums that fall. So to sample from weights, scale them and scan them as integers, or search with
+/// [`searchsorted_unchecked`](crate::algo::searchsorted_unchecked).
+///
 /// # Errors
 /// If there is no buffer to give the length, and as [any algorithm](crate::algo#errors). If a sum of
 /// integers doesn't fit its type, [reading the result fails](crate::algo#failures-on-the-device).
@@ -54,6 +58,9 @@ pub fn exclusive_scan<T: Element>(values: impl IntoExpr<T>) -> Result<Buffer<T::
 }
 
 /// Writes the [`inclusive_scan`] to `out`, which may be the input.
+///
+/// # Errors
+/// If `out` has another length, or overlaps an input without being it, and as [`inclusive_scan`].
 #[track_caller]
 pub fn inclusive_scan_into<T: Element>(
     values: impl IntoExpr<T>,
@@ -63,7 +70,10 @@ pub fn inclusive_scan_into<T: Element>(
     scan.into_buffer("algo::inclusive_scan_into", terms, out.into())
 }
 
-/// Writes the [`exclusive_scan`] to `out`, which may be the input.
+/// Writes the [`exclusive_scan`] to `out`, which may be the input. See [an example](inclusive_scan).
+///
+/// # Errors
+/// If `out` has another length, or overlaps an input without being it, and as [`inclusive_scan`].
 #[track_caller]
 pub fn exclusive_scan_into<T: Element>(
     values: impl IntoExpr<T>,
@@ -80,14 +90,20 @@ pub fn wrapping_inclusive_scan<T: Integer>(values: impl IntoExpr<T>) -> Result<B
     scan.into_new("algo::wrapping_inclusive_scan", terms)
 }
 
-/// As [`exclusive_scan`], but in the elements' own type, and it wraps around.
+/// As [`exclusive_scan`], but in the elements' own type, and it wraps around. See [an example](inclusive_scan).
+///
+/// # Errors
+/// As [`inclusive_scan`], but never for a sum that doesn't fit.
 #[track_caller]
 pub fn wrapping_exclusive_scan<T: Integer>(values: impl IntoExpr<T>) -> Result<Buffer<T>> {
     let (terms, scan) = Scan::new::<T, T>(values.into_expr(), Combine::WrappingSum);
     scan.exclusive().into_new("algo::wrapping_exclusive_scan", terms)
 }
 
-/// Writes the [`wrapping_inclusive_scan`] to `out`, which may be the input.
+/// Writes the [`wrapping_inclusive_scan`] to `out`, which may be the input. See [an example](inclusive_scan).
+///
+/// # Errors
+/// If `out` has another length, or overlaps an input without being it, and as [`inclusive_scan`].
 #[track_caller]
 pub fn wrapping_inclusive_scan_into<T: Integer>(
     values: impl IntoExpr<T>,
@@ -97,7 +113,10 @@ pub fn wrapping_inclusive_scan_into<T: Integer>(
     scan.into_buffer("algo::wrapping_inclusive_scan_into", terms, out.into())
 }
 
-/// Writes the [`wrapping_exclusive_scan`] to `out`, which may be the input.
+/// Writes the [`wrapping_exclusive_scan`] to `out`, which may be the input. See [an example](inclusive_scan).
+///
+/// # Errors
+/// If `out` has another length, or overlaps an input without being it, and as [`inclusive_scan`].
 #[track_caller]
 pub fn wrapping_exclusive_scan_into<T: Integer>(
     values: impl IntoExpr<T>,

@@ -77,6 +77,7 @@ pub fn searchsorted_unchecked<T: Number>(
 }
 
 /// As [`searchsorted_unchecked`], but gives the last place, like [`searchsorted_right`].
+/// See [an example](searchsorted).
 #[track_caller]
 pub fn searchsorted_right_unchecked<T: Number>(
     sorted: impl IntoExpr<T>,
