@@ -6,11 +6,16 @@
 
 use std::ops::Range;
 
+use smallvec::{SmallVec, smallvec};
+
 use crate::error::ensure;
 use crate::error::{Error, Result};
 
 /// The most axes of an array.
 pub(super) const MAX_AXES: usize = 16;
+
+/// Each call makes dozens of these, so those of most arrays need no allocation.
+pub(super) type PerAxis<T> = SmallVec<[T; 4]>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Axis {
@@ -28,8 +33,8 @@ impl Axis {
 /// The element at `index` is at `offset + index[0] * strides[0] + ...` in the buffer.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Layout {
-    shape: Vec<usize>,
-    strides: Vec<isize>,
+    shape: PerAxis<usize>,
+    strides: PerAxis<isize>,
     offset: usize,
 }
 
@@ -72,11 +77,11 @@ impl Layout {
     /// Row-major, from the start of a buffer. The shape has passed [`checked_len`].
     #[inline]
     pub fn contiguous(shape: &[usize]) -> Layout {
-        let (mut strides, mut stride) = (vec![0; shape.len()], 1);
+        let (mut strides, mut stride): (PerAxis<isize>, _) = (smallvec![0; shape.len()], 1);
         for (place, &len) in strides.iter_mut().zip(shape).rev() {
             (*place, stride) = (stride, stride * len.max(1) as isize);
         }
-        Layout { shape: shape.to_vec(), strides, offset: 0 }
+        Layout { shape: PerAxis::from_slice(shape), strides, offset: 0 }
     }
 
     pub fn shape(&self) -> &[usize] {
@@ -272,11 +277,11 @@ impl Layout {
             "the shape {:?} can't be stretched to {shape:?}",
             self.shape
         );
-        let mut strides = vec![0; shape.len()];
+        let mut strides: PerAxis<isize> = smallvec![0; shape.len()];
         for (stride, own) in strides.iter_mut().rev().zip(self.axes().rev()) {
             *stride = if own.len == 1 { 0 } else { own.stride };
         }
-        Ok(Layout { shape: shape.to_vec(), strides, offset: self.offset })
+        Ok(Layout { shape: PerAxis::from_slice(shape), strides, offset: self.offset })
     }
 
     /// The same elements in the same row-major order, if strides can give them that shape.

@@ -6,13 +6,14 @@
 use std::ops::Range;
 
 use ocl_core::Mem;
+use smallvec::SmallVec;
 
 use crate::error::Result;
 use crate::internal::{Access, Mode, buffer_access, mem_address};
 
 /// By the address of the buffer.
 #[derive(Default)]
-pub(super) struct Declared(Vec<(usize, Parts)>);
+pub(super) struct Declared(SmallVec<[(usize, Parts); 4]>);
 
 #[derive(Default)]
 struct Parts {

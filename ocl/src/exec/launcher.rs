@@ -176,7 +176,7 @@ impl Launcher<'_> {
                 .flatten()
                 .scan(0, move |next, arg| Some((std::mem::replace(next, *next + width(arg)), arg)))
         };
-        let (mut accesses, mut explain) = (Vec::new(), None);
+        let (mut accesses, mut explain) = (Vec::with_capacity(8), None);
         for (_, arg) in args() {
             match arg {
                 Arg::Mem(mem) => self.declared.accesses(mem, &mut accesses)?,

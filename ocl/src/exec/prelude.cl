@@ -30,12 +30,12 @@ typedef int Stride;
 // This work-group's number. Long work is split into launches, and the offset of each is the number
 // of its first group. So kernels must use neither `get_group_id` nor `get_global_id`.
 //
-// A FOLDED launch has rows of 256 groups, and those beyond the input must do nothing. Long chunks are
-// dealt across the row, so that a few still reach many threads.
+// A FOLDED launch has rows of 256 groups, and those beyond the input must do nothing. PoCL gives a thread
+// neighbouring groups. So long chunks, and the groups of a lone row, are dealt across it, to reach many threads.
 size_t group_id(void) {
     const size_t x = get_group_id(0);
 #ifdef FOLDED
-    return get_group_id(1) * 256 + (GROUP == 1 ? x % 16 * 16 + x / 16 : x);
+    return get_group_id(1) * 256 + (GROUP == 1 || get_num_groups(1) == 1 ? x % 16 * 16 + x / 16 : x);
 #else
     return get_global_offset(0) + x;
 #endif

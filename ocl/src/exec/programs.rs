@@ -1,10 +1,10 @@
 //! Built programs, and the cache that keeps the most recently used ones in memory.
 
-use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
 use crate::internal::lock;
 use ocl_core::{Context, Kernel};
+use rustc_hash::FxHashMap;
 
 use super::capabilities::Capabilities;
 use super::folder::cache_by_default;
@@ -66,7 +66,7 @@ pub(crate) struct Programs(Mutex<Slots>);
 #[derive(Default)]
 struct Slots {
     /// Each with the number of its last look-up.
-    by_key: HashMap<ProgramKey, (Slot, u64)>,
+    by_key: FxHashMap<ProgramKey, (Slot, u64)>,
     lookups: u64,
 }
 

@@ -1,8 +1,9 @@
 //! A user's function, lowered and validated once for the whole process.
 
-use std::collections::HashMap;
 use std::hash::{Hash, Hasher};
 use std::sync::{Arc, LazyLock, OnceLock, PoisonError, RwLock};
+
+use rustc_hash::FxHashMap;
 
 use super::Valid;
 use super::c::{Writer, stem};
@@ -146,7 +147,7 @@ impl Parameter {
 impl Translation {
     /// A program has only so many functions, so none is ever dropped.
     pub fn of(call: &str, callee: Callee) -> Result<&'static Translation> {
-        static KNOWN: LazyLock<RwLock<HashMap<Callee, &'static Translation>>> =
+        static KNOWN: LazyLock<RwLock<FxHashMap<Callee, &'static Translation>>> =
             LazyLock::new(RwLock::default);
         if let Some(known) = KNOWN.read().unwrap_or_else(PoisonError::into_inner).get(&callee) {
             return Ok(known);

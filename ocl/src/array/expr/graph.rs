@@ -3,11 +3,11 @@
 //! Applying an operator and cloning take constant time, however large the operands are. A graph can
 //! be far deeper than the stack, so nothing here recurses.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 use std::{fmt, mem};
 
 use ocl_core::Mem;
+use rustc_hash::FxHashMap;
 
 use super::Operand;
 use crate::array::layout::{Layout, common_shape};
@@ -101,8 +101,12 @@ impl Node {
     /// The roots and all that they use, each once and after its operands, from left to right. The second
     /// list says where the roots are.
     pub fn in_order<'a>(roots: &[&'a Arc<Node>]) -> (Vec<Listed<'a>>, Vec<u32>) {
-        let (mut listed, mut finished, mut shared) = (Vec::new(), Vec::new(), HashMap::new());
-        let mut pending = Vec::from_iter(roots.iter().rev().map(|&root| (root, false)));
+        // Room for a usual expression, so that none of them has to grow.
+        const ROOM: usize = 16;
+        let (mut listed, mut finished) = (Vec::with_capacity(ROOM), Vec::with_capacity(ROOM));
+        let mut shared = FxHashMap::with_capacity_and_hasher(ROOM, Default::default());
+        let mut pending = Vec::with_capacity(ROOM);
+        pending.extend(roots.iter().rev().map(|&root| (root, false)));
         while let Some((node, has_operands)) = pending.pop() {
             let may_recur = Arc::strong_count(node) > 1;
             if has_operands {

@@ -1,11 +1,11 @@
 //! An expression as the input of a kernel: its formula, its data and its shape.
 
 use std::cell::OnceCell;
-use std::collections::HashMap;
 use std::hash::Hash;
 use std::sync::Arc;
 
 use ocl_core::Mem;
+use rustc_hash::FxHashMap;
 
 use crate::internal::{Scalar, mem_address};
 
@@ -13,7 +13,7 @@ use super::formula::{Formula, Kind, Slot, Term};
 use super::graph::{Listed, Node, Step};
 use super::walk::Name;
 use super::{Graph, Operand, Walk, scalars};
-use crate::array::layout::Layout;
+use crate::array::layout::{Layout, PerAxis};
 use crate::error::{Result, ensure};
 use crate::exec::{Explain, Note, Value};
 use crate::lang::ir::Type;
@@ -40,7 +40,7 @@ pub(in crate::array) struct Input<'a> {
 }
 
 /// Numbers things in the order in which they first come.
-struct Numbering<K>(HashMap<K, usize>);
+struct Numbering<K>(FxHashMap<K, usize>);
 
 impl<K: Eq + Hash> Numbering<K> {
     /// Calls `add` if the key is new.
@@ -71,6 +71,10 @@ fn explanation(formula: &Arc<Formula>, own: Option<Explain>) -> Option<Explain> 
         let known = formula.lower().module.explain(note.check, note.values);
         known.or_else(|| own.as_ref().map(|own| own(note))).unwrap_or_default()
     }))
+}
+
+fn with_bytes(walk: Walk) -> Option<(Walk, Vec<u8>)> {
+    (!walk.is_flat()).then(|| walk.to_bytes()).map(|bytes| (walk, bytes))
 }
 
 impl<'a> Input<'a> {
@@ -142,7 +146,7 @@ impl<'a> Input<'a> {
         };
         let (mut buffers, mut places, mut scalars) = (Vec::new(), Vec::new(), Vec::new());
         let (mut buffer_slots, mut place_slots) =
-            (Numbering(HashMap::new()), Numbering(HashMap::new()));
+            (Numbering(FxHashMap::default()), Numbering(FxHashMap::default()));
         for listed in &nodes {
             let node: &'a Node = listed.node;
             let slot = match (node.as_buffer(), &node.step, node.ty.scalar()) {
@@ -188,16 +192,17 @@ impl<'a> Input<'a> {
         if self.places.is_empty() && self.walked().all(is_flat) {
             return Ok(self);
         }
-        let order = Vec::from_iter(0..self.shape.len());
-        let walk = self.walk_along(call, &order, None)?;
-        Ok(self.walking(walk))
+        let order = PerAxis::from_iter(0..self.shape.len());
+        Ok(Input { walk: with_bytes(self.walk_along(call, &order, None)?), ..self })
     }
 
     /// A walk along these axes, from the outermost on. `out` has the input's shape.
     #[inline]
     pub fn walk_along(&self, call: &str, order: &[usize], out: Option<&Layout>) -> Result<Walk> {
-        let buffers = self.walked().map(|(slot, _)| Name::Buffer(slot));
-        let mut layouts = Vec::from_iter(buffers.zip(self.layouts(call)?));
+        let mut layouts = Vec::with_capacity(self.buffers.len() + self.places.len() + 2);
+        for (slot, buffer) in self.walked() {
+            layouts.push((Name::Buffer(slot), buffer.to_layout().broadcast(call, &self.shape)?));
+        }
         for (slot, layout) in self.places.iter().enumerate() {
             layouts.push((Name::Place(slot), layout.broadcast(call, &self.shape)?));
         }
@@ -210,9 +215,18 @@ impl<'a> Input<'a> {
 
     /// The same elements, in the order of a walk along all its axes.
     #[inline]
-    pub fn walking(self, walk: Walk) -> Input<'a> {
-        let bytes = (!walk.is_flat()).then(|| walk.to_bytes());
-        Input { walk: bytes.map(|bytes| (walk, bytes)), ..self }
+    pub fn walking(&self, walk: Walk) -> Input<'a> {
+        Input {
+            formula: self.formula.clone(),
+            scalars: self.scalars.clone(),
+            places: self.places.clone(),
+            spilled: self.spilled.clone(),
+            explain: self.explain.clone(),
+            buffers: self.buffers.clone(),
+            shape: self.shape.clone(),
+            len: self.len,
+            walk: with_bytes(walk),
+        }
     }
 
     /// The buffers that are read at each element's own place, with their slots.
@@ -228,7 +242,7 @@ impl<'a> Input<'a> {
 
     /// For each axis, how far the buffers are from having its neighbours in one cache line.
     #[inline]
-    pub fn spreads(&self, call: &str) -> Result<Vec<usize>> {
+    pub fn spreads(&self, call: &str) -> Result<PerAxis<usize>> {
         let layouts = self.layouts(call)?;
         // A table is taken to be read in row-major order.
         let (tables, plain) = (self.buffers.len() - layouts.len(), Layout::contiguous(&self.shape));

@@ -31,7 +31,10 @@ impl<'a> Arg<'a> {
         let scalars = scalars.iter().copied().map(Arg::Value).chain(spilled);
         let walk = input.walk_bytes().map(Arg::Bytes);
         let last = walk.into_iter().chain(input.explain.as_ref().map(Arg::Report));
-        [Arg::Len(input.len)].into_iter().chain(buffers).chain(scalars).chain(last).collect()
+        let mut args =
+            Vec::with_capacity(3 + 2 * input.buffers.len() + input.formula.scalars.len());
+        args.extend([Arg::Len(input.len)].into_iter().chain(buffers).chain(scalars).chain(last));
+        args
     }
 }
 

@@ -5,7 +5,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use crate::array::layout::Layout;
+use crate::array::layout::{Layout, PerAxis};
 
 /// Up to so many elements, 32 bits hold every index and place.
 const NARROW: usize = 1 << 31;
@@ -25,14 +25,14 @@ struct Track {
     name: Name,
     start: usize,
     /// The innermost axis comes first.
-    steps: Vec<isize>,
+    steps: PerAxis<isize>,
 }
 
 /// The axes of an expression, as few as its tracks allow.
 #[derive(Clone)]
 pub(in crate::array) struct Walk {
     /// The innermost comes first. There is at least one.
-    lens: Vec<usize>,
+    lens: PerAxis<usize>,
     tracks: Vec<Track>,
     is_wide: bool,
 }
@@ -44,9 +44,9 @@ impl Walk {
         let track = |(name, layout): &(Name, Layout)| Track {
             name: *name,
             start: layout.offset(),
-            steps: Vec::new(),
+            steps: PerAxis::new(),
         };
-        let (mut lens, mut tracks) = (Vec::new(), Vec::from_iter(layouts.iter().map(track)));
+        let (mut lens, mut tracks) = (PerAxis::new(), Vec::from_iter(layouts.iter().map(track)));
         for &axis in order.iter().rev().filter(|&&axis| shape[axis] != 1) {
             let strides = || layouts.iter().map(|(_, layout)| layout.strides()[axis]);
             let continues = |len: usize| {
@@ -76,7 +76,7 @@ impl Walk {
     /// Whether each element's place is its index, so that a kernel needs no walk.
     #[inline]
     pub(super) fn is_flat(&self) -> bool {
-        let is_flat = |track: &Track| track.start == 0 && track.steps == [1];
+        let is_flat = |track: &Track| track.start == 0 && track.steps[..] == [1];
         self.lens.contains(&0) || self.tracks.iter().all(is_flat)
     }
 
@@ -88,21 +88,23 @@ impl Walk {
     /// The argument for walk.cl's `Walk`.
     #[inline]
     pub fn to_bytes(&self) -> Vec<u8> {
-        let mut words = vec![self.grain() as u64];
+        let mut bytes = Vec::with_capacity(self.sizes_bytes(0)[0]);
+        let mut add = |word: u64| match self.is_wide {
+            true => bytes.extend_from_slice(&word.to_ne_bytes()),
+            false => bytes.extend_from_slice(&(word as u32).to_ne_bytes()),
+        };
+        add(self.grain() as u64);
         for &len in &self.lens {
             // Granlund and Montgomery's division by a multiplication, for dividends below 2^31.
             let (len, power) = (len as u64, (len as u64).next_power_of_two());
             let magic = if self.is_wide { 0 } else { ((power - len) << 32) / len + 1 };
-            words.extend([len, magic, power.ilog2().into()]);
+            [len, magic, power.ilog2().into()].into_iter().for_each(&mut add);
         }
         for Track { start, steps, .. } in &self.tracks {
-            words.push(*start as u64);
-            words.extend(steps.iter().map(|&step| step as u64));
+            add(*start as u64);
+            steps.iter().for_each(|&step| add(step as u64));
         }
-        match self.is_wide {
-            true => words.into_iter().flat_map(u64::to_ne_bytes).collect(),
-            false => words.into_iter().flat_map(|word| (word as u32).to_ne_bytes()).collect(),
-        }
+        bytes
     }
 
     /// Of [`Walk::to_bytes`], how much is there besides so many buffers' tracks, and how much each

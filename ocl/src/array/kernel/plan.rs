@@ -2,10 +2,12 @@
 
 use std::borrow::Cow;
 
+use smallvec::SmallVec;
+
 use super::argument::{Argument, Content};
 use super::bound::Bound;
 use crate::array::expr::Operand;
-use crate::array::layout::common_shape;
+use crate::array::layout::{PerAxis, common_shape};
 use crate::error::{Error, Result, ensure};
 use crate::exec::{Arg, Path, Value};
 use crate::lang::translation::{Parameter, Part, Source, Translation};
@@ -16,7 +18,7 @@ const FEW: usize = 1 << 30;
 pub(super) struct Plan<'a> {
     bound: Vec<Bound<'a>>,
     /// There is at least one. Those that no argument tells apart are joined.
-    axes: Vec<Axis>,
+    axes: PerAxis<Axis>,
     /// The rows and the columns of a work-group, if the kernel is written for one.
     tile: Option<[usize; 2]>,
     /// The greatest length or distance of any argument.
@@ -40,7 +42,7 @@ pub(super) struct Geometry {
     /// Whether lengths and distances have 32 bits.
     pub is_narrow: bool,
     /// For each argument.
-    pub tracks: Vec<Track>,
+    pub tracks: SmallVec<[Track; 8]>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -75,7 +77,7 @@ impl Track {
 }
 
 /// Makes one axis of any two along which every argument steps as along one.
-fn join(axes: &mut Vec<Axis>, bound: &[Bound]) {
+fn join(axes: &mut PerAxis<Axis>, bound: &[Bound]) {
     axes.retain(|axis| axis.len != 1);
     axes.dedup_by(|inner, outer| {
         let continues = |bound: &Bound| {
@@ -133,7 +135,7 @@ impl<'a> Plan<'a> {
         }
 
         let numbered = |(at, &len)| Axis { len, later: shape.len() - 1 - at };
-        let mut axes = Vec::from_iter(shape.iter().enumerate().map(numbered));
+        let mut axes = PerAxis::from_iter(shape.iter().enumerate().map(numbered));
         let tile = kernel.group_size();
         if !has_coordinates && tile.is_none() {
             join(&mut axes, &bound);

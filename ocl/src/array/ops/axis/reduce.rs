@@ -182,7 +182,7 @@ fn arrange_for_axes<'a>(
     }
     order.splice(place..place, reduced);
     let sizes = Sizes { outer: results / inner, n: input.len / results, inner };
-    Ok((input.clone().walking(input.walk_along(call, &order, None)?), sizes))
+    Ok((input.walking(input.walk_along(call, &order, None)?), sizes))
 }
 
 /// All elements as one line. Unless the `order_matters`, the axes go as they lie in memory.

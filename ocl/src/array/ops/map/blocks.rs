@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use crate::array::expr::{Input, VALUE_CL};
-use crate::array::layout::Layout;
+use crate::array::layout::{Layout, PerAxis};
 use crate::array::ops::parts::{PACKS_CL, tiled};
 use crate::error::Result;
 use crate::exec::{Arg, Launcher, Path, ProgramKey, Template, Variant, cl_file};
@@ -21,7 +21,7 @@ const CPU_ITEMS: usize = 1 << 14;
 #[inline]
 pub(super) fn map(launcher: &mut Launcher, input: &Input, mem: &Mem, out: &Layout) -> Result<()> {
     let (order, crosses) = order(out, &input.spreads(launcher.call)?);
-    let input = input.clone().walking(input.walk_along(launcher.call, &order, Some(out))?);
+    let input = input.walking(input.walk_along(launcher.call, &order, Some(out))?);
     if input.walk().is_none() {
         return super::map_flat(launcher, &input, mem);
     }
@@ -52,8 +52,8 @@ pub(super) fn map(launcher: &mut Launcher, input: &Input, mem: &Mem, out: &Layou
 /// The axes in the order of the output's memory, and whether the inputs run across that. If so,
 /// their best axis comes second to last.
 #[inline]
-fn order(out: &Layout, spreads: &[usize]) -> (Vec<usize>, bool) {
-    let mut order = Vec::from_iter((0..spreads.len()).filter(|&axis| out.shape()[axis] > 1));
+fn order(out: &Layout, spreads: &[usize]) -> (PerAxis<usize>, bool) {
+    let mut order = PerAxis::from_iter((0..spreads.len()).filter(|&axis| out.shape()[axis] > 1));
     order.sort_unstable_by_key(|&axis| Reverse(out.strides()[axis].unsigned_abs()));
     let [outer @ .., last] = &mut order[..] else { return (order, false) };
     let best = (0..outer.len()).rev().min_by_key(|&at| spreads[outer[at]]);

@@ -93,7 +93,7 @@ fn map_flat(launcher: &mut Launcher, input: &Input, out: &Mem) -> Result<()> {
 #[inline]
 fn map_structs(launcher: &mut Launcher, input: &Input, mem: &Mem, out: &Layout) -> Result<()> {
     let order = Vec::from_iter(0..input.shape.len());
-    let input = input.clone().walking(input.walk_along(launcher.call, &order, Some(out))?);
+    let input = input.walking(input.walk_along(launcher.call, &order, Some(out))?);
     let widest = 1 << (GROUP_PRIVATE_BYTES / input.private_bytes()).max(1).ilog2();
     let program = launcher.program_reading(&input, &|Variant { path, group }| {
         ProgramKey::new(
