@@ -212,5 +212,5 @@ pub fn matmul(queue: &Queue, len: usize) -> Result<()> {
     let transposed = Vec::from_iter((0..side * side).map(|at| host[at % side * side + at / side]));
     let vector = Vec::from_iter(words(side).iter().map(|word| f64::from(1 + word % 10_000)));
     let expected = times(&host, &times(&transposed, &vector));
-    same(&times(&x.matmul(&x.t())?.to_vec()?, &vector), &expected)
+    same(&times(&x.matmul(x.t())?.to_vec()?, &vector), &expected)
 }

@@ -4,6 +4,13 @@
 //!
 //! A faulty driver can crash or hang the process that calls it. So this process, the supervisor,
 //! never calls OpenCL. It starts itself again as a worker for each task, and reads the answers.
+//!
+//! A DEVICE is a position such as `1:0`, or a part of a name. A check is `ok`, `skipped` for an optional feature that
+//! the device lacks, `FAILED`, `CRASHED`, or `HUNG` after the timeout, which is 120 s by default. The exit status is 0 if
+//! there was no fault. Some drivers go wrong only on large inputs, so each algorithm also runs on 4 million elements.
+//!
+//! Only a driver that crashes while the loader starts it stops everything. On Linux, set `OCL_ICD_VENDORS` to one of the
+//! files in /etc/OpenCL/vendors to test that driver alone.
 
 use std::env;
 use std::process::ExitCode;

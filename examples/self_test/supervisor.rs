@@ -126,7 +126,7 @@ impl Run {
             all.extend(names.lines().enumerate().map(listed));
         }
         if all.is_empty() && self.faults == 0 {
-            self.fail("listing the devices", "no platform has one; see docs/drivers.md");
+            self.fail("listing the devices", "no platform has one; see docs/installing.md");
         }
         Ok(all)
     }

@@ -41,6 +41,7 @@
 //! | `bytemuck` | The vectors of [`prm`] are `Pod` and `Zeroable` |
 //! | `half` | `half::f16` and `half::bf16` are elements, and [`prm`] has vectors of `f16` |
 //! | `num-complex` | `Complex32` and `Complex64` are elements, and pass for `float2` and `double2` |
+#![doc = include_str!("wrappers.md")]
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
 // The floors, lowest first. Each uses only those before it.

@@ -20,7 +20,7 @@ fn expand<T: syn::parse::Parse>(
 /// Implements `OclPrm` and `ocl::typed::OclStruct` for a `#[repr(C)]` struct.
 ///
 /// It refuses a field that isn't `OclPrm`, padding that no field fills, and a name that OpenCL C
-/// reserves. `ocl::typed::OclStruct` has an example.
+/// reserves. C has no generics and no fields without names, so those are refused too. `ocl::typed::OclStruct` has an example.
 #[proc_macro_derive(OclPrm)]
 pub fn derive_ocl_prm(input: TokenStream) -> TokenStream {
     expand(input, derive_prm::generate)
@@ -33,6 +33,13 @@ pub fn derive_ocl_prm(input: TokenStream) -> TokenStream {
 ///
 /// A kernel's attributes go to its method, and `cfg` leaves it out altogether.
 /// `#[link_name = "..."]` gives its name in OpenCL C, if that differs.
+///
+/// A parameter is any `OclPrm` type, `&Buffer<T>`, `&mut Buffer<T>`, `Option<&Buffer<T>>`, a contiguous `&Array<T>`,
+/// `&SvmVec<T>`, `&UsmVec<T>`, `&Image<T>`, `&Sampler`, `&Pipe<T>`, or `ocl::typed::Local<T>` for a `local T*`.
+///
+/// The macro doesn't read the OpenCL C. Instead, the struct's `new` checks each signature once, as
+/// `KernelBuilder::arg` would. Your parameters needn't have the kernel's names. But one that has the name of another
+/// of the kernel's is an error, since swapping `x` and `y` would pass every other check.
 #[proc_macro]
 pub fn kernels(input: TokenStream) -> TokenStream {
     expand(input, kernels::generate)

@@ -36,6 +36,22 @@
 //! that reaches the driver can fail because the driver is out of memory or has lost the device.
 //! To act on an error rather than report it, match on its [`kind`](Error::kind).
 //!
+//! # Logging
+//!
+//! Messages go to your logger through the `log` crate. None is logged for each command.
+//!
+//! | Target | Says |
+//! |---|---|
+//! | `ocl::device` | Which device is the default and why, each new context's devices, and a platform whose driver failed |
+//! | `ocl::build` | The compiler's warnings, and a type whose arguments can't be checked |
+//! | `ocl::cache` | Each hit, each miss with its reason, and why a program wasn't stored |
+//! | `ocl::quirks` | Each known fault of the driver that the library allows for, at the level `debug` |
+//! | `ocl::order` | That a blocking command must follow one that may be waiting for a user event |
+//! | `ocl::check` | A late finding of `OCL_CHECK`, and an argument that it can't guard |
+//!
+//! A logger may block, panic, or call this library. It is never called while the library holds a lock, or on a
+//! driver's thread. Messages that its own calls would cause are dropped.
+//!
 //! # Features
 //!
 //! `array` is on by default, and adds [`array`](mod@array), [`algo`] and kernels in Rust, [`lang`].

@@ -42,8 +42,17 @@
 /// # Ok::<(), ocl::Error>(())
 /// ```
 ///
-/// Call `unordered` on a command that must not wait, such as one of two launches that share a buffer
-/// and write different parts of it.
+/// A command on an image counts as using all of it, and pipes order nothing.
+///
+/// `unordered` makes a command follow only its own queue and its wait list, as in C. It still waits for a
+/// kernel in Rust, which a race would make unsafe. You need it in two cases:
+/// - Launches on several queues write different parts of one buffer, and should run at the same time.
+/// - A command waits for an event that you will complete later, and another queue must first write its input.
+///   An ordered write would wait for that command, and so for ever if it blocks.
+///
+/// A command may wait for more than it must. When memory first moves to another queue, the command waits for
+/// all that the first queue has been given, short of a command that waits for a user event. And when over 64
+/// ranges of one buffer have commands pending, those of one queue count as one range.
 pub mod builders {
     pub use ocl_core::{ContextProperties, ImageDescriptor, ImageFormat};
 

@@ -20,6 +20,13 @@
 //! std::fs::write(path, report.chrome_trace())?;
 //! # Ok::<(), ocl::Error>(())
 //! ```
+//!
+//! # Limits
+//! - Each device has its own clock, so in a timeline, positions on different devices are only roughly comparable.
+//! - A timed transfer is not [staged](crate::memory::Staging), so a large one may be slower than without the profile.
+//! - A profile holds every event until it is dropped. In a long run, start a new one now and then.
+//! - Under `OCL_TRACE`, memory stays bounded: with 4,096 commands pending in a queue, the host waits for the device,
+//!   unless a user event is unset. The queues are made with profiling, but the program isn't told.
 
 use std::time::Instant;
 

@@ -29,7 +29,7 @@ fn sums_go_on_where_an_f16_would_stall() -> ocl::Result<()> {
     assert_eq!(algo::sum(&row)?, total);
     assert_eq!(algo::inclusive_scan(&row)?.to_vec()?[4095], total);
     assert_eq!(ones.mean_axis(1)?.to_vec()?, [f16::ONE; 9]);
-    assert_eq!(ones.matmul(&ones.t())?.to_vec()?, [total; 81]);
+    assert_eq!(ones.matmul(ones.t())?.to_vec()?, [total; 81]);
     assert_eq!(algo::sum_by_key(&row, &row)?.1.to_vec()?, [total]);
     let out = upload(&[total, total]);
     algo::scatter_add(&row, 1, &out)?;

@@ -6,15 +6,15 @@ use ocl::array::{Expr, Storable, stack};
 
 use crate::support::*;
 
+/// A name, an expression, and the same on the host.
+type Case<'a, T, R> = (&'a str, Expr<R>, &'a dyn Fn(T, T) -> R);
+
 /// Computes all the expressions in one kernel, and compares each element with the host's.
-fn check<T: Storable, R: Storable + std::fmt::Debug>(
+fn check<T: Storable + std::fmt::Debug, R: Storable + std::fmt::Debug>(
     pairs: &[(T, T)],
-    cases: &[(&str, Expr<R>, &dyn Fn(T, T) -> R)],
+    cases: &[Case<T, R>],
     is_same: impl Fn(R, R) -> bool,
-) -> Result<()>
-where
-    T: std::fmt::Debug,
-{
+) -> Result<()> {
     let numbers = line(&Vec::from_iter(0..cases.len() as u32)).insert_axis(1)?;
     let choose = |others, (number, (_, case, _)): (u32, &(_, Expr<R>, _))| {
         numbers.eq(number).select(case, others)

@@ -67,7 +67,7 @@ fn reductions_go_along_any_set_of_axes() -> Result<()> {
 fn products_of_integer_lines_are_exact_or_fail() -> Result<()> {
     thorough!();
     let bytes = Array::from_slice(queue(), &[255u8, 255, 1, 2], [2, 2])?;
-    assert_eq!(bytes.matmul(&bytes.t())?.to_vec()?, [130_050, 765, 765, 5]);
+    assert_eq!(bytes.matmul(bytes.t())?.to_vec()?, [130_050, 765, 765, 5]);
     assert_eq!(bytes.vecdot(&bytes, -1)?.to_vec()?, [130_050, 5]);
     let great = line(&[1 << 16, 1]);
     assert_fails(&great.matmul(&great)?, &["Array::matmul", "65536 * 65536 overflows"]);

@@ -59,7 +59,7 @@ fn bad_axes_are_errors() {
     assert_err(x.windows(4, 1), &["no window of 4"]);
     assert_err(x.windows(2, 1).unwrap().assign(0.0), &["repeats its elements"]);
     assert_err(x.repeat(usize::MAX, 0), &["too many elements"]);
-    assert_err(x.vecdot(&line(&[1.0]), -1), &["differ on an axis that is summed"]);
+    assert_err(x.vecdot(line(&[1.0]), -1), &["differ on an axis that is summed"]);
     assert_err(stack(0, &[&x, &x.t()]), &["array::stack", "[2, 3] and [3, 2] differ"]);
 }
 

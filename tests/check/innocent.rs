@@ -91,8 +91,8 @@ fn other_code_may_write_a_buffer_whose_handle_it_has() -> Result<()> {
 }
 
 #[test]
-fn a_launchs_event_has_the_kernels_times() -> Result<()> {
-    fails!(a_launchs_event_has_the_kernels_times, Rusticl22 => "timing a command");
+fn the_event_of_a_launch_has_the_kernels_times() -> Result<()> {
+    fails!(the_event_of_a_launch_has_the_kernels_times, Rusticl22 => "timing a command");
     let pq = build(SOURCE)?;
     let queue = Queue::builder().context(pq.context()).profiling().build()?;
     let x = Buffer::from_slice(&queue, &[3u32])?;

@@ -10,7 +10,7 @@ from pathlib import Path
 
 
 def has_example(item):
-    return bool(re.search(r"^```(rust|no_run|rust,no_run)?$", item["docs"] or "", re.MULTILINE))
+    return bool(re.search(r"^ *```(rust|no_run|rust,no_run)?$", item["docs"] or "", re.MULTILINE))
 
 
 def with_linked(index, item):
@@ -46,7 +46,9 @@ def problems(crate):
         ((kind, inner),) = item["inner"].items()
         place = f"{item['span']['filename']}:{item['span']['begin'][0]}: {item['name']}"
         is_of_arrays = kind == "function" and "src/array/" in Path(item["span"]["filename"]).as_posix()
-        if (is_of_arrays or kind in ("struct", "enum", "trait")) and not any(map(has_example, with_linked(index, item))):
+        if (is_of_arrays or kind in ("struct", "enum", "trait")) and not any(
+            map(has_example, with_linked(index, item))
+        ):
             yield f"{place} has no example, and links to none"
         output = kind == "function" and (inner["sig"]["output"] or {}).get("resolved_path")
         if checks_errors and output and output["path"].endswith("Result") and not says_how_it_fails(index, item):

@@ -1,4 +1,7 @@
 //! Extensions on a real driver.
+//!
+//! `--ignored` adds the tests of NVIDIA's queries, PCI addresses, semaphores, external memory and OpenGL. They need a
+//! GPU with those extensions, `nvidia-smi`, Vulkan and EGL.
 
 #[macro_use]
 #[path = "../common/mod.rs"]

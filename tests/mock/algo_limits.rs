@@ -67,7 +67,7 @@ fn a_gpu_gets_long_work_in_launches_that_its_watchdog_allows() {
         let queue = Queue::builder().build()?;
         let tall = Array::<f32>::zeros(&queue, [1, 8192])?.broadcast([1024, 8192])?;
         // Each of the 8 units gets 2^28 multiplications: two tiles of 128 x 128 x 8192.
-        assert_eq!(launches(mock, || tall.matmul(&tall.t())), [16; 4]);
+        assert_eq!(launches(mock, || tall.matmul(tall.t())), [16; 4]);
         let offsets = mock.log().into_iter().filter(|call| call.name == "clEnqueueNDRangeKernel");
         let offsets = Vec::from_iter(offsets.map(|call| call["offset"].clone()));
         assert_eq!(offsets[1..], [16, 32, 48].map(|first| Value::List(vec![first])));
@@ -113,7 +113,7 @@ fn the_memory_of_a_matrix_product_does_not_grow_with_its_inner_axis() {
         machine("mock", device).run(|mock| {
             let one = Array::<f32>::zeros(&Queue::builder().build()?, [1, 1])?;
             let wide = one.broadcast([1024, 1 << 20])?;
-            wide.matmul(&wide.t())?;
+            wide.matmul(wide.t())?;
             // The result, as much again, and what a CPU packs.
             let bytes = allocated(mock);
             assert!(bytes < 16 << 20, "{bytes} bytes");

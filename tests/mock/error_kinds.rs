@@ -33,7 +33,7 @@ fn a_status_has_its_kind() {
 }
 
 #[test]
-fn the_librarys_own_errors_have_theirs() {
+fn our_own_errors_have_theirs() {
     Machine::version((1, 2)).run(|mock| {
         let queue = Queue::builder().build()?;
         let buffer = Buffer::from_slice(&queue, &[1])?;

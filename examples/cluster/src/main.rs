@@ -4,6 +4,20 @@
 //! The plate's border stays at room temperature.
 //!
 //! `mpirun -n RANKS cluster [OUTPUT]`
+//!
+//! On Debian it needs libopenmpi-dev, openmpi-bin, libclang-dev and pkg-config. `check` runs it on one machine, which
+//! is all that has been tested. On a cluster, each node needs a driver, the same MPI, and the program at the same path:
+//!
+//! ```sh
+//! mpirun --host node1:4,node2:4 -x OCL_DEVICE=gpu /mnt/nfs/cluster /mnt/nfs/heat.f32
+//! OCL_DEVICE=gpu srun --mpi=pmix --nodes 2 --ntasks-per-node 4 --gpus-per-node 4 /mnt/nfs/cluster /mnt/nfs/heat.f32
+//! ```
+//!
+//! Start as many ranks on a node as it has devices. Without `OCL_DEVICE=gpu`, a node whose GPU is missing would use its
+//! CPU, and hold up all the others. If the ranks share an `OCL_CACHE_DIR`, later ones skip the compiler.
+//!
+//! Intel's CPU driver from conda-forge needs a newer libstdc++ than Debian 12's. Give `mpirun` the option
+//! `-x LD_PRELOAD=$PREFIX/lib/libstdc++.so.6`, where `$PREFIX` is the conda environment.
 
 use std::ops::Range;
 use std::path::PathBuf;

@@ -103,6 +103,19 @@ pub(crate) fn sized_allocation_bytes(
 }
 
 /// A range of a buffer, in elements.
+///
+/// ```no_run
+/// use ocl_core::{self as core, BufferRegion, MemFlags, MemProperties};
+///
+/// # let device = core::default_device()?;
+/// # let context = core::create_context(None, &[device], None, None)?;
+/// let (flags, none) = (MemFlags::READ_WRITE, MemProperties::new());
+/// // SAFETY: there is no host data.
+/// let whole = unsafe { core::create_buffer_with_properties::<_, f32>(&context, &none, flags, 100, None)? };
+/// let head = core::create_sub_buffer(&whole, flags, &BufferRegion::<f32>::new(0, 10))?;
+/// assert_eq!(head.size_bytes()?, 40);
+/// # Ok::<(), core::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct BufferRegion<T> {
     origin: usize,

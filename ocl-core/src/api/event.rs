@@ -121,6 +121,16 @@ pub fn set_user_event_status<'e, E: ClEventPtrRef<'e>>(
 
 /// Fails a user event with a negative `code`, and with it the commands that wait on it.
 ///
+/// This looks like a way to cancel commands, but drivers differ:
+///
+/// | Case | What drivers do |
+/// |---|---|
+/// | A command that waits for one that waits for the failed event | Intel runs it |
+/// | A later command of the same queue, with no wait list | PoCL fails it; the others run it |
+/// | A command that waits for an event that has already failed | PoCL 3.1 never ends it, PoCL 7.1 runs it, the others skip it |
+///
+/// To cancel work, complete the event as usual, and have the kernel return early if a flag in a buffer is set.
+///
 /// # Safety
 /// Drivers handle this badly: PoCL crashes on long chains of waiting commands, or ones that have no
 /// event. The caller knows that the driver copes.

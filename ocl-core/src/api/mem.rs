@@ -10,7 +10,7 @@ use crate::reactor::callback;
 use crate::sys;
 use crate::tables::MemFlags;
 
-/// The properties of a new buffer or image. Only extensions define any.
+/// The properties of a new buffer or image. Only extensions define any. See [an example](crate::BufferRegion).
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct MemProperties(pub(crate) PropertyList<sys::cl_mem_properties>);
 

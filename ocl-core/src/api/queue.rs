@@ -16,6 +16,16 @@ use crate::tables::{Capability, CommandQueueProperties, Need};
 const PROFILING: CommandQueueProperties = CommandQueueProperties::PROFILING_ENABLE;
 
 /// The properties of a new queue.
+///
+/// ```no_run
+/// use ocl_core::{self as core, CommandQueueProperties, QueueProperties};
+///
+/// # let device = core::default_device()?;
+/// # let context = core::create_context(None, &[device], None, None)?;
+/// let timed = QueueProperties::new().flags(CommandQueueProperties::PROFILING_ENABLE);
+/// let queue = core::create_command_queue_with_properties(&context, device, &timed)?;
+/// # Ok::<(), core::Error>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct QueueProperties {
     flags: CommandQueueProperties,

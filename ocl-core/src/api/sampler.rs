@@ -7,6 +7,16 @@ use crate::sys;
 use crate::tables::{AddressingMode, Capability, FilterMode};
 
 /// The properties of a new sampler.
+///
+/// ```no_run
+/// use ocl_core::{self as core, AddressingMode, FilterMode, SamplerProperties};
+///
+/// # let device = core::default_device()?;
+/// # let context = core::create_context(None, &[device], None, None)?;
+/// let smooth = SamplerProperties::new(true, AddressingMode::Repeat, FilterMode::Linear);
+/// let sampler = core::create_sampler_with_properties(&context, &smooth)?;
+/// # Ok::<(), core::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SamplerProperties {
     normalized_coords: bool,

@@ -12,6 +12,16 @@ use crate::tables::constants::*;
 use crate::tables::{Capability, DeviceAffinityDomain, Need};
 
 /// How to divide a device.
+///
+/// ```no_run
+/// use ocl_core::{self as core, Partition};
+///
+/// # let device = core::default_device()?;
+/// # let context = core::create_context(None, &[device], None, None)?;
+/// let parts = core::create_sub_devices(device, Partition::Equally(1))?;
+/// assert_eq!(parts.len(), device.max_compute_units()? as usize);
+/// # Ok::<(), core::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Partition<'a> {

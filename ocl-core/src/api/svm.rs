@@ -20,6 +20,16 @@ use crate::tables::{Capability, DeviceSvmCapabilities, MemFlags};
 ///
 /// It is freed, with `clSVMFree`, once the last clone is gone and the commands that were given one
 /// have ended.
+///
+/// ```no_run
+/// use ocl_core::{self as core, ArgVal, MemFlags};
+///
+/// # let device = core::default_device()?;
+/// # let context = core::create_context(None, &[device], None, None)?;
+/// let shared = core::svm_alloc::<_, f32>(&context, MemFlags::READ_WRITE, 100, 0)?;
+/// let argument = ArgVal::svm(&shared);
+/// # Ok::<(), core::Error>(())
+/// ```
 #[derive(Clone)]
 #[doc(alias = "clSVMFree")]
 pub struct Svm<T> {

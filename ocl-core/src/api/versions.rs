@@ -6,7 +6,7 @@ use crate::error::{Error, Result};
 use crate::handle::{CommandQueue, Context, Program};
 use crate::tables::DeviceType;
 
-/// An object whose OpenCL versions can be asked for.
+/// An object whose OpenCL versions can be asked for. See [an example](crate#queries).
 pub trait ClVersions {
     /// The version of each of the object's devices.
     fn device_versions(&self) -> Result<Vec<OpenclVersion>>;

@@ -6,7 +6,7 @@ use super::{Abilities, Gate, OpenclVersion, ask};
 use crate::error::Result;
 use crate::sys::{cl_device_id, cl_platform_id};
 
-/// A platform. It lives as long as the process.
+/// A platform. It lives as long as the process. See [an example](crate#queries).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[repr(transparent)]
 pub struct PlatformId(cl_platform_id);
@@ -60,7 +60,7 @@ impl Gate for PlatformId {
     }
 }
 
-/// A device. It lives as long as the process.
+/// A device. It lives as long as the process. See [an example](crate#queries).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[repr(transparent)]
 pub struct DeviceId(cl_device_id);

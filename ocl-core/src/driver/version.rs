@@ -114,7 +114,7 @@ impl fmt::Display for OpenclVersion {
     }
 }
 
-/// An extension, language, feature or built-in kernel, with its version.
+/// An extension, language, feature or built-in kernel, with its version. See [an example](crate#queries).
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct NameVersion {

@@ -6,6 +6,18 @@ use super::message::{BuildMessage, messages};
 use crate::sys::{self, cl_int};
 
 /// A program that didn't compile or link, with what the compiler said.
+///
+/// ```
+/// use ocl_core::{self as core, Error, error::Severity};
+///
+/// # let device = core::default_device()?;
+/// # let context = core::create_context(None, &[device], None, None)?;
+/// let source = c"kernel void k() {\n oops = 1; }";
+/// let built = core::create_build_program(&context, &[source.into()], None::<&[()]>, &c"".into());
+/// let Err(Error::ProgramBuild(error)) = built else { panic!() };
+/// assert!(error.messages().iter().any(|it| it.severity == Severity::Error && it.line == 2));
+/// # Ok::<(), core::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct ProgramBuildError {
     pub(crate) code: cl_int,

@@ -5,6 +5,7 @@ use std::fmt::{self, Display};
 use super::Error;
 
 /// A fault that `OCL_CHECK` has found in the program. It displays as a line for each fault.
+/// See [an example](crate::error::ErrorKind).
 #[derive(Clone, Debug)]
 pub struct Finding(String);
 

@@ -5,7 +5,7 @@
 
 use std::collections::HashSet;
 
-/// How serious a [`BuildMessage`] is.
+/// How serious a [`BuildMessage`] is. See [an example](crate::ProgramBuildError).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Severity {
@@ -17,11 +17,12 @@ pub enum Severity {
     Note,
 }
 
-/// What the compiler said about one line of source.
+/// What the compiler said about one line of source. See [an example](crate::ProgramBuildError).
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct BuildMessage {
-    /// The file's path, or a name such as `<source>` for text that was given as a string.
+    /// The file's path, or the name that was given to a text. Unnamed texts are `<source>`, or if there are
+    /// several, `<source 1>` and so on. Declared structs are in `<prelude>`, and a macro's value in `<define NAME>`.
     pub file: String,
     /// The line in that file, counted from 1.
     pub line: u32,

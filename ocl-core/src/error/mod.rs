@@ -31,7 +31,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 const FAILED_COMMAND: &str = "the event's command";
 
 /// An error of the core layer. `Debug` prints the same sentence as `Display`, so that `unwrap` and
-/// `?` in `main` are readable.
+/// `?` in `main` are readable. See [an example](ErrorKind).
 #[non_exhaustive]
 pub enum Error {
     /// There is no OpenCL library, or no device that fits.

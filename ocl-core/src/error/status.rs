@@ -7,7 +7,7 @@ use super::{Error, Result};
 use crate::sys::{CL_MEM_OBJECT_ALLOCATION_FAILURE, CL_OUT_OF_HOST_MEMORY, CL_SUCCESS, cl_int};
 use crate::tables::Status;
 
-/// A status other than success, and the call that returned it.
+/// A status other than success, and the call that returned it. See [an example](crate::error::ErrorKind).
 #[derive(Clone, Debug)]
 pub struct ApiError {
     pub(super) call: &'static str,

@@ -19,7 +19,7 @@ super::extension! {
     }
 }
 
-/// Where the driver logs a context's errors.
+/// Where the driver logs a context's errors. See [an example](crate::ContextProperties).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ErrorLog {

@@ -8,6 +8,13 @@ use std::os::fd::{AsRawFd, OwnedFd};
 /// A handle that another API exported, of type `K`: an
 /// [`ExternalMemoryType`](super::khr_external_memory::ExternalMemoryType) or an
 /// [`ExternalSemaphoreType`](super::khr_external_semaphore::ExternalSemaphoreType).
+///
+/// ```
+/// # #[cfg(unix)]
+/// fn frame(exported: std::os::fd::OwnedFd) -> ocl_core::ext::khr_external_memory::ExternalMemory {
+///     ocl_core::ext::khr_external_memory::ExternalMemory::opaque_fd(exported)
+/// }
+/// ```
 #[derive(Debug)]
 pub struct ExternalHandle<K> {
     pub(super) kind: K,

@@ -15,7 +15,7 @@ super::extension! {
     }
 }
 
-/// An address on the PCI bus. It displays as `lspci -D` shows it: `0000:65:00.0`.
+/// An address on the PCI bus. It displays as `lspci -D` shows it: `0000:65:00.0`. See [an example](crate#queries).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct PciBusInfo {
     /// The domain.

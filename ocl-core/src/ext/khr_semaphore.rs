@@ -102,6 +102,18 @@ super::extension! {
 ///
 /// Signals and waits must alternate, with each signal enqueued before its wait. One out of turn is an
 /// error, but that can't be checked once the semaphore is shared with another API.
+///
+/// ```no_run
+/// use ocl_core::{self as core, ext::khr_semaphore::*};
+///
+/// # let device = core::default_device()?;
+/// # let context = core::create_context(None, &[device], None, None)?;
+/// # let queue = core::create_command_queue(&context, device, None)?;
+/// let turn = [create_semaphore(&context, device)?];
+/// enqueue_signal_semaphores(&queue, &turn, None::<()>, None::<()>)?;
+/// enqueue_wait_semaphores(&queue, &turn, None::<()>, None::<()>)?;
+/// # Ok::<(), core::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Semaphore(Arc<Owned>);
 

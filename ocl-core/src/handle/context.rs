@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::sys::{self, MapToVec, cl_context, lock, remember};
 
 counted_handle! {
-    /// A context. Clones share it.
+    /// A context. Clones share it. See [an example](crate).
     pub struct Context(cl_context, ContextState);
     retain_context = clRetainContext;
     release_context = clReleaseContext;

@@ -13,6 +13,19 @@ use crate::sys::{self, cl_event, cl_uint};
 /// An event, or an empty place for one. Clones share it.
 ///
 /// It is a [`Future`] that resolves when the command has ended; see [`future`](crate::future).
+///
+/// ```
+/// use ocl_core::{self as core, Event};
+///
+/// # let device = core::default_device()?;
+/// # let context = core::create_context(None, &[device], None, None)?;
+/// # let queue = core::create_command_queue(&context, device, None)?;
+/// let (gate, mut passed) = (Event::user(&context)?, Event::null());
+/// core::enqueue_marker_with_wait_list(&queue, Some(&gate), Some(&mut passed), None)?;
+/// gate.set_complete()?;
+/// passed.wait_for()?;
+/// # Ok::<(), core::Error>(())
+/// ```
 #[derive(Debug, PartialEq, Eq, Hash)]
 #[repr(transparent)]
 pub struct Event(cl_event);

@@ -19,7 +19,7 @@ use crate::sys::{cl_mem, remember};
 use crate::tables::{MemFlags, MemObjectType};
 
 counted_handle! {
-    /// A buffer, image or pipe. Clones share it.
+    /// A buffer, image or pipe. Clones share it. See [an example](crate).
     pub struct Mem(cl_mem, MemState);
     retain_mem_object = clRetainMemObject;
     release_mem_object = clReleaseMemObject;

@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::sys::{Locked, Quiet, cl_program, lock};
 
 counted_handle! {
-    /// A program. Clones share it.
+    /// A program. Clones share it. See [an example](crate).
     pub struct Program(cl_program, ProgramState);
     retain_program = clRetainProgram;
     release_program = clReleaseProgram;

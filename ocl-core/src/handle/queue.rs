@@ -15,7 +15,7 @@ use crate::sys::{self, cl_context, remember};
 use crate::tables::CommandQueueProperties;
 
 counted_handle! {
-    /// A command queue. Clones share it.
+    /// A command queue. Clones share it. See [an example](crate).
     pub struct CommandQueue(cl_command_queue, QueueState);
     retain_command_queue = clRetainCommandQueue;
     release_command_queue = clReleaseCommandQueue;

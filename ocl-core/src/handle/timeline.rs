@@ -3,6 +3,9 @@
 //! A [record](super::record) names a command by its queue's timeline and its number. That costs no
 //! event. Only when something must wait for the command does the timeline find an event for it: the
 //! command's own if that was kept, and otherwise a marker, which ends after all that came before it.
+//!
+//! Behind a command that waits for a user event, a marker could make another queue wait for ever. Such a command
+//! therefore gets a marker in front of it.
 
 use std::collections::VecDeque;
 use std::mem::ManuallyDrop;

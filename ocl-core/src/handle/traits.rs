@@ -18,7 +18,7 @@ use crate::error::{Result, ensure};
 use crate::prm::OclPrm;
 use crate::sys::{MapToVec, cl_context, cl_device_id, cl_event, cl_platform_id};
 
-/// A platform.
+/// A platform. See [an example](crate).
 ///
 /// # Safety
 /// `as_ptr` returns null or a valid platform.
@@ -27,7 +27,7 @@ pub unsafe trait ClPlatformIdPtr: Debug + Copy {
     fn as_ptr(&self) -> cl_platform_id;
 }
 
-/// A device.
+/// A device. See [an example](crate).
 ///
 /// # Safety
 /// `as_ptr` returns null or a device that stays valid.
@@ -36,7 +36,7 @@ pub unsafe trait ClDeviceIdPtr: Debug + Copy {
     fn as_ptr(&self) -> cl_device_id;
 }
 
-/// A context, or something that has one.
+/// A context, or something that has one. See [an example](crate).
 ///
 /// # Safety
 /// `as_ptr` returns null or a context that lives as long as `self`.
@@ -45,7 +45,7 @@ pub unsafe trait ClContextPtr: Debug + Copy {
     fn as_ptr(&self) -> cl_context;
 }
 
-/// An event.
+/// An event. See [an example](crate::Event).
 ///
 /// # Safety
 /// `as_ptr_ref` refers to null or to an event that lives as long as the reference.
@@ -57,7 +57,7 @@ pub unsafe trait ClEventPtrRef<'e> {
     unsafe fn as_ptr_ref(&'e self) -> &'e cl_event;
 }
 
-/// A place for the event of a new command.
+/// A place for the event of a new command. See [an example](crate::Event).
 ///
 /// # Safety
 /// `alloc_new` returns null, or a writable slot whose owner will release the event put there.
@@ -74,7 +74,7 @@ pub unsafe trait ClNullEventPtr: Debug {
     }
 }
 
-/// Events for a command to wait on. Empty events among them are ignored.
+/// Events for a command to wait on. Empty events among them are ignored. See [an example](crate::Event).
 ///
 /// # Safety
 /// `as_ptr_ptr` points to `count` handles, each null or live, for as long as `self` is borrowed.
@@ -105,19 +105,19 @@ pub unsafe trait ClWaitListPtr: Debug {
     }
 }
 
-/// A memory object whose elements are `T`.
+/// A memory object whose elements are `T`. See [an example](crate).
 pub trait AsMem<T: OclPrm> {
     /// The core handle.
     fn as_mem(&self) -> &Mem;
 }
 
-/// Memory that can be read, written and filled.
+/// Memory that can be read, written and filled. See [an example](crate).
 ///
 /// # Safety
 /// None; the signature is that of ocl-core 0.11.
 pub unsafe trait MemCmdRw {}
 
-/// Memory that can be copied and mapped.
+/// Memory that can be copied and mapped. See [an example](crate).
 ///
 /// # Safety
 /// None; the signature is that of ocl-core 0.11.

@@ -38,7 +38,7 @@ use std::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Rem, RemAssign, S
 
 /// Plain data, which may be copied to and from a device byte for byte.
 ///
-/// For a struct, prefer `#[derive(ocl::OclPrm)]`, which checks the conditions below.
+/// For a struct, prefer `#[derive(ocl::OclPrm)]`, which checks the conditions below. See [an example](crate::prm).
 ///
 /// # Safety
 ///
@@ -67,7 +67,7 @@ pub unsafe trait OclPrm:
     };
 }
 
-/// A scalar or vector with arithmetic.
+/// A scalar or vector with arithmetic. See [an example](crate::prm).
 ///
 /// # Safety
 ///
@@ -100,14 +100,14 @@ pub unsafe trait OclNum:
 {
 }
 
-/// A scalar, such as `f32`.
+/// A scalar, such as `f32`. See [an example](crate::prm).
 ///
 /// # Safety
 ///
 /// The type must be laid out as an OpenCL C scalar.
 pub unsafe trait OclScl: OclPrm + OclNum + NumCast + FromPrimitive + ToPrimitive {}
 
-/// A vector, such as [`Float4`].
+/// A vector, such as [`Float4`]. See [an example](crate::prm).
 ///
 /// # Safety
 ///

@@ -65,7 +65,7 @@ macro_rules! integer_traits {
 macro_rules! vector {
     ($kind:ident $scalar:ident $lane:ty, $name:ident $align:literal,
      $lanes:literal in $stored:literal: $($part:ident)* $(+ $unused:ident)?) => {
-        #[doc = concat!("An OpenCL vector of ", $lanes, " `", stringify!($lane), "`, whose size and alignment are ", $align, " bytes.")]
+        #[doc = concat!("An OpenCL vector of ", $lanes, " `", stringify!($lane), "`, whose size and alignment are ", $align, " bytes. See [an example](crate::prm).")]
         #[derive(Clone, Copy)]
         #[repr(C)]
         pub struct $name([$lane; $stored], Aligned<$align>);

@@ -1,5 +1,16 @@
 //! What happens after a call has returned: drivers' callbacks, and the threads that watch events,
 //! wake tasks and run closures.
+//!
+//! The library has these threads, each started on first use by `thread.rs`:
+//!
+//! | Thread | Job |
+//! |---|---|
+//! | `ocl-helper` | Sweeps the pending events, and runs users' closures |
+//! | `ocl-waker` | Wakes tasks for drivers' callbacks |
+//! | `ocl-unpin` | Frees the memory of dropped `PinnedVec`s, which can wait for the device |
+//! | `ocl-staging` | Copies the chunks of a staged transfer; up to eleven for a context |
+//! | `ocl-job` | Runs the closures of `Job::run_async` for one queue, and ends after a second without any |
+//! | `ocl-build` | Runs one build that has a callback |
 
 pub(crate) mod callback;
 mod exit;

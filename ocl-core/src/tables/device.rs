@@ -155,7 +155,7 @@ define_tables! {
     }
 }
 
-/// Which integer dot products a device computes faster than equivalent code would.
+/// Which integer dot products a device computes faster than equivalent code would. See [an example](crate#queries).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct DotProductAcceleration {

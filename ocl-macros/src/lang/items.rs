@@ -15,9 +15,9 @@ fn quiet() -> TokenStream {
     quote!(#[allow(warnings, unused, nonstandard_style, private_interfaces, clippy::all, clippy::pedantic, clippy::nursery)])
 }
 
-/// The function may be launched and never called, and can't have the iterators that clippy suggests.
+/// The function may be launched and never called, and can't have the iterators and methods that clippy suggests.
 fn allowances() -> syn::Attribute {
-    parse_quote!(#[allow(dead_code, clippy::needless_range_loop)])
+    parse_quote!(#[allow(dead_code, clippy::needless_range_loop, clippy::manual_swap, clippy::manual_memcpy)])
 }
 
 fn refuse_roles(parameters: &[Parameter]) -> Result<()> {
@@ -49,7 +49,8 @@ pub fn function(kind: Kind, function: &mut ItemFn) -> Result<TokenStream> {
     let type_names = generics.type_params().map(|parameter| &parameter.ident);
     let types = parameters.iter().map(|parameter| &parameter.ty);
     let (pointer, quiet) = (quote!(fn(#(#types),*) -> #result), quiet());
-    let doc = format!("The function [`{}()`] on a device.", name.unraw());
+    let doc =
+        format!("The function [`{}()`] on a device. See [an example](::ocl::lang).", name.unraw());
     Ok(quote! {
         #[doc = #doc]
         #quiet
@@ -61,7 +62,7 @@ pub fn function(kind: Kind, function: &mut ItemFn) -> Result<TokenStream> {
         impl #declared #name #arguments #bounds {
             #methods
 
-            /// The OpenCL C of the function, and of all that it calls.
+            /// The OpenCL C of the function, and of all that it calls. It fails if no device could run that.
             pub fn source() -> ::ocl::Result<::std::string::String> {
                 ::ocl::__private::lang::source(<Self as ::ocl::lang::Function>::callee())
             }

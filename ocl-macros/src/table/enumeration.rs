@@ -53,7 +53,8 @@ pub(super) fn define(file: &mut File, table: &Table) {
         }
         None => quote!(crate::tables::conversions!(#name);),
     };
-    let (docs, derive) = (&attrs.docs, &attrs.derive);
+    let (docs, derive) =
+        (format!("{}\n See [an example](crate#constants).", attrs.docs), &attrs.derive);
     let declaration = quote_spanned!(name.span()=> pub enum #name { #variants });
     file.enums.push(name.clone());
     file.items.extend(quote! {

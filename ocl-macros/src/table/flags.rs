@@ -48,7 +48,8 @@ pub(super) fn expand(file: &mut File, mut table: Table, input: ParseStream) -> R
         }
     }
 
-    let (docs, text) = (&attrs.docs, name.to_string());
+    let (docs, text) =
+        (format!("{}\n See [an example](crate#constants).", attrs.docs), name.to_string());
     file.flags.push(name.clone());
     file.items.extend(quote! {
         #[doc = #docs]

@@ -131,7 +131,9 @@ fn list_getter(row: &Row, getter: &Ident, object: &Object) -> Option<TokenStream
 }
 
 fn results(query: &Ident, result: &Ident, variants: Variants) -> TokenStream {
-    let doc = format!(" The answer to a [`{query}`] query. `Display` shows the bare value.");
+    let doc = format!(
+        " The answer to a [`{query}`] query. `Display` shows the bare value. See [an example](crate#queries)."
+    );
     let Variants { declared, decoded, shown } = variants;
     quote! {
         #[doc = #doc]

@@ -24,7 +24,7 @@
 // - `ops` has a folder for each algorithm, with its kernels.
 // - `kernel` launches users' kernels in Rust.
 // - `methods` has `Array`, whose methods check shapes and call those.
-// - `linalg` is made of those methods, and of kernels in Rust.
+// - `fft` and `linalg` are made of those methods, and of kernels of their own.
 mod axes;
 mod call;
 pub(crate) mod element;

@@ -33,6 +33,12 @@ use ocl_core::OclPrm;
 /// assert_eq!(buffer.to_vec()?, [1024, 2048, 3072]);
 /// # Ok::<(), ocl::Error>(())
 /// ```
+///
+/// A recorded launch keeps the arguments that the kernel had at that moment. Replays never overlap. PoCL's time to
+/// record grows with the square of the length: 0.2 s for 10,000 fills, and 7 to 9 s for 40,000.
+///
+/// The extension's revision 0.9.5 changed its C functions, so the device must tell its revision, which needs OpenCL
+/// 3.0 or `cl_khr_extended_versioning`. The tests run on revisions 0.9.0, 0.9.6 and 1.0.0.
 #[derive(Clone, Debug)]
 pub struct CommandBuffer(core::CommandBuffer);
 

@@ -4,6 +4,7 @@
 //! `device.pci_bus_info()`, and their options are methods of the ordinary builders and commands.
 //! Where the platform or device lacks an extension, every use of it is an error that names it.
 //! [`ExtensionFunctions`] reaches every other function of Khronos's registry.
+#![doc = include_str!("extensions.md")]
 
 mod builders;
 mod command_buffer;

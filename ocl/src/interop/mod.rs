@@ -25,6 +25,11 @@
 //! assert_eq!(buffer.to_vec()?, [1, 2, 3]);
 //! # Ok::<(), ocl::Error>(())
 //! ```
+//!
+//! Give the other library our queue, an in-order one. Its commands then run in order with ours. We can't see them, so
+//! a command of any other queue follows them only through an event. If the library returns none,
+//! [`enqueue_marker`](crate::Queue::enqueue_marker) gives you one. If it takes no wait list, put a barrier before its
+//! commands.
 
 #[cfg(feature = "bytemuck")]
 mod pod;

@@ -1,4 +1,5 @@
 #![doc = include_str!("language.md")]
+#![doc = include_str!("safety.md")]
 
 // From a function to its C:
 // - `describe` is what the macros make of it, with the types that rustc has inferred.

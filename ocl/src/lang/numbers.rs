@@ -154,7 +154,7 @@ macro_rules! forward {
 }
 
 forward! {
-    /// A primitive integer of up to 64 bits.
+    /// A primitive integer of up to 64 bits. See [an example](Number).
     Integer: [
         Number + Ordered + Ord + Not<Output = Self> + BitAnd<Output = Self> + BitOr<Output = Self>
         + BitXor<Output = Self> + Shl<u32, Output = Self> + Shr<u32, Output = Self>
@@ -170,7 +170,7 @@ forward! {
 }
 
 forward! {
-    /// `f32` or `f64`.
+    /// `f32` or `f64`. See [an example](Number).
     Float: [Signed + Ordered + Neg<Output = Self> + NumAssign + Real] for f32 f64;
     {
         [EPSILON MIN_POSITIVE INFINITY NEG_INFINITY NAN]

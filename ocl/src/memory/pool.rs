@@ -30,6 +30,11 @@ use ocl_core::OclPrm;
 /// assert_eq!(pool.stats().held_bytes, 0);
 /// # Ok::<(), ocl::Error>(())
 /// ```
+///
+/// So that similar sizes can share memory, they are rounded up by less than an eighth, and to at least 256 bytes. A
+/// buffer's `len()` is what you asked for, and its `size_bytes()` the rounded size. Beyond its cap, the pool frees the
+/// sizes that were unused longest. If the driver runs out of memory for any buffer or command of the context, all of
+/// that context's pools are emptied, and the call is made again.
 #[derive(Clone, Debug)]
 pub struct Pool {
     core: core::memory::Pool,

@@ -11,7 +11,22 @@ use crate::objects::pipe::Pipe;
 use crate::objects::{Buffer, Image, Kernel, Sampler};
 use ocl_core::OclPrm;
 
-/// Room in each work-group's local memory: the argument for a `local T*`. See [an example](crate::typed).
+/// Room in each work-group's local memory: the argument for a `local T*`.
+///
+/// ```no_run
+/// use ocl::{Buffer, typed::Local};
+///
+/// ocl::kernels! {
+///     struct Kernels {
+///         fn reverse(data: &Buffer<f32>, room: Local<f32>);
+///     }
+/// }
+///
+/// fn reverse(kernels: &mut Kernels, data: &Buffer<f32>) -> ocl::Result<()> {
+///     let launch = kernels.reverse(data, Local::new(64))?.local_work_size(64);
+///     unsafe { launch.global_work_size(data.len()).enq() }
+/// }
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Local<T> {
     len: usize,

@@ -66,6 +66,7 @@ fn on_matrix(kind: &str, x: &Array<f32>) -> ocl::Result<Array<f32>> {
     match kind {
         "copy" => x.to_array(),
         "running-sums" => x.cumsum_axis(-1),
+        "running-sums-down" => x.cumsum_axis(0),
         "softmax" => {
             let e = (x - column(x.max_axis(-1)?)?).exp();
             (&e / column(e.sum_axis(-1)?)?).to_array()

@@ -25,7 +25,7 @@ pub(super) const APPLE_SHARE_GROUP: isize = sys::CL_CONTEXT_PROPERTY_USE_CGL_SHA
 pub const CL_CGL_SHAREGROUP_KHR_OS_SPECIFIC: isize =
     if cfg!(target_os = "macos") { APPLE_SHARE_GROUP } else { KHRONOS_SHARE_GROUP };
 
-/// One property with its value.
+/// One property with its value. See [an example](ContextProperties).
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum ContextPropertyValue {

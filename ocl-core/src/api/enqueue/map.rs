@@ -18,6 +18,22 @@ use crate::prm::OclPrm;
 use crate::tables::{MapFlags, Need};
 
 /// A pointer to mapped memory. Dropping it doesn't unmap: [`enqueue_unmap_mem_object`] does.
+///
+/// ```
+/// use ocl_core::{self as core, MapFlags, MemFlags};
+///
+/// # let device = core::default_device()?;
+/// # let context = core::create_context(None, &[device], None, None)?;
+/// # let queue = core::create_command_queue(&context, device, None)?;
+/// // SAFETY: the driver copies the data, and nothing else uses the buffer while it is mapped.
+/// unsafe {
+///     let buffer = core::create_buffer(&context, MemFlags::COPY_HOST_PTR, 2, Some(&[4, 5]))?;
+///     let map = core::enqueue_map_buffer::<i32, _, _, _>(&queue, &buffer, true, MapFlags::READ, 1, 1, None::<()>, None::<()>)?;
+///     assert_eq!(*map.as_ptr(), 5);
+///     core::enqueue_unmap_mem_object(&queue, &buffer, &map, None::<()>, None::<()>)?;
+/// }
+/// # Ok::<(), core::Error>(())
+/// ```
 #[derive(Debug)]
 pub struct MemMap<T> {
     ptr: *mut T,

@@ -1,4 +1,21 @@
 //! The one way of every command into its queue.
+//!
+//! On one queue, a command is one driver call, with no allocation and no lock, which tests/mock/hot_path.rs counts.
+//! These cases cost more:
+//!
+//! | Case | Extra cost |
+//! |---|---|
+//! | A wait list, once the process has had two queues or two contexts | A query for each event; for one of another queue, a lock and a flush |
+//! | A blocking command with a wait list | An event, and queries that tell whether the command really ran |
+//! | Memory on another queue than last time | A lock for each record. If a command there is pending: a marker or its event, a flush, and an event of its own |
+//! | A part of a buffer, in a context with several queues | A lock for each record, and for a blocking command an event |
+//! | Data with suspects | A lock for each record, and for a read by the host a read of their slots |
+//! | An out-of-order queue | Those locks, and an event |
+//! | A wait list, while a user event is unset | Those locks, an event, and perhaps a marker |
+//! | Another thread is in a blocking transfer of the memory, one of the two writes, and this command needs a lock | A wait for it |
+//! | An argument replaces the last handle of a buffer | A lock, and the buffer's release |
+//! | A kernel's first launch with new sizes of local memory | A query |
+//! | Another thread is in a staged transfer on the queue | A wait for it |
 
 use super::notes::{hear_own, judge};
 use crate::driver::Gate;

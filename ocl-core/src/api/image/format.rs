@@ -10,7 +10,7 @@ use crate::handle::{ClContextPtr, context_of};
 use crate::sys::{self, cl_channel_order, cl_channel_type, cl_image_format};
 use crate::tables::{Capability, ImageChannelDataType, ImageChannelOrder, MemFlags, MemObjectType};
 
-/// The channels of a pixel and their type.
+/// The channels of a pixel and their type. See [an example](crate::ImageDescriptor).
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct ImageFormat {
     /// Which channels there are, in memory order.
@@ -19,7 +19,7 @@ pub struct ImageFormat {
     pub channel_data_type: ImageChannelDataType,
 }
 
-/// A format that the tables don't know.
+/// A format that the tables don't know. See [an example](crate::ImageDescriptor).
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ImageFormatParseError {

@@ -19,6 +19,18 @@ pub use format::*;
 const CALL: &str = "clCreateImage";
 
 /// The type and size of an image. Sizes count pixels, and pitches bytes.
+///
+/// ```no_run
+/// use ocl_core::{self as core, ImageDescriptor, ImageFormat, MemFlags, MemObjectType};
+///
+/// # let device = core::default_device()?;
+/// # let context = core::create_context(None, &[device], None, None)?;
+/// let size = ImageDescriptor::new(MemObjectType::Image2d, 640, 480, 0, 0, 0, 0, None);
+/// // SAFETY: there is no host data.
+/// let image = unsafe { core::create_image::<_, i8>(&context, MemFlags::READ_WRITE, &ImageFormat::new_rgba(), &size, None, None)? };
+/// assert_eq!(image.image_width()?, 640);
+/// # Ok::<(), core::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct ImageDescriptor {

@@ -40,7 +40,7 @@ pub(crate) struct GuardedPointer {
     pub serial: u32,
 }
 
-/// A kernel argument.
+/// A kernel argument. See [an example](crate).
 #[derive(Clone)]
 pub struct ArgVal<'a> {
     pub(super) value: Value<'a>,

@@ -11,7 +11,7 @@ use crate::tables::{
     KernelArgAccessQualifier, KernelArgAddressQualifier, KernelArgTypeQualifier, MemObjectType,
 };
 
-/// A kernel parameter, as the driver describes it.
+/// A kernel parameter, as the driver describes it. See [an example](crate::Kernel).
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct KernelParam {

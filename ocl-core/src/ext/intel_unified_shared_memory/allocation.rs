@@ -23,6 +23,16 @@ use crate::sys::{cl_context, cl_int};
 /// An allocation of `len` elements. Clones share it.
 ///
 /// It is freed once the last clone is gone and the commands that were given one have ended.
+///
+/// ```no_run
+/// use ocl_core::{self as core, ArgVal, ext::intel_unified_shared_memory::*};
+///
+/// # let device = core::default_device()?;
+/// # let context = core::create_context(None, &[device], None, None)?;
+/// let shared = usm_alloc::<_, _, f32>(&context, device, UsmType::Shared, 100)?;
+/// let argument = ArgVal::usm(&shared);
+/// # Ok::<(), core::Error>(())
+/// ```
 #[derive(Clone)]
 #[doc(alias = "clMemFreeINTEL")]
 pub struct Usm<T> {

@@ -124,7 +124,7 @@ impl Drop for Recording {
     }
 }
 
-/// A recorded command, for later ones to [wait for](CommandRecorder::after).
+/// A recorded command, for later ones to [wait for](CommandRecorder::after). See [an example](CommandRecorder).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct SyncPoint {
     recorder: u64,

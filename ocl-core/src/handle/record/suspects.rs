@@ -3,6 +3,9 @@
 //! A kernel that can fail gets a *slot* in a [`Page`] of device memory, where it leaves a [`Note`] if it
 //! does. Until the host has seen that slot, the launch is a suspect of all that is computed from its
 //! results.
+//!
+//! Each command passes the suspects of what it reads on to what it writes. A read by the host fetches their slots
+//! along with the data. Full pages are read in the background, so a long loop keeps few suspects.
 
 use std::ops::Range;
 use std::panic::Location;

@@ -7,6 +7,16 @@
 //!
 //! A fault that is certain fails the call. But what a kernel did is known only once it has run, so
 //! `reports.rs` keeps such a finding for a wait that covers the kernel, which `order.rs` can tell.
+//!
+//! It misses these, besides what docs/debugging.md lists:
+//!
+//! - A write of the very bytes that were there, or through a `const` pointer to a buffer that isn't `READ_ONLY`.
+//! - Overruns of a buffer of 2 GiB or of the device's largest size, and of one that is passed together with an
+//!   overlapping sub-buffer or image. The log has a warning for such a buffer.
+//! - Reads of the unwritten part of a buffer that is partly written, and races within one out-of-order queue.
+//! - Races and unwritten reads where the order or the writes can't be known: behind a user event that is not yet set,
+//!   in a buffer whose C handle was taken, and in a context that has used semaphores, command buffers, native kernels
+//!   or another API's objects.
 
 mod end;
 mod guard;

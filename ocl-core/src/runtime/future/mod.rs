@@ -8,6 +8,15 @@
 //! the callback comes. Drivers lose callbacks, so one helper thread, started on first use, also
 //! checks the sleepers every few tens of milliseconds, and more often where no callback can be had.
 //! That thread runs the closures given to this crate too, one at a time: keep them short.
+//!
+//! - A driver may hold commands back until their queue is *flushed*, and the awaited command may depend on another
+//!   queue's. So a future flushes all queues of its context. Polling an event flushes too, and so does putting it in
+//!   the wait list of another queue's command.
+//! - Some drivers give a failed command the status "complete", so a future ends with `clWaitForEvents`.
+//! - NVIDIA's driver keeps a core busy for as long as an event has a callback. There the helper thread polls instead,
+//!   and rests for a thirty-second of the time waited so far.
+//! - Waking a task can run any code, and an OpenCL call within a callback can deadlock. So a task is never woken or
+//!   dropped on a driver's thread.
 
 mod transfer;
 

@@ -26,9 +26,18 @@ pub(crate) mod sealed {
 /// Host memory that a [`Transfer`] can own: `Vec<T>`, `Box<[T]>`, `Arc<[T]>` and [`PinnedVec`].
 ///
 /// It is sealed, because its elements must stay in place even if it is leaked.
+///
+/// ```
+/// use ocl_core::future::Transfer;
+///
+/// /// Takes what `ocl::Buffer::read_owned` has started.
+/// async fn storage_of(read: Transfer<Vec<f32>>) -> Vec<f32> {
+///     read.await.unwrap_or_else(|failure| failure.into_storage())
+/// }
+/// ```
 pub trait Storage<T>: sealed::Sealed + Deref<Target = [T]> + Send + 'static {}
 
-/// [`Storage`] that the device can write to.
+/// [`Storage`] that the device can write to. See [an example](Storage).
 pub trait StorageMut<T>: Storage<T> + DerefMut {}
 
 macro_rules! sealed {
@@ -56,7 +65,7 @@ impl<T, S: Storage<T> + DerefMut> StorageMut<T> for S {}
 /// A running transfer. It resolves to the storage that it was given.
 ///
 /// Dropping it doesn't block or cancel: the storage is freed when the command ends. Forgetting it
-/// leaks the storage.
+/// leaks the storage. See [an example](Storage).
 pub struct Transfer<S: Send + 'static> {
     event: Event,
     /// Boxed so that moving the transfer doesn't assert unique access to memory that the driver is
@@ -152,7 +161,7 @@ impl<S: Send + 'static> Debug for Transfer<S> {
     }
 }
 
-/// A transfer that failed, with the storage that it was given.
+/// A transfer that failed, with the storage that it was given. See [an example](Storage).
 pub struct TransferError<S> {
     error: Error,
     storage: S,

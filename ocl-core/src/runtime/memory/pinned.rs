@@ -28,6 +28,9 @@ use crate::reactor::{Unfinished, Worker};
 /// assert_eq!(pinned[..], [1, 2, 3]);
 /// # Ok::<(), ocl_core::Error>(())
 /// ```
+///
+/// NVIDIA's driver takes about half a millisecond to pin each MiB. A vector can be no larger than the device's largest
+/// buffer. Dropping one doesn't block, because a background thread unpins it.
 #[doc(alias = "CL_MEM_ALLOC_HOST_PTR", alias = "page-locked")]
 pub struct PinnedVec<T: OclPrm> {
     start: NonNull<T>,

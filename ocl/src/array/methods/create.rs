@@ -98,7 +98,7 @@ impl<T: Storable + OclPrm> Array<T> {
 }
 
 impl<T: Number> Array<T> {
-    /// An array of ones. It fails as [`full`](Self::full) does. See [an example](Self::full).
+    /// An array of ones. It fails as [`full`](Self::full) does. See [an example](Array).
     #[track_caller]
     pub fn ones(queue: &Queue, shape: impl AsRef<[usize]>) -> Result<Array<T>> {
         compound("Array::ones", || Array::full(queue, shape, T::one()))

@@ -24,7 +24,7 @@ const MAX_BRACKETS: usize = 8;
 const OWN_BYTE_ORDER: char = if cfg!(target_endian = "big") { '>' } else { '<' };
 
 /// What an `.npy` file can hold: a number, a `bool`, or a complex number.
-/// See [an example](crate::array::Expr::write_npy).
+/// See [an example](crate::array::Array::read_npy).
 pub trait NpyElement: Storable + sealed::Kind {}
 
 impl<T: Storable + sealed::Kind> NpyElement for T {}

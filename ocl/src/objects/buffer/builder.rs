@@ -60,6 +60,9 @@ impl<'a, T: OclPrm> BufferBuilder<'a, T> {
 
     /// Leaves out the zeros of a buffer that has no other contents, which saves a pass over its memory
     /// if its first command is a kernel; see [`Mem::skip_zeros`](ocl_core::Mem::skip_zeros).
+    ///
+    /// The zeros are written just before the buffer's first command, and not at all if that sets the whole buffer. Taking
+    /// the C handle of an unused buffer writes them at once, since other code may write the buffer next.
     pub fn skip_zeros(mut self) -> Self {
         self.skips_zeros = true;
         self

@@ -68,6 +68,16 @@ macro_rules! part_methods {
         /// In origins and the region, x counts elements, y rows and z slices, which are the layers
         /// of a 3-D grid. A pitch is the distance from the start of one row, or slice, to that of
         /// the next. A pitch of 0 means that of a grid of just the region's size.
+        ///
+        /// ```
+        /// # let queue = ocl::Queue::builder().build()?;
+        /// let grid = ocl::Buffer::from_slice(&queue, &Vec::from_iter(0..12))?; // Three rows of four.
+        /// let (mut corner, row_bytes) = ([0; 4], 4 * size_of::<i32>());
+        /// // Two columns of two rows, from x = 2 and y = 1 on.
+        /// grid.read(&mut corner).rect([2, 1, 0], [0; 3], [2, 2, 1], row_bytes, 0, 0, 0).enq()?;
+        /// assert_eq!(corner, [6, 7, 10, 11]);
+        /// # Ok::<(), ocl::Error>(())
+        /// ```
         #[allow(clippy::too_many_arguments)]
         pub fn rect(
             mut self,

@@ -80,6 +80,18 @@ impl Event {
     /// event is an error of the kind `CommandFailed`. So are the events of the commands that wait for it,
     /// and reads of what those wrote. They do run, since the queue would otherwise be stuck for ever.
     ///
+    /// ```
+    /// # futures::executor::block_on(async {
+    /// let queue = ocl::Queue::builder().build()?;
+    /// let buffer = ocl::Buffer::from_slice(&queue, &[0])?;
+    /// let (downloaded, download) = ocl::Event::from_future(&queue, async { /* a download, say */ })?;
+    /// let filled = buffer.cmd().fill(1, None).ewait(&downloaded).enq_async()?;
+    /// download.await;
+    /// filled.await?;
+    /// assert_eq!(buffer.to_vec()?, [1]);
+    /// # Ok::<(), ocl::Error>(()) }).unwrap();
+    /// ```
+    ///
     /// # Errors
     /// As for [`user`](Self::user).
     pub fn from_future<C: ClContextPtr, F: IntoFuture>(

@@ -116,6 +116,28 @@ impl<'b> KernelBuilder<'b> {
     }
 
     /// Adds an argument: any of those that [`ArgValConverter`] lists.
+    ///
+    /// A driver checks little more than an argument's size. So the library asks it to describe each parameter, and
+    /// [`build`](Self::build) and [`Kernel::set_arg`] compare the argument with that:
+    ///
+    /// | Argument | What must match | These pass too |
+    /// |---|---|---|
+    /// | Any | The kind: value, buffer, image, pipe, local memory, sampler or queue | |
+    /// | A number or a vector | The type | An integer of the other sign, if it stays the same number: `3` for a `uint`, but not `-1`. A `u16` for a `half`, and a `bf16` for a `ushort` |
+    /// | A buffer or shared memory | The type of the elements | Integers of the other sign. A scalar for its vectors other than of three, and the reverse. `u64`, `u32` or `u16` for a narrower unsigned integer. Bytes for anything, and anything for `char`, `uchar` or `void` |
+    /// | Local memory | The width of the elements' numbers | A scalar for its vectors, and bytes, as above |
+    /// | A struct, or memory of structs | The size | Memory of numbers that fill the struct, and the reverse |
+    ///
+    /// A driver tells only the name of a typedef or a struct. To learn what such names stand for, the library compiles
+    /// the program once more, when the first of them gets an argument. The program cache keeps the answer.
+    ///
+    /// What can't be checked is part of what the `unsafe` launch promises:
+    ///
+    /// - Two structs of one size may have different fields. [`declare`](crate::builders::ProgramBuilder::declare) rules
+    ///   that out.
+    /// - A program from binaries or SPIR-V has no source, so its typedefs and structs are checked by kind alone.
+    /// - Some programs have no description: those on OpenCL 1.1 and older; Intel's from binaries, SPIR-V or a library;
+    ///   and NVIDIA's that have a kernel without parameters. Then only the number of arguments is checked.
     pub fn arg<T: OclPrm, A: Into<ArgValConverter<'b, T>>>(&mut self, arg: A) -> &mut Self {
         self.args.push(arg.into().into_owned());
         self

@@ -89,6 +89,11 @@ impl<'b> ProgramBuilder<'b> {
     /// assert_eq!(builder.get_compiler_options()?, c"-D STEP=2.0f -D N=4 -D T=uint");
     /// # Ok::<(), ocl::Error>(())
     /// ```
+    ///
+    /// The name may have parameters, as in `SQUARE(x)`. A number behind a reference, `Box` or `NonZero` counts as that
+    /// number, but behind `dyn Display` it is text. An `f16` becomes a `float`, and a vector of [`prm`](crate::prm) a
+    /// vector. A value can't affect the source around it: its line breaks become spaces, a backslash at its end is
+    /// dropped, and it mustn't leave a comment open.
     pub fn define(&mut self, name: impl Into<String>, value: impl fmt::Display) -> &mut Self {
         self.bo(BuildOpt::CmplrDefine { ident: name.into(), val: literal(&value) })
     }
@@ -108,6 +113,11 @@ impl<'b> ProgramBuilder<'b> {
     }
 
     /// Adds a directory to search for included files.
+    ///
+    /// An `#include` looks among the [headers](Self::header) in memory, then beside its own file, and then in these
+    /// directories. Avoid having one name in two places, since there are exceptions. Most drivers also search the
+    /// working directory. A header on disk prefers its own neighbours to headers in memory. And when a file includes
+    /// a macro, as in `#include NAME`, its directory is searched last.
     pub fn include_dir(&mut self, path: impl AsRef<Path>) -> &mut Self {
         self.bo(BuildOpt::CmplrInclDir { path: path.as_ref().to_string_lossy().into_owned() })
     }
@@ -176,7 +186,8 @@ impl<'b> ProgramBuilder<'b> {
 
     /// Adds a header that the source can `#include` by `name`. It needs OpenCL 1.2.
     ///
-    /// The name is a relative path without `..`, of at most 512 bytes. Of two headers with one
+    /// The name is a relative path without `..`, of at most 512 bytes, and on PoCL 255 between slashes.
+    /// Of two headers with one
     /// name, the first is used.
     ///
     /// ```
@@ -228,11 +239,23 @@ impl<'b> ProgramBuilder<'b> {
     }
 
     /// Keeps programs built from source in this directory, so that later builds skip the compiler.
-    /// The default is `OCL_CACHE_DIR`; without that, or with an empty path, there is no cache.
+    /// The default is `OCL_CACHE_DIR`; without that, if it is `0`, or with an empty path, there is no cache.
     ///
-    /// A change to the source, a header, the options, the device or the driver is a miss, and so is
-    /// a damaged entry. Trouble with the directory never fails a build. Whoever can write to it can
-    /// make the program run their code.
+    /// Whoever can write to the directory can make the program run their code. Trouble with it never fails a
+    /// build. Processes can share it, even over a network, since it needs no locks. Other files in it are never
+    /// touched.
+    ///
+    /// An entry is a miss if it is damaged, or if any of these has changed:
+    /// - the source, the options, the device, or the driver's version;
+    /// - any header that an `#include` could reach, also in the working directory or under `/usr`;
+    /// - `AMD_OCL_BUILD_OPTIONS`, `AMD_OCL_BUILD_OPTIONS_APPEND`, `OCLGRIND_BUILD_OPTIONS` or
+    ///   `POCL_EXTRA_BUILD_FLAGS`. Empty the directory after you change any other variable of the compiler.
+    ///
+    /// A loaded program works like a compiled one, but has no source to query, and on Intel's driver no `arg_info`.
+    /// [`CacheOutcome`](crate::enums::CacheOutcome) says which programs can't be cached.
+    ///
+    /// Storing makes PoCL compile all of a program's kernels at once, which can take many times longer than the
+    /// build. It then ends the process if one recurses, which OpenCL C forbids.
     ///
     /// ```
     /// use ocl::enums::CacheOutcome;

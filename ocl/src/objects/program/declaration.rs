@@ -30,6 +30,9 @@ pub trait Derived {}
 /// let expected = "typedef struct Edge {\n    uint ends[2];\n    float weight;\n} Edge;\n";
 /// assert_eq!(Edge::c_declaration(), expected);
 /// ```
+///
+/// A field can be a scalar, a vector, an array or another such struct. `repr(packed)` and `repr(align)` carry over to
+/// the declaration. A type with a hand-written `impl OclPrm` has an unknown layout, and is declared as bytes.
 pub trait OclStruct: OclPrm + Derived {
     /// The `typedef`s of the structs inside this one, and then its own.
     fn c_declaration() -> String {

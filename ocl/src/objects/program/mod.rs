@@ -41,6 +41,9 @@ use crate::objects::{Context, Device};
 /// assert_eq!(program.kernel_name_list()?, ["answer"]);
 /// # Ok::<(), ocl::Error>(())
 /// ```
+///
+/// A kernel runs only on the devices that its program was built for. A program can't be built again while it has
+/// kernels, or if it came from linking, as every program with a header does.
 #[derive(Clone, Debug)]
 pub struct Program {
     core: core::Program,

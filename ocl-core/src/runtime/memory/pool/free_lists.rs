@@ -14,7 +14,7 @@ const SPARE_PER_PEAK: usize = 2;
 /// So little isn't worth freeing.
 const MIN_SPARE_BYTES: usize = 32 << 20;
 
-/// What a pool has done, and what it has now. Bytes are those of whole size classes.
+/// What a pool has done, and what it has now. Bytes are those of whole size classes. See [an example](super::Pool).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct PoolStats {

@@ -34,6 +34,31 @@ const REPAYMENT: u64 = 8;
 /// several threads copy through pinned memory.
 ///
 /// The variable `OCL_STAGING` sets the default: `auto`, `never` or `always`.
+///
+/// In any mode, a transfer is staged only if all of these hold:
+/// - It is a blocking read or write of an `ocl::Buffer`, with no `rect`, and the slice isn't pinned or mapped.
+/// - The queue is in order, because a staged transfer first waits for all of its earlier commands.
+/// - No event is asked for on a profiling queue, because no chunk's event has the times of the whole.
+/// - No other transfer of the context is being staged, and no other thread enqueues while this one waits its turn.
+///
+/// Up to twelve threads pass chunks of 1 MiB. The context pins 2 MiB for every 16 MiB moved, up to 24 MiB, and frees
+/// that and the threads when it ends. If memory can't be pinned, the driver does the transfer as usual.
+///
+/// A staged transfer is many commands, but behaves as one. Another thread that uses the queue or the buffer
+/// meanwhile waits, so that it doesn't see half of the data. After five seconds, the rest of the transfer is enqueued
+/// as one plain command instead. The transfer's event is that of one chunk, and is complete.
+///
+/// A new buffer gets the copy of its slice through such a write too, if it has a queue and no flags but those for
+/// reading and writing. Its `flags()` then lack `COPY_HOST_PTR`.
+///
+/// ```
+/// use ocl_core::{self as core, memory};
+///
+/// let context = core::create_context(None, &[core::default_device()?], None, None)?;
+/// memory::set_staging(&context, memory::Staging::Never)?;
+/// assert_eq!(memory::staged_bytes(&context)?, 0);
+/// # Ok::<(), core::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Staging {

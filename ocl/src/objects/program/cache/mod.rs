@@ -40,7 +40,8 @@ pub enum CacheOutcome {
     /// exceeds the cap, a header changed meanwhile, or the driver gave no binary.
     NotStored,
     /// What the build depends on can't be known without the compiler: it has an `#include` of a
-    /// macro, `__has_include`, `__DATE__` or the like, or an option such as `-include`.
+    /// macro, `__has_include`, `__DATE__` or the like, even in a comment; or a raw option other than `-D`, `-U`,
+    /// `-I`, `-O`, `-cl-*`, `-nv-*`, `-w`, `-Werror` and `-g`.
     Uncacheable,
 }
 
