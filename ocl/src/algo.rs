@@ -48,7 +48,7 @@
 //! | Float to integer | Saturates; NaN gives 0 |
 //! | `a * b + c` | Rounded twice, as in Rust; `mul_add` rounds once |
 //! | Maths functions | As accurate as the device. `f32` division and `sqrt` are correctly rounded where it offers that |
-//! | `f16`, `bf16` | Computed as `f32`, and rounded to the nearest when stored or cast to. They need no extension |
+//! | `f16`, `bf16` | Computed as `f32`, and rounded to the nearest when stored or cast to. An integer is cast through `f32`. They need no extension |
 //! | Floats in whatever sorts or searches | Every NaN comes last. All NaNs are equal, and so are -0.0 and 0.0 |
 //! | `f32`s below 1.2e-38 | Some phones, and OpenCL over Direct3D, take them for 0 |
 //!

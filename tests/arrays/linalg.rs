@@ -241,6 +241,11 @@ fn badly_scaled_matrices_are_solved() -> Result<()> {
     let (sign, ln) = linalg::slogdet(a.slice_axis(0, ..2)?.slice_axis(1, ..2)?)?;
     assert_near(sign, &[-1.0], 0.0);
     assert_near(ln, &[1e60f64.ln()], 1e-6);
+
+    // Its inverse has an element of 1e40.
+    let a = matrix::<f32, 3, 3>([[1.0, 1e20, 0.0], [0.0, 1.0, 1e20], [0.0, 0.0, 1.0]]);
+    assert_near(linalg::det(&a)?, &[1.0], 1e-5);
+    assert_err(linalg::inv(&a), &["its inverse is not finite"]);
     Ok(())
 }
 

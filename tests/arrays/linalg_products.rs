@@ -21,6 +21,8 @@ fn a_length_does_not_overflow_early() -> Result<()> {
         [inf, nan],
     ]);
     assert_near(linalg::vector_norm_axis(&x, -1, 2.0)?, &[5.0, 2.5e38, 5e-30, 0.0, inf, nan], 1e-6);
+    let tiny = line(&[1e-30f32; 3]);
+    assert_near(linalg::vector_norm(tiny, 0.01)?, &[1e-30 * 3f64.powi(100)], 1e-3);
     Ok(())
 }
 

@@ -26,8 +26,8 @@
 //!
 //! A *singular* matrix has no inverse. Rounding seldom leaves one exactly so, and the result would be
 //! meaningless numbers. So here a matrix counts as singular if it is so near to one that rounding would spoil
-//! about the first digit of its inverse. Rows or columns of very different sizes don't make it so. If that
-//! happens with `f32`s, try `f64`s.
+//! about the first digit of its inverse. Rows or columns of very different sizes don't make it so, but an
+//! element counts as 0 if its ratio to the greatest of its row underflows. If `f32`s aren't enough, try `f64`s.
 //!
 //! A function that looks for such matrices blocks until the device has done so. Its error names the first
 //! of the batch.

@@ -127,10 +127,15 @@ fn norm<T: Real>(call: &str, x: &Expr<T>, axes: impl Axes, p: f64) -> Result<Arr
     let scale = if p == 2.0 { unit_near::<T>::map(&extreme).to_array()? } else { extreme.view() };
     let kept = (0..shape.len()).map(|axis| if axes.contains(&axis) { 1 } else { shape[axis] });
     let ratios = sizes / scale.reshape(Vec::from_iter(kept))?;
-    let root = if p == 2.0 {
-        ratios.square().sum_axis(axes)?.sqrt()
+    let sum = |terms: Expr<T>| terms.sum_axis(&axes);
+    let (power, inverse) = (T::from_number(p), T::from_number(p.recip()));
+    let norm = if p == 2.0 {
+        sum(ratios.square())?.sqrt() * scale
+    } else if p.abs() < 1.0 {
+        // The root alone could overflow.
+        (sum(ratios.powf(power))?.log2() * inverse + scale.log2()).exp2()
     } else {
-        ratios.powf(T::from_number(p)).sum_axis(axes)?.powf(T::from_number(p.recip()))
+        sum(ratios.powf(power))?.powf(inverse) * scale
     };
-    (extreme.is_finite() & extreme.ne(T::ZERO)).select(root * scale, &extreme).to_array()
+    (extreme.is_finite() & extreme.ne(T::ZERO)).select(norm, &extreme).to_array()
 }

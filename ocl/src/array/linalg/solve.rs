@@ -21,7 +21,21 @@ use crate::error::Result;
 use crate::lang::{Float, View};
 
 const PROBES: usize = 2;
-const SINGULAR: &str = "is singular, as far as its type can tell, or not finite";
+
+/// What a matrix's inverse is worth.
+#[derive(Clone, Copy, PartialEq)]
+enum Verdict {
+    Regular,
+    /// It is finite, but rounding has spoilt it.
+    Spoilt,
+    /// The matrix isn't finite, has a pivot of 0, or has an inverse that overflows.
+    NotFinite,
+}
+
+fn refuse_irregular(batch: &Batch, verdicts: &[Verdict]) -> Result<()> {
+    let flaw = "is singular, as far as its type can tell, or it or its inverse is not finite";
+    batch.refuse(verdicts.iter().map(|&verdict| verdict != Verdict::Regular), flaw)
+}
 
 /// The `x` for which `a.matmul(&x)` is `b`, as [in the example](super). It blocks.
 ///
@@ -30,7 +44,7 @@ const SINGULAR: &str = "is singular, as far as its type can tell, or not finite"
 /// [`insert_axis(-1)`](Array::insert_axis).
 ///
 /// # Errors
-/// If a matrix of `a` isn't square, is [singular](super#singular-matrices), or has NaN or an infinity; if `b`
+/// If a matrix of `a` isn't square, is [singular](super#singular-matrices), or it or its inverse isn't finite; if `b`
 /// has another number of rows, or its batch doesn't fit; and as [any algorithm](crate::algo#errors).
 #[track_caller]
 pub fn solve<T: Real>(a: impl AsExpr<T>, b: impl AsExpr<T>) -> Result<Array<T>> {
@@ -40,7 +54,7 @@ pub fn solve<T: Real>(a: impl AsExpr<T>, b: impl AsExpr<T>) -> Result<Array<T>> 
         let systems = Systems::of(CALL, a.as_expr(), b.as_expr())?;
         let target = Target::of(CALL, &systems.a)?;
         let solved = Solved::of(&target, &systems.a, &systems.b)?;
-        systems.batch.refuse(solved.singular(&target, &systems.a)?.into_iter(), SINGULAR)?;
+        refuse_irregular(&systems.batch, &solved.verdicts(&target, &systems.a)?)?;
         systems.restore(&solved.x)
     })
 }
@@ -68,7 +82,7 @@ pub(super) fn inverse<T: Real>(call: &'static str, a: &Expr<T>) -> Result<Array<
     let (batch, a) = Batch::of(call, a)?;
     let target = Target::of(call, &a)?;
     let solved = Solved::inverting(&target, &a)?;
-    batch.refuse(solved.singular(&target, &a)?.into_iter(), SINGULAR)?;
+    refuse_irregular(&batch, &solved.verdicts(&target, &a)?)?;
     batch.restore(&solved.x)
 }
 
@@ -107,7 +121,9 @@ fn determinants<T: Real>(call: &'static str, a: &Expr<T>) -> Result<[Array<T>; 3
         let (batch, a) = Batch::of(call, a)?;
         let (target, [count, ..]) = (Target::of(call, &a)?, sizes(&a));
         let solved = Solved::of(&target, &a, &a.slice_axis(2, ..0)?)?;
-        let singular = Vec::from_iter(solved.singular(&target, &a)?.into_iter().map(u8::from));
+        // Where the inverse isn't finite, the pivots speak for themselves.
+        let verdicts = solved.verdicts(&target, &a)?;
+        let singular = Vec::from_iter(verdicts.iter().map(|&it| u8::from(it == Verdict::Spoilt)));
         let singular = Array::from_slice(&target.queue, &singular, [count])?;
         let new = || target.unwritten::<T>(&[count]);
         let (Solved { pivots, units, swaps, .. }, det, sign, ln) = (solved, new()?, new()?, new()?);
@@ -140,7 +156,7 @@ fn multiply_pivots<T: Float>(
     let logarithm = product.abs().ln() + exponent * T::from_number(LN_2);
     let results = if exponent.is_nan() {
         [T::NAN; 3]
-    } else if is_singular != 0 {
+    } else if is_singular != 0 || product == T::ZERO {
         [T::ZERO, T::ZERO, T::NEG_INFINITY]
     } else {
         [product * exponent.exp2(), product.signum(), logarithm]
@@ -277,18 +293,17 @@ impl<T: Real> Solved<T> {
         Solved::of(target, a, &Array::eye(&target.queue, a.shape()[1])?.broadcast(a.shape())?)
     }
 
-    /// For each matrix, whether it is singular or not finite. It blocks.
-    fn singular(&self, target: &Target, a: &Array<T>) -> Result<Vec<bool>> {
+    /// One for each matrix. It blocks.
+    fn verdicts(&self, target: &Target, a: &Array<T>) -> Result<Vec<Verdict>> {
         let ([count, side, _], epsilon) = (sizes(a), wide(T::EPSILON));
         // With a singular matrix, the solutions are about the reciprocal of the elimination's rounding errors,
         // and so over 100 times as long as this. For `f64`, a wider margin costs nothing.
         let longest = (epsilon * (side + 256) as f64).recip().min(1e10);
         let is_clear = |squares: T| wide(squares) < longest * longest;
-        let mut is_singular =
-            Vec::from_iter(self.squares.to_vec()?.into_iter().map(|it| !is_clear(it)));
-        let suspects = Vec::from_iter((0..count).filter(|&matrix| is_singular[matrix]));
+        let (squares, mut verdicts) = (self.squares.to_vec()?, vec![Verdict::Regular; count]);
+        let suspects = Vec::from_iter((0..count).filter(|&matrix| !is_clear(squares[matrix])));
         if suspects.is_empty() {
-            return Ok(is_singular);
+            return Ok(verdicts);
         }
 
         let a = if suspects.len() == count {
@@ -303,8 +318,12 @@ impl<T: Real> Solved<T> {
         for (matrix, sums) in suspects.into_iter().zip(sums.to_vec()?.chunks(2 * side)) {
             let misses: f64 = sums.chunks(2).map(|row| (wide(row[0]) - 1.0).powi(2)).sum();
             let magnitude: f64 = sums.chunks(2).map(|row| wide(row[1])).sum();
-            is_singular[matrix] = !(magnitude * epsilon < 1.0 && misses.sqrt() < 0.125);
+            if !magnitude.is_finite() {
+                verdicts[matrix] = Verdict::NotFinite;
+            } else if magnitude * epsilon >= 1.0 || misses.sqrt() >= 0.125 {
+                verdicts[matrix] = Verdict::Spoilt;
+            }
         }
-        Ok(is_singular)
+        Ok(verdicts)
     }
 }

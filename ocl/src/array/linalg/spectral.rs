@@ -139,33 +139,35 @@ pub(super) fn singular_values<T: Real>(call: &'static str, a: &Expr<T>) -> Resul
 }
 
 /// The pseudo-inverse, as [in the example](svd). Its product with `b` is the shortest of the solutions that are
-/// best by least squares, whatever the rank. `tolerance` is as for [`matrix_rank`].
+/// best by least squares, whatever the rank. `rtol` is as for [`matrix_rank`].
 ///
 /// # Errors
 /// As [`matrix_rank`].
 #[track_caller]
-pub fn pinv<T: Real>(a: impl AsExpr<T>, tolerance: Option<f64>) -> Result<Array<T>> {
+pub fn pinv<T: Real>(a: impl AsExpr<T>, rtol: Option<f64>) -> Result<Array<T>> {
     const CALL: &str = "linalg::pinv";
-    let tolerance = tolerance_for(CALL, a.as_expr(), tolerance)?;
+    let tolerance = tolerance_for(CALL, a.as_expr(), rtol)?;
     on_host(CALL, a.as_expr(), Kind::Any, |host| {
         let [inverses] = host.each(&|a, unit| pseudo_inverse(a, unit, tolerance))?;
         host.reals(&inverses, &[host.columns, host.rows])
     })
 }
 
-/// How many singular values exceed the greatest times `tolerance`, as [in the example](svd). `None` stands for
+/// How many singular values exceed the greatest times `rtol`, as [in the example](svd). `None` stands for
 /// the type's `EPSILON` times the longer side.
 ///
 /// # Errors
-/// If `tolerance` is negative or NaN, and as [`svd`].
+/// If `rtol` is negative or NaN, and as [`svd`].
 #[track_caller]
-pub fn matrix_rank<T: Real>(a: impl AsExpr<T>, tolerance: Option<f64>) -> Result<Array<u32>> {
+pub fn matrix_rank<T: Real>(a: impl AsExpr<T>, rtol: Option<f64>) -> Result<Array<u32>> {
     const CALL: &str = "linalg::matrix_rank";
-    let tolerance = tolerance_for(CALL, a.as_expr(), tolerance)?;
+    let tolerance = tolerance_for(CALL, a.as_expr(), rtol)?;
     on_host(CALL, a.as_expr(), Kind::Any, |host| {
         let ([values], len) = (host.each(&|a, _| spectrum(a, 1.0))?, host.least());
-        let of = |matrix: usize| rank(&values[matrix * len..][..len], tolerance) as u32;
-        host.upload((0..host.count).map(of).collect(), &[])
+        if len == 0 {
+            return host.batch.restore(&Array::zeros(&host.queue, [host.count])?);
+        }
+        host.upload(values.chunks(len).map(|own| rank(own, tolerance) as u32).collect(), &[])
     })
 }
 

@@ -212,7 +212,7 @@ impl<T: Storable> Array<T> {
 
 impl<T: Storable + OclPrm> Array<T> {
     /// A buffer of just the elements, in row-major order. Nothing is copied, so it is another view. An
-    /// array that has one can also be a kernel's argument itself.
+    /// array that has one can also be a kernel's argument itself. One of `bool` must be cast to `u8` first.
     ///
     /// # Errors
     /// If the array is empty or not contiguous, or it starts where a
