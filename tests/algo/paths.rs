@@ -92,6 +92,12 @@ fn programs_are_kept_in_the_users_own_folder_by_default() {
     assert_eq!(entries_after("caches", None), 0);
     fs::write(home.path().join("file"), "").unwrap();
     assert_eq!(entries_after("file", None), 0);
+
+    // Only root can give a folder away, or get into another's.
+    fs::remove_dir(&folder).unwrap();
+    if std::os::unix::fs::chown(home.path().join("caches"), Some(12_345), None).is_ok() {
+        assert_eq!((entries_after("caches", None), folder.exists()), (0, false));
+    }
 }
 
 #[test]

@@ -27,16 +27,22 @@ pub(super) fn cache_by_default(builder: &mut ProgramBuilder, on: &Capabilities) 
     }
 }
 
-/// An entry is code that gets run, so no other user may be able to write one.
+/// An entry is code that gets run, so no other user may be able to write one. Under `sudo`, the folder can be
+/// another user's, who must also not be locked out of their own home.
 #[cfg(unix)]
 #[inline]
 fn make_private(folder: &Path) -> io::Result<()> {
     use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 
-    DirBuilder::new().recursive(true).mode(0o700).create(folder)?;
-    match folder.metadata()?.mode() & 0o077 {
-        0 => Ok(()),
-        _ => Err(io::Error::other("other users have access to it")),
+    // SAFETY: it takes nothing, and can't fail.
+    let user = unsafe { libc::geteuid() };
+    let nearest = || folder.ancestors().find_map(|path| path.metadata().ok());
+    if nearest().is_some_and(|it| it.uid() == user) {
+        DirBuilder::new().recursive(true).mode(0o700).create(folder)?;
+    }
+    match nearest() {
+        Some(it) if it.uid() == user && it.mode() & 0o077 == 0 => Ok(()),
+        _ => Err(io::Error::other("it is not this user's alone")),
     }
 }
 
