@@ -85,7 +85,7 @@ fn axes(bench: &Bench, x: &Array<f32>, host: ArrayView2<f32>) {
     }
     let pad = || {
         let mut out = Array2::zeros([host.nrows() + 2, host.ncols() + 2]);
-        out.slice_mut(s![1..-1, 1..-1]).assign(&host);
+        out.slice_mut(s![1..=host.nrows(), 1..=host.ncols()]).assign(&host);
         out
     };
     bench.time("pad", || x.pad([[1, 1]; 2], Padding::Constant(0.0))?.to_array(), pad);
