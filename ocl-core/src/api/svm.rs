@@ -26,7 +26,7 @@ use crate::tables::{Capability, DeviceSvmCapabilities, MemFlags};
 ///
 /// # let device = core::default_device()?;
 /// # let context = core::create_context(None, &[device], None, None)?;
-/// let shared = core::svm_alloc::<_, f32>(&context, MemFlags::READ_WRITE, 100, 0)?;
+/// let shared = core::svm_alloc::<_, f32>(&context, MemFlags::READ_WRITE, 100)?;
 /// let argument = ArgVal::svm(&shared);
 /// # Ok::<(), core::Error>(())
 /// ```

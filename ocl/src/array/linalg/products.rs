@@ -15,7 +15,7 @@ use crate::internal::Scalar;
 /// ```
 /// # use ocl::array::{Array, linalg};
 /// # let queue = ocl::Queue::builder().build()?;
-/// let a = Array::from_slice(&queue, &[1, 2, 3], [3])?;
+/// let a = Array::from_slice(&queue, &[1i32, 2, 3], [3])?;
 /// let b = Array::from_slice(&queue, &[1, 0, 10], [3])?;
 /// let table = linalg::outer(&a, &b)?;
 /// assert_eq!(table.to_vec()?, [1, 0, 10, 2, 0, 20, 3, 0, 30]);
