@@ -86,6 +86,8 @@ quirks! {
     pub compiles_ptx: bool,
     /// Oclgrind's `clFlush` runs the commands, and so never returns while one waits on a user event.
     pub blocks_in_flush: bool,
+    /// Oclgrind 21.10 crashes on what its compiler leaves when it inlines a function that returns a struct.
+    pub crashes_on_inlined_structs: bool,
     /// PoCL and rusticl compile and run kernels on threads that use LLVM, whose static objects are
     /// destroyed when the process exits.
     pub crashes_if_busy_at_exit: bool,
@@ -153,6 +155,7 @@ impl Quirks {
             miscompiles_barriers: pocl_major >= Some(7),
             compiles_ptx: is_nvidia,
             blocks_in_flush: is_oclgrind,
+            crashes_on_inlined_structs: is_oclgrind,
             crashes_if_busy_at_exit: is_pocl || is_rusticl,
             allocates_late: is_pocl,
             aborts_on_local_overflow: is_pocl,

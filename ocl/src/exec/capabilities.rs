@@ -28,6 +28,8 @@ pub(crate) struct Capabilities {
     pub mixes_narrow_stores: bool,
     /// Whether storing a program's binary would slow its first use.
     pub has_slow_binaries: bool,
+    /// Whether its compiler must be kept from inlining.
+    pub crashes_on_inlining: bool,
     pub compute_units: usize,
     pub max_parameter_bytes: usize,
     /// The longest input whose indices, rounded up to a chunk, fit the `size_t` of the device and
@@ -58,6 +60,7 @@ impl Capabilities {
             has_watchdog: is_gpu,
             mixes_narrow_stores: quirks.mixes_narrow_stores,
             has_slow_binaries: quirks.compiles_for_binaries,
+            crashes_on_inlining: quirks.crashes_on_inlined_structs,
             compute_units: if units <= 1 && is_gpu { UNKNOWN_GPU_UNITS } else { units.max(1) },
             max_parameter_bytes: device.max_parameter_size_bytes()?,
             max_len: if is_wide { 1 << 63 } else { 1 << 31 },

@@ -38,6 +38,9 @@ impl Program {
         // It is built as a user's would be, so that it goes through the cache on disk.
         let mut builder = crate::objects::Program::builder();
         builder.unchecked().src(key.text(on)).cmplr_opt(options).devices(on.device);
+        if on.crashes_on_inlining {
+            builder.cmplr_opt("-fno-inline -Dalways_inline=noinline");
+        }
         cache_by_default(&mut builder, on);
         let built = builder.build(&context.clone().into())?;
         let (mut kernels, mut max_group) = (Vec::new(), usize::MAX);
