@@ -7,11 +7,7 @@ use crate::support::*;
 
 #[test]
 fn the_portable_gpu_kernels_pass() {
-    thorough!();
+    need!(is_exhaustive(), "the thorough tier, and a quick compiler");
     let mut command = child::command(env::current_exe().unwrap());
-    command.env("OCL_ALGO_PATH", "gpu").env("POCL_PREGION_VALUE_REMAT", "0");
-    command
-        .args(["--skip", "paths::", "--skip", "many_"])
-        .args((!is_exhaustive()).then_some("quick"));
-    child::run(&mut command);
+    child::run(command.env("OCL_ALGO_PATH", "gpu").args(["--skip", "paths::", "--skip", "many_"]));
 }
