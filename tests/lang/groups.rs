@@ -189,6 +189,10 @@ fn stride_on(group: Group<1, 4>, steps: &[u32], #[each] out: &mut Own<u32>) {
 
 #[test]
 fn an_item_that_has_failed_enters_no_loop_that_needs_its_values() -> ocl::Result<()> {
+    fails!(
+        an_item_that_has_failed_enters_no_loop_that_needs_its_values,
+        Rusticl22 => "cut an item's loops short"
+    );
     // The source is checked first, so that a fault here hangs no GPU.
     assert_eq!(stride_on::source()?.matches("if (!lapse->check)").count(), 2);
     need!(has_sound_barriers(), "a driver that compiles barriers rightly");

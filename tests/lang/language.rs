@@ -335,3 +335,28 @@ fn floats_are_added_in_the_order_that_is_written() -> ocl::Result<()> {
     assert_eq!(sum.to_vec()?, [total(&values)]);
     Ok(())
 }
+
+#[ocl::function]
+fn copies(n: i32) -> i64 {
+    let (mut pair, mut row, mut all) = ((0, 0), [0; 2], [(0, 0); 3]);
+    (pair.0, pair.1) = (n, n + 1);
+    let first = pair;
+    (pair.0, pair.1) = (2 * n, 7);
+    let cell = &mut row[1];
+    *cell = n ^ 5;
+    let second = row;
+    let cell = &mut row[1];
+    *cell = 3;
+    for at in 0..3 {
+        all[at] = (n + at as i32, n * at as i32);
+    }
+    let sum = all[0].0 + 3 * all[1].1 + 5 * all[2].0;
+    i64::from(first.0 + 2 * first.1 + 3 * pair.0 + 5 * second[1] + 7 * row[1] + 11 * sum)
+}
+
+#[test]
+fn a_copy_keeps_its_values_when_the_original_changes() -> ocl::Result<()> {
+    let numbers = [-9, 0, 4, 1000];
+    assert_eq!(copies::map(&upload(&numbers)).to_vec()?, numbers.map(copies));
+    Ok(())
+}

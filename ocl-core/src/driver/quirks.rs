@@ -109,6 +109,11 @@ quirks! {
     pub scales_copy_offsets: bool,
     /// On a CPU, rusticl 22.3 ends a work-item's loops after 65,535 turns in all. 25.0 is known not to.
     pub cuts_loops_short: bool,
+    /// On a CPU, rusticl takes minutes to compile a kernel that has many hundreds of loads and stores.
+    pub compiles_long_kernels_slowly: bool,
+    /// rusticl 22.3 and 25.0 drop a store to a struct's field that is overwritten later, even if the struct is
+    /// copied in between.
+    pub drops_stores_before_copies: bool,
     /// OpenCLOn12 stores one or two bytes with an atomic AND and then an OR, so that two stores mix.
     /// clvk may have to emulate such stores too.
     pub mixes_narrow_stores: bool,
@@ -165,6 +170,8 @@ impl Quirks {
             makes_up_times: is_rusticl,
             scales_copy_offsets: is_rusticl,
             cuts_loops_short: is_rusticl,
+            compiles_long_kernels_slowly: is_rusticl,
+            drops_stores_before_copies: is_rusticl,
             mixes_narrow_stores: matches!(name, "OpenCLOn12" | "clvk"),
             hangs_on_orphaned_commands: name == "Intel(R) OpenCL",
         }

@@ -30,6 +30,10 @@ pub(crate) struct Capabilities {
     pub has_slow_binaries: bool,
     /// Whether its compiler must be kept from inlining.
     pub crashes_on_inlining: bool,
+    /// Whether a kernel with many hundreds of loads and stores would take minutes to compile.
+    pub needs_short_kernels: bool,
+    /// Whether a struct is copied rightly only if its numbers are `volatile`.
+    pub drops_stores_before_copies: bool,
     pub compute_units: usize,
     pub max_parameter_bytes: usize,
     /// The longest input whose indices, rounded up to a chunk, fit the `size_t` of the device and
@@ -61,6 +65,8 @@ impl Capabilities {
             mixes_narrow_stores: quirks.mixes_narrow_stores,
             has_slow_binaries: quirks.compiles_for_binaries,
             crashes_on_inlining: quirks.crashes_on_inlined_structs,
+            needs_short_kernels: quirks.compiles_long_kernels_slowly && !is_gpu,
+            drops_stores_before_copies: quirks.drops_stores_before_copies,
             compute_units: if units <= 1 && is_gpu { UNKNOWN_GPU_UNITS } else { units.max(1) },
             max_parameter_bytes: device.max_parameter_size_bytes()?,
             max_len: if is_wide { 1 << 63 } else { 1 << 31 },

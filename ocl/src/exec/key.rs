@@ -135,6 +135,10 @@ impl ProgramKey {
         }
         text.extend(self.is_folded(on).then_some("#define FOLDED\n"));
         text.extend(on.has_longs.then_some("#define U64 ulong\n#define I64 long\n"));
+        text.push_str(match on.drops_stores_before_copies {
+            true => "#define FIELD volatile\n",
+            false => "#define FIELD\n",
+        });
         text.push_str(include_str!("prelude.cl"));
         text.push_str(include_str!("failure.cl"));
         if let Some(generated) = &self.generated {

@@ -3,7 +3,7 @@
 use num_complex::Complex;
 use ocl_macros::kernel;
 
-use super::cpu::Cpu;
+use super::cpu::{self, Cpu};
 use super::gpu::{self, Gpu};
 use super::pass::Direction::{self, Forward, Inverse};
 use super::pass::{self, Kernel};
@@ -78,10 +78,10 @@ impl Method {
                 None => variant = variant.within(variant.group / 2),
             }
         }
-        let cpu = Cpu::new(launcher, ty)?;
-        let method = Method::within(cpu.limits(launcher, shape[0] * shape[2]), shape, |_| {
-            Ok(Some(cpu.clone()))
-        })?;
+        let width = cpu::width(launcher, ty)?;
+        let kernel = |pass: &Pass| Cpu::new(launcher, ty, width, pass).map(Some);
+        let method =
+            Method::within(cpu::limits(launcher, width, shape[0] * shape[2]), shape, kernel)?;
         Ok(method.expect("each pass has a kernel"))
     }
 

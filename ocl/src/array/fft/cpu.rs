@@ -1,4 +1,4 @@
-//! Passes on a CPU. One program serves every length.
+//! Passes on a CPU. One program serves every length, unless the driver needs shorter ones.
 
 use std::sync::Arc;
 
@@ -24,7 +24,7 @@ const ITEMS_PER_CORE: usize = 4;
 const ELEMENT_COST: Cost = Cost { steps: 2048, turns: 128 };
 
 #[derive(PartialEq, Eq, Hash)]
-struct Radices;
+struct Radices(Vec<usize>);
 
 impl Generated for Radices {
     fn needs(&self) -> Vec<&'static ClFile> {
@@ -32,14 +32,28 @@ impl Generated for Radices {
     }
 
     fn write(&self, text: &mut String) {
-        let radices = (2..=MAX_RADIX).chain([11, MAX_PRIME]);
+        let radices = self.0.iter().copied();
         radices.clone().for_each(|radix| butterflies::write(text, radix));
         let list = String::from_iter(radices.map(|radix| format!(" DO({radix})")));
         *text += &format!("#define EACH_RADIX(DO){list}\n");
     }
 }
 
-#[derive(Clone)]
+/// How many pieces a work-item computes with at once.
+pub fn width(launcher: &Launcher, ty: Scalar) -> Result<usize> {
+    let floats = launcher.capabilities().device.native_vector_width_float()? as usize;
+    Ok(1 << (floats * 4 / ty.size_bytes()).clamp(2, 16).ilog2())
+}
+
+/// For a transform of so many lines.
+pub fn limits(launcher: &Launcher, width: usize, lines: usize) -> Limits {
+    // The lanes that lines can't fill are filled with pieces of them.
+    let most = if lines < width { COLUMN } else { usize::MAX };
+    let most = 1 << launcher.item_share(ELEMENT_COST).min(most).ilog2();
+    let [row, column, padded] = [ROW, COLUMN, PADDED].map(|len| len.min(most));
+    Limits { row, column, padded, radix: MAX_RADIX, odd_factors: &[1, 3, 5] }
+}
+
 pub struct Cpu {
     program: Arc<Program>,
     ty: Scalar,
@@ -47,21 +61,13 @@ pub struct Cpu {
 }
 
 impl Cpu {
-    pub fn new(launcher: &Launcher, ty: Scalar) -> Result<Cpu> {
-        let floats = launcher.capabilities().device.native_vector_width_float()? as usize;
-        let width = 1 << (floats * 4 / ty.size_bytes()).clamp(2, 16).ilog2();
-        let program =
-            launcher.program(&|_| pass::key(&CPU, 1, ty, width).with(Arc::new(Radices)))?;
+    pub fn new(launcher: &Launcher, ty: Scalar, width: usize, pass: &Pass) -> Result<Cpu> {
+        let takes_all = !launcher.capabilities().needs_short_kernels;
+        let radices = (2..=MAX_RADIX).chain([11, MAX_PRIME]);
+        let radices = radices.filter(|radix| takes_all || pass.stages.radices.contains(radix));
+        let radices = Arc::new(Radices(radices.collect()));
+        let program = launcher.program(&|_| pass::key(&CPU, 1, ty, width).with(radices.clone()))?;
         Ok(Cpu { program, ty, width })
-    }
-
-    /// For a transform of so many lines.
-    pub fn limits(&self, launcher: &Launcher, lines: usize) -> Limits {
-        // The lanes that lines can't fill are filled with pieces of them.
-        let most = if lines < self.width { COLUMN } else { usize::MAX };
-        let most = 1 << launcher.item_share(ELEMENT_COST).min(most).ilog2();
-        let [row, column, padded] = [ROW, COLUMN, PADDED].map(|len| len.min(most));
-        Limits { row, column, padded, radix: MAX_RADIX, odd_factors: &[1, 3, 5] }
     }
 }
 

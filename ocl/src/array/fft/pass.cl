@@ -20,7 +20,7 @@ typedef T Part;
 typedef JOIN(T, WIDTH) Part;
 #endif
 typedef struct {
-    Part re, im;
+    FIELD Part re, im;
 } Z;
 
 // The inverse transform is the conjugate of the forward one of the conjugates. So the imaginary parts of

@@ -25,6 +25,11 @@ pub fn scalar_name(ty: Scalar) -> &'static str {
     if ty == Scalar::Half { "ushort" } else { ty.c_name() }
 }
 
+/// For a place of this type that may lie in a struct: see prelude.cl.
+fn qualifier(ty: &Type) -> &'static str {
+    if matches!(ty, Type::Bool | Type::Number(_)) { "FIELD " } else { "" }
+}
+
 impl Writer<'_> {
     pub fn function_name(&self, id: FunctionId) -> String {
         format!("{}_f{}", stem(self.valid.module().functions[id.0].name), id.0)
@@ -44,15 +49,16 @@ impl Writer<'_> {
             Type::Bool => return "bool".into(),
             Type::Number(scalar) => return scalar_name(*scalar).into(),
             Type::Pointer(Pointer { target, space, access }) => {
-                return self.pointer_name(target, *space, *access);
+                let qualifier = if *access == Access::Write { qualifier(target) } else { "" };
+                return format!("{qualifier}{}", self.pointer_name(target, *space, *access));
             }
             Type::Array(element, len) => {
-                ("Array", format!("{} at[{len}];", self.type_name(element)))
+                ("Array", format!("{}{} at[{len}];", qualifier(element), self.type_name(element)))
             }
             Type::Struct(of) if of.fields.is_empty() => (of.name, "char none;".into()),
             Type::Struct(of) => {
                 let declare = |(number, (name, ty)): (usize, &(&str, Type))| {
-                    format!("{} {};", self.type_name(ty), numbered(name, number))
+                    format!("{}{} {};", qualifier(ty), self.type_name(ty), numbered(name, number))
                 };
                 (of.name, Vec::from_iter(of.fields.iter().enumerate().map(declare)).join(" "))
             }

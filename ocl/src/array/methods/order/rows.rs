@@ -13,7 +13,7 @@ use crate::array::kernel::{Argument, launch_within};
 use crate::array::ops::sort::{argsort, sort, sort_by_key};
 use crate::array::{Array, Elements, Expr, Number, expr};
 use crate::error::Result;
-use crate::exec::Cost;
+use crate::exec::{Cost, Launcher};
 use crate::internal::Scalar;
 use crate::lang::group::{Group, Own};
 use crate::lang::{Function, Integer, Number as _};
@@ -183,7 +183,11 @@ fn one_by_one<T: Number, K: Bits>(
     let (shape, len) = (rows.shape(), rows.shape()[1]);
     // For each element, two loops and two for each byte; as much again leaves room for the tables.
     let share = item_share(call, rows, Cost { steps: 256, turns: 4 + 4 * size_of::<K>() })?;
-    if len > share.map_or(GROUP, |share| share.min(CACHED)) {
+    // Their tables are cleared by hundreds of stores.
+    let are_too_long = Launcher::start(call, Some(rows.queue()), |launcher| {
+        Ok(launcher.capabilities().needs_short_kernels)
+    })?;
+    if are_too_long || len > share.map_or(GROUP, |share| share.min(CACHED)) {
         return Ok(None);
     }
     let (format, bits) = (format_of::<T, K>(), &reinterpreted::<T, K>(rows));
