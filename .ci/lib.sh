@@ -132,15 +132,17 @@ recorded() {
   sed -n 's/^test \(.*\) \.\.\. ok$/\1/p' "$scratch/output" | sort -u | comm -23 - "$scratch/names" >>"$scratch/ran"
 }
 
-# suites_on DRIVER: runs the thorough tier of every test binary that uses a real driver.
+# suites_on DRIVER [FILTER...]: runs the thorough tier of every test binary that uses a real driver. The
+# filters pick among the tests of arrays, whose time goes to the driver's compiler.
 suites_on() {
   local folder suites=()
   use_driver "$1"
   for folder in tests/*/main.rs; do
     folder=$(basename "${folder%/*}")
-    [[ $folder =~ ^(mock|systems)$ ]] || suites+=(--test "$folder")
+    [[ $folder =~ ^(arrays|mock|systems)$ ]] || suites+=(--test "$folder")
   done
   OCL_TEST_THOROUGH=1 recorded cargo test --no-fail-fast "${suites[@]}"
+  OCL_TEST_THOROUGH=1 recorded cargo test --test arrays -- "${@:2}"
 }
 
 # test_binary NAME [ARGUMENT...]: builds a test binary, and prints its path.

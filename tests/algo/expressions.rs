@@ -295,7 +295,7 @@ fn too_many_views_are_refused_with_the_true_limit() {
     assert!(sum(limit + 1).is_err());
     // These take minutes to compile so many.
     if crate::common::is_thorough()
-        && !["Intel", "NVIDIA"].into_iter().any(crate::common::platform_is)
+        && !["Intel", "NVIDIA", "rusticl"].into_iter().any(crate::common::platform_is)
     {
         assert_eq!(sum(limit).unwrap().to_vec().unwrap(), [limit as u32; 2]);
     }

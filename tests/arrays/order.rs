@@ -139,7 +139,7 @@ fn every_type_has_its_order() -> Result<()> {
     both(|rng| rng.u32(..))?;
     both(|rng| rng.i64(..))?;
     both(|rng| rng.u64(..))?;
-    both(|rng| f64::from(awkward(rng)))
+    if has_doubles() { both(|rng| f64::from(awkward(rng))) } else { Ok(()) }
 }
 
 #[test]
