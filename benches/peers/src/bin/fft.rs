@@ -24,10 +24,10 @@ fn rustfft<T: FftNum>(host: &[Complex<T>], len: usize) -> impl Fn() {
     }
 }
 
-fn samples<T: Real>(
-    bench: &Bench,
-    shape: [usize; 2],
-) -> ocl::Result<(Array<Complex<T>>, Vec<Complex<T>>)> {
+/// On the device, and if the host is to work on them, there too.
+type Samples<Z> = (Array<Z>, Vec<Z>);
+
+fn samples<T: Real>(bench: &Bench, shape: [usize; 2]) -> ocl::Result<Samples<Complex<T>>> {
     let part = |seed| Array::<T>::normal(&bench.queue, shape, seed);
     let z = part(1)?.with_im(part(2)?).to_array()?;
     let host = if bench.is_cpu { z.to_vec()? } else { Vec::new() };

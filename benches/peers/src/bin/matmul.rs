@@ -31,7 +31,7 @@ fn main() -> peers::Result<()> {
         let (a, b, c) = (random(1)?, random(2)?, random(3)?);
         let [x, y, z] = [a.buffer()?, b.buffer()?, c.buffer()?].map(|buffer| buffer.as_ptr());
         let mut ours = || a.matmul(&b).and_then(|_result| queue.finish()).unwrap();
-        let mut transposed = || a.matmul(&b.t()).and_then(|_result| queue.finish()).unwrap();
+        let mut transposed = || a.matmul(b.t()).and_then(|_result| queue.finish()).unwrap();
         let mut clblast = || {
             let (mut raw, no_event) = (queue.as_ptr(), ptr::null_mut());
             // SAFETY: each buffer is a live matrix of n x n.
