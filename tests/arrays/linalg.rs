@@ -181,7 +181,7 @@ fn many_shapes_and_both_types() -> Result<()> {
 /// Only a quick driver runs the whole suite again on the `gpu` path.
 #[test]
 fn several_panels_of_several_matrices() -> Result<()> {
-    need!(child::is_child(), "to run on the `gpu` path");
+    need!(is_exhaustive() || child::is_child(), "the thorough tier, and a quick compiler");
     check_lu::<f32>([2, 130, 70])?;
     check_qr::<f32>(&noise(11, [2, 70, 75]), true)
 }

@@ -144,9 +144,7 @@ fn every_type_has_its_order() -> Result<()> {
 
 #[test]
 fn views_expressions_empty_arrays_and_mistakes() -> Result<()> {
-    if !is_exhaustive() {
-        return Ok(());
-    }
+    need!(is_exhaustive(), "the thorough tier, and a quick compiler");
     let x = Array::from_slice(queue(), &[9, 9, 3, 1, 2, 8], [3, 2])?;
     assert_eq!(x.slice_axis(0, 1..)?.sort_axis(-1)?.to_vec()?, [1, 3, 2, 8]);
     assert_eq!((-x.t()).top_k(1, 1)?.1.to_vec()?, [2, 1]);
