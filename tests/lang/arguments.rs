@@ -36,6 +36,33 @@ fn buffers_and_arrays_of_any_length() -> ocl::Result<()> {
     saxpy::launch(2.0, array(&[1.0; 3], &[3]), &none)
 }
 
+/// A GPU's work-items then run several items each.
+#[test]
+fn launches_that_fill_the_device() -> ocl::Result<()> {
+    thorough!();
+    let len = 8192 * queue().device().max_compute_units()?.max(2) as usize + 777;
+    let x = Vec::from_iter((0..len).map(|at| (at % 1009) as f32));
+    let y = upload(&vec![1.0; len]);
+    saxpy::launch(2.0, upload(&x), &y)?;
+    saxpy::launch(1.0, &y, &y)?;
+    assert!(y.to_vec()? == Vec::from_iter(x.iter().map(|x| 4.0 * x + 2.0)));
+
+    for width in [2000, 300] {
+        let shape = [len.div_ceil(width), width];
+        let pixels = Vec::from_iter((0..shape[0] * width).map(|at| (at % 1009) as f32));
+        let (image, out) = (array(&pixels, &shape), Array::full(queue(), shape, -1.0)?);
+        blur::launch(&image, &out)?;
+        for (at, got) in out.to_vec()?.into_iter().enumerate() {
+            let mut expected = 0.0;
+            blur([at / width, at % width], View::new(&pixels, shape), &mut expected);
+            assert_eq!(got, expected);
+        }
+        blur::launch(image.slice_axis(0, 1..)?, &out)?;
+        assert_err(out.to_vec(), &["is out of range"]);
+    }
+    Ok(())
+}
+
 #[test]
 fn a_view_is_read_at_any_index() -> ocl::Result<()> {
     let shapes: &[_] = if common::is_thorough() { &[[3, 5], [3, 500], [1, 1]] } else { &[[3, 5]] };

@@ -58,6 +58,12 @@ fn loops(n: i32) -> i64 {
     for (at, byte) in (250..=u8::MAX).rev().step_by(n as usize % 4 + 1).enumerate() {
         total += at as i64 * byte as i64;
     }
+    for byte in (n as i8..i8::MAX).step_by([1, 7, 100, 256, usize::MAX][n as usize % 5]) {
+        total = total * 3 % 1009 + byte as i64;
+    }
+    for at in (u64::MAX - 9..u64::MAX).step_by(n as usize % 11 + 1) {
+        total += (at % 16) as i64;
+    }
     let mut left = n.unsigned_abs();
     while left > 1 {
         left /= 3;

@@ -25,6 +25,7 @@ fn advance(at: &mut usize) {
 fn checks_that_always_pass_are_left_out() {
     checks! {
         counted(a: &[u32]) { let mut sum = 0; for i in 0..a.len() { sum += a[i]; } sum } => 0,
+        stepped(a: &[u32], by: u8) { let mut sum = 0; for i in (1..a.len()).step_by(by as usize + 1) { sum += a[i]; } sum } => 0,
         backwards(a: &[u32], i: usize) { if i < a.len() { a[a.len() - 1 - i] } else { 0 } } => 0,
         written(a: &mut [u32]) { let mut i = 0; while i < a.len() { a[i] = 1; i += 1; } 0 } => 0,
         zipped(a: &[u32], b: &mut [u32]) { for (x, y) in a.iter().zip(b) { *y = *x; } 0 } => 0,

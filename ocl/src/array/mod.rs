@@ -19,6 +19,7 @@
 
 // Each part imports only those that come before it in this list, but for `expr` taking an `Array`:
 // - `element` has the types of the elements, `axes` the names of axes, and `layout` the places.
+// - `words` writes their lengths and strides for a kernel.
 // - `expr` describes what to compute.
 // - `call` checks the buffers of a call, and starts it.
 // - `ops` has a folder for each algorithm, with its kernels.
@@ -36,6 +37,7 @@ mod layout;
 pub mod linalg;
 mod methods;
 pub(crate) mod ops;
+mod words;
 
 pub use axes::{Axes, Axis, AxisIndex};
 pub use element::{Arithmetic, Element, Float, Integer, Number, Real, Storable};

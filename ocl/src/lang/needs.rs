@@ -12,6 +12,8 @@ const MAX_PRIVATE_BYTES: usize = 64 << 10;
 const MAX_SHARED_BYTES: usize = 32 << 10;
 /// Data is copied and cleared in loops. Less than this takes far fewer turns than any driver allows.
 const LONG_COPY_BYTES: usize = 4 << 10;
+/// A function of up to so many statements takes hardly longer than its loads.
+const LIGHT_STATEMENTS: usize = 128;
 
 #[derive(Default)]
 pub(crate) struct Needs {
@@ -22,13 +24,17 @@ pub(crate) struct Needs {
     pub has_loops: bool,
     /// For one item, if every call is inlined and no memory is shared.
     pub private_bytes: usize,
+    /// Whether it is short, with all that it calls, and has no loop.
+    pub is_light: bool,
 }
 
 impl Needs {
     pub fn of(valid: &Valid, root: FunctionId) -> std::result::Result<Needs, String> {
         let module = valid.module();
         let (mut needs, mut private_bytes) = (Needs::default(), Vec::<usize>::new());
+        let mut lengths = Vec::<usize>::new();
         for function in &module.functions {
+            let mut length = 0usize;
             let mut bytes = function.result.as_ref().map_or(0, room);
             for Variable { ty, .. } in &function.variables {
                 needs.add_type(ty);
@@ -36,6 +42,7 @@ impl Needs {
             }
             walk(&function.body, &mut |statement| {
                 bytes = bytes.saturating_add(temporaries(statement));
+                length = length.saturating_add(1);
                 match statement {
                     Statement::Loop(..) => needs.has_loops = true,
                     Statement::Atomic(.., old) => {
@@ -44,7 +51,8 @@ impl Needs {
                         needs.has_loops |= ty.bits() == 64 || ty.is_float();
                     }
                     Statement::Call(call) => {
-                        bytes = bytes.saturating_add(private_bytes[call.function.0])
+                        bytes = bytes.saturating_add(private_bytes[call.function.0]);
+                        length = length.saturating_add(lengths[call.function.0]);
                     }
                     _ => {}
                 }
@@ -55,6 +63,7 @@ impl Needs {
                 });
             });
             private_bytes.push(bytes);
+            lengths.push(length);
         }
         let flag = valid.is_watched().then_some(Type::U32);
         let shared_bytes = Type::tuple(module.shared.iter().cloned().chain(flag)).c_size_bytes();
@@ -80,6 +89,7 @@ impl Needs {
             ));
         }
         needs.has_loops |= needs.private_bytes >= LONG_COPY_BYTES;
+        needs.is_light = !needs.has_loops && lengths[root.0] <= LIGHT_STATEMENTS;
         Ok(needs)
     }
 

@@ -22,6 +22,8 @@ pub(crate) struct Translation {
     pub function: FunctionId,
     pub parameters: Vec<Parameter>,
     pub needs: Needs,
+    group_size: Option<[usize; 2]>,
+    is_kernel: bool,
     /// For each path. They have the kernel that a launch writes around the function.
     templates: [Template; 3],
     explanation: OnceLock<Explain>,
@@ -188,6 +190,12 @@ impl Translation {
         let kernels: &'static [_] = vec![entry].leak();
         let templates =
             [Path::Cpu, Path::Gpu, Path::Nvidia].map(|path| Template { path, file: None, kernels });
+        let group_size = parameters.iter().find_map(|parameter| parameter.ty.group_size());
+        let is_like_the_first = |parameter: &Parameter| !matches!(parameter.source, Source::Group(size) if Some(size) != group_size);
+        let is_kernel = module.module().functions[function.0].result.is_none()
+            && (group_size.is_some() || !module.is_collective(function))
+            && (parameters.iter())
+                .all(|one| one.is_possible(group_size.is_some()) && is_like_the_first(one));
         Ok(Translation {
             name: syntax.name,
             callee,
@@ -195,6 +203,8 @@ impl Translation {
             function,
             parameters,
             needs,
+            group_size,
+            is_kernel,
             templates,
             explanation: OnceLock::new(),
         })
@@ -214,19 +224,12 @@ impl Translation {
 
     /// Whether it has the parameters and the result of a kernel.
     pub fn is_kernel(&self) -> bool {
-        let group = self.group_size();
-        let is_like_the_first = |parameter: &Parameter| !matches!(parameter.source, Source::Group(size) if Some(size) != group);
-        self.result().is_none()
-            && (group.is_some() || !self.module.is_collective(self.function))
-            && self
-                .parameters
-                .iter()
-                .all(|one| one.is_possible(group.is_some()) && is_like_the_first(one))
+        self.is_kernel
     }
 
     /// The rows and the columns, if it is written for a work-group.
     pub fn group_size(&self) -> Option<[usize; 2]> {
-        self.parameters.iter().find_map(|parameter| parameter.ty.group_size())
+        self.group_size
     }
 
     pub fn can_fail(&self) -> bool {

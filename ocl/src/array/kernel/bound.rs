@@ -23,6 +23,7 @@ pub(super) enum Places<'a> {
 }
 
 impl Places<'_> {
+    #[inline]
     pub fn shape(&self) -> &[usize] {
         match self {
             Places::Array(layout) => layout.shape(),
@@ -31,6 +32,7 @@ impl Places<'_> {
         }
     }
 
+    #[inline]
     pub fn strides(&self) -> &[isize] {
         match self {
             Places::Array(layout) => layout.strides(),
@@ -124,6 +126,7 @@ impl<'a> Bound<'a> {
     }
 
     /// The lengths and strides of the axes that `#[each]` goes along.
+    #[inline]
     pub fn items(&self) -> Option<(&[usize], &[isize])> {
         let (Source::Each(part), Some(places)) = (self.parameter.source, &self.places) else {
             return None;
@@ -145,6 +148,7 @@ impl<'a> Bound<'a> {
     }
 
     /// The stride of `#[each]` along the launch's axis that has so many after it.
+    #[inline]
     pub fn step(&self, later_axes: usize) -> Option<isize> {
         let (lens, strides) = self.items()?;
         let axis = lens.len().checked_sub(later_axes + 1).filter(|&axis| lens[axis] != 1);

@@ -199,8 +199,11 @@ impl EntryKey {
             (self.geometry.axes, self.geometry.axes - 1, self.kernel.entry_name());
         let can_fail = self.kernel.can_fail();
         pieces.parameters.push(("const Sizes ".into(), "sizes".into()));
-        let mut parameters =
-            Vec::from_iter(pieces.parameters.iter().map(|(ty, name)| format!("{ty}{name}")));
+        // A compiler may then start the loads of a whole batch before its first store.
+        let restricts = |ty: &str| self.geometry.batch > 1 && ty.ends_with('*');
+        let mut parameters = Vec::from_iter(pieces.parameters.iter().map(|(ty, name)| {
+            format!("{ty}{}{name}", if restricts(ty) { "restrict " } else { "" })
+        }));
         let mut passed = Vec::from_iter(pieces.parameters.into_iter().map(|(_, name)| name));
         if can_fail || self.checks_loops {
             parameters.push("REPORT_PARAMS".into());
@@ -265,36 +268,48 @@ impl EntryKey {
         )
     }
 
-    /// The statements that give this work-item its `row` and `column`, if it has any, and `run` it.
+    /// The statements that give each of this work-item's items its `row` and `column`, and `run` it.
     fn dispatch(&self, run: &str) -> Vec<String> {
-        let mut lines = match self.geometry {
-            Geometry { is_by_rows: false, .. } => {
-                return vec![
-                    "const Count item = (Count)group_id() * GROUP + get_local_id(0);".into(),
-                    format!(
-                        "const Count row = DIVIDE(item, sizes.shape[{}]);",
-                        self.geometry.axes - 1
-                    ),
-                    "const Count column = item - row * (Count)width;".into(),
-                    format!("if (row < sizes.rows) {run}"),
-                ];
-            }
-            Geometry { axes: 1, .. } => vec![
+        let Geometry { axes, is_by_rows, batch, .. } = self.geometry;
+        let span = if batch == 1 { "GROUP".into() } else { format!("(GROUP * {batch})") };
+        // The group's items are numbered from `first` on, and those below `end` exist.
+        let mut lines = match (is_by_rows, axes) {
+            (false, _) => vec![format!(
+                "const Count first = (Count)group_id() * {span}, end = sizes.rows * width;"
+            )],
+            (true, 1) => vec![
                 "const Count row = 0;".into(),
-                "const Extent first = (Extent)group_id() * GROUP;".into(),
+                format!("const Extent first = (Extent)group_id() * {span}, end = width;"),
             ],
-            _ => vec![
+            (true, _) => vec![
                 "const Count group = group_id(), row = DIVIDE(group, sizes.across);".into(),
                 "if (row >= sizes.rows) return;".into(),
-                "const Extent first = (Extent)(group - row * (Count)sizes.across.len) * GROUP;"
-                    .into(),
+                format!(
+                    "const Extent first = (Extent)(group - row * (Count)sizes.across.len) * {span}, end = width;"
+                ),
             ],
         };
-        lines.push("const Extent column = first + get_local_id(0);".into());
+        let locate = |number: &str| match is_by_rows {
+            true => format!("const Extent item = {number}, column = item;"),
+            false => format!(
+                "const Count item = {number}, row = DIVIDE(item, sizes.shape[{}]), column = item - row * (Count)width;",
+                axes - 1
+            ),
+        };
+        if batch > 1 {
+            let locate = locate("first + k * GROUP + get_local_id(0)");
+            let each = format!("for (uint k = 0; k < {batch}; k++) {{\n        {locate}\n        ");
+            lines.push(format!("if (first + {span} <= end) UNROLL {each}{run}\n    }}"));
+            lines.push(format!("else _Pragma(\"unroll 1\") {each}if (item < end) {run}\n    }}"));
+            return lines;
+        }
+        lines.push(locate("first + get_local_id(0)"));
         lines.push(match self.path {
             // CPU drivers vectorise across work-items best where a test is the same for the whole group.
-            Path::Cpu => format!("if (first + GROUP <= width) {run}\n    else if (first < width && column < width) {run}"),
-            _ => format!("if (column < width) {run}"),
+            Path::Cpu if is_by_rows => format!(
+                "if (first + GROUP <= end) {run}\n    else if (first < end && item < end) {run}"
+            ),
+            _ => format!("if (item < end) {run}"),
         });
         lines
     }

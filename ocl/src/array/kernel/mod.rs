@@ -15,12 +15,16 @@ use entry::EntryKey;
 use plan::Plan;
 
 use crate::error::{Result, ensure};
-use crate::exec::{Arg, Launcher, ProgramKey};
+use crate::exec::{Arg, Launcher, Path, ProgramKey};
 use crate::lang::describe::Callee;
 use crate::lang::translation::Translation;
 
 /// The most memory that the variables of a work-group's items may take together.
 const GROUP_PRIVATE_BYTES: usize = 512 << 10;
+/// A GPU is slow to start a work-item, and to answer a lone load. So one runs several items of a light kernel,
+/// if there are so many for each compute unit that it stays full.
+const BATCH: usize = 4;
+const BATCHED_UNIT_ITEMS: usize = BATCH * 2048;
 
 /// There is an argument for each parameter but `#[index]`.
 #[track_caller]
@@ -44,7 +48,7 @@ pub(super) fn launch_within(
     let (outputs, inputs) = buffers.split_at(written);
     Launcher::run(call, outputs, inputs, |launcher| {
         kernel.needs.check(launcher)?;
-        plan.check_overlaps(call)?;
+        let is_disjoint = plan.check_overlaps(call)?;
         plan.check_size(call, launcher.capabilities().max_parameter_bytes)?;
         launcher.check_len(plan.len(), u64::MAX)?;
         if plan.len() == 0 {
@@ -52,7 +56,11 @@ pub(super) fn launch_within(
         }
         plan.overwritten().for_each(|output| launcher.overwrites(output));
         launcher.bind();
-        run(launcher, kernel, &plan, widest)
+        let is_batched = is_disjoint
+            && kernel.needs.is_light
+            && kernel.group_size().is_none()
+            && plan.len() >= BATCHED_UNIT_ITEMS * launcher.compute_units();
+        run(launcher, kernel, &plan, widest, is_batched)
     })
 }
 
@@ -61,7 +69,9 @@ fn run(
     kernel: &'static Translation,
     plan: &Plan,
     widest: usize,
+    is_batched: bool,
 ) -> Result<()> {
+    let batch = |path| if is_batched && path != Path::Cpu { BATCH } else { 1 };
     let checks_loops = kernel.needs.has_loops && launcher.capabilities().cuts_loops_short;
     let widest = (GROUP_PRIVATE_BYTES / kernel.needs.private_bytes.max(1)).clamp(1, widest);
     let items = kernel.group_size().map(|[rows, columns]| rows * columns);
@@ -71,7 +81,7 @@ fn run(
     let program = launcher.program(&|variant| {
         let group = if variant.group <= widest { variant.group } else { 1 << widest.ilog2() };
         let group = items.map_or(group, |items| items.min(variant.group).min(widest));
-        let geometry = plan.geometry(variant.path, group);
+        let geometry = plan.geometry(variant.path, group, batch(variant.path));
         let key = EntryKey { kernel, path: variant.path, checks_loops, geometry };
         ProgramKey::new(kernel.template(variant.path), group).with(Arc::new(key))
     })?;
@@ -84,7 +94,7 @@ fn run(
         return Err(ocl_core::Error::Unsupported(problem).into());
     }
     let has_longs = launcher.capabilities().has_longs;
-    let (groups, sizes) = plan.sizes(program.path, program.group, has_longs);
+    let (groups, sizes) = plan.sizes(program.path, program.group * batch(program.path), has_longs);
     let report = (kernel.can_fail() || checks_loops).then(|| Arg::Report(kernel.explanation()));
     let args = [&plan.args(has_longs), &[Arg::Bytes(&sizes)][..], report.as_slice()];
     // SAFETY: the entry was written for this plan's arguments. It gives each item only places of their

@@ -8,6 +8,7 @@ use super::argument::{Argument, Content};
 use super::bound::Bound;
 use crate::array::expr::Operand;
 use crate::array::layout::{PerAxis, common_shape};
+use crate::array::words::Words;
 use crate::error::{Error, Result, ensure};
 use crate::exec::{Arg, Path, Value};
 use crate::lang::translation::{Parameter, Part, Source, Translation};
@@ -38,6 +39,8 @@ pub(super) struct Geometry {
     pub axes: usize,
     /// Whether each work-group lies within one run of the last axis.
     pub is_by_rows: bool,
+    /// How many items each work-item runs. If several, nothing that is written overlaps another argument.
+    pub batch: usize,
     pub has_few_items: bool,
     /// Whether lengths and distances have 32 bits.
     pub is_narrow: bool,
@@ -172,16 +175,21 @@ impl<'a> Plan<'a> {
         self.bound.iter().filter(|bound| bound.parameter.is_overwritten).filter_map(Bound::memory)
     }
 
-    /// Fails if an item could see what another writes, other than through an `Atomic`.
-    pub fn check_overlaps(&self, call: &str) -> Result<()> {
+    /// Fails if an item could see what another writes, other than through an `Atomic`. Returns whether
+    /// nothing that is written overlaps another argument at all.
+    pub fn check_overlaps(&self, call: &str) -> Result<bool> {
+        let mut is_disjoint = true;
         for (at, output) in
             self.bound.iter().enumerate().filter(|(_, bound)| bound.parameter.is_written)
         {
             for (_, other) in self.bound.iter().enumerate().filter(|(other, _)| *other != at) {
                 let Some((written, used)) = output.memory().zip(other.memory()) else { continue };
-                let is_harmless = !other.parameter.is_written && other.is_copy_of(output);
+                if written.overlap(used)?.is_none() {
+                    continue;
+                }
+                is_disjoint = false;
                 ensure!(
-                    is_harmless || written.overlap(used)?.is_none(),
+                    !other.parameter.is_written && other.is_copy_of(output),
                     call,
                     "`{}` is written, and overlaps `{}`; write to another array, or pass a copy",
                     output.parameter.name,
@@ -189,7 +197,7 @@ impl<'a> Plan<'a> {
                 );
             }
         }
-        Ok(())
+        Ok(is_disjoint)
     }
 
     /// Fails if the arguments take more room than a kernel's may.
@@ -226,46 +234,39 @@ impl<'a> Plan<'a> {
         path != Path::Cpu && self.len().max(self.reach) <= FEW
     }
 
-    pub fn geometry(&self, path: Path, group: usize) -> Geometry {
+    pub fn geometry(&self, path: Path, group: usize, batch: usize) -> Geometry {
         Geometry {
             axes: self.axes.len(),
-            is_by_rows: self.is_by_rows(group),
+            is_by_rows: self.is_by_rows(group * batch),
+            batch,
             has_few_items: self.len() <= FEW,
             is_narrow: self.is_narrow(path),
             tracks: self.bound.iter().map(|bound| Track::of(bound, self.last())).collect(),
         }
     }
 
-    /// The number of work-groups, and the argument for the entry's `Sizes`.
+    /// The number of work-groups, and the argument for the entry's `Sizes`. Each group runs `group` items.
     pub fn sizes(&self, path: Path, group: usize, has_longs: bool) -> (usize, Vec<u8>) {
         let ([tile_rows, columns], width) = (self.tile.unwrap_or([1, group]), self.last().len);
         let (across, rows) = (width.div_ceil(columns), self.len() / width);
-        let (mut bytes, is_long) = (Vec::with_capacity(256), has_longs && !self.is_narrow(path));
-        let mut add = |word: u64| match is_long {
-            true => bytes.extend_from_slice(&word.to_ne_bytes()),
-            false => bytes.extend_from_slice(&(word as u32).to_ne_bytes()),
-        };
-        add(rows as u64);
-        for len in [across].into_iter().chain(self.axes.iter().map(|axis| axis.len)) {
-            add(len as u64);
-            // Granlund and Montgomery's division by a multiplication. Only few items use it.
-            let (len, power) = (len.min(FEW) as u64, len.min(FEW).next_power_of_two() as u64);
-            add(((power - len) << 32) / len + 1);
-            add(power.ilog2().into());
-        }
+        let mut words = Words::new(has_longs && !self.is_narrow(path));
+        words.push(rows);
+        words.push_divisor(across);
+        self.axes.iter().for_each(|axis| words.push_divisor(axis.len));
         for bound in &self.bound {
             let Some(places) = &bound.places else { continue };
-            add(places.offset() as u64);
+            words.push(places.offset());
             let steps = self.axes.iter().filter_map(|axis| bound.step(axis.later));
-            steps.for_each(|step| add(step as u64));
+            steps.for_each(|step| words.push_stride(step));
             let first = places.shape().len() - bound.parameter.source.own_axes();
-            places.shape()[first..].iter().for_each(|&len| add(len as u64));
-            places.strides()[first..].iter().for_each(|&stride| add(stride as u64));
+            places.shape()[first..].iter().for_each(|&len| words.push(len));
+            places.strides()[first..].iter().for_each(|&stride| words.push_stride(stride));
         }
-        match self.is_by_rows(group) {
-            true => (across * rows.div_ceil(tile_rows), bytes),
-            false => (self.len().div_ceil(group), bytes),
-        }
+        let groups = match self.is_by_rows(group) {
+            true => across * rows.div_ceil(tile_rows),
+            false => self.len().div_ceil(group),
+        };
+        (groups, words.into_bytes())
     }
 
     pub fn args(&self, has_longs: bool) -> Vec<Arg<'a>> {

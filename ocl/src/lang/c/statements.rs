@@ -219,7 +219,8 @@ impl Body<'_, '_> {
         (self.phase, self.writer.is_quiet) = (None, false);
         self.line(&format!("    end_{number}:;"));
         self.line("}");
-        let stops = self.writer.valid.stops_together();
+        // After a phase that can't fail, the group is as sound as it was before.
+        let stops = is_skipped && self.writer.valid.stops_together();
         if stops {
             self.line("if (lapse->check) atomic_or(&shared->has_failed, 1);");
         }

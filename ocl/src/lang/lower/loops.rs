@@ -18,13 +18,18 @@ struct Steps {
     is_falling: bool,
 }
 
+/// How far it is up from `low` to `high`, as an unsigned integer that can hold a step.
+fn distance(low: Expr, high: Expr) -> Expr {
+    let unsigned = low.ty.unsigned();
+    let distance = high.cast(&unsigned).with(Op::Sub, low.cast(&unsigned));
+    if unsigned.bits() < usize::BITS { distance.cast(&Type::USIZE) } else { distance }
+}
+
 impl Steps {
-    /// How far it is from `at` to the last, as an unsigned integer that can hold a step.
+    /// The [`distance`] between `at` and the last.
     fn left_after(&self, at: Expr) -> Expr {
-        let unsigned = at.ty.unsigned();
-        let (at, last) = (at.cast(&unsigned), self.last.clone().cast(&unsigned));
-        let left = if self.is_falling { at.with(Op::Sub, last) } else { last.with(Op::Sub, at) };
-        if unsigned.bits() < usize::BITS { left.cast(&Type::USIZE) } else { left }
+        let last = self.last.clone();
+        if self.is_falling { distance(last, at) } else { distance(at, last) }
     }
 
     fn moved(&self, at: Expr, distance: Expr) -> Expr {
@@ -87,9 +92,12 @@ impl Builder<'_> {
             }
             this.value(body).map(drop)
         };
-        let statement = match steps {
-            None => self.count_up(label, ends, turn)?,
-            Some(steps) => self.step_through(label, steps, turn)?,
+        let statement = match (steps, head.adapters, is_inclusive) {
+            (None, ..) => self.count_up(label, ends, turn)?,
+            (Some(steps), [Adapter::StepBy(_)], false) => {
+                self.rise(label, ends, steps.size, turn)?
+            }
+            (Some(steps), ..) => self.step_through(label, steps, turn)?,
         };
         self.push(statement);
         Ok(Expr::unit())
@@ -114,7 +122,19 @@ impl Builder<'_> {
     pub fn count_up(
         &mut self,
         label: Label,
+        ends: [Expr; 2],
+        turn: impl FnOnce(&mut Self, Expr) -> Lowered<()>,
+    ) -> Lowered<Statement> {
+        self.rise(label, ends, None, turn)
+    }
+
+    /// The same, in steps of any `size` but 0. Each turn compares its number with `end`, so `prune` knows that
+    /// it is less.
+    fn rise(
+        &mut self,
+        label: Label,
         [start, end]: [Expr; 2],
+        size: Option<Expr>,
         turn: impl FnOnce(&mut Self, Expr) -> Lowered<()>,
     ) -> Lowered<Statement> {
         let turns = start.as_integer().zip(end.as_integer()).map(|(start, end)| end - start);
@@ -123,10 +143,15 @@ impl Builder<'_> {
             .extend(turns.filter(|&turns| turns <= SHORT_TURNS).map(|_| label));
         let next = self.declare("next", start, true);
         let (_, body) = self.breakable(label, |this| {
-            let is_over = this.function.load(next).with(Op::Ge, end);
+            let is_over = this.function.load(next).with(Op::Ge, end.clone());
             this.push(Statement::If(is_over, vec![Statement::Break(label)], Vec::new()));
             let at = this.settle(this.function.load(next));
-            this.push(Statement::Assign(next.into(), at.clone().with_number(Op::Add, 1)));
+            // The last step goes only as far as `end`, so that it can't wrap.
+            let step = size.map_or(Expr::number(&at.ty, 1), |size| {
+                let left = distance(at.clone(), end);
+                size.cast(&left.ty).with(Op::Min, left).cast(&at.ty)
+            });
+            this.push(Statement::Assign(next.into(), at.clone().with(Op::Add, step)));
             turn(this, at)
         })?;
         Ok(Statement::Loop(label, body))
