@@ -61,6 +61,23 @@ pub fn check_assignment(rng: &mut Rng, shape: &[usize]) {
     assert_array("an assignment", Ok(whole), &host);
 }
 
+/// Copies windows of bytes, each with its first column, its width and its height.
+pub fn check_bytes(windows: &[(usize, usize, usize)]) {
+    let (whole, host) = contiguous(&mut Rng::with_seed(3), &[80, 1072], wild::<u8>);
+    for &(left, width, height) in windows {
+        let window = whole.slice_axis(0, ..height).unwrap().slice_axis(1, left..left + width);
+        let expected = host.slice(ndarray::s![..height, left..left + width]);
+        assert_array("a window", window.unwrap().to_array(), &expected.to_owned().into_dyn());
+    }
+}
+
+#[test]
+fn windows_of_any_width_and_height_are_copied() {
+    let widths = [2, 7, 16, 33, 48, 255, 257, 1056];
+    let sizes = widths.into_iter().flat_map(|width| [2, 3, 17, 80].map(|height| (width, height)));
+    check_bytes(&Vec::from_iter(sizes.flat_map(|(w, h)| [(1, w, h), (16, w, h)])));
+}
+
 #[test]
 fn assignments_change_only_their_view() {
     for_seeds(|rng| {

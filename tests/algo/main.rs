@@ -26,6 +26,7 @@ mod queues;
 mod quick;
 mod random;
 mod reductions;
+mod repeats;
 mod segments;
 mod sorting;
 mod views;

@@ -116,6 +116,12 @@ fn assign_to_a_view() {
 }
 
 #[test]
+fn map_views_of_bytes() {
+    // A GPU loads the first as packs.
+    arrays::check_bytes(&[(16, 1040, 5), (3, 1000, 9)]);
+}
+
+#[test]
 fn reduce_along_each_axis() {
     let rng = &mut Rng::with_seed(10);
     for axis in [0, 1] {

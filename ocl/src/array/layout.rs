@@ -25,17 +25,28 @@ struct Axis {
 
 impl Axis {
     /// From its first element to its last. It isn't empty.
+    #[inline]
     fn reach(self) -> usize {
         (self.len - 1) * self.stride.unsigned_abs()
     }
 }
 
 /// The element at `index` is at `offset + index[0] * strides[0] + ...` in the buffer.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Debug, PartialEq, Eq, Hash)]
 pub(super) struct Layout {
     shape: PerAxis<usize>,
     strides: PerAxis<isize>,
     offset: usize,
+}
+
+/// A `SmallVec`'s own `clone` takes one element at a time.
+impl Clone for Layout {
+    #[inline]
+    fn clone(&self) -> Layout {
+        let (shape, strides) =
+            (PerAxis::from_slice(&self.shape), PerAxis::from_slice(&self.strides));
+        Layout { shape, strides, offset: self.offset }
+    }
 }
 
 /// How many elements a shape has, if an array can have that shape.
@@ -84,10 +95,12 @@ impl Layout {
         Layout { shape: PerAxis::from_slice(shape), strides, offset: 0 }
     }
 
+    #[inline]
     pub fn shape(&self) -> &[usize] {
         &self.shape
     }
 
+    #[inline]
     pub fn strides(&self) -> &[isize] {
         &self.strides
     }
@@ -324,8 +337,9 @@ impl Layout {
         Axis { len: self.shape[axis], stride: self.strides[axis] }
     }
 
+    #[inline]
     fn axes(&self) -> impl DoubleEndedIterator<Item = Axis> {
-        (0..self.shape.len()).map(|axis| self.axis(axis))
+        self.shape().iter().zip(self.strides()).map(|(&len, &stride)| Axis { len, stride })
     }
 
     fn with_axes(&self, axes: impl Iterator<Item = Axis>) -> Layout {

@@ -3,6 +3,7 @@
 use ocl_core::{ArgVal, Kernel, Mem};
 
 use super::Explain;
+use crate::error::Result;
 
 /// A number of any type, on its way to a kernel.
 #[derive(Clone, Copy, Debug)]
@@ -55,6 +56,22 @@ pub(crate) enum Arg<'a> {
 impl Arg<'_> {
     pub fn uint(value: usize) -> Self {
         Arg::Value(Value::Uint(value as u32))
+    }
+
+    /// Visits the arguments of a launch, each with the index of its first parameter.
+    #[inline]
+    pub(super) fn try_each<'l, 'a>(
+        lists: &[&'l [Arg<'a>]],
+        mut visit: impl FnMut(u32, &'l Arg<'a>) -> Result<()>,
+    ) -> Result<()> {
+        let mut index = 0;
+        for &list in lists {
+            for arg in list {
+                visit(index, arg)?;
+                index += if matches!(arg, Arg::Report(_)) { 2 } else { 1 };
+            }
+        }
+        Ok(())
     }
 
     /// Sets the parameter at `index`, and for a report the next one too. A report's `note` is the memory

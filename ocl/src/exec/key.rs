@@ -2,11 +2,12 @@
 
 use std::any::Any;
 use std::fmt::{self, Display, Formatter, Write};
-use std::hash::{Hash, Hasher};
+use std::hash::{BuildHasher, Hash, Hasher};
 use std::ptr;
 use std::sync::Arc;
 
 use crate::internal::Scalar;
+use rustc_hash::FxBuildHasher;
 
 use super::capabilities::Capabilities;
 use super::template::ProgramText;
@@ -71,7 +72,7 @@ pub(crate) trait Generated: Compared + Send + Sync {
 pub(crate) trait Compared {
     fn as_any(&self) -> &dyn Any;
     fn equals(&self, other: &dyn Any) -> bool;
-    fn hash_into(&self, hasher: &mut dyn Hasher);
+    fn digest(&self) -> u64;
 }
 
 impl<T: Any + Eq + Hash> Compared for T {
@@ -83,8 +84,8 @@ impl<T: Any + Eq + Hash> Compared for T {
         other.downcast_ref() == Some(self)
     }
 
-    fn hash_into(&self, mut hasher: &mut dyn Hasher) {
-        self.hash(&mut hasher);
+    fn digest(&self) -> u64 {
+        FxBuildHasher.hash_one(self)
     }
 }
 
@@ -168,6 +169,6 @@ impl Hash for ProgramKey {
         ptr::hash(self.template, hasher);
         // The macros' names hardly differ between the keys of one template.
         self.definitions.iter().for_each(|(_, value)| value.hash(hasher));
-        self.generated.as_deref().into_iter().for_each(|generated| generated.hash_into(hasher));
+        self.generated.as_deref().into_iter().for_each(|generated| generated.digest().hash(hasher));
     }
 }

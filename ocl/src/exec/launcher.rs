@@ -2,13 +2,13 @@
 
 use std::cell::Cell;
 use std::ops::Range;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use crate::internal::{
     Mode, Scalar, Scratch, Suspects, Terms, as_operation, is_in_order, lock, on_behalf_of_caller,
     operation, queue_local, with_note,
 };
-use ocl_core::{ArgVal, Context, Mem};
+use ocl_core::{ArgVal, Context, Kernel, Mem};
 
 use super::board::{self, Board};
 use super::capabilities::Capabilities;
@@ -32,10 +32,18 @@ pub(crate) struct Launcher<'q> {
     pub queue: &'q Queue,
     job: Option<&'q Settings>,
     pub context: &'q Context,
-    pub(super) state: &'q DeviceState,
+    pub(super) state: &'q Arc<DeviceState>,
     declared: Declared,
-    binds: Cell<bool>,
+    pub(super) binds: Cell<bool>,
     scratch: Scratch<'q>,
+}
+
+/// A kernel of a program, and the memory among the arguments that it already has.
+#[derive(Clone, Copy)]
+pub(super) struct Prepared<'a> {
+    pub program: &'a Program,
+    pub kernel: &'a Mutex<Kernel>,
+    pub inputs: &'a [Mem],
 }
 
 impl Launcher<'_> {
@@ -150,18 +158,31 @@ impl Launcher<'_> {
         grid: impl Into<Grid>,
         args: &[&[Arg]],
     ) -> Result<()> {
+        let prepared = Prepared { program, kernel: program.kernel(name), inputs: &[] };
         // SAFETY: the caller's contract.
-        self.split(program, grid.into())
-            .try_for_each(|groups| unsafe { self.launch_groups(program, name, groups, args) })
+        unsafe { self.launch_prepared(prepared, grid.into(), args) }
     }
 
     /// # Safety
-    /// As for [`Launcher::launch`], of whose groups these are some.
+    /// As for [`Launcher::launch`]. These are the first arguments, and the kernel has any others.
+    #[inline]
+    pub(super) unsafe fn launch_prepared(
+        &mut self,
+        prepared: Prepared,
+        grid: Grid,
+        args: &[&[Arg]],
+    ) -> Result<()> {
+        // SAFETY: the caller's contract.
+        self.split(prepared.program, grid)
+            .try_for_each(|groups| unsafe { self.launch_groups(prepared, groups, args) })
+    }
+
+    /// # Safety
+    /// As for [`Launcher::launch_prepared`], of whose groups these are some.
     #[inline]
     unsafe fn launch_groups(
         &mut self,
-        program: &Program,
-        name: &str,
+        Prepared { program, kernel, inputs }: Prepared,
         groups: Range<usize>,
         args: &[&[Arg]],
     ) -> Result<()> {
@@ -169,28 +190,23 @@ impl Launcher<'_> {
         let (row, dims) = if program.is_folded { (FOLDED_ROW, 2) } else { (groups, 1) };
         let global = [row * program.group, groups.div_ceil(row), 1];
         let local = Some([program.group, 1, 1]);
-        let args = || {
-            let width = |arg: &Arg| if matches!(arg, Arg::Report(_)) { 2 } else { 1 };
-            args.iter()
-                .copied()
-                .flatten()
-                .scan(0, move |next, arg| Some((std::mem::replace(next, *next + width(arg)), arg)))
-        };
         let (mut accesses, mut explain) = (Vec::with_capacity(8), None);
-        for (_, arg) in args() {
-            match arg {
+        Arg::try_each(args, |_, arg| {
+            match *arg {
                 Arg::Mem(mem) => self.declared.accesses(mem, &mut accesses)?,
-                Arg::Report(its) => explain = Some(*its),
+                Arg::Report(its) => explain = Some(its),
                 _ => {}
             }
-        }
+            Ok(())
+        })?;
+        inputs.iter().try_for_each(|mem| self.declared.accesses(mem, &mut accesses))?;
         let has_longs = self.state.capabilities.has_longs;
-        let kernel = &*lock(program.kernel(name));
+        let kernel = &*lock(kernel);
         let launch = |note: Option<(&Mem, u32)>, suspect: Option<&Suspects>| {
-            for (index, arg) in args() {
+            Arg::try_each(args, |index, arg| {
                 // SAFETY: the caller's contract.
-                unsafe { arg.set(kernel, index, has_longs, note) }?;
-            }
+                Ok(unsafe { arg.set(kernel, index, has_longs, note) }?)
+            })?;
             self.enqueue(&mut |At { queue, wait, event }| {
                 let terms = wait.map(|terms| Terms {
                     accesses: Some(&accesses),
@@ -213,10 +229,13 @@ impl Launcher<'_> {
             }),
         };
         // A kernel keeps its arguments alive, and this one may live as long as the context.
-        for (index, _) in args().filter(|(_, arg)| matches!(arg, Arg::Mem(_) | Arg::Report(_))) {
-            // SAFETY: any pointer parameter may be null between launches.
-            unsafe { ocl_core::set_kernel_arg_unchecked(kernel, index, ArgVal::mem_null()) }?;
-        }
+        Arg::try_each(args, |index, arg| {
+            if let Arg::Mem(_) | Arg::Report(_) = arg {
+                // SAFETY: any pointer parameter may be null between launches.
+                unsafe { ocl_core::set_kernel_arg_unchecked(kernel, index, ArgVal::mem_null()) }?;
+            }
+            Ok(())
+        })?;
         launched
     }
 

@@ -14,6 +14,7 @@ mod limits;
 mod path;
 mod programs;
 mod state;
+mod step;
 mod template;
 
 pub(crate) use crate::internal::{Explain, Mode, Note};
@@ -25,6 +26,7 @@ pub(crate) use limits::{Cost, Grid};
 pub(crate) use path::{Path, Variant};
 pub(crate) use programs::Program;
 pub use state::release_scratch;
+pub(crate) use step::Step;
 pub(crate) use template::{ClFile, Template, cl_file};
 #[cfg(test)]
 pub(crate) use {capabilities::Capabilities, state::DeviceState};

@@ -10,6 +10,7 @@ use ocl_core::Mem;
 use rustc_hash::FxHashMap;
 
 use super::Operand;
+use super::repeat::Memo;
 use crate::array::layout::{Layout, common_shape};
 use crate::error::{Error, Result};
 use crate::exec::Value;
@@ -32,6 +33,14 @@ pub(super) struct Memory {
 impl From<Operand<'_>> for Memory {
     fn from(Operand { mem, queue, len, ty, width, layout, .. }: Operand) -> Memory {
         Memory { mem: mem.clone(), queue: queue.cloned(), len, ty, width, layout: layout.cloned() }
+    }
+}
+
+impl Memory {
+    #[inline]
+    pub fn as_operand(&self, is_table: bool) -> Operand<'_> {
+        let Memory { ref mem, ref queue, len, ty, width, ref layout } = *self;
+        Operand { mem, queue: queue.as_ref(), len, ty, width, is_table, layout: layout.as_ref() }
     }
 }
 
@@ -70,6 +79,7 @@ pub(super) struct Node {
     pub operands: [Option<Arc<Node>>; 3],
     /// Whether it is computed from memory, which has the queue to compute it on.
     pub has_memory: bool,
+    pub memo: Memo,
 }
 
 /// A node in a list, and where its operands are in that.
@@ -83,7 +93,7 @@ impl Node {
     pub fn new(ty: Type, step: Step, operands: [Option<Arc<Node>>; 3]) -> Arc<Node> {
         let has_memory = matches!(step, Step::Buffer(_) | Step::Table(_))
             || operands.iter().flatten().any(|operand| operand.has_memory);
-        Arc::new(Node { ty, step, operands, has_memory })
+        Arc::new(Node { ty, step, operands, has_memory, memo: Memo::default() })
     }
 
     pub fn operands(&self) -> impl Iterator<Item = &Arc<Node>> {
@@ -92,10 +102,7 @@ impl Node {
 
     pub fn as_buffer(&self) -> Option<Operand<'_>> {
         let (Step::Buffer(memory) | Step::Table(memory)) = &self.step else { return None };
-        let Memory { ref mem, ref queue, len, ty, width, ref layout } = *memory;
-        let (queue, layout) = (queue.as_ref(), layout.as_ref());
-        let is_table = matches!(self.step, Step::Table(_));
-        Some(Operand { mem, queue, len, ty, width, is_table, layout })
+        Some(memory.as_operand(matches!(self.step, Step::Table(_))))
     }
 
     /// The roots and all that they use, each once and after its operands, from left to right. The second

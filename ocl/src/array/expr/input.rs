@@ -35,18 +35,37 @@ pub(in crate::array) struct Input<'a> {
     /// What all operands are stretched to.
     pub shape: Vec<usize>,
     pub len: usize,
-    /// The walk and its argument, unless element `i` is at `i` in every buffer.
-    walk: Option<(Walk, Vec<u8>)>,
+    /// The walk and its argument, unless element `i` is at `i` in every buffer. One in row-major order is
+    /// made only when it is asked for, since many algorithms choose another order.
+    walk: OnceCell<Option<(Walk, Vec<u8>)>>,
 }
 
-/// Numbers things in the order in which they first come.
-struct Numbering<K>(FxHashMap<K, usize>);
+/// Numbers things in the order in which they first come. The first few are searched, which is quicker
+/// than hashing them.
+struct Numbering<K> {
+    first: Vec<K>,
+    later: FxHashMap<K, usize>,
+}
 
 impl<K: Eq + Hash> Numbering<K> {
+    const SEARCHED: usize = 8;
+
+    fn new() -> Self {
+        Numbering { first: Vec::new(), later: FxHashMap::default() }
+    }
+
     /// Calls `add` if the key is new.
     fn number(&mut self, key: K, add: impl FnOnce()) -> usize {
-        let next = self.0.len();
-        *self.0.entry(key).or_insert_with(|| {
+        if let Some(known) = self.first.iter().position(|known| *known == key) {
+            return known;
+        }
+        let next = self.first.len() + self.later.len();
+        if next < Self::SEARCHED {
+            self.first.push(key);
+            add();
+            return next;
+        }
+        *self.later.entry(key).or_insert_with(|| {
             add();
             next
         })
@@ -85,13 +104,13 @@ impl<'a> Input<'a> {
         if let (Some(len), []) = (len, &input.shape[..]) {
             input.shape = vec![len];
         }
-        input.in_row_major_order(call)
+        Ok(input.counted())
     }
 
     /// Two expressions of one shape.
     #[inline]
     pub fn paired(call: &str, kept: &'a Graph, value: &'a Graph) -> Result<Input<'a>> {
-        Input::gather(call, Some(kept), value, false)?.in_row_major_order(call)
+        Input::gather(call, Some(kept), value, false).map(Input::counted)
     }
 
     /// The two expressions of a compaction. An element that is not kept doesn't fail.
@@ -114,8 +133,11 @@ impl<'a> Input<'a> {
     #[inline]
     pub fn stretched(call: &str, graph: &'a Graph, to: &Layout) -> Result<Input<'a>> {
         let input = Input::gather(call, None, graph, true)?;
+        if input.shape == to.shape() {
+            return Ok(input.counted());
+        }
         Layout::contiguous(&input.shape).broadcast(call, to.shape())?;
-        Input { shape: to.shape().to_vec(), ..input }.in_row_major_order(call)
+        Ok(Input { shape: to.shape().to_vec(), ..input }.counted())
     }
 
     /// It has no length and no walk yet.
@@ -145,8 +167,7 @@ impl<'a> Input<'a> {
             kept: kept.map(|_| roots[0] as usize),
         };
         let (mut buffers, mut places, mut scalars) = (Vec::new(), Vec::new(), Vec::new());
-        let (mut buffer_slots, mut place_slots) =
-            (Numbering(FxHashMap::default()), Numbering(FxHashMap::default()));
+        let (mut buffer_slots, mut place_slots) = (Numbering::new(), Numbering::new());
         for listed in &nodes {
             let node: &'a Node = listed.node;
             let slot = match (node.as_buffer(), &node.step, node.ty.scalar()) {
@@ -179,29 +200,31 @@ impl<'a> Input<'a> {
         }
         let formula = Arc::new(formula);
         let (spilled, explain) = (OnceCell::new(), explanation(&formula, None));
-        Ok(Input { formula, scalars, places, spilled, explain, buffers, shape, len: 0, walk: None })
+        let walk = OnceCell::new();
+        Ok(Input { formula, scalars, places, spilled, explain, buffers, shape, len: 0, walk })
     }
 
+    /// With the length of its shape, which is final.
     #[inline]
-    fn in_row_major_order(mut self, call: &str) -> Result<Input<'a>> {
+    fn counted(mut self) -> Input<'a> {
         self.len = self.shape.iter().product();
         if u32::try_from(self.len).is_err() && self.formula.has_index() {
             Arc::make_mut(&mut self.formula).is_long = true;
         }
         let is_flat = |(_, buffer): (_, &Operand)| buffer.is_flat() && buffer.len == self.len;
         if self.places.is_empty() && self.walked().all(is_flat) {
-            return Ok(self);
+            self.walk = None.into();
         }
-        let order = PerAxis::from_iter(0..self.shape.len());
-        Ok(Input { walk: with_bytes(self.walk_along(call, &order, None)?), ..self })
+        self
     }
 
     /// A walk along these axes, from the outermost on. `out` has the input's shape.
     #[inline]
     pub fn walk_along(&self, call: &str, order: &[usize], out: Option<&Layout>) -> Result<Walk> {
         let mut layouts = Vec::with_capacity(self.buffers.len() + self.places.len() + 2);
-        for (slot, buffer) in self.walked() {
-            layouts.push((Name::Buffer(slot), buffer.to_layout().broadcast(call, &self.shape)?));
+        for stretched in self.stretched_buffers(call) {
+            let (slot, layout) = stretched?;
+            layouts.push((Name::Buffer(slot), layout));
         }
         for (slot, layout) in self.places.iter().enumerate() {
             layouts.push((Name::Place(slot), layout.broadcast(call, &self.shape)?));
@@ -225,7 +248,7 @@ impl<'a> Input<'a> {
             buffers: self.buffers.clone(),
             shape: self.shape.clone(),
             len: self.len,
-            walk: with_bytes(walk),
+            walk: with_bytes(walk).into(),
         }
     }
 
@@ -234,32 +257,58 @@ impl<'a> Input<'a> {
         self.buffers.iter().enumerate().filter(|(_, buffer)| !buffer.is_table)
     }
 
-    /// The layout of each of those, stretched to the shape.
+    /// The slot of each of those, and its layout in the input's shape.
+    #[inline]
+    fn stretched_buffers(&self, call: &str) -> impl Iterator<Item = Result<(usize, Layout)>> {
+        self.walked().map(move |(slot, buffer)| Ok((slot, buffer.stretched(call, &self.shape)?)))
+    }
+
+    /// The layout of each buffer that is read at the element's own place, stretched to the shape.
     #[inline]
     pub fn layouts(&self, call: &str) -> Result<Vec<Layout>> {
-        self.walked().map(|(_, buffer)| buffer.to_layout().broadcast(call, &self.shape)).collect()
+        self.stretched_buffers(call).map(|stretched| Ok(stretched?.1)).collect()
     }
 
     /// For each axis, how far the buffers are from having its neighbours in one cache line.
     #[inline]
     pub fn spreads(&self, call: &str) -> Result<PerAxis<usize>> {
-        let layouts = self.layouts(call)?;
-        // A table is taken to be read in row-major order.
-        let (tables, plain) = (self.buffers.len() - layouts.len(), Layout::contiguous(&self.shape));
-        let spread = |axis: usize| {
-            let own = |layout: &Layout| layout.strides()[axis].unsigned_abs().min(32);
-            layouts.iter().map(own).sum::<usize>() + tables * own(&plain)
+        let mut spreads = PerAxis::from_elem(0, self.shape.len());
+        let mut add = |layout: &Layout, times: usize| {
+            for (spread, stride) in spreads.iter_mut().zip(layout.strides()) {
+                *spread += times * stride.unsigned_abs().min(32);
+            }
         };
-        Ok((0..self.shape.len()).map(spread).collect())
+        for stretched in self.stretched_buffers(call) {
+            add(&stretched?.1, 1);
+        }
+        // A table is taken to be read in row-major order.
+        let tables = self.buffers.iter().filter(|buffer| buffer.is_table).count();
+        if tables > 0 {
+            add(&Layout::contiguous(&self.shape), tables);
+        }
+        Ok(spreads)
+    }
+
+    /// Whether it is known to need no walk. Unlike [`Input::walk`], this never makes one.
+    pub fn is_flat(&self) -> bool {
+        matches!(self.walk.get(), Some(None))
+    }
+
+    fn walk_with_bytes(&self) -> Option<&(Walk, Vec<u8>)> {
+        let in_row_major_order = || {
+            let walk = self.walk_along("", &PerAxis::from_iter(0..self.shape.len()), None);
+            with_bytes(walk.expect("a graph's operands can be stretched to its shape"))
+        };
+        self.walk.get_or_init(in_row_major_order).as_ref()
     }
 
     pub fn walk(&self) -> Option<&Walk> {
-        self.walk.as_ref().map(|(walk, _)| walk)
+        self.walk_with_bytes().map(|(walk, _)| walk)
     }
 
     /// The argument for the walk, if there is one.
     pub fn walk_bytes(&self) -> Option<&[u8]> {
-        self.walk.as_ref().map(|(_, bytes)| &bytes[..])
+        self.walk_with_bytes().map(|(_, bytes)| &bytes[..])
     }
 
     /// How many elements in a row a kernel can reach from one place: see walk.cl.
@@ -280,7 +329,7 @@ impl<'a> Input<'a> {
     /// The buffer, if the expression is nothing more than its first elements.
     pub fn as_buffer(&self) -> Option<Operand<'a>> {
         let Kind::Buffer(slot) = self.formula.terms[self.formula.value].kind else { return None };
-        self.walk.is_none().then(|| self.buffers[slot as usize])
+        self.walk().is_none().then(|| self.buffers[slot as usize])
     }
 
     /// How many operators and methods it applies. A shared part counts once.

@@ -23,6 +23,7 @@ mod operators;
 mod parts;
 mod program;
 mod rearrange;
+mod repeat;
 mod scalars;
 mod walk;
 

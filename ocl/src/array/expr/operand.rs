@@ -49,6 +49,7 @@ impl<'a> Operand<'a> {
         self.len * self.element_bytes()
     }
 
+    #[inline]
     fn element_bytes(&self) -> usize {
         self.width * self.ty.size_bytes()
     }
@@ -60,6 +61,15 @@ impl<'a> Operand<'a> {
     #[inline]
     pub fn to_layout(self) -> Layout {
         self.layout.map_or_else(|| Layout::contiguous(&[self.len]), Layout::clone)
+    }
+
+    /// As [`Layout::broadcast`].
+    #[inline]
+    pub fn stretched(&self, call: &str, shape: &[usize]) -> Result<Layout> {
+        match self.layout {
+            Some(layout) => layout.broadcast(call, shape),
+            None => Layout::contiguous(&[self.len]).broadcast(call, shape),
+        }
     }
 
     /// Whether the elements are the first of `mem`, in row-major order.
@@ -143,8 +153,14 @@ impl<'a> Operand<'a> {
     /// The bytes that each spans, if they have any in common.
     #[inline]
     pub fn overlap(&self, other: &Operand) -> Result<Option<[Range<usize>; 2]>> {
-        let ((root, a), (other_root, b)) = (self.place()?, other.place()?);
-        let may_meet = root == other_root && a.start.max(b.start) < a.end.min(b.end);
+        let (own, others) = (standing(self.mem)?, standing(other.mem)?);
+        if own.whole != others.whole {
+            return Ok(None);
+        }
+        let from = |start: usize, bytes: Range<usize>| start + bytes.start..start + bytes.end;
+        let a = from(own.offset_bytes, self.span_bytes());
+        let b = from(others.offset_bytes, other.span_bytes());
+        let may_meet = a.start.max(b.start) < a.end.min(b.end);
         Ok((may_meet && !self.interleaves(other, b.start as i128 - a.start as i128))
             .then_some([a, b]))
     }
@@ -156,13 +172,5 @@ impl<'a> Operand<'a> {
         let period = gcd(self.to_layout().grain() * own, other.to_layout().grain() * others);
         let Some(phase) = distance.checked_rem_euclid(period as i128) else { return false };
         own <= phase as usize && phase as usize + others <= period
-    }
-
-    /// The buffer that owns the memory, and where in it the elements lie.
-    #[inline]
-    fn place(&self) -> Result<(usize, Range<usize>)> {
-        let standing = standing(self.mem)?;
-        let (start, span) = (standing.offset_bytes, self.span_bytes());
-        Ok((standing.whole, start + span.start..start + span.end))
     }
 }

@@ -6,6 +6,7 @@
 use std::fmt::{self, Display, Formatter};
 
 use crate::array::layout::{Layout, PerAxis};
+use crate::array::words::Words;
 
 /// Up to so many elements, 32 bits hold every index and place.
 const NARROW: usize = 1 << 31;
@@ -41,28 +42,27 @@ impl Walk {
     /// The layouts all have `shape`. `order` has some of its axes, from the outermost on.
     #[inline]
     pub(super) fn new(shape: &[usize], layouts: &[(Name, Layout)], order: &[usize]) -> Walk {
-        let track = |(name, layout): &(Name, Layout)| Track {
-            name: *name,
-            start: layout.offset(),
-            steps: PerAxis::new(),
-        };
-        let (mut lens, mut tracks) = (PerAxis::new(), Vec::from_iter(layouts.iter().map(track)));
+        // Each axis of the walk steps as the innermost of those that it joins.
+        let (mut lens, mut axes) = (PerAxis::<usize>::new(), PerAxis::<usize>::new());
         for &axis in order.iter().rev().filter(|&&axis| shape[axis] != 1) {
-            let strides = || layouts.iter().map(|(_, layout)| layout.strides()[axis]);
-            let continues = |len: usize| {
-                let next = |track: &Track| track.steps.last()?.checked_mul(len as isize);
-                tracks.iter().map(next).eq(strides().map(Some))
+            let continues = |inner: usize, len: usize| {
+                let mut strides = layouts.iter().map(|(_, layout)| layout.strides());
+                strides
+                    .all(|strides| strides[inner].checked_mul(len as isize) == Some(strides[axis]))
             };
-            match lens.last_mut() {
-                Some(len) if continues(*len) => *len *= shape[axis],
+            match lens.last_mut().zip(axes.last()) {
+                Some((len, &inner)) if continues(inner, *len) => *len *= shape[axis],
                 _ => {
                     lens.push(shape[axis]);
-                    tracks
-                        .iter_mut()
-                        .zip(strides())
-                        .for_each(|(track, step)| track.steps.push(step));
+                    axes.push(axis);
                 }
             }
+        }
+        let mut tracks = Vec::with_capacity(layouts.len());
+        for (name, layout) in layouts {
+            let mut steps = PerAxis::new();
+            axes.iter().for_each(|&axis| steps.push(layout.strides()[axis]));
+            tracks.push(Track { name: *name, start: layout.offset(), steps });
         }
         if lens.is_empty() {
             lens.push(1);
@@ -88,23 +88,14 @@ impl Walk {
     /// The argument for walk.cl's `Walk`.
     #[inline]
     pub fn to_bytes(&self) -> Vec<u8> {
-        let mut bytes = Vec::with_capacity(self.sizes_bytes(0)[0]);
-        let mut add = |word: u64| match self.is_wide {
-            true => bytes.extend_from_slice(&word.to_ne_bytes()),
-            false => bytes.extend_from_slice(&(word as u32).to_ne_bytes()),
-        };
-        add(self.grain() as u64);
-        for &len in &self.lens {
-            // Granlund and Montgomery's division by a multiplication, for dividends below 2^31.
-            let (len, power) = (len as u64, (len as u64).next_power_of_two());
-            let magic = if self.is_wide { 0 } else { ((power - len) << 32) / len + 1 };
-            [len, magic, power.ilog2().into()].into_iter().for_each(&mut add);
-        }
+        let mut words = Words::new(self.is_wide);
+        words.push(self.grain());
+        self.lens.iter().for_each(|&len| words.push_divisor(len));
         for Track { start, steps, .. } in &self.tracks {
-            add(*start as u64);
-            steps.iter().for_each(|&step| add(step as u64));
+            words.push(*start);
+            steps.iter().for_each(|&step| words.push_stride(step));
         }
-        bytes
+        words.into_bytes()
     }
 
     /// Of [`Walk::to_bytes`], how much is there besides so many buffers' tracks, and how much each
@@ -117,7 +108,8 @@ impl Walk {
 
     /// If a power of two divides this, then packs of so many elements lie within one run, and are
     /// aligned in each track where they are side by side.
-    fn grain(&self) -> usize {
+    #[inline]
+    pub fn grain(&self) -> usize {
         let mut grain = if self.lens.len() > 1 { self.run() } else { 0 };
         for track in self.tracks.iter().filter(|track| track.steps[0] == 1) {
             let outer = track.steps[1..].iter().fold(0, |all, step| all | step.unsigned_abs());

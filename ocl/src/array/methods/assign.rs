@@ -3,8 +3,8 @@
 use super::Array;
 use crate::array::expr::{Graph, Input, Operand};
 use crate::array::layout::Layout;
-use crate::array::ops::map::map;
-use crate::array::{Arithmetic, IntoExpr, Storable};
+use crate::array::ops::map::{Mapping, map};
+use crate::array::{Arithmetic, Expr, IntoExpr, Storable};
 use crate::error::{Result, ensure};
 use crate::exec::Launcher;
 
@@ -28,7 +28,16 @@ impl<T: Storable> Array<T> {
     /// a [broadcast](Self::broadcast), and as [any algorithm](crate::algo#errors).
     #[track_caller]
     pub fn assign(&self, values: impl IntoExpr<T>) -> Result<()> {
-        assign("Array::assign", values.into_expr().stored(), self.operand(), &self.layout)
+        self.assign_as("Array::assign", &values.into_expr())
+    }
+
+    #[track_caller]
+    fn assign_as(&self, call: &'static str, values: &Expr<T>) -> Result<()> {
+        let (out, layout) = (self.operand(), &self.layout);
+        match repeat(call, &values.graph, out, layout)? {
+            true => Ok(()),
+            false => assign(call, &values.graph, values.stored(), out, layout),
+        }
     }
 }
 
@@ -38,17 +47,50 @@ macro_rules! compound {
             #[doc = concat!("[Assigns](Self::assign) `self ", stringify!($operator), " values`, and fails as that does.")]
             #[track_caller]
             pub fn $method(&self, values: impl IntoExpr<T>) -> Result<()> {
-                let result = self $operator values;
-                assign(concat!("Array::", stringify!($method)), result.stored(), self.operand(), &self.layout)
+                self.assign_as(concat!("Array::", stringify!($method)), &(self $operator values))
             }
         )*}
     };
 }
 compound!(add_assign: +, sub_assign: -, mul_assign: *, div_assign: /);
 
+/// Whether an element of `out` could be written before another element's value has been read from it.
+#[inline]
+fn is_entangled(out: &Operand, buffers: &[Operand]) -> Result<bool> {
+    for buffer in buffers {
+        if !out.is_same(buffer) && out.overlap(buffer)?.is_some() {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+/// Assigns by the launch that the graph has kept, if it has one that suits.
 #[inline]
 #[track_caller]
-fn assign(call: &'static str, values: Graph, out: Operand, layout: &Layout) -> Result<()> {
+fn repeat(call: &'static str, graph: &Graph, out: Operand, layout: &Layout) -> Result<bool> {
+    let Some(kept) = graph.assignment(out.ty, layout) else { return Ok(false) };
+    let buffers = kept.buffers();
+    Launcher::run(call, &[out], &buffers, |launcher| {
+        if !launcher.can_repeat(&kept.step) || is_entangled(&out, &buffers)? {
+            return Ok(false);
+        }
+        launcher.overwrites(&out);
+        // SAFETY: the step writes elements of this type at the places of this layout, which lie inside `out`.
+        unsafe { launcher.repeat(&kept.step, out.mem) }.map(|()| true)
+    })
+}
+
+/// `values` are those of `graph`, as `out` stores them.
+#[inline]
+#[track_caller]
+fn assign(
+    call: &'static str,
+    graph: &Graph,
+    values: Graph,
+    out: Operand,
+    layout: &Layout,
+) -> Result<()> {
     let input = Input::stretched(call, &values, layout)?;
     ensure!(
         !layout.repeats(),
@@ -57,12 +99,14 @@ fn assign(call: &'static str, values: Graph, out: Operand, layout: &Layout) -> R
     );
     Launcher::run(call, &[out], &input.buffers, |launcher| {
         launcher.overwrites(&out);
-        let mut is_entangled = false;
-        for buffer in &input.buffers {
-            is_entangled |= !out.is_same(buffer) && out.overlap(buffer)?.is_some();
-        }
-        if !is_entangled {
-            return map(launcher, &input, out);
+        if !is_entangled(&out, &input.buffers)? {
+            let Some(mapping) = Mapping::new(launcher, &input, out)? else { return Ok(()) };
+            if graph.count_assignment() {
+                if let Some(step) = mapping.keep(launcher)? {
+                    graph.keep_assignment(step, &input, out.ty, layout);
+                }
+            }
+            return mapping.launch(launcher);
         }
         let (mem, plain) =
             (launcher.scratch(out.ty, out.len * out.width)?, Layout::contiguous(out.shape()));

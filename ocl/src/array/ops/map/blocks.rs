@@ -2,57 +2,75 @@
 
 use std::cmp::Reverse;
 
+use super::Tiling;
 use crate::array::expr::{Input, VALUE_CL};
 use crate::array::layout::{Layout, PerAxis};
 use crate::array::ops::parts::{PACKS_CL, tiled};
 use crate::error::Result;
 use crate::exec::{Arg, Launcher, Path, ProgramKey, Template, Variant, cl_file};
-use ocl_core::Mem;
 
-const KERNELS: &[&str] = &["map_blocks"];
-static CPU: Template = Template::new(Path::Cpu, &cl_file!("cpu_blocks.cl", VALUE_CL), KERNELS);
-static GPU: Template = Template::new(Path::Gpu, &cl_file!("gpu_blocks.cl", PACKS_CL), KERNELS);
+static CPU: Template =
+    Template::new(Path::Cpu, &cl_file!("cpu_blocks.cl", VALUE_CL), &["map_blocks"]);
+static GPU_PACKS: Template =
+    Template::new(Path::Gpu, &cl_file!("gpu_blocks.cl", PACKS_CL), &["map_blocks"]);
+static GPU_RUNS: Template =
+    Template::new(Path::Gpu, &cl_file!("gpu_runs.cl", VALUE_CL), &["map_runs"]);
 
-/// The elements for each work-item of a GPU, and at most for each of a CPU.
-const GPU_ITEMS: usize = 16;
+/// The most elements for each work-item of a CPU.
 const CPU_ITEMS: usize = 1 << 14;
+/// The elements for each work-item of a GPU that takes packs.
+const PACKED_ITEMS: usize = 16;
 
-/// `out` has the input's shape, which is not empty.
+/// The input has a walk, in the [`order`] that `crosses` came with.
 #[inline]
-pub(super) fn map(launcher: &mut Launcher, input: &Input, mem: &Mem, out: &Layout) -> Result<()> {
-    let (order, crosses) = order(out, &input.spreads(launcher.call)?);
-    let input = input.walking(input.walk_along(launcher.call, &order, Some(out))?);
-    if input.walk().is_none() {
-        return super::map_flat(launcher, &input, mem);
-    }
-    let program = launcher.program_reading(&input, &|Variant { path, group }| match path {
+pub(super) fn tiling(launcher: &Launcher, input: &Input, crosses: bool) -> Result<Tiling> {
+    let pack = input.pack();
+    let is_aligned = input.walk().is_some_and(|walk| walk.grain() % pack == 0);
+    // Elements of 4 bytes keep a GPU's memory busy even if they are loaded one by one.
+    let is_narrow = pack > 4;
+    let lanes = if is_narrow || crosses { 8 } else { 4 };
+    let program = launcher.program_reading(input, &|Variant { path, group }| match path {
         Path::Cpu => ProgramKey::new(&CPU, 1),
-        Path::Gpu | Path::Nvidia => tiled(&GPU, group, input.pack(), GPU_ITEMS),
+        _ if is_narrow && is_aligned => tiled(&GPU_PACKS, group, pack, PACKED_ITEMS),
+        _ => ProgramKey::new(&GPU_RUNS, group).define("LANES", lanes),
     })?;
-    let (len, run, pack, group) = (input.len, input.run(), input.pack(), program.group);
-    let (width, sizes, groups) = if program.path == Path::Cpu {
+
+    let (len, run, group) = (input.len, input.run(), program.group);
+    let (kernel, side, sizes, groups) = if program.path == Path::Cpu {
         // A crossing block is one cache line of the output wide.
         let items = CPU_ITEMS.min(launcher.item_share(input.cost()).div_ceil(2));
         let columns = run.min(items).min(if crosses { 4 * pack.max(4) } else { items });
         let rows = items / columns;
-        (run, [columns, rows], run.div_ceil(columns) * (len / run).div_ceil(rows))
-    } else {
+        ("map_blocks", run, [columns, rows], run.div_ceil(columns) * (len / run).div_ceil(rows))
+    } else if is_narrow && is_aligned {
         let packs = run.div_ceil(pack).next_power_of_two().min(8);
         let (width, packs) = if crosses { (run, packs) } else { (group * pack, group) };
-        let (across, rows) = (width.div_ceil(packs * pack), group / packs * GPU_ITEMS / pack);
-        (width, [packs.ilog2() as usize, across], across * len.div_ceil(width).div_ceil(rows))
+        let (across, rows) = (width.div_ceil(packs * pack), group / packs * PACKED_ITEMS / pack);
+        let groups = across * len.div_ceil(width).div_ceil(rows);
+        ("map_blocks", width, [packs.ilog2() as usize, across], groups)
+    } else {
+        // A block of several runs has them in its cache, for a transpose or a stencil. Where stores
+        // straddle cache lines, a wider one splits fewer.
+        let usual = match (crosses, is_aligned) {
+            (true, true) => 8,
+            (true, false) => 16,
+            (false, _) => 32,
+        };
+        let height = len / run;
+        let widest = (group / height.min(group).next_power_of_two()).max(usual);
+        let abreast = run.div_ceil(lanes).min(widest).next_power_of_two();
+        let across = run.div_ceil(abreast * lanes);
+        let groups = across * height.div_ceil(group / abreast);
+        ("map_runs", height, [abreast.ilog2() as usize, across], groups)
     };
-    let args =
-        [&[Arg::Mem(mem), Arg::Len(width)][..], &sizes.map(Arg::uint), &Arg::for_input(&input)];
-    // SAFETY: it takes only indices below `input.len` to the walk, whose layouts lie inside their
-    // buffers. On a CPU, it stays within a run from there.
-    unsafe { launcher.launch(&program, "map_blocks", input.grid(groups), &args) }
+    let sizes = vec![Arg::Len(side), Arg::uint(sizes[0]), Arg::uint(sizes[1])];
+    Ok(Tiling { program, kernel, groups, sizes })
 }
 
 /// The axes in the order of the output's memory, and whether the inputs run across that. If so,
 /// their best axis comes second to last.
 #[inline]
-fn order(out: &Layout, spreads: &[usize]) -> (PerAxis<usize>, bool) {
+pub(super) fn order(out: &Layout, spreads: &[usize]) -> (PerAxis<usize>, bool) {
     let mut order = PerAxis::from_iter((0..spreads.len()).filter(|&axis| out.shape()[axis] > 1));
     order.sort_unstable_by_key(|&axis| Reverse(out.strides()[axis].unsigned_abs()));
     let [outer @ .., last] = &mut order[..] else { return (order, false) };

@@ -2,6 +2,9 @@
 
 mod blocks;
 
+use std::borrow::Cow;
+use std::sync::Arc;
+
 use ocl_core::Mem;
 
 use super::parts::{TILE_CL, element_wise, element_wise_into, tiled};
@@ -9,7 +12,7 @@ use crate::array::expr::{Input, Operand, VALUE_CL};
 use crate::array::layout::Layout;
 use crate::array::{Expr, Number};
 use crate::error::Result;
-use crate::exec::{Arg, Launcher, Path, ProgramKey, Template, Variant, cl_file};
+use crate::exec::{Arg, Launcher, Path, Program, ProgramKey, Step, Template, Variant, cl_file};
 use crate::objects::Buffer;
 
 static CPU: Template = Template::new(Path::Cpu, &cl_file!("cpu.cl", VALUE_CL), &["map"]);
@@ -64,46 +67,95 @@ impl<T: Number> Expr<T> {
 /// `out` has the input's shape, or without a layout, its length.
 #[inline]
 pub(in crate::array) fn map(launcher: &mut Launcher, input: &Input, out: Operand) -> Result<()> {
-    match out.layout {
-        _ if input.len == 0 => Ok(()),
-        Some(layout) if input.is_struct() => map_structs(launcher, input, out.mem, layout),
-        None if input.is_struct() => {
-            map_structs(launcher, input, out.mem, &Layout::contiguous(&input.shape))
+    Mapping::new(launcher, input, out)?.map_or(Ok(()), |mapping| mapping.launch(launcher))
+}
+
+/// The launch that writes an input's values.
+pub(in crate::array) struct Mapping<'a> {
+    out: &'a Mem,
+    /// If it has a walk, that has a track for `out`.
+    input: Cow<'a, Input<'a>>,
+    tiling: Tiling,
+}
+
+/// One of this folder's kernels, and how it shares out the elements.
+struct Tiling {
+    program: Arc<Program>,
+    kernel: &'static str,
+    groups: usize,
+    /// The arguments between the output and the input's.
+    sizes: Vec<Arg<'static>>,
+}
+
+impl<'a> Mapping<'a> {
+    /// As for [`map`]. There is none if there is no element.
+    #[inline]
+    pub fn new(
+        launcher: &Launcher,
+        input: &'a Input<'a>,
+        out: Operand<'a>,
+    ) -> Result<Option<Self>> {
+        if input.len == 0 {
+            return Ok(None);
         }
-        _ if input.walk().is_none() && out.is_flat() => map_flat(launcher, input, out.mem),
-        Some(layout) => blocks::map(launcher, input, out.mem, layout),
-        None => blocks::map(launcher, input, out.mem, &Layout::contiguous(&input.shape)),
+        if input.is_flat() && out.is_flat() && !input.is_struct() {
+            let tiling = flat(launcher, input)?;
+            return Ok(Some(Mapping { out: out.mem, input: Cow::Borrowed(input), tiling }));
+        }
+        let layout =
+            out.layout.map_or_else(|| Cow::Owned(Layout::contiguous(&input.shape)), Cow::Borrowed);
+        let (order, crosses) = match input.is_struct() {
+            true => ((0..input.shape.len()).collect(), false),
+            false => blocks::order(&layout, &input.spreads(launcher.call)?),
+        };
+        let input = input.walking(input.walk_along(launcher.call, &order, Some(&layout))?);
+        let tiling = match input.walk() {
+            _ if input.is_struct() => structs(launcher, &input),
+            None => flat(launcher, &input),
+            Some(_) => blocks::tiling(launcher, &input, crosses),
+        }?;
+        Ok(Some(Mapping { out: out.mem, input: Cow::Owned(input), tiling }))
+    }
+
+    #[inline]
+    pub fn launch(&self, launcher: &mut Launcher) -> Result<()> {
+        let Tiling { program, kernel, groups, sizes } = &self.tiling;
+        let args = [&[Arg::Mem(self.out)], &sizes[..], &Arg::for_input(&self.input)];
+        // SAFETY: each kernel computes only elements below `input.len`, and takes `BESIDE` only within a run.
+        // With no walk, no buffer is shorter. A walk's layouts lie inside their buffers.
+        unsafe { launcher.launch(program, kernel, self.input.grid(*groups), &args) }
+    }
+
+    /// The same launch, for any output of the same type and layout.
+    pub fn keep(&self, launcher: &Launcher) -> Result<Option<Step>> {
+        let Tiling { program, kernel, groups, sizes } = &self.tiling;
+        let args = [&sizes[..], &Arg::for_input(&self.input)];
+        // SAFETY: they are those of `launch`.
+        unsafe { launcher.keep(program, kernel, self.input.grid(*groups), &args) }
     }
 }
 
 /// The input has no walk.
 #[inline]
-fn map_flat(launcher: &mut Launcher, input: &Input, out: &Mem) -> Result<()> {
+fn flat(launcher: &Launcher, input: &Input) -> Result<Tiling> {
     let program = launcher.program_reading(input, &|Variant { path, group }| match path {
         Path::Cpu => ProgramKey::new(&CPU, group),
         Path::Gpu | Path::Nvidia => tiled(&GPU, group, input.pack(), input.pack()),
     })?;
     let items = if program.path == Path::Cpu { 1 } else { input.pack() };
     let groups = input.len.div_ceil(program.group * items);
-    let args = [&[Arg::Mem(out)][..], &Arg::for_input(input)];
-    // SAFETY: it touches only indices below `input.len`, and no buffer is shorter.
-    unsafe { launcher.launch(&program, "map", input.grid(groups), &args) }
+    Ok(Tiling { program, kernel: "map", groups, sizes: Vec::new() })
 }
 
 #[inline]
-fn map_structs(launcher: &mut Launcher, input: &Input, mem: &Mem, out: &Layout) -> Result<()> {
-    let order = Vec::from_iter(0..input.shape.len());
-    let input = input.walking(input.walk_along(launcher.call, &order, Some(out))?);
+fn structs(launcher: &Launcher, input: &Input) -> Result<Tiling> {
     let widest = 1 << (GROUP_PRIVATE_BYTES / input.private_bytes()).max(1).ilog2();
-    let program = launcher.program_reading(&input, &|Variant { path, group }| {
+    let program = launcher.program_reading(input, &|Variant { path, group }| {
         ProgramKey::new(
             if path == Path::Cpu { &CPU_STRUCTS } else { &GPU_STRUCTS },
             group.min(widest),
         )
     })?;
-    let (groups, args) = (input.len.div_ceil(program.group), Arg::for_input(&input));
-    // SAFETY: it takes only indices below `input.len` to the walk, whose layouts lie inside their buffers.
-    unsafe {
-        launcher.launch(&program, "map_structs", input.grid(groups), &[&[Arg::Mem(mem)], &args])
-    }
+    let groups = input.len.div_ceil(program.group);
+    Ok(Tiling { program, kernel: "map_structs", groups, sizes: Vec::new() })
 }
