@@ -3,7 +3,7 @@
 minimum_rust=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
 clippy_targets=(x86_64-pc-windows-msvc aarch64-apple-darwin aarch64-linux-android armv7-linux-androideabi)
 # The names of the files of kernels that only NVIDIA's GPUs get, as a pattern.
-nvidia_kernels='nvidia|warp|board'
+nvidia_kernels='nvidia|warp|board|tensor/[a-z_]+'
 
 # require_built FOLDER TESTS [-v] PATTERN: fails unless each file of kernels whose path matches (with
 # -v, doesn't match) is in one of the programs that TESTS recorded in FOLDER.

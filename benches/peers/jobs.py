@@ -18,7 +18,7 @@ MATRICES = [(8192, 8192), (4099, 1001), (1 << 20, 16), (256, 256)]
 # The number of products, then the rows, the inner length and the columns of each.
 SQUARES = [(1, 4096, 4096, 4096), (1, 2047, 1025, 3001), (1, 1024, 1024, 1024)]
 JOBS: dict[str, list[Any]] = {
-    "product-f16": SQUARES,
+    "product-f16": [*SQUARES, (1, 1024, 16384, 1024), (1, 16384, 1024, 1024)],
     "transposed-product-f16": SQUARES,
     "product-f32": [*SQUARES, (65536, 16, 16, 16), (1001, 33, 17, 9), (1, 64, 1 << 20, 64)],
     "product-f64": SQUARES,

@@ -45,7 +45,7 @@
 //! | `ocl::device` | Which device is the default and why, each new context's devices, and a platform whose driver failed |
 //! | `ocl::build` | The compiler's warnings, and a type whose arguments can't be checked |
 //! | `ocl::cache` | Each hit, each miss with its reason, and why a program wasn't stored |
-//! | `ocl::quirks` | Each known fault of the driver that the library allows for, at the level `debug` |
+//! | `ocl::quirks` | Each known fault of the driver that the library allows for, at the level `debug`. At `warn`, each fast kernel that the driver refused |
 //! | `ocl::order` | That a blocking command must follow one that may be waiting for a user event |
 //! | `ocl::check` | A late finding of `OCL_CHECK`, and an argument that it can't guard |
 //!

@@ -4,9 +4,13 @@
 use std::{env, fs};
 
 use mock_driver::{Device, Mock, Platform, Value};
-use ocl::algo::{self, Number};
+use ocl::algo::{self, Float, Number};
 use ocl::array::Array;
-use ocl::ffi::{CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, CL_DEVICE_LOCAL_MEM_SIZE};
+use ocl::ffi::{
+    CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV,
+    CL_DEVICE_LOCAL_MEM_SIZE,
+};
+use ocl::prm::{bf16, f16};
 use ocl::{Buffer, Queue, Result};
 
 use crate::harness::Machine;
@@ -19,6 +23,7 @@ fn machine(platform: &str, capability: u32, local_kib: u64) -> Machine {
     let device = Device::gpu("GPU")
         .extensions("cl_nv_device_attribute_query cl_khr_fp64 cl_khr_int64_base_atomics")
         .info(CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, capability.to_ne_bytes())
+        .info(CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV, 0u32.to_ne_bytes())
         .info(CL_DEVICE_LOCAL_MEM_SIZE, (local_kib << 10).to_ne_bytes());
     Machine::new([Platform::new(platform, [device])])
 }
@@ -103,7 +108,7 @@ fn a_sum_or_scan_is_one_launch_and_a_sort_has_one_for_each_byte() {
 
 #[test]
 fn a_matrix_product_has_two_stages() {
-    machine(NVIDIA, 9, 48).run(|mock| {
+    machine(NVIDIA, 7, 48).run(|mock| {
         let queue = Queue::builder().build()?;
         let x = Array::from_buffer(&zeros::<f32>(&queue, 1 << 20)?, [1024, 1024])?;
         x.matmul(&x)?;
@@ -112,4 +117,55 @@ fn a_matrix_product_has_two_stages() {
         assert!(sources.iter().any(|source| source.contains("#define STAGES 2\n")));
         Ok(record(mock)?)
     });
+}
+
+/// The instructions of the tensor cores in each program that a product builds.
+fn routes<T: Float>(mock: Mock, queue: &Queue, [m, k, n]: [usize; 3]) -> Result<Vec<&'static str>> {
+    let one = Array::from_buffer(&zeros::<T>(queue, 1)?, [])?;
+    let before = mock.count("clCreateProgramWithSource");
+    one.broadcast([m, k])?.matmul(one.broadcast([k, n])?)?;
+    queue.finish()?;
+    let sources = texts(mock, "clCreateProgramWithSource", "strings");
+    let route = |text: &String| ["wgmma", "mma.sync"].into_iter().find(|name| text.contains(name));
+    Ok(sources[before..].iter().filter_map(route).collect())
+}
+
+#[test]
+fn tensor_cores_are_chosen_by_capability() {
+    const LARGE: [usize; 3] = [1024; 3];
+    let (none, warps): (&[&str], &[&str]) = (&[], &["mma.sync"]);
+    // The mock's binaries are not PTX, so it refuses `wgmma` as a driver might.
+    let cases =
+        [(7, [none; 3]), (8, [warps, warps, none]), (9, [&["wgmma", "mma.sync"], warps, warps])];
+    for (capability, [halves, doubles, floats]) in cases {
+        machine(NVIDIA, capability, 48).run(|mock| {
+            let queue = &Queue::builder().build()?;
+            assert_eq!(routes::<f16>(mock, queue, LARGE)?, halves);
+            assert_eq!(routes::<f16>(mock, queue, LARGE)?, none, "a refusal is remembered");
+            assert_eq!(routes::<bf16>(mock, queue, [128, 1 << 14, 256])?, halves);
+            assert_eq!(routes::<bf16>(mock, queue, [2048, 256, 2048])?, halves);
+            assert_eq!(routes::<f64>(mock, queue, LARGE)?, doubles);
+            assert_eq!(routes::<f32>(mock, queue, LARGE)?, floats);
+            Ok(record(mock)?)
+        });
+    }
+}
+
+#[test]
+fn a_product_falls_back_if_the_driver_refuses_a_build_or_a_launch() {
+    let faults = [
+        ("clBuildProgram", ocl::ffi::CL_BUILD_PROGRAM_FAILURE),
+        ("clEnqueueNDRangeKernel", ocl::ffi::CL_OUT_OF_RESOURCES),
+    ];
+    for (call, code) in faults {
+        machine(NVIDIA, 8, 48).run(|mock| {
+            let queue = Queue::builder().build()?;
+            let x = Array::from_buffer(&zeros::<f64>(&queue, 1 << 20)?, [1024, 1024])?;
+            mock.fail_once(call, code);
+            x.matmul(&x)?.to_vec()?;
+            let sources = texts(mock, "clCreateProgramWithSource", "strings");
+            assert!(sources[0].contains("mma.sync") && sources[1].contains("#define SUMS"));
+            Ok(())
+        });
+    }
 }

@@ -4,7 +4,7 @@ use crate::internal::Scalar;
 use crate::internal::quirks;
 use ocl_core::{DeviceFpConfig, DeviceId, DeviceType, OpenclVersion};
 
-use super::{Launcher, Variant};
+use super::{Launcher, Path, Variant};
 use crate::error::Result;
 use crate::error::ensure;
 
@@ -45,6 +45,36 @@ pub(crate) struct Capabilities {
     pub has_long_atomics: bool,
     /// Whether `f32` division and square roots can be rounded as on the host.
     pub rounds_correctly: bool,
+    pub tensor_cores: TensorCores,
+}
+
+/// What the units for matrix products can do, as far as inline PTX reaches them.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct TensorCores {
+    /// `f16` and `bf16`, summed in `f32`.
+    pub halves: bool,
+    /// `f64`, faster than the other cores.
+    pub doubles: bool,
+    /// `f64`, faster even than the other cores multiply `f32`.
+    pub fast_doubles: bool,
+    /// Instructions that four warps run together.
+    pub warp_groups: bool,
+}
+
+impl TensorCores {
+    fn of(device: DeviceId, path: Path) -> Result<TensorCores> {
+        if path != Path::Nvidia {
+            return Ok(TensorCores::default());
+        }
+        let generation =
+            (device.compute_capability_major_nv()?, device.compute_capability_minor_nv()?);
+        Ok(TensorCores {
+            halves: generation >= (8, 0),
+            doubles: matches!(generation, (8 | 9, 0)),
+            fast_doubles: generation == (9, 0),
+            warp_groups: generation == (9, 0),
+        })
+    }
 }
 
 impl Capabilities {
@@ -76,6 +106,7 @@ impl Capabilities {
             rounds_correctly: device
                 .single_fp_config()?
                 .contains(DeviceFpConfig::CORRECTLY_ROUNDED_DIVIDE_SQRT),
+            tensor_cores: TensorCores::of(device, variant.path)?,
         })
     }
 

@@ -94,6 +94,7 @@ impl<T: Any + Eq + Hash> Compared for T {
 pub(crate) struct ProgramKey {
     pub(super) template: &'static Template,
     pub(super) group: usize,
+    pub(super) ptx_target: Option<&'static str>,
     definitions: Vec<(&'static str, Definition)>,
     generated: Option<Arc<dyn Generated>>,
 }
@@ -101,7 +102,12 @@ pub(crate) struct ProgramKey {
 impl ProgramKey {
     /// A program whose kernels all run in work-groups of `group`.
     pub fn new(template: &'static Template, group: usize) -> ProgramKey {
-        ProgramKey { template, group, definitions: Vec::new(), generated: None }
+        ProgramKey { template, group, ptx_target: None, definitions: Vec::new(), generated: None }
+    }
+
+    /// Has it [built again](super::ptx) for one of NVIDIA's GPUs. All keys of a template must agree on that.
+    pub fn for_target(self, name: &'static str) -> ProgramKey {
+        ProgramKey { ptx_target: Some(name), ..self }
     }
 
     pub fn define(mut self, name: &'static str, value: impl Into<Definition>) -> ProgramKey {

@@ -13,12 +13,14 @@ mod launcher;
 mod limits;
 mod path;
 mod programs;
+mod ptx;
 mod state;
 mod step;
 mod template;
 
 pub(crate) use crate::internal::{Explain, Mode, Note};
 pub(crate) use arg::{Arg, Value};
+pub(crate) use capabilities::TensorCores;
 pub use job::Job;
 pub(crate) use key::{Definition, Generated, ProgramKey};
 pub(crate) use launcher::Launcher;

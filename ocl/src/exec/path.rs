@@ -15,6 +15,7 @@ const MIN_GPU_GROUP: usize = 64;
 /// The local memory that those kernels may use for each work-item. For the largest group, that is
 /// the 32 KiB that OpenCL 1.1 guarantees.
 const LOCAL_BYTES_PER_ITEM: usize = 128;
+const NVIDIA_LOCAL_BYTES: usize = 48 << 10;
 
 const PATH_VARIABLE: &str = "OCL_ALGO_PATH";
 /// Lets PoCL recompute values after a barrier rather than keep them.
@@ -88,6 +89,14 @@ impl Variant {
         gpu.unwrap_or(Variant { path: Path::Cpu, group: limit })
     }
 
+    /// The local memory that a work-group may use.
+    pub fn local_bytes(self) -> usize {
+        match self.path {
+            Path::Nvidia => NVIDIA_LOCAL_BYTES,
+            _ => self.group * LOCAL_BYTES_PER_ITEM,
+        }
+    }
+
     fn gpu(limit: usize) -> Option<Variant> {
         (limit >= MIN_GPU_GROUP).then(|| Variant { path: Path::Gpu, group: 1 << limit.ilog2() })
     }
@@ -99,7 +108,7 @@ fn runs_ptx(device: DeviceId) -> Result<bool> {
         && device.has_extension("cl_nv_device_attribute_query")?
         && device.compute_capability_major_nv()? >= 7
         && device.address_bits()? == 64
-        && device.local_mem_size_bytes()? >= 48 << 10)
+        && device.local_mem_size_bytes()? >= NVIDIA_LOCAL_BYTES as u64)
 }
 
 impl super::capabilities::Capabilities {

@@ -2,14 +2,15 @@
 
 use std::sync::{Arc, Mutex};
 
-use crate::internal::lock;
+use crate::internal::{Level, Topic, lock};
 use ocl_core::{Context, Kernel};
 use rustc_hash::FxHashMap;
 
 use super::capabilities::Capabilities;
 use super::folder::cache_by_default;
+use super::ptx::retargeted;
 use super::{Launcher, Path, ProgramKey, Variant};
-use crate::error::Result;
+use crate::error::{ErrorKind, Result};
 
 /// The most programs that a context keeps for a device. Each takes up to a few MB in the driver.
 const MAX_PROGRAMS: usize = 256;
@@ -42,7 +43,11 @@ impl Program {
             builder.cmplr_opt("-fno-inline -Dalways_inline=noinline");
         }
         cache_by_default(&mut builder, on);
-        let built = builder.build(&context.clone().into())?;
+        let context = context.clone().into();
+        let mut built = builder.build(&context)?;
+        if let Some(target) = key.ptx_target {
+            built = retargeted(&built, &context, on.device, target)?;
+        }
         let (mut kernels, mut max_group) = (Vec::new(), usize::MAX);
         for &name in key.template.kernels {
             let kernel = ocl_core::create_kernel(&built, name)?;
@@ -60,7 +65,33 @@ impl Program {
 }
 
 /// Has a lock of its own, so that a slow build holds up only those who want that program.
-type Slot = Arc<Mutex<Option<Arc<Program>>>>;
+type Slot = Arc<Mutex<Outcome>>;
+
+#[derive(Default)]
+enum Outcome {
+    #[default]
+    Unbuilt,
+    Built(Arc<Program>),
+    /// The driver wouldn't build it, and there is another way to do its work.
+    Refused,
+}
+
+impl Outcome {
+    #[inline]
+    fn program(
+        &mut self,
+        context: &Context,
+        on: &Capabilities,
+        key: &ProgramKey,
+    ) -> Result<Arc<Program>> {
+        if let Outcome::Built(program) = self {
+            return Ok(program.clone());
+        }
+        let program = Arc::new(Program::build(context, on, key)?);
+        *self = Outcome::Built(program.clone());
+        Ok(program)
+    }
+}
 
 /// The programs of one context and device.
 #[derive(Default)]
@@ -81,12 +112,27 @@ impl Programs {
         on: &Capabilities,
         key: &ProgramKey,
     ) -> Result<Arc<Program>> {
+        lock(&self.slot(key)).program(context, on, key)
+    }
+
+    /// As [`Programs::get`], but a driver that has refused the program is not asked again.
+    #[inline]
+    fn get_unless_refused(
+        &self,
+        context: &Context,
+        on: &Capabilities,
+        key: &ProgramKey,
+    ) -> Option<Result<Arc<Program>>> {
         let slot = self.slot(key);
-        let mut slot = lock(&slot);
-        match &*slot {
-            Some(program) => Ok(program.clone()),
-            None => Ok(slot.insert(Arc::new(Program::build(context, on, key)?)).clone()),
+        let mut outcome = lock(&slot);
+        if matches!(*outcome, Outcome::Refused) {
+            return None;
         }
+        let program = outcome.program(context, on, key);
+        if program.as_ref().is_err_and(|error| error.kind() != ErrorKind::OutOfMemory) {
+            *outcome = Outcome::Refused;
+        }
+        Some(program)
     }
 
     #[inline]
@@ -132,6 +178,30 @@ impl Launcher<'_> {
         let variant = self.state.capabilities.variant;
         let program = (variant.path != Path::Cpu).then(|| self.built(&key(variant))).transpose()?;
         Ok(program.filter(|program| program.group <= program.max_group))
+    }
+
+    /// Does `work` with a program that a driver may refuse to build or to launch, or that needs more memory than
+    /// there is. Then it logs why and returns `false`, and the caller must do all the work another way.
+    #[inline]
+    pub fn attempt(
+        &mut self,
+        key: &ProgramKey,
+        work: &mut dyn FnMut(&mut Launcher, &Program) -> Result<()>,
+    ) -> Result<bool> {
+        use ErrorKind::{OutOfMemory, OutOfResources};
+        let state = self.state;
+        let refusal =
+            match state.programs.get_unless_refused(self.context, &state.capabilities, key) {
+                None => return Ok(false),
+                Some(Err(error)) => error,
+                Some(Ok(program)) => match work(self, &program) {
+                    Err(error) if matches!(error.kind(), OutOfMemory | OutOfResources) => error,
+                    done => return done.map(|()| true),
+                },
+            };
+        let call = self.call;
+        Topic::Quirks.log_once(Level::Warn, format_args!("{call} takes a slower way: {refusal}"));
+        Ok(false)
     }
 
     #[inline]

@@ -1,5 +1,7 @@
 //! The matrix product of two arrays, and the products of their lines.
 
+use ocl_core::Mem;
+
 use super::{Array, Linear};
 use crate::array::axes::axes_of;
 use crate::array::expr::{Graph, Input, Operand};
@@ -57,7 +59,9 @@ impl<T: Linear> Expr<T> {
     /// right, and the result lacks that axis.
     ///
     /// Unlike in an expression, a product and a sum may be rounded as one. The result is the same on
-    /// every run, but not on every device.
+    /// every run, but not on every device. Large products use the tensor cores of NVIDIA's GPUs, and never at a
+    /// lower precision: `f16` and `bf16` are summed in `f32`. The cores need a copy of both factors, which for `f32` is of
+    /// `f64`s. It is kept as [scratch memory](crate::algo::release_scratch).
     ///
     /// ```
     /// # use ocl::array::Array;
@@ -91,8 +95,10 @@ pub(super) fn of_numbers<T: Number>(left: &Expr<T>, right: &Expr<T>) -> Result<A
         Array::written(launcher, &plan.shape, |launcher, out| match T::C_TYPE.is_integer() {
             _ if left.is_empty() => launcher.fill(out.mem, T::Sum::default(), out.len),
             true => by_lines(launcher, out),
+            false if !plan.is_thin() && plan.by_tiles(launcher, [a.mem, b.mem], out)? => Ok(()),
             false => narrowing(launcher, T::C_TYPE, out, &mut |launcher, out| {
-                let is_done = !plan.is_thin() && multiply_widened(launcher, a, b, out)?;
+                let widens = !plan.is_thin() && a.ty.is_short_float();
+                let is_done = widens && by_widened_tiles(launcher, a, b, out)?;
                 if is_done { Ok(()) } else { by_lines(launcher, out) }
             }),
         })
@@ -149,6 +155,25 @@ impl Plan {
         let axes = self.a.shape().len();
         [self.a.with_axis(axes - 1), self.b.with_axis(axes - 2)]
     }
+
+    /// As [`multiply`], for the buffers of the plan's layouts. No length is 0, and `out` is new memory for the
+    /// result, of the same type.
+    #[inline]
+    fn by_tiles(&self, launcher: &mut Launcher, mems: [&Mem; 2], out: Operand) -> Result<bool> {
+        let Plan { a, b, .. } = self;
+        let factor = |mem, layout: &Layout| {
+            let (lines, &[line_stride, inner_stride]) =
+                (split(layout.shape()).1[0], split(layout.strides()).1);
+            Factor { mem, offset: layout.offset(), lines, line_stride, inner_stride }
+        };
+        let (lens, &[_, inner]) = split(a.shape());
+        let axis = |k: usize| BatchAxis { len: lens[k], a: a.strides()[k], b: b.strides()[k] };
+        let batch = (0..lens.len()).map(axis).collect();
+        let product =
+            Product { ty: out.ty, a: factor(mems[0], a), b: factor(mems[1], b), inner, batch };
+        // SAFETY: the factors are layouts of their buffers, and the rest is as above.
+        unsafe { multiply(launcher, product, out.mem) }
+    }
 }
 
 /// The batch's part of a shape or of strides, and the matrix's.
@@ -168,30 +193,15 @@ fn add_up(launcher: &mut Launcher, terms: &Graph, out: Operand) -> Result<()> {
     )
 }
 
-/// As [`multiply`]. No length is 0, and `out` is new memory for the result.
+/// As [`Plan::by_tiles`], for short floats, and a result of `f32`s.
 #[inline]
-fn multiply_widened(launcher: &mut Launcher, a: Operand, b: Operand, out: Operand) -> Result<bool> {
+fn by_widened_tiles(launcher: &mut Launcher, a: Operand, b: Operand, out: Operand) -> Result<bool> {
     let mut widen = |factor: Operand| -> Result<_> {
-        if !factor.ty.is_short_float() {
-            return Ok((factor.mem.clone(), factor.to_layout()));
-        }
         let (wide, values) =
             (Stored::scratch(launcher, out.ty, factor.len)?, Graph::buffer(factor).widened(out.ty));
         map(launcher, &Input::new(CALL, &values, None)?, wide.operand())?;
         Ok((wide.mem, Layout::contiguous(factor.shape())))
     };
     let ((a_mem, a), (b_mem, b)) = (widen(a)?, widen(b)?);
-    let Plan { a, b, .. } = Plan::new(&a, &b)?;
-    let factor = |mem, layout: &Layout| {
-        let (lines, &[line_stride, inner_stride]) =
-            (split(layout.shape()).1[0], split(layout.strides()).1);
-        Factor { mem, offset: layout.offset(), lines, line_stride, inner_stride }
-    };
-    let (lens, &[_, inner]) = split(a.shape());
-    let axis = |k: usize| BatchAxis { len: lens[k], a: a.strides()[k], b: b.strides()[k] };
-    let batch = (0..lens.len()).map(axis).collect();
-    let product =
-        Product { ty: out.ty, a: factor(&a_mem, &a), b: factor(&b_mem, &b), inner, batch };
-    // SAFETY: the factors are layouts of their buffers, and the rest is as above.
-    unsafe { multiply(launcher, product, out.mem) }
+    Plan::new(&a, &b)?.by_tiles(launcher, [&a_mem, &b_mem], out)
 }

@@ -10,6 +10,9 @@ use crate::exec::{Cost, Grid, Launcher, Path, Program, ProgramKey, Template, Var
 static GPU: Template =
     Template::new(Path::Gpu, &cl_file!("tiled.cl", PRODUCT_CL), &["multiply", "add_parts"]);
 
+/// The work-items that keep a compute unit busy.
+const BUSY_ITEMS: usize = 768;
+
 /// A square tile of the result, for a square of work-items.
 struct Tile {
     /// The work-items along a side.
@@ -22,7 +25,8 @@ impl Tile {
     /// Large tiles load less for each sum, but there must be enough of them to fill the device.
     #[inline]
     fn of(product: &Product, group: usize, compute_units: usize) -> Tile {
-        let items = if group >= 256 { 16 } else { 8 };
+        let is_tiny = product.a.lines.max(product.b.lines) <= 32;
+        let items = if group >= 256 && !is_tiny { 16 } else { 8 };
         let (small, large) =
             (product.blocks(4 * items, 4 * items), product.blocks(8 * items, 8 * items));
         let is_large = product.ty == Scalar::Float && large >= compute_units && small >= 3 * large;
@@ -31,19 +35,17 @@ impl Tile {
 }
 
 #[inline]
-pub(super) fn key(
-    product: &Product,
-    Variant { path, group }: Variant,
-    compute_units: usize,
-) -> ProgramKey {
-    let Tile { items, sums } = Tile::of(product, group, compute_units);
+pub(super) fn key(product: &Product, variant: Variant, compute_units: usize) -> ProgramKey {
+    let Tile { items, sums } = Tile::of(product, variant.group, compute_units);
+    // Beside 64 sums, a deeper step takes so many registers that fewer groups run at once.
+    let depth = if sums == 8 { 8 } else { items };
+    let stage_bytes = 2 * depth * (items * sums + 4) * product.ty.size_bytes();
     ProgramKey::new(&GPU, items * items)
         .define("T", product.ty)
         .define("SIDE", items)
         .define("SUMS", sums)
-        // Beside 64 sums, a deeper step takes so many registers that fewer groups run at once.
-        .define("DEPTH", if sums == 8 { 8 } else { items })
-        .define("STAGES", if path == Path::Nvidia { 2 } else { 1 })
+        .define("DEPTH", depth)
+        .define("STAGES", if 2 * stage_bytes <= variant.local_bytes() { 2 } else { 1 })
 }
 
 /// # Safety
@@ -60,7 +62,8 @@ pub(super) unsafe fn multiply(
     let Tile { items, sums } = Tile::of(product, program.group, units);
     let tiles = product.blocks(items * sums, items * sums);
     let longest = launcher.item_share(Cost { steps: sums * sums, turns: 1 });
-    let parts = product.parts(launcher, 2 * units / tiles, items, longest)?;
+    let parts =
+        product.parts(launcher, BUSY_ITEMS / program.group * units / tiles, items, longest)?;
     for (product, parts) in product.rounds(&parts) {
         let steps =
             (tiles as u64 * (items * sums).pow(2) as u64).saturating_mul(product.inner as u64);

@@ -1,5 +1,10 @@
 // What all kernels of the matrix product share. The host defines:
-//   T  the type of the elements
+//   T       the type of the elements
+//   FACTOR  that of the factors, if it is another
+
+#ifndef FACTOR
+#define FACTOR T
+#endif
 
 // Unlike in the other algorithms, a product may be fused with a sum, which is twice as fast.
 #pragma OPENCL FP_CONTRACT ON
@@ -10,7 +15,8 @@
 // A row of `a` or a column of `b` is a *line*. `a_line` is the stride from one line to the next,
 // and `a_k` the stride within one. The batch has three axes, of which 0 is the innermost.
 #define PRODUCT_PARAMS                                                                             \
-    global T *restrict all_c, global const T *restrict all_a, global const T *restrict all_b,      \
+    global T *restrict all_c, global const FACTOR *restrict all_a,                                 \
+        global const FACTOR *restrict all_b,                                                       \
         const Len c_at, const Len a_at, const Len b_at, const Stride a_line, const Stride a_k,     \
         const Stride b_line, const Stride b_k, const Len m, const Len n, const Len k,              \
         const Len chunk, const Len batches, const Len len0, const Stride a0, const Stride b0,      \
@@ -31,8 +37,8 @@ Len take(Len *index, const Len len) {
     global T *c = all_c + c_at + index * m * n;                                                    \
     Len i2 = take(&index, batches);                                                                \
     const Len i0 = take(&i2, len0), i1 = take(&i2, len1), from = index * chunk;                    \
-    global const T *a = all_a + (a_at + i0 * a0 + i1 * a1 + i2 * a2 + from * a_k);                 \
-    global const T *b = all_b + (b_at + i0 * b0 + i1 * b1 + i2 * b2 + from * b_k);                 \
+    global const FACTOR *a = all_a + (a_at + i0 * a0 + i1 * a1 + i2 * a2 + from * a_k);            \
+    global const FACTOR *b = all_b + (b_at + i0 * b0 + i1 * b1 + i2 * b2 + from * b_k);            \
     const int depth = min(chunk, k - from)
 
 // Adds up `parts` arrays of `len` elements. Each work-item takes `share` of the elements. If it
@@ -42,7 +48,7 @@ KERNEL add_parts(global T *restrict c, global const T *restrict all, const Len c
     const size_t end = chunk_end(GROUP * share, len);
     for (size_t i = group_id() * GROUP * share + get_local_id(0); i < end; i += GROUP) {
         T sum = continues ? c[c_at + i] : 0;
-        for (Len part = 0; part < parts; part++) sum += all[part * len + i];
+        _Pragma("unroll 16") for (Len part = 0; part < parts; part++) sum += all[part * len + i];
         c[c_at + i] = sum;
     }
 }

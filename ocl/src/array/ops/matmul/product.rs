@@ -120,16 +120,21 @@ impl<'a> Product<'a> {
         unit: usize,
         longest: usize,
     ) -> Result<Parts> {
-        let for_accuracy = (self.inner / ACCURATE_CHUNK).min(MAX_SUMS / self.len());
-        let wanted = wanted.min(self.inner / MIN_CHUNK).max(for_accuracy);
-        let chunk =
-            self.inner.div_ceil(wanted.max(1)).min(longest).min(MAX_CHUNK).next_multiple_of(unit);
+        let chunk = self.chunk(wanted, unit, longest);
         let all = self.inner.div_ceil(chunk);
         let count = wanted.max(MAX_SUMS / self.len()).clamp(1, all);
         let len = self.len().saturating_mul(count);
         launcher.check_len(len, u64::MAX)?;
         let scratch = (all > 1).then(|| launcher.scratch(self.ty, len)).transpose()?;
         Ok(Parts { count, chunk, scratch, continues: false })
+    }
+
+    /// The length of those parts.
+    #[inline]
+    pub(super) fn chunk(&self, wanted: usize, unit: usize, longest: usize) -> usize {
+        let for_accuracy = (self.inner / ACCURATE_CHUNK).min(MAX_SUMS / self.len());
+        let wanted = wanted.min(self.inner / MIN_CHUNK).max(for_accuracy).max(1);
+        self.inner.div_ceil(wanted).min(longest).min(MAX_CHUNK).next_multiple_of(unit)
     }
 
     /// Cuts the inner axis into stretches whose parts fit the scratch memory, to be taken in turn.
