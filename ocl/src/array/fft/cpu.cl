@@ -7,6 +7,14 @@
 #define STORE(part, to) JOIN(vstore, WIDTH)(part, 0, (global T *)(to))
 // Twiddles are products of one of so many, and one of a multiple of so many.
 #define FINE 16
+#define LINE_BYTES 64
+#define PAGE_BYTES 4096
+// Into the level 2 cache, where the compiler is known to have a way. PoCL's `prefetch` does nothing.
+#if defined(__x86_64__) || defined(__aarch64__) || defined(__INTEL_LLVM_COMPILER)
+#define PREFETCH(at) __builtin_prefetch(at, 0, 2)
+#else
+#define PREFETCH(at) prefetch(at, 1)
+#endif
 
 // The pieces from `first` on. Lanes beyond the `last` repeat that.
 typedef struct {
@@ -103,10 +111,37 @@ static void twiddle(global Z *room, const uint len, global const Pair *roots, co
     }
 }
 
+// What a work-item will read and write next, as runs of WIDTH elements. It crosses that in an order that CPUs
+// don't foresee, so each butterfly asks for a few runs.
+typedef struct {
+    global const Pair *in, *out;
+    Len in_step, out_step;
+    uint runs;
+} Ahead;
+
+// This tile's results, and the elements of the next.
+INLINE Ahead ahead_of(const Tile tile, global const Pair *in, const Len in_step, global const Pair *out,
+                      const Len out_step) {
+    const bool is_foreseen = in_step == 1 && tile.len * sizeof(Pair) > PAGE_BYTES;
+    return (Ahead){in + start_of(piece_in(tile, WIDTH), in_step, tile.len),
+                   out + start_of(tile.first, out_step, tile.len), in_step == 1 ? WIDTH : in_step,
+                   out_step == 1 ? WIDTH : out_step,
+                   is_foreseen || tile.first + 2 * WIDTH - 1 > tile.last ? 0 : tile.len};
+}
+
+INLINE void fetch(Ahead *ahead, const uint runs) {
+    for (uint run = min(runs, ahead->runs); run > 0; run--, ahead->runs--) {
+        for (uint at = 0; at < WIDTH; at += LINE_BYTES / sizeof(Pair))
+            PREFETCH(ahead->in + at), PREFETCH(ahead->out + at);
+        ahead->in += ahead->in_step, ahead->out += ahead->out_step;
+    }
+}
+
 #define STAGE(radix)                                                                               \
     case radix:                                                                                    \
         for (uint first = 0, count = len / radix; first < count; first += done) {                  \
             for (uint k = 0; k < done; k++) {                                                      \
+                fetch(ahead, runs);                                                                \
                 Z v[radix];                                                                        \
                 EACH(r, radix) v[r] = from[first + k + r * count];                                 \
                 if (k > 0) EACH(r, radix - 1)                                                      \
@@ -117,8 +152,10 @@ static void twiddle(global Z *room, const uint len, global const Pair *roots, co
         }                                                                                          \
         break;
 
+// Each butterfly fetches so many `runs`.
 static void stage(global Z *restrict to, global const Z *restrict from, const uint len, const uint radix,
-                  const uint done, global const Pair *restrict twiddles) {
+                  const uint done, global const Pair *restrict twiddles, Ahead *restrict ahead,
+                  const uint runs) {
     switch (radix) { EACH_RADIX(STAGE) }
 }
 
@@ -126,9 +163,11 @@ static void stage(global Z *restrict to, global const Z *restrict from, const ui
 KERNEL fft_pass(PASS_PARAMS, global Z *rooms, const uint len, const uint padded, const uint radices,
                 const Len first_tile, const Len tiles, const Len share) {
     global const Pair *const chirp = twiddles + padded, *const filter = chirp + len;
+    const uint stages = (32 - clz(radices) + 3) / 4;
     for (Len at = group_id() * share; at < chunk_end(share, tiles); at++) {
         const Tile tile = {(first_tile + at) * WIDTH, pieces - 1, len};
         global Z *room = rooms + group_id() * 2 * padded, *spare = room + padded;
+        Ahead ahead = ahead_of(tile, in + in_start, read_step, out, write_step);
         load(room, in + in_start, tile, read_step, sign);
         if (write_step > inner) {
             uint powers[WIDTH];
@@ -145,7 +184,8 @@ KERNEL fft_pass(PASS_PARAMS, global Z *rooms, const uint len, const uint padded,
                 for (uint t = 0; t < padded; t++) room[t] = conjugate(times(room[t], spread(filter[t])));
             for (uint done = 1, left = radices; done < padded; done *= left % 16 + 1, left /= 16) {
                 global Z *const result = spare;
-                stage(result, room, padded, left % 16 + 1, done, twiddles);
+                const uint radix = left % 16 + 1;
+                stage(result, room, padded, radix, done, twiddles, &ahead, (radix + stages - 1) / stages);
                 spare = room, room = result;
             }
         }
