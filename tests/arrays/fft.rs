@@ -146,7 +146,7 @@ fn quick_rows_columns_and_chirps() -> Result<()> {
     check_complex::<f32>(&[3, 60], 1)?;
     check_complex::<f32>(&[17, 3], 0)?;
     // Two passes.
-    check_long::<f32>(&[1280, 2], 0)
+    check_long::<f32>(&[2560, 2], 0)
 }
 
 #[test]
@@ -202,7 +202,7 @@ fn many_lengths() -> Result<()> {
 #[test]
 fn many_long_lines() -> Result<()> {
     thorough!();
-    for len in [4096, 5000, 4099, 17 * 1024, 37 * 41 * 43, 3usize.pow(9)] {
+    for len in [4096, 16384, 5000, 4099, 17 * 1024, 37 * 41 * 43, 3usize.pow(9)] {
         check_long::<f32>(&[len], 0)?;
     }
     check_long::<f32>(&[16, 4099], 1)?;
@@ -214,6 +214,20 @@ fn many_long_lines() -> Result<()> {
 fn many_real_lengths() -> Result<()> {
     thorough!();
     (1..20).chain([34, 64, 101, 250]).try_for_each(|len| check_real::<f32>(&[3, len], 1))
+}
+
+/// On a GPU, the first two take one pass. The last is too long for that, and for sums on the host.
+#[test]
+fn many_short_real_lines_and_a_long_one() -> Result<()> {
+    thorough!();
+    check_real::<f32>(&[300, 12], 1)?;
+    check_real::<f32>(&[70, 34], 1)?;
+    let host = real_parts(&samples(&[1 << 17]));
+    let spectrum = fft::rfft(real::<f32>(&host), 0)?;
+    let whole = read(&fft::fft(complex::<f32>(&host), 0)?);
+    assert_near::<f32>("rfft", &read(&spectrum), &first_half(&whole, 0));
+    assert_near::<f32>("irfft", &read_real(&fft::irfft(&spectrum, 1 << 17, 0)?), &host);
+    Ok(())
 }
 
 #[test]

@@ -35,7 +35,7 @@ impl Body {
 
     fn transform(&mut self, z: &[String]) -> Vec<String> {
         let len = z.len();
-        match (z, [4, 2, 3].into_iter().find(|&factor| factor < len && len % factor == 0)) {
+        match (z, [4, 2, 3, 5].into_iter().find(|&factor| factor < len && len % factor == 0)) {
             ([a, b], _) => self.sum_and_difference(a, b).into(),
             (_, Some(factor)) => self.composite(z, factor),
             (_, None) => self.odd(z),

@@ -11,7 +11,7 @@ use super::plan::{Limits, Pass};
 use super::tables::{Table, fine_bits, root};
 use crate::array::{Array, Expr, Real, Storable};
 use crate::error::Result;
-use crate::exec::{Launcher, Path};
+use crate::exec::Launcher;
 use crate::internal::Scalar;
 use crate::lang::Float;
 
@@ -69,13 +69,11 @@ impl Method {
     /// For the middle axis of the shape. It builds the programs.
     fn new(launcher: &Launcher, ty: Scalar, shape: [usize; 3]) -> Result<Method> {
         launcher.check_type(ty)?;
-        let mut variant = launcher.capabilities().variant;
         // Smaller groups have smaller tiles, and so other passes.
-        while variant.path != Path::Cpu {
-            let kernel = |pass: &Pass| Gpu::new(launcher, variant.group, ty, pass);
-            match Method::within(gpu::limits(variant.group, ty), shape, kernel)? {
-                Some(method) => return Ok(method),
-                None => variant = variant.within(variant.group / 2),
+        for room in gpu::rooms(launcher, ty) {
+            let kernel = |pass: &Pass| Gpu::new(launcher, room, pass);
+            if let Some(method) = Method::within(room.limits(), shape, kernel)? {
+                return Ok(method);
             }
         }
         let width = cpu::width(launcher, ty)?;

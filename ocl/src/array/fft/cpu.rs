@@ -51,7 +51,7 @@ pub fn limits(launcher: &Launcher, width: usize, lines: usize) -> Limits {
     let most = if lines < width { COLUMN } else { usize::MAX };
     let most = 1 << launcher.item_share(ELEMENT_COST).min(most).ilog2();
     let [row, column, padded] = [ROW, COLUMN, PADDED].map(|len| len.min(most));
-    Limits { row, column, padded, radix: MAX_RADIX, odd_factors: &[1, 3, 5] }
+    Limits { row, column, padded, radix: |_| MAX_RADIX, odd_factors: &[1, 3, 5] }
 }
 
 pub struct Cpu {

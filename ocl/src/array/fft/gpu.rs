@@ -1,73 +1,55 @@
 //! Passes on a GPU. Each has a program of its own, in which the places of a tile are constants.
 
+use std::collections::BTreeSet;
+use std::iter::successors;
 use std::sync::Arc;
 
 use super::butterflies;
 use super::pass::{self, Kernel, PASS_CL};
-use super::plan::{Limits, Pass, Stages};
+use super::plan::{Form, Pass};
+use super::tile::{Room, Stage, Tile};
 use crate::error::Result;
 use crate::exec::{Arg, ClFile, Generated, Grid, Launcher, Path, Program, Template, cl_file};
 use crate::internal::Scalar;
 
 static GPU: Template = Template::new(Path::Gpu, &cl_file!("gpu.cl", PASS_CL), &["fft_pass"]);
 
-/// The local memory for each work-item, which is all that its path allows.
-const ITEM_BYTES: usize = 128;
-/// The shortest run that a GPU's memory delivers at full speed.
-const RUN_BYTES: usize = 64;
-const MAX_RADIX: usize = 16;
 /// About what a pass takes for each element.
 const ELEMENT_STEPS: u64 = 128;
 
-/// The most elements of a tile.
-fn tile_len(group: usize, ty: Scalar) -> usize {
-    group * ITEM_BYTES / ty.size_bytes()
+/// The rooms to try, from the largest down. There are none on the path for CPUs.
+pub fn rooms(launcher: &Launcher, ty: Scalar) -> impl Iterator<Item = Room> {
+    successors(Some(launcher.capabilities().variant), |it| Some(it.within(it.group / 2)))
+        .take_while(|variant| variant.path != Path::Cpu)
+        .map(move |variant| Room::new(variant, ty))
 }
 
-/// The pieces that fill a run, if their elements lie apart.
-fn run_len(ty: Scalar) -> usize {
-    RUN_BYTES / (2 * ty.size_bytes())
-}
-
-pub fn limits(group: usize, ty: Scalar) -> Limits {
-    let tile = tile_len(group, ty);
-    Limits {
-        row: tile,
-        column: tile / run_len(ty),
-        padded: tile,
-        radix: MAX_RADIX,
-        odd_factors: &[1],
-    }
-}
-
-#[derive(PartialEq, Eq, Hash)]
-struct Steps {
-    stages: Stages,
-    reads_rows: bool,
-    writes_rows: bool,
-}
-
-impl Generated for Steps {
+impl Generated for Tile {
     fn needs(&self) -> Vec<&'static ClFile> {
         vec![&PASS_CL]
     }
 
     fn write(&self, text: &mut String) {
-        let mut radices = self.stages.radices.clone();
-        radices.dedup();
+        let radices = BTreeSet::from_iter(self.stages.iter().map(|stage| stage.radix));
         radices.into_iter().for_each(|radix| butterflies::write(text, radix));
-        let stages = Vec::from_iter(self.stages.each().map(|(radix, done)| {
-            let only_writes = done > 1 && done * radix == self.stages.padded();
-            format!(
-                "({radix}, {done}, {})",
-                if only_writes { self.writes_rows } else { self.reads_rows }
-            )
-        }));
-        let steps =
-            String::from_iter(stages.windows(2).map(|two| format!(" DO({})", two.join(", "))));
-        let (first, last) = (&stages[0], &stages[stages.len() - 1]);
-        *text +=
-            &format!("#define FIRST {first}\n#define LAST {last}\n#define EACH_STEP(DO){steps}\n");
+        let pitches = self.steps().map(|(stage, next)| self.pitch(stage, next)).chain([0]);
+        let stages = Vec::from_iter(self.stages.iter().zip(pitches).map(
+            |(Stage { radix, done, by_rows }, pitch)| {
+                format!("({radix}, {done}, {by_rows}, {pitch})")
+            },
+        ));
+        let steps = stages.windows(2).map(|two| format!(" DO({})", two.join(", ")));
+        let definitions = [
+            ("PIECES", self.pieces.to_string()),
+            ("ROUNDS", self.rounds.to_string()),
+            ("HELD", self.held().to_string()),
+            ("CELLS", self.cells(|stage, next| self.pitch(stage, next)).to_string()),
+            ("FIRST", stages[0].clone()),
+            ("LAST", stages[stages.len() - 1].clone()),
+            ("EACH_STEP(DO)", steps.clone().collect()),
+            ("EACH_STEP_BACK(DO)", steps.rev().collect()),
+        ];
+        text.extend(definitions.map(|(name, value)| format!("#define {name} {value}\n")));
     }
 }
 
@@ -78,29 +60,21 @@ pub struct Gpu {
 }
 
 impl Gpu {
-    /// For a pass within the [`limits`] of the group, unless the driver can't run it in one so large.
-    pub fn new(launcher: &Launcher, group: usize, ty: Scalar, pass: &Pass) -> Result<Option<Gpu>> {
-        let (stages, padded) = (&pass.stages, pass.stages.padded());
-        let (reads_rows, writes_rows) = (pass.read_step == 1, pass.write_step() == 1);
-        // A butterfly of the greatest radix for each work-item.
-        let busy = (group * stages.radices[0] / padded).max(1);
-        let pieces = match reads_rows {
-            true => busy,
-            false => 1 << busy.max(run_len(ty)).min(tile_len(group, ty) / padded).ilog2(),
-        };
-        let held = |&radix: &usize| (pieces * padded / radix).div_ceil(group) * radix;
+    /// For a pass within the limits of the room, unless the driver can't run it in one so large.
+    pub fn new(launcher: &Launcher, room: Room, pass: &Pass) -> Result<Option<Gpu>> {
+        let Some(tile) = Tile::new(room, pass).map(Arc::new) else { return Ok(None) };
         let key = |_| {
-            pass::key(&GPU, group, ty, 1)
-                .define("LEN", stages.len)
-                .define("PADDED", padded)
-                .define("PIECES", pieces)
-                .define("HELD", stages.radices.iter().map(held).fold(1, usize::max))
-                .define("READS_ROWS", reads_rows)
-                .define("WRITES_ROWS", writes_rows)
+            pass::key(&GPU, tile.group, room.ty, 1)
+                .define("LEN", pass.stages.len)
+                .define("PADDED", pass.stages.padded())
+                .define("READS_ROWS", pass.read_step == 1)
+                .define("WRITES_ROWS", pass.write_step() == 1)
                 .define("IS_TWIDDLED", pass.done > 1)
-                .with(Arc::new(Steps { stages: stages.clone(), reads_rows, writes_rows }))
+                .define("TO_HALF", pass.form == Form::ToHalf)
+                .define("FROM_HALF", pass.form == Form::FromHalf)
+                .with(tile.clone())
         };
-        Ok(launcher.gpu_program(&key)?.map(|program| Gpu { program, pieces }))
+        Ok(launcher.gpu_program(&key)?.map(|program| Gpu { program, pieces: tile.pieces }))
     }
 }
 

@@ -46,7 +46,7 @@
 // - `plan` cuts a transform into passes over memory, and those into stages.
 // - `tables` has the sines and cosines, and `butterflies` writes the C of the shortest transforms.
 // - `pass` has what the kernels of `cpu` and `gpu` share. They are in C, since an item of a kernel in Rust has
-//   no vectors, and in a work-group writes only one element.
+//   no vectors, and in a work-group writes only one element. `tile` lays out the work of such a group.
 // - `complex` transforms along one axis, and `real` makes real transforms of that.
 mod butterflies;
 mod complex;
@@ -56,6 +56,7 @@ mod pass;
 mod plan;
 mod real;
 mod tables;
+mod tile;
 
 use num_complex::Complex;
 use ocl_macros::kernel;

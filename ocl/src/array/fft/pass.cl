@@ -23,6 +23,7 @@ typedef struct {
     FIELD Part re, im;
 } Z;
 
+// `roots` is the table of that name in tables.rs, or for a real form, `HalfTurn`.
 // The inverse transform is the conjugate of the forward one of the conjugates. So the imaginary parts of
 // what is read and written are multiplied by `sign`. What is written is multiplied by `scale` too.
 #define PASS_PARAMS                                                                                \

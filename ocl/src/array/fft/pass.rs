@@ -2,7 +2,7 @@
 
 use num_complex::Complex;
 
-use super::plan::Pass;
+use super::plan::{Form, Pass};
 use super::tables::{Table, fine_bits};
 use crate::array::{Array, Real};
 use crate::error::Result;
@@ -51,16 +51,22 @@ pub fn run<T: Real>(
     direction: Direction,
     scale: f64,
 ) -> Result<Array<Complex<T>>> {
-    assert!(z.is_standard_layout() && z.len() == pass.pieces * pass.stages.len);
-    let order = if pass.done == 1 { 1 } else { pass.done * pass.stages.len };
+    let len = pass.stages.len;
+    let order = if pass.done == 1 { 1 } else { pass.done * len };
+    let (read, shape, roots) = match pass.form {
+        Form::Complex => (len, z.shape(), Table::Roots(order)),
+        Form::ToHalf => (len, &[pass.pieces, len + 1][..], Table::HalfTurn(len)),
+        Form::FromHalf => (len + 1, &[pass.pieces, len][..], Table::HalfTurn(len)),
+    };
+    assert!(z.is_standard_layout() && z.len() == pass.pieces * read);
     let twiddles = Table::Stages(pass.stages.clone()).on::<T>(z.queue())?;
-    let roots = Table::Roots(order).on::<T>(z.queue())?;
+    let roots = roots.on::<T>(z.queue())?;
     let real = |value: f64| match T::C_TYPE {
         Scalar::Float => Arg::Value(Value::Float(value as f32)),
         _ => Arg::Value(Value::Double(value)),
     };
     let inputs = [z, &twiddles, &roots].map(Array::operand);
-    let out = Array::unwritten(call, z, z.shape())?;
+    let out = Array::unwritten(call, z, shape)?;
     Launcher::run(call, &[out.operand()], &inputs, |launcher| {
         launcher.overwrites(&out.operand());
         let [from, twiddles, roots] = inputs.map(|input| Arg::Mem(input.mem));
@@ -69,7 +75,7 @@ pub fn run<T: Real>(
         let factors = [direction.sign(), scale].map(real);
         let args =
             [&buffers[..], &[Arg::uint(fine_bits(order) as usize)], &sizes, &factors].concat();
-        // SAFETY: both arrays have the length that was asserted, and the kernel and the tables are the pass's own.
+        // SAFETY: both arrays have the lengths of the form, and the kernel and the tables are the pass's own.
         unsafe { kernel.launch(launcher, pass, &args) }
     })?;
     Ok(out)

@@ -20,8 +20,8 @@ pub struct Limits {
     pub column: usize,
     /// The longest that a piece with a chirp is padded to. It is a power of two.
     pub padded: usize,
-    /// The greatest radix that isn't a prime.
-    pub radix: usize,
+    /// The greatest radix that isn't a prime, for a piece of some padded length.
+    pub radix: fn(usize) -> usize,
     /// Padded lengths are one of these, times a power of two. The first is 1.
     pub odd_factors: &'static [usize],
 }
@@ -50,10 +50,21 @@ impl Stages {
     }
 }
 
+/// What a pass's pieces are. Only a GPU's pass over whole rows can have the forms that real.rs uses.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Form {
+    Complex,
+    /// It reads pairs of real numbers, and writes half of their spectrum, which has one more element.
+    ToHalf,
+    /// The reverse of that.
+    FromHalf,
+}
+
 /// A pass over a contiguous array. With a step of `s`, piece `p` starts at `(p - p % s) * len + p % s`, and
 /// each of its elements lies `s` after the last.
 pub struct Pass {
     pub stages: Stages,
+    pub form: Form,
     pub pieces: usize,
     pub read_step: usize,
     /// The product of the lengths of the earlier passes.
@@ -75,10 +86,18 @@ impl Limits {
         let pass = |piece: usize| {
             let is_smooth = primes(piece).iter().all(|&prime| prime <= MAX_PRIME);
             let padded = if is_smooth { piece } else { self.padding(piece) };
-            let stages = Stages { len: piece, radices: factors(&primes(padded), self.radix) };
+            let radices = factors(&primes(padded), (self.radix)(padded));
+            let stages = Stages { len: piece, radices };
             let (read_step, before) = (len / piece * inner, done);
             done *= piece;
-            Pass { stages, pieces: outer * read_step, read_step, done: before, inner }
+            Pass {
+                stages,
+                form: Form::Complex,
+                pieces: outer * read_step,
+                read_step,
+                done: before,
+                inner,
+            }
         };
         Some(self.pieces(len, inner)?.into_iter().map(pass).collect())
     }
@@ -145,7 +164,7 @@ mod tests {
     #[test]
     fn passes_stay_within_their_limits() {
         let limits =
-            Limits { row: 512, column: 64, padded: 256, radix: 10, odd_factors: &[1, 3, 5] };
+            Limits { row: 512, column: 64, padded: 256, radix: |_| 10, odd_factors: &[1, 3, 5] };
         for (len, inner) in
             (1..5000).chain([3usize.pow(18), 1 << 30]).zip([1, 1, 3].into_iter().cycle())
         {

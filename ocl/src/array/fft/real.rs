@@ -2,17 +2,21 @@
 //!
 //! A real line of an even length is read as a complex one of half that. The spectrum of that is a mix of the
 //! spectra of the even and the odd elements, which their symmetry tells apart. An odd length has no such
-//! shortcut.
+//! shortcut. Where a line fits a GPU's work-group, one pass does both the transform and the telling apart.
 
 use num_complex::Complex;
 use ocl_macros::{function, kernel};
 
 use super::complex::{along, by_rows};
+use super::gpu::{self, Gpu};
+use super::pass;
 use super::pass::Direction::{self, Forward, Inverse};
+use super::plan::Form;
 use super::tables::{Table, fine_bits, root};
 use crate::array::layout::Layout;
 use crate::array::{Array, Expr, Real};
 use crate::error::Result;
+use crate::exec::Launcher;
 use crate::lang::Float;
 
 /// Element `k` of the real line's spectrum, from the spectrum of its pairs.
@@ -78,6 +82,30 @@ fn pairs<T: Real>(call: &str, rows: Array<T>) -> Result<Array<Complex<T>>> {
     Ok(Array::of(rows.operand().mem.clone(), rows.queue(), layout))
 }
 
+/// Transforms the rows in a pass of that form, if the device has one for real lines of `len`.
+fn in_one_pass<T: Real>(
+    call: &'static str,
+    rows: &Array<Complex<T>>,
+    (form, len): (Form, usize),
+    direction: Direction,
+    scale: f64,
+) -> Result<Option<Array<Complex<T>>>> {
+    if rows.is_empty() {
+        return Ok(None);
+    }
+    let found = Launcher::start(call, Some(rows.queue()), |launcher| {
+        launcher.check_type(T::C_TYPE)?;
+        let Some(room) = gpu::rooms(launcher, T::C_TYPE).next() else { return Ok(None) };
+        let passes = room.limits().passes([rows.shape()[0], len / 2, 1]).unwrap_or_default();
+        let Ok([mut pass]) = <[_; 1]>::try_from(passes) else { return Ok(None) };
+        pass.form = form;
+        Ok(Gpu::new(launcher, room, &pass)?.map(|kernel| (pass, kernel)))
+    })?;
+    found
+        .map(|(pass, kernel)| pass::run(call, rows, (&pass, &kernel), direction, scale))
+        .transpose()
+}
+
 pub fn to_half<T: Real>(
     call: &'static str,
     x: &Expr<T>,
@@ -91,7 +119,11 @@ pub fn to_half<T: Real>(
         return whole.slice_axis(axis, ..kept)?.to_array();
     }
     by_rows(call, x, axis, |rows| {
-        let mixed = along(call, pairs(call, rows)?, 1, Forward, 1.0)?.insert_axis(1)?;
+        let rows = pairs(call, rows)?;
+        if let Some(out) = in_one_pass(call, &rows, (Form::ToHalf, len), direction, scale / 2.0)? {
+            return Ok(out);
+        }
+        let mixed = along(call, rows, 1, Forward, 1.0)?.insert_axis(1)?;
         let out = Array::unwritten(call, &mixed, &[mixed.shape()[0], kept])?;
         let (roots, scale) = (Table::Roots(len).on(out.queue())?, T::from_number(scale / 2.0));
         unmix::<T>::launch(direction.sign(), scale, roots, fine_bits(len), mixed, &out)
@@ -112,6 +144,11 @@ pub fn from_half<T: Real>(
             let whole = Array::unwritten(call, &rows, &[count, len])?;
             mirror::<T>::launch(len, given, &whole)?;
             return along(call, whole, 1, direction, scale)?.re().to_array();
+        }
+        if rows.shape()[1] == len / 2 + 1 {
+            if let Some(out) = in_one_pass(call, &rows, (Form::FromHalf, len), direction, scale)? {
+                return out.as_parts()?.reshape([count, len]);
+            }
         }
         let mixed = Array::unwritten(call, &rows, &[count, len / 2])?;
         let roots = Table::Roots(len).on(rows.queue())?;

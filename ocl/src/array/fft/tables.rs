@@ -46,6 +46,8 @@ pub enum Table {
     /// All the roots of an order, as products of two, so that about twice its square root is enough. The
     /// fine ones come first, and are stored less 1, which keeps their digits.
     Roots(usize),
+    /// The first half of the roots of twice this order.
+    HalfTurn(usize),
     /// Element `r` of butterfly `k` has its twiddle at `r * done + k`. If there is a chirp, that follows, and
     /// then the spectrum of what it is convolved with, divided by the padded length.
     Stages(Stages),
@@ -90,6 +92,7 @@ impl Table {
                     .chain((0..order).step_by(fine).map(root))
                     .collect()
             }
+            Table::HalfTurn(len) => (0..len).map(|power| exact_root(power, 2 * len)).collect(),
             Table::Stages(ref stages) => {
                 let mut values = vec![exact_root(0, 1)];
                 for (radix, done) in stages.each() {
