@@ -27,6 +27,7 @@ JOBS: dict[str, list[Any]] = {
     "running-sums-down": MATRICES,
     "grey": MATRICES,
     "softmax": MATRICES,
+    "softmax-in-steps": MATRICES,
     "layer-norm": MATRICES,
     "jacobi": MATRICES,
     "thousand-steps": [(128, 128)],
@@ -61,7 +62,7 @@ def job(it: Library, kind: str) -> Work:
     module = it.module
 
     def softmax(x: Any) -> Any:
-        e = module.exp(x - x.max(-1, keepdims=True))
+        e = module.exp(x - module.amax(x, -1, keepdims=True))
         return e / e.sum(-1, keepdims=True)
 
     def mean_around(x: Any) -> Any:
@@ -85,6 +86,7 @@ def job(it: Library, kind: str) -> Work:
         "running-sums-down": lambda x: x.cumsum(0),
         "grey": lambda pixels: (pixels * weights).sum(-1),
         "softmax": softmax,
+        "softmax-in-steps": softmax,
         "layer-norm": lambda x: (x - x.mean(-1, keepdims=True)) / module.sqrt(x.var(-1, keepdims=True) + 1e-5),
         "jacobi": mean_around,
         "thousand-steps": thousand_steps,

@@ -173,6 +173,34 @@ fn running_sums_agree_with_ndarray() {
     for_shapes(&[check_cumsum::<f32>, check_cumsum::<i16>]);
 }
 
+/// On a GPU, these lengths give a row to one work-item, to several, to a work-group, and to several of those.
+#[test]
+fn running_sums_along_rows_of_any_length() {
+    thorough!();
+    let rng = &mut Rng::with_seed(2);
+    for n in [2, 3, 16, 61, 256, 1001, 8189, 8191, 8192, 20_000, 70_001] {
+        let (a, x) = contiguous::<f32>(rng, &[3 + 9000 / n, n], summable);
+        assert_array(&format!("rows of {n}"), a.cumsum_axis(1), &cumsum(x, 1));
+    }
+    check_cumsum::<i16>(rng, &[3, 9001], Some(1));
+}
+
+#[test]
+fn a_running_sum_that_overflows_is_found_in_its_row() -> ocl::Result<()> {
+    thorough!();
+    for n in [7, 20_001] {
+        let mut host = vec![0; 3 * n];
+        // Sums across the ends of the rows would overflow too.
+        (host[n - 1], host[n], host[2 * n - 1], host[2 * n]) = (i32::MAX, 1, 1, i32::MAX);
+        let sums =
+            |host: &[i32]| Array::from_slice(queue(), host, [3, n])?.cumsum_axis(1)?.to_vec();
+        assert_eq!(sums(&host)?[2 * n - 2..][..3], [1, 2, i32::MAX]);
+        host[3 * n - 2] = 1;
+        assert_err(sums(&host), &[&format!("the running sum at position {}", 3 * n - 2)]);
+    }
+    Ok(())
+}
+
 #[test]
 fn means_and_truth_values_have_their_identities() -> ocl::Result<()> {
     thorough!();

@@ -128,11 +128,14 @@ fn reduce_along_each_axis() {
         axes::check_sum::<f32>(rng, &[300, 36], Some(axis));
         axes::check_choice::<f32>(rng, &[36, 300], Some(axis), 0);
     }
+    axes::check_sum::<f32>(rng, &[700, 3], Some(1));
 }
 
 #[test]
 fn running_sums_along_an_axis() {
-    axes::check_cumsum::<u32>(&mut Rng::with_seed(11), &[3, 70, 5], Some(1));
+    let rng = &mut Rng::with_seed(11);
+    axes::check_cumsum::<u32>(rng, &[3, 70, 5], Some(1));
+    axes::check_cumsum::<u32>(rng, &[11, 301], Some(1));
 }
 
 #[test]

@@ -67,14 +67,12 @@ fn on_matrix(kind: &str, x: &Array<f32>) -> ocl::Result<Array<f32>> {
         "copy" => x.to_array(),
         "running-sums" => x.cumsum_axis(-1),
         "running-sums-down" => x.cumsum_axis(0),
-        "softmax" => {
+        "softmax" => x.softmax(-1),
+        "softmax-in-steps" => {
             let e = (x - column(x.max_axis(-1)?)?).exp();
             (&e / column(e.sum_axis(-1)?)?).to_array()
         }
-        "layer-norm" => {
-            let spread = (column(x.var_axis(-1, 0.0)?)? + 1e-5).sqrt();
-            ((x - column(x.mean_axis(-1)?)?) / spread).to_array()
-        }
+        "layer-norm" => x.layer_norm(-1, 1e-5),
         "jacobi" => mean_around(x)?.to_array(),
         "thousand-steps" => thousand_steps(x),
         _ => Err(format!("there is no job `{kind}`").into()),

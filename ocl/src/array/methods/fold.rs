@@ -68,18 +68,18 @@ fn running<T: Data, F: Operator<T>>(#[each] before: T, #[each] piece: &[T], #[ea
 
 /// How an axis is cut: into `count` pieces of `len`, and one of the `rest` unless that is 0.
 #[derive(Clone, Copy)]
-pub(super) struct Pieces {
+struct Pieces {
     axis: usize,
-    pub len: usize,
-    pub count: usize,
-    pub rest: usize,
+    len: usize,
+    count: usize,
+    rest: usize,
     /// Whether the whole pieces take their elements in turns, so that neighbours on a GPU read neighbours.
     is_dealt: bool,
 }
 
 impl Pieces {
     /// Unless `order_matters`, a piece may have any of the elements.
-    pub fn of<T: Storable>(
+    fn of<T: Storable>(
         call: &'static str,
         values: &Array<T>,
         axis: usize,
@@ -94,14 +94,14 @@ impl Pieces {
     }
 
     /// The shape of one value for each piece.
-    pub fn shape(&self, whole: &[usize]) -> Vec<usize> {
+    fn shape(&self, whole: &[usize]) -> Vec<usize> {
         let mut shape = whole.to_vec();
         shape[self.axis] = self.count + usize::from(self.rest > 0);
         shape
     }
 
     /// The whole pieces, and the rest, as far as there are any.
-    pub fn runs(self) -> impl Iterator<Item = Run> {
+    fn runs(self) -> impl Iterator<Item = Run> {
         let Pieces { axis, len, count, rest, is_dealt } = self;
         let whole = Run { axis, first: 0, count, start: 0, len, is_dealt };
         let last =
@@ -111,7 +111,7 @@ impl Pieces {
 }
 
 /// Pieces of one length. The `first` of them begins at the index `start`.
-pub(super) struct Run {
+struct Run {
     axis: usize,
     first: usize,
     count: usize,
@@ -122,7 +122,7 @@ pub(super) struct Run {
 
 impl Run {
     /// Its elements. The axis numbers the pieces, and a new last one goes through each.
-    pub fn elements<T: Storable>(&self, values: &Array<T>) -> Array<T> {
+    fn elements<T: Storable>(&self, values: &Array<T>) -> Array<T> {
         let Run { axis, count, len, .. } = *self;
         let all = values.layout.stepped(axis, self.start, 1, count * len);
         let cut = |len: usize, count| all.windows(axis, len).stepped(axis, 0, len as isize, count);
@@ -134,7 +134,7 @@ impl Run {
     }
 
     /// Its part of an array that has a value for each piece.
-    pub fn part<T: Storable>(&self, values: &Array<T>) -> Array<T> {
+    fn part<T: Storable>(&self, values: &Array<T>) -> Array<T> {
         values.with_layout(values.layout.stepped(self.axis, self.first, 1, self.count))
     }
 }

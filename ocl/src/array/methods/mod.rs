@@ -14,6 +14,7 @@ mod join;
 mod matmul;
 #[cfg(feature = "ndarray")]
 mod ndarray;
+mod normalize;
 #[cfg(feature = "npy")]
 mod npy;
 mod numeric;

@@ -17,6 +17,11 @@ pub(super) enum Kind {
     Total(Combine),
     Position(Combine),
     Mean,
+    /// The variance, or its root. `ddof` is subtracted from the number of terms.
+    Spread {
+        ddof: f64,
+        is_root: bool,
+    },
     Any,
     All,
     Running(Combine),
@@ -194,7 +199,7 @@ impl Kind {
     ) -> Result<()> {
         let (ty, terms) = (input.ty(), terms(input, axes));
         let reduction = match self {
-            Kind::Mean if terms == 0 => {
+            Kind::Mean | Kind::Spread { .. } if terms == 0 => {
                 let nan = Graph::real(ty, f64::NAN).narrowed(out.ty);
                 return map(launcher, &Input::new(launcher.call, &nan, Some(out.len))?, out);
             }
@@ -215,6 +220,10 @@ impl Kind {
                     sums.operand(),
                 )?;
                 return store(launcher, Graph::buffer(sums.operand()).averaged(terms), out);
+            }
+            Kind::Spread { ddof, is_root } => {
+                let divisor = Some(terms as f64 - ddof).filter(|&left| left > 0.0);
+                Reduction::Spread { divisor: divisor.unwrap_or(f64::NAN), is_root }
             }
             Kind::Position(combine) => {
                 launcher.check_len(terms, u32::MAX.into())?;

@@ -1,10 +1,4 @@
-// Each work-item takes `share` *cells*. A cell is a chunk of the terms of one result, or unless the
-// terms lie ALONG memory, of a STRIP of neighbouring results. It is combined a *piece* at a time,
-// which has at most PIECE terms of each result.
-
-// Independent results, which the compiler keeps in a vector register.
-#define LANES 8
-#define EACH_LANE UNROLL for (uint lane = 0; lane < LANES; lane++)
+// Totals, and the positions of the best terms.
 
 #ifdef BEATS
 typedef JOIN(T, LANES) Vector;
@@ -32,12 +26,6 @@ typedef struct {
 #endif
 
 #ifdef ALONG
-
-#ifdef AXES
-#define RUN_LEN (Len)walk.axes[0].len
-#else
-#define RUN_LEN len
-#endif
 
 #ifdef BEATS
 
@@ -93,11 +81,10 @@ INLINE uint position(const Lanes *terms, const uint count, const T best) {
 
 #endif
 
-// A piece lies within one run. Only the terms of a total of all elements can be of several.
 #define REDUCE_CELL(TERM) { \
         Total total = EMPTY_TOTAL; \
         uint total_at = 0; \
-        Len in_run = is_later || n <= RUN_LEN ? terms : RUN_LEN - start % RUN_LEN; \
+        Len in_run = is_later ? terms : IN_FIRST_RUN; \
         for (size_t done = 0; done < terms;) { \
             const size_t i = o * n + start + done, count = min(min((Len)PIECE, terms - (Len)done), in_run); \
             const Place place = PLACE_OF(is_later ? 0 : i); \
@@ -155,13 +142,5 @@ INLINE uint position(const Lanes *terms, const uint count, const T best) {
 #endif
 
 KERNEL reduce_axis(REDUCE_PARAMS) {
-    const Len chunks = div_ceil(n, chunk), strips = div_ceil(inner, STRIP);
-    const Len cell = (Len)group_id() * share;
-    Len strip = cell % strips, c = cell / strips % chunks, o = cell / strips / chunks;
-    for (uint turn = 0; turn < share && o < outer; turn++) {
-        const Len start = c * chunk, terms = min(chunk, n - start);
-        if (is_later) REDUCE_CELL(EARLIER_TERM) else REDUCE_CELL(VALUE_TERM)
-        if (++strip == strips) strip = 0, c++;
-        if (c == chunks) c = 0, o++;
-    }
+    FOR_CELLS(if (is_later) REDUCE_CELL(EARLIER_TERM) else REDUCE_CELL(VALUE_TERM))
 }

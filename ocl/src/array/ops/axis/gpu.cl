@@ -14,6 +14,25 @@
 // Dividing is slow, and often needless.
 INLINE Len quotient(const Len x, const Len y) { return y == 1 ? x : x < y ? 0 : x / y; }
 
+// Sets `parts` to what the terms of one turn come to, for each result.
+INLINE void combine_packs(Partial parts[LANES], T terms[ROWS][PACK], const Packs *packs) {
+#ifdef MOMENTS
+    uint count = 0;
+    EACH_ROW count += min(packs->counts[row], (uint)TERMS);
+    EACH_RESULT parts[lane] = (Partial){count, terms[0][lane], 0, 0};
+#define EACH_TERM EACH_ROW EACH_LANE if (lane / LANES < packs->counts[row])
+    EACH_TERM parts[lane % LANES].offset += terms[row][lane] -= parts[lane % LANES].base;
+    EACH_RESULT parts[lane].offset *= one_over(count);
+    EACH_TERM {
+        const T distance = terms[row][lane] - parts[lane % LANES].offset;
+        parts[lane % LANES].squares += distance * distance;
+    }
+#else
+    EACH_RESULT parts[lane] = IDENTITY;
+    EACH_ROW EACH_LANE parts[lane % LANES] = COMBINE(parts[lane % LANES], lift(terms[row][lane]));
+#endif
+}
+
 KERNEL reduce_axis(REDUCE_PARAMS) {
     const uint id = get_local_id(0), team = 1u << share, width = GROUP >> share;
 #ifdef ALONG
@@ -35,35 +54,34 @@ KERNEL reduce_axis(REDUCE_PARAMS) {
     EACH_RESULT totals[lane] = (Total)EMPTY_TOTAL;
 #ifdef BEATS
     uint ats[LANES];
-    EACH_RESULT ats[lane] = member * TERMS;
+    EACH_RESULT ats[lane] = is_later ? member : member * TERMS;
+#define TAKE(result, term, k) if (WINS(term, totals[result].value)) totals[result].value = term, ats[result] = k
+#else
+#define TAKE(result, term, k) add_to_total(&totals[result], term)
 #endif
-    for (uint k = member * TERMS; k < end; k += ROWS * team * TERMS) {
+    if (is_later) for (uint k = member; k < end; k += team) {
+        Partial terms[LANES];
+        EACH_RESULT terms[lane] = earlier[first + k * gap + min(lane, results - 1)];
+        EACH_RESULT TAKE(lane, terms[lane], k);
+    } else for (uint k = member * TERMS; k < end; k += ROWS * team * TERMS) {
         Packs packs;
         EACH_ROW {
             const uint at = k + row * team * TERMS;
             packs.starts[row] = first + at * gap;
             packs.counts[row] = at >= end ? 0 : TERMS > 1 ? min((uint)TERMS, end - at) : results;
         }
-        Partial values[ROWS][PACK];
-        if (is_later) {
-            EACH_ROW EACH_LANE {
-                values[row][lane] = lane < packs.counts[row] ? earlier[packs.starts[row] + lane] : IDENTITY;
-            }
-        } else {
-            T terms[ROWS][PACK];
-            load_packs(terms, &packs, NEUTRAL, ARGS);
-            EACH_ROW EACH_LANE values[row][lane] = lift(terms[row][lane]);
-        }
+        T terms[ROWS][PACK];
+        load_packs(terms, &packs, NEUTRAL, ARGS);
 #ifdef BEATS
-        EACH_ROW EACH_LANE if (WINS(values[row][lane], totals[lane % LANES].value)) {
-            totals[lane % LANES].value = values[row][lane];
-            ats[lane % LANES] = k + row * team * TERMS + lane / LANES;
-        }
+        EACH_ROW EACH_LANE TAKE(lane % LANES, terms[row][lane], k + row * team * TERMS + lane / LANES);
 #else
         Partial parts[LANES];
-        EACH_RESULT parts[lane] = IDENTITY;
-        EACH_ROW EACH_LANE parts[lane % LANES] = COMBINE(parts[lane % LANES], values[row][lane]);
-        EACH_RESULT add_to_total(&totals[lane], parts[lane]);
+        combine_packs(parts, terms, &packs);
+#ifdef MOMENTS
+        // They are equal, but the compiler can't tell.
+        EACH_RESULT totals[lane].value.count = totals[0].value.count;
+#endif
+        EACH_RESULT TAKE(lane, parts[lane], k);
 #endif
     }
 

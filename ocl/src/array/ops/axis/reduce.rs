@@ -1,30 +1,57 @@
 //! Reducing along axes, or over all the elements of a view.
 
 use std::cmp::Reverse;
+use std::ptr;
 
 use crate::internal::Scalar;
 use ocl_core::Mem;
 
-use super::{OWN_PARAMETERS, Sizes};
-use crate::array::expr::{Input, Operand};
+use super::{OWN_PARAMETERS, Sizes, real};
+use crate::array::expr::{Input, Operand, VALUE_CL};
 use crate::array::ops::parts::{
-    Combine, Combiner, PACKS_CL, RESULT_CL, TOTAL_CL, in_bulk, narrowing, tiled,
+    Combine, Combiner, PACKS_CL, RESULT_CL, SPACED_CL, TOTAL_CL, in_bulk, narrowing, tiled,
 };
 use crate::array::ops::reduce::reduce_flat;
 use crate::error::Result;
 use crate::exec::{Arg, ClFile, Launcher, Path, ProgramKey, Template, Variant, cl_file};
 
-static REDUCE_CL: ClFile = cl_file!("reduce.cl", RESULT_CL, TOTAL_CL);
-const KERNELS: &[&str] = &["reduce_axis"];
-static CPU: Template = Template::new(Path::Cpu, &cl_file!("cpu.cl", REDUCE_CL), KERNELS);
-static GPU: Template = Template::new(Path::Gpu, &cl_file!("gpu.cl", REDUCE_CL, PACKS_CL), KERNELS);
+static REDUCE_CL: ClFile = cl_file!("reduce.cl");
+static CELLS_CL: ClFile = cl_file!("cpu_cells.cl");
+static MOMENTS_CL: ClFile = cl_file!("moments.cl", VALUE_CL);
 
+/// The kernel of each kind of device, for one kind of partial results.
+struct Templates {
+    cpu: Template,
+    gpu: Template,
+    gpu_short: Template,
+}
+
+macro_rules! templates {
+    ($cpu:literal, $($partials:path),*) => {{
+        const KERNELS: &[&str] = &["reduce_axis"];
+        Templates {
+            cpu: Template::new(Path::Cpu, &cl_file!($cpu, $($partials),*, REDUCE_CL, CELLS_CL), KERNELS),
+            gpu: Template::new(Path::Gpu, &cl_file!("gpu.cl", $($partials),*, REDUCE_CL, PACKS_CL), KERNELS),
+            gpu_short: Template::new(Path::Gpu, &cl_file!("gpu_short.cl", $($partials),*, REDUCE_CL, SPACED_CL), KERNELS),
+        }
+    }};
+}
+
+static TOTALS: Templates = templates!("cpu.cl", RESULT_CL, TOTAL_CL);
+static MOMENTS: Templates = templates!("cpu_moments.cl", MOMENTS_CL);
+
+/// The numbers in a partial result of moments.cl.
+const MOMENTS_WORDS: usize = 4;
 /// The terms that a work-item of gpu.cl loads at a time.
 const ITEMS: usize = 16;
+/// Those that a work-item of gpu_short.cl loads, unless one result has more.
+const SHORT_ITEMS: usize = 12;
 /// This many work-items of a GPU should read side by side.
 const NEIGHBOURS: usize = 32;
 /// The work-groups that keep a GPU's compute unit busy.
 const GROUPS_PER_UNIT: usize = 8;
+/// Those that it runs at once, even if they need many registers.
+const RESIDENT_GROUPS: usize = 3;
 /// A chunk has at least this many turns, to repay handing over its result.
 const LEAST_TURNS: usize = 4;
 /// The cells that keep a CPU's core busy, though they run at uneven speeds.
@@ -41,6 +68,11 @@ pub(in crate::array) enum Reduction {
     /// The position of the first term that is the minimum or maximum, as a `u32`. There are at most
     /// `u32::MAX`.
     Position(Combine),
+    /// Of floats: the sum of their squared distances from their mean, over `divisor`, or the root of that.
+    Spread {
+        divisor: f64,
+        is_root: bool,
+    },
 }
 
 /// Reduces along some axes, or without a list over all elements. The input is not empty, and `out` has
@@ -53,7 +85,10 @@ pub(in crate::array) fn reduce(
     axes: Option<&[usize]>,
     out: Operand,
 ) -> Result<()> {
-    let (Reduction::Total(combine) | Reduction::Position(combine)) = reduction;
+    let combine = match reduction {
+        Reduction::Total(combine) | Reduction::Position(combine) => combine,
+        Reduction::Spread { .. } => Combine::Sum,
+    };
     let terms = axes.map_or(input.len, |axes| axes.iter().map(|&axis| input.shape[axis]).product());
     let combiner = Combiner::new(launcher, combine, [input.ty(), out.ty], terms)?;
     reduce_by(launcher, reduction, combiner, input, axes, out)
@@ -72,14 +107,15 @@ pub(in crate::array::ops) fn reduce_by(
     in_bulk(launcher, input, |launcher, input| {
         let input = &*combiner.checks().on(launcher, input);
         let is_total = matches!(reduction, Reduction::Total(_));
-        let ty = if is_total { combiner.result() } else { out.ty };
+        let is_position = matches!(reduction, Reduction::Position(_));
+        let ty = if is_position { out.ty } else { combiner.result() };
         narrowing(launcher, ty, out, &mut |launcher, out| {
             let (input, sizes) = match axes {
                 Some(axes) => arrange_for_axes(launcher.call, input, axes)?,
                 None if is_total && input.walk().is_none() => {
                     return reduce_flat(launcher, combiner, input, out.mem);
                 }
-                None => arrange_for_all(launcher.call, input, !is_total)?,
+                None => arrange_for_all(launcher.call, input, is_position)?,
             };
             in_passes(launcher, reduction, combiner, &input, sizes, out.mem)
         })
@@ -97,25 +133,34 @@ fn in_passes(
     out: &Mem,
 ) -> Result<()> {
     let best = match reduction {
-        Reduction::Total(_) => None,
+        Reduction::Total(_) | Reduction::Spread { .. } => None,
         Reduction::Position(Combine::Min) => Some(("<", true)),
         Reduction::Position(Combine::Max) => Some((">", true)),
         Reduction::Position(Combine::NanMin) => Some(("<", false)),
         Reduction::Position(_) => Some((">", false)),
     };
+    let (templates, words, finish) = match reduction {
+        Reduction::Spread { divisor, is_root } => {
+            (&MOMENTS, MOMENTS_WORDS, &[real(input.ty(), divisor), Arg::uint(is_root.into())][..])
+        }
+        _ => (&TOTALS, 1, &[][..]),
+    };
     launcher.check_parameters(input, OWN_PARAMETERS)?;
     // A team hands its partial results over through local memory.
-    let (is_along, pack) = (sizes.inner == 1, input.pack().min(64 / combiner.partial_bytes()));
+    let pack = input.pack().min(64 / (words * combiner.partial_bytes()));
+    let (is_along, short) = (sizes.inner == 1, short_items(input, sizes));
     let program = launcher.program_reading(input, &|Variant { path, group }| {
-        let key = match path {
-            Path::Cpu => ProgramKey::new(&CPU, 1)
+        let key = match (path, short) {
+            (Path::Cpu, _) => ProgramKey::new(&templates.cpu, 1)
                 .define("PIECE", piece(is_along))
                 .define("STRIP", strip(launcher)),
-            Path::Gpu | Path::Nvidia => tiled(&GPU, group, pack, ITEMS),
+            (_, Some(items)) => ProgramKey::new(&templates.gpu_short, group)
+                .define("TERMS", sizes.n)
+                .define("ITEMS", items),
+            (_, None) => tiled(&templates.gpu, group, pack, ITEMS),
         };
-        combiner
-            .define(key)
-            .define_some("ALONG", is_along.then_some(true))
+        let key = if ptr::eq(templates, &TOTALS) { combiner.define(key) } else { key };
+        key.define_some("ALONG", is_along.then_some(true))
             .define_some("BEATS", best.map(|(operator, _)| operator))
             .define_some("NAN_WINS", best.map(|(_, nan_wins)| nan_wins))
     })?;
@@ -123,15 +168,21 @@ fn in_passes(
     let (input_args, mut earlier) = (Arg::for_input(input), None::<[Mem; 2]>);
     let most = launcher.item_share(input.cost());
     loop {
-        let Pass { chunk, share, groups } = match program.path {
-            Path::Cpu => Pass::on_cpu(launcher, sizes, most),
-            _ => Pass::on_gpu(launcher, sizes, most, program.group, pack),
+        let is_later = earlier.is_some();
+        let Pass { chunk, share, groups } = match (program.path, short) {
+            (Path::Cpu, _) => Pass::on_cpu(launcher, sizes, most),
+            (_, Some(items)) => Pass {
+                chunk: sizes.n,
+                share: 0,
+                groups: sizes.outer.div_ceil(items * program.group),
+            },
+            (_, None) => Pass::on_gpu(launcher, sizes, most, program.group, pack, is_later),
         };
         let next = sizes.in_chunks(chunk);
         let (is_last, has_places) = (next.n == 1, best.is_some());
         let written = [
             if !is_last || has_places {
-                combiner.scratch(launcher, next.len())?
+                combiner.scratch(launcher, words * next.len())?
             } else {
                 out.clone()
             },
@@ -143,13 +194,19 @@ fn in_passes(
         ];
         let read = earlier.as_ref().unwrap_or(&written);
         let buffers = [&written[0], &written[1], &read[0], &read[1]].map(Arg::Mem);
-        let (is_later, shares) = (earlier.is_some(), [Arg::Len(chunk), Arg::uint(share)]);
-        let args =
-            [&buffers[..], &[Arg::uint(is_later.into())], &sizes.args(), &shares, &input_args];
+        let shares = [Arg::Len(chunk), Arg::uint(share)];
+        let args = [
+            &buffers[..],
+            &[Arg::uint(is_later.into())],
+            &sizes.args(),
+            &shares,
+            finish,
+            &input_args,
+        ];
         let grid = if is_later { groups.into() } else { input.grid(groups) };
         // SAFETY: it reads indices below `sizes.len()`, which is the length of the input or of the
         // earlier results, and writes `next.len()` results. A best term is always one that it read.
-        // On a CPU, it steps only along a run.
+        // It steps only along a run.
         unsafe { launcher.launch(&program, "reduce_axis", grid, &args) }?;
         if is_last {
             return Ok(());
@@ -208,6 +265,12 @@ fn arrange_for_all<'a>(
     Ok((input, sizes))
 }
 
+/// The results for each work-item of gpu_short.cl, if that suits the input. gpu.cl loads whole packs faster.
+fn short_items(input: &Input, Sizes { n, inner, .. }: Sizes) -> Option<usize> {
+    let is_short = n < SHORT_ITEMS || (n < NEIGHBOURS && n % input.pack() != 0);
+    (inner == 1 && is_short && input.run() % n == 0).then(|| (SHORT_ITEMS / n).max(1))
+}
+
 /// Few enough terms that adding them plainly loses little.
 fn piece(is_along: bool) -> usize {
     if is_along { 256 } else { 32 }
@@ -241,7 +304,14 @@ impl Pass {
     }
 
     #[inline]
-    fn on_gpu(launcher: &Launcher, sizes: Sizes, most: usize, group: usize, pack: usize) -> Pass {
+    fn on_gpu(
+        launcher: &Launcher,
+        sizes: Sizes,
+        most: usize,
+        group: usize,
+        pack: usize,
+        is_later: bool,
+    ) -> Pass {
         let (Sizes { outer, n, inner }, compute_units) = (sizes, launcher.compute_units());
         let columns = outer * inner.div_ceil(pack);
         // A member's terms of one result in each turn, and the most members that read well.
@@ -251,13 +321,19 @@ impl Pass {
         };
         // A smaller team hands over less, so it is only as large as keeps the device busy.
         let busy = (GROUPS_PER_UNIT * compute_units * group).div_ceil(columns);
-        let wanted = if inner == 1 { busy.max(NEIGHBOURS) } else { busy };
-        let team = n.div_ceil(terms).min(wanted).next_power_of_two().min(largest);
-        let turn = team * terms;
+        let neighbours =
+            if inner == 1 { (n / (LEAST_TURNS * terms)).clamp(2, NEIGHBOURS) } else { 1 };
+        let useful = if is_later { n } else { n.div_ceil(terms) };
+        let team = useful.min(busy.max(neighbours)).next_power_of_two().min(largest);
+        let (turn, blocks) = (team * terms, columns.div_ceil(group / team));
+        // Best of all, the groups just fill the device, and so start and hand over only once.
+        let chunks = match RESIDENT_GROUPS * compute_units / blocks {
+            chunks @ 4.. => chunks,
+            _ => busy.div_ceil(team),
+        };
         let turns = (most / GROUPS_PER_UNIT / ITEMS).clamp(LEAST_TURNS, (1 << 30) / turn);
-        let chunk = n.div_ceil(busy.div_ceil(team)).clamp(LEAST_TURNS * turn, turns * turn);
-        let chunk = chunk.next_multiple_of(turn);
-        let groups = columns.div_ceil(group / team) * sizes.in_chunks(chunk).n;
-        Pass { chunk, share: team.ilog2() as usize, groups }
+        let chunk =
+            n.div_ceil(chunks).clamp(LEAST_TURNS * turn, turns * turn).next_multiple_of(turn);
+        Pass { chunk, share: team.ilog2() as usize, groups: blocks * sizes.in_chunks(chunk).n }
     }
 }

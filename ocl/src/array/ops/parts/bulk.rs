@@ -21,7 +21,7 @@ impl Input<'_> {
     }
 
     /// Whether its own loops would leave a work-item too few turns for the algorithm's.
-    fn must_be_stored(&self, launcher: &Launcher) -> bool {
+    pub(in crate::array::ops) fn must_be_stored(&self, launcher: &Launcher) -> bool {
         launcher.capabilities().cuts_loops_short && self.loop_turns() > 0
     }
 }

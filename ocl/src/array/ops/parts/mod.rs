@@ -22,12 +22,13 @@ pub(super) static ADDITION_CL: ClFile = cl_file!("addition.cl");
 pub(super) static BOARD_CL: ClFile = cl_file!("board.cl", WARP_CL, COMBINE_CL);
 pub(super) static CHECKS_CL: ClFile = cl_file!("checks.cl");
 pub(super) static COMBINE_CL: ClFile = cl_file!("combine.cl", ADDITION_CL);
-pub(super) static GROUP_SCAN_CL: ClFile = cl_file!("group_scan.cl", COMBINE_CL);
+pub(super) static GROUP_SCAN_CL: ClFile = cl_file!("group_scan.cl", COMBINE_CL, TEAM_CL);
 pub(super) static LEVELS_CL: ClFile = cl_file!("levels.cl");
 pub(super) static PACKS_CL: ClFile = cl_file!("packs.cl", TILE_CL);
 pub(super) static RESULT_CL: ClFile = cl_file!("result.cl", VALUE_CL, COMBINE_CL, CHECKS_CL);
 pub(super) static SPACED_CL: ClFile = cl_file!("spaced.cl");
-pub(super) static TILE_CL: ClFile = cl_file!("tile.cl", VALUE_CL);
+static TEAM_CL: ClFile = cl_file!("team.cl");
+pub(super) static TILE_CL: ClFile = cl_file!("tile.cl", VALUE_CL, TEAM_CL);
 pub(super) static TILE_SCAN_CL: ClFile =
     cl_file!("tile_scan.cl", TILE_CL, GROUP_SCAN_CL, CHECKS_CL);
 pub(super) static TOTAL_CL: ClFile = cl_file!("total.cl", COMBINE_CL);

@@ -1,7 +1,7 @@
-// Moves a tile between memory and a work-group's registers. A tile is ROWS rows, and each
+// Moves a tile between memory and a team's registers. A tile is ROWS rows, and each
 // work-item has PACK adjacent elements of each row, so a row is one wide, coalesced access.
 
-#define ROW (GROUP * PACK)
+#define ROW (TEAM * PACK)
 #define TILE (ROWS * ROW)
 #define EACH_ROW UNROLL for (uint row = 0; row < ROWS; row++)
 #define EACH_LANE UNROLL for (uint lane = 0; lane < PACK; lane++)
@@ -32,7 +32,7 @@
     }
 
 size_t pack_start(const size_t tile, const uint row) {
-    return tile + get_local_id(0) * PACK + row * ROW;
+    return tile + MEMBER * PACK + row * ROW;
 }
 
 // Sets `results` to `function`, of value.cl, over the tile that starts at element `tile`, with

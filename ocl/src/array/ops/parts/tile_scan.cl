@@ -8,6 +8,7 @@ typedef struct {
 
 // A gap after every 32 entries avoids bank conflicts.
 #define SPREAD(k) ((k) + (k) / 32)
+#define OWN_PACK(row) SPREAD((TEAM_ID * ROWS + row) * TEAM + (uint)MEMBER)
 
 // Sets `before[row]` to the sum of what precedes that pack in the tile. Returns the tile's total.
 T scan_packs(T values[ROWS][PACK], T before[ROWS], local TileRoom *room) {
@@ -15,7 +16,7 @@ T scan_packs(T values[ROWS][PACK], T before[ROWS], local TileRoom *room) {
     EACH_ROW {
         T sum = IDENTITY;
         EACH_LANE sum = COMBINE(sum, values[row][lane]);
-        room->packs[SPREAD(row * GROUP + id)] = sum;
+        room->packs[OWN_PACK(row)] = sum;
     }
     SYNC();
     T run[ROWS], sum = IDENTITY, total;
@@ -26,7 +27,7 @@ T scan_packs(T values[ROWS][PACK], T before[ROWS], local TileRoom *room) {
     sum = group_scan(sum, &total, &room->scan);
     EACH_ROW room->packs[SPREAD(id * ROWS + row)] = COMBINE(sum, run[row]);
     SYNC();
-    EACH_ROW before[row] = room->packs[SPREAD(row * GROUP + id)];
+    EACH_ROW before[row] = room->packs[OWN_PACK(row)];
     return total;
 }
 
