@@ -26,24 +26,70 @@ INLINE Len piece_in(const Tile tile, const uint lane) { return min(tile.first + 
 INLINE bool has_rows(const Tile tile, const Len step) { return step == 1 && tile.len >= HALF; }
 INLINE bool has_columns(const Tile tile, const Len step) { return tile.first % step + WIDTH <= step; }
 
-INLINE void transpose(Part *rows) {
-    UNROLL for (uint round = 1; round < WIDTH; round *= 2) {
-        Part old[WIDTH];
-        EACH(i, WIDTH) old[i] = rows[i];
-        EACH(i, HALF) {
-            rows[i] = (Part)(old[2 * i].even, old[2 * i + 1].even);
-            rows[HALF + i] = (Part)(old[2 * i].odd, old[2 * i + 1].odd);
-        }
-    }
+// The memory of the next tile, as runs of WIDTH elements. A tile crosses that in an order which CPUs don't
+// foresee, so the sweeps over this one ask for it, a few runs at a time.
+typedef struct {
+    global const Pair *in, *out;
+    Len in_step, out_step;
+    uint runs, runs_per_256_elements;
+} Ahead;
+
+INLINE Ahead ahead_of(const Tile tile, global const Pair *in, const Len in_step, global const Pair *out,
+                      const Len out_step, const uint stages) {
+    const Len next = piece_in(tile, WIDTH);
+    const bool is_foreseen = in_step == 1 && tile.len * sizeof(Pair) > PAGE_BYTES;
+    const uint sweeps = stages + has_rows(tile, in_step) + has_rows(tile, out_step);
+    return (Ahead){in + start_of(next, in_step, tile.len), out + start_of(next, out_step, tile.len),
+                   in_step == 1 ? WIDTH : in_step, out_step == 1 ? WIDTH : out_step,
+                   is_foreseen || next + WIDTH - 1 > tile.last ? 0 : tile.len, 256 / max(sweeps, 1u)};
 }
 
-static void load(global Z *room, global const Pair *in, const Tile tile, const Len step, const T sign) {
+// The share of a sweep's work on so many elements.
+INLINE void fetch(Ahead *ahead, const uint elements) {
+    const uint runs = min((elements * ahead->runs_per_256_elements + 255) / 256, ahead->runs);
+    for (uint run = 0; run < runs; run++) {
+        for (uint at = 0; at < WIDTH; at += LINE_BYTES / sizeof(Pair))
+            PREFETCH(ahead->in + at), PREFETCH(ahead->out + at);
+        ahead->in += ahead->in_step, ahead->out += ahead->out_step;
+    }
+    ahead->runs -= runs;
+}
+
+// The lanes of `a` and then `b` that PICK(side, lane) names. PoCL's `shuffle2` is slow.
+#define LANES_2(PICK, side, first) PICK(side, (first)), PICK(side, (first + 1))
+#define LANES_4(PICK, side, first) LANES_2(PICK, side, first), LANES_2(PICK, side, first + 2)
+#define LANES_8(PICK, side, first) LANES_4(PICK, side, first), LANES_4(PICK, side, first + 4)
+#define LANES_16(PICK, side, first) LANES_8(PICK, side, first), LANES_8(PICK, side, first + 8)
+#define LANES(PICK, side) JOIN(LANES_, WIDTH)(PICK, side, 0)
+#ifdef __clang__
+#define SHUFFLED(a, b, PICK, side) __builtin_shufflevector(a, b, LANES(PICK, side))
+#elif defined(SUFFIX)
+#define SHUFFLED(a, b, PICK, side) shuffle2(a, b, (JOIN(uint, WIDTH))(LANES(PICK, side)))
+#else
+#define SHUFFLED(a, b, PICK, side) shuffle2(a, b, (JOIN(ulong, WIDTH))(LANES(PICK, side)))
+#endif
+
+// In each square of twice the side, swaps the two squares that are off the diagonal.
+#define UPPER(side, lane) (lane & side ? WIDTH + lane - side : lane)
+#define LOWER(side, lane) (UPPER(side, lane) + side % WIDTH)
+#define SWAP_SQUARES(side)                                                                         \
+    EACH(i, WIDTH) if (i & side) {                                                                 \
+        const Part upper = rows[i - side], lower = rows[i];                                        \
+        rows[i - side] = SHUFFLED(upper, lower, UPPER, side);                                      \
+        rows[i] = SHUFFLED(upper, lower, LOWER, side);                                             \
+    }
+
+INLINE void transpose(Part *rows) { SWAP_SQUARES(8) SWAP_SQUARES(4) SWAP_SQUARES(2) SWAP_SQUARES(1) }
+
+static void load(global Z *room, global const Pair *in, const Tile tile, const Len step, const T sign,
+                 Ahead *restrict ahead) {
     if (has_rows(tile, step)) {
         for (uint next = 0; next < tile.len; next += HALF) {
             const uint t = min(next, tile.len - HALF);
             Part rows[WIDTH];
             EACH(lane, WIDTH) rows[lane] = LOAD(in + piece_in(tile, lane) * tile.len + t);
             transpose(rows);
+            fetch(ahead, HALF);
             EACH(i, HALF) room[t + i] = (Z){rows[2 * i], rows[2 * i + 1] * sign};
         }
     } else if (has_columns(tile, step)) {
@@ -63,13 +109,15 @@ static void load(global Z *room, global const Pair *in, const Tile tile, const L
     }
 }
 
-static void store(global Pair *out, global const Z *room, const Tile tile, const Len step, const Pair scale) {
+static void store(global Pair *out, global const Z *room, const Tile tile, const Len step, const Pair scale,
+                  Ahead *restrict ahead) {
     if (has_rows(tile, step)) {
         for (uint next = 0; next < tile.len; next += HALF) {
             const uint t = min(next, tile.len - HALF);
             Part rows[WIDTH];
             EACH(i, HALF) rows[2 * i] = room[t + i].re * scale.x, rows[2 * i + 1] = room[t + i].im * scale.y;
             transpose(rows);
+            fetch(ahead, HALF);
             EACH(lane, WIDTH) STORE(rows[lane], out + piece_in(tile, lane) * tile.len + t);
         }
     } else if (has_columns(tile, step)) {
@@ -111,37 +159,11 @@ static void twiddle(global Z *room, const uint len, global const Pair *roots, co
     }
 }
 
-// What a work-item will read and write next, as runs of WIDTH elements. It crosses that in an order that CPUs
-// don't foresee, so each butterfly asks for a few runs.
-typedef struct {
-    global const Pair *in, *out;
-    Len in_step, out_step;
-    uint runs;
-} Ahead;
-
-// This tile's results, and the elements of the next.
-INLINE Ahead ahead_of(const Tile tile, global const Pair *in, const Len in_step, global const Pair *out,
-                      const Len out_step) {
-    const bool is_foreseen = in_step == 1 && tile.len * sizeof(Pair) > PAGE_BYTES;
-    return (Ahead){in + start_of(piece_in(tile, WIDTH), in_step, tile.len),
-                   out + start_of(tile.first, out_step, tile.len), in_step == 1 ? WIDTH : in_step,
-                   out_step == 1 ? WIDTH : out_step,
-                   is_foreseen || tile.first + 2 * WIDTH - 1 > tile.last ? 0 : tile.len};
-}
-
-INLINE void fetch(Ahead *ahead, const uint runs) {
-    for (uint run = min(runs, ahead->runs); run > 0; run--, ahead->runs--) {
-        for (uint at = 0; at < WIDTH; at += LINE_BYTES / sizeof(Pair))
-            PREFETCH(ahead->in + at), PREFETCH(ahead->out + at);
-        ahead->in += ahead->in_step, ahead->out += ahead->out_step;
-    }
-}
-
 #define STAGE(radix)                                                                               \
     case radix:                                                                                    \
         for (uint first = 0, count = len / radix; first < count; first += done) {                  \
             for (uint k = 0; k < done; k++) {                                                      \
-                fetch(ahead, runs);                                                                \
+                fetch(ahead, radix);                                                               \
                 Z v[radix];                                                                        \
                 EACH(r, radix) v[r] = from[first + k + r * count];                                 \
                 if (k > 0) EACH(r, radix - 1)                                                      \
@@ -152,10 +174,8 @@ INLINE void fetch(Ahead *ahead, const uint runs) {
         }                                                                                          \
         break;
 
-// Each butterfly fetches so many `runs`.
 static void stage(global Z *restrict to, global const Z *restrict from, const uint len, const uint radix,
-                  const uint done, global const Pair *restrict twiddles, Ahead *restrict ahead,
-                  const uint runs) {
+                  const uint done, global const Pair *restrict twiddles, Ahead *restrict ahead) {
     switch (radix) { EACH_RADIX(STAGE) }
 }
 
@@ -167,8 +187,8 @@ KERNEL fft_pass(PASS_PARAMS, global Z *rooms, const uint len, const uint padded,
     for (Len at = group_id() * share; at < chunk_end(share, tiles); at++) {
         const Tile tile = {(first_tile + at) * WIDTH, pieces - 1, len};
         global Z *room = rooms + group_id() * 2 * padded, *spare = room + padded;
-        Ahead ahead = ahead_of(tile, in + in_start, read_step, out, write_step);
-        load(room, in + in_start, tile, read_step, sign);
+        Ahead ahead = ahead_of(tile, in + in_start, read_step, out, write_step, stages);
+        load(room, in + in_start, tile, read_step, sign, &ahead);
         if (write_step > inner) {
             uint powers[WIDTH];
             for (uint lane = 0; lane < WIDTH; lane++)
@@ -184,13 +204,12 @@ KERNEL fft_pass(PASS_PARAMS, global Z *rooms, const uint len, const uint padded,
                 for (uint t = 0; t < padded; t++) room[t] = conjugate(times(room[t], spread(filter[t])));
             for (uint done = 1, left = radices; done < padded; done *= left % 16 + 1, left /= 16) {
                 global Z *const result = spare;
-                const uint radix = left % 16 + 1;
-                stage(result, room, padded, radix, done, twiddles, &ahead, (radix + stages - 1) / stages);
+                stage(result, room, padded, left % 16 + 1, done, twiddles, &ahead);
                 spare = room, room = result;
             }
         }
         if (padded > len)
             for (uint t = 0; t < len; t++) room[t] = times(conjugate(room[t]), spread(chirp[t]));
-        store(out, room, tile, write_step, (Pair)(scale, scale * sign));
+        store(out, room, tile, write_step, (Pair)(scale, scale * sign), &ahead);
     }
 }
