@@ -37,15 +37,21 @@ impl Tile {
 #[inline]
 pub(super) fn key(product: &Product, variant: Variant, compute_units: usize) -> ProgramKey {
     let Tile { items, sums } = Tile::of(product, variant.group, compute_units);
-    // Beside 64 sums, a deeper step takes so many registers that fewer groups run at once.
-    let depth = if sums == 8 { 8 } else { items };
-    let stage_bytes = 2 * depth * (items * sums + 4) * product.ty.size_bytes();
+    let has_two_stages = |depth: usize| {
+        2 * 2 * depth * (items * sums + 4) * product.ty.size_bytes() <= variant.local_bytes()
+    };
+    let depth = match (items, sums) {
+        // Beside 64 sums, a deeper step takes so many registers that fewer groups run at once.
+        (_, 8) => 8,
+        (16, _) if has_two_stages(32) => 32,
+        _ => items,
+    };
     ProgramKey::new(&GPU, items * items)
         .define("T", product.ty)
         .define("SIDE", items)
         .define("SUMS", sums)
         .define("DEPTH", depth)
-        .define("STAGES", if 2 * stage_bytes <= variant.local_bytes() { 2 } else { 1 })
+        .define("STAGES", if has_two_stages(depth) { 2 } else { 1 })
 }
 
 /// # Safety
