@@ -47,6 +47,10 @@ fn the_output_may_change() -> Result<()> {
     assert_err(foreign.slice_axis(0, 1..)?.assign(&values), &["different contexts"]);
     x.slice_axis(0, 1..)?.assign(&values)?;
     assert_eq!(x.to_vec()?, [1, 11, 12, 13]);
+    let values = x.slice_axis(0, 1..)? + 10;
+    assign_often(&y.slice_axis(0, 1..)?, &values)?;
+    x.slice_axis(0, 1..)?.assign(&values)?;
+    assert_eq!(x.to_vec()?, [1, 21, 22, 23]);
     Ok(())
 }
 

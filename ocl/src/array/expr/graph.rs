@@ -138,12 +138,14 @@ impl Node {
 impl Drop for Node {
     #[inline]
     fn drop(&mut self) {
-        let (mut unused, mut next) = (Vec::new(), Some(mem::take(&mut self.operands)));
-        while let Some(operands) = next {
-            for mut node in operands.into_iter().flatten().filter_map(Arc::into_inner) {
-                unused.push(mem::take(&mut node.operands));
+        // A leaf is dropped as usual. Any other node first gives up its operands.
+        let (mut unused, mut operands) = (Vec::new(), mem::take(&mut self.operands));
+        while operands[0].is_some() {
+            let inner = operands.iter_mut().filter_map(Option::take);
+            for node in inner.filter(|node| node.operands[0].is_some()) {
+                unused.extend(Arc::into_inner(node).map(|mut node| mem::take(&mut node.operands)));
             }
-            next = unused.pop();
+            operands = unused.pop().unwrap_or_default();
         }
     }
 }

@@ -35,7 +35,7 @@ pub(super) use graph::Graph;
 use graph::Step;
 pub(super) use input::Input;
 pub use map::{Mapped, map};
-pub(super) use operand::Operand;
+pub(super) use operand::{Aliasing, Operand};
 pub(super) use parts::layout_of_part;
 pub(super) use walk::Walk;
 

@@ -28,6 +28,16 @@ pub(in crate::array) struct Operand<'a> {
     pub layout: Option<&'a Layout>,
 }
 
+/// What an output has in common with some inputs.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(in crate::array) enum Aliasing {
+    Apart,
+    /// Each input is apart, or has the same elements in the same order.
+    InPlace,
+    /// An element may be written before another's value has been read from it.
+    Entangled,
+}
+
 impl<'a, T: Storable + OclPrm> From<&'a Buffer<T>> for Operand<'a> {
     fn from(buffer: &'a Buffer<T>) -> Operand<'a> {
         let queue = buffer.default_queue();
@@ -148,6 +158,19 @@ impl<'a> Operand<'a> {
         (self.mem, self.ty, self.width, self.len) == (other.mem, other.ty, other.width, other.len)
             && !(self.is_table || other.is_table)
             && (self.layout == other.layout || self.is_flat() && other.is_flat())
+    }
+
+    #[inline]
+    pub fn aliasing(&self, inputs: &[Operand]) -> Result<Aliasing> {
+        let mut aliasing = Aliasing::Apart;
+        for input in inputs {
+            match self.overlap(input)? {
+                None => {}
+                Some(_) if self.is_same(input) => aliasing = Aliasing::InPlace,
+                Some(_) => return Ok(Aliasing::Entangled),
+            }
+        }
+        Ok(aliasing)
     }
 
     /// The bytes that each spans, if they have any in common.

@@ -1,14 +1,14 @@
 //! What an expression remembers of being assigned, so that a loop of small steps is quick.
 //!
-//! A graph never changes. So its launch depends only on the device and on the output's layout, and the
-//! memory that the launch keeps alive is the graph's own.
+//! A graph never changes. So its launch depends only on the device, and on the output's layout and
+//! aliasing. The memory that the launch keeps alive is the graph's own.
 
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 use super::graph::Memory;
-use super::{Graph, Input, Operand};
+use super::{Aliasing, Graph, Input, Operand};
 use crate::array::layout::Layout;
 use crate::exec::Step;
 use crate::internal::Scalar;
@@ -30,6 +30,8 @@ impl RefUnwindSafe for Memo {}
 /// A launch that writes a graph's values to any array of one type and layout.
 pub(in crate::array) struct Assignment {
     pub step: Step,
+    /// The most that it allows.
+    pub aliasing: Aliasing,
     buffers: Vec<(Memory, bool)>,
     /// The graph's, since one root may have several.
     shape: Vec<usize>,
@@ -62,11 +64,19 @@ impl Graph {
     }
 
     /// `step` writes the input, which has this graph's values as `ty`, to the places of `out`.
-    pub fn keep_assignment(&self, step: Step, input: &Input, ty: Scalar, out: &Layout) {
+    pub fn keep_assignment(
+        &self,
+        step: Step,
+        aliasing: Aliasing,
+        input: &Input,
+        ty: Scalar,
+        out: &Layout,
+    ) {
         let Ok(shape) = &self.shape else { return };
         let buffers =
             input.buffers.iter().map(|&buffer| (buffer.into(), buffer.is_table)).collect();
-        let kept = Assignment { step, buffers, shape: shape.to_vec(), ty, out: out.clone() };
+        let kept =
+            Assignment { step, aliasing, buffers, shape: shape.to_vec(), ty, out: out.clone() };
         self.root.memo.kept.get_or_init(|| kept.into());
     }
 }

@@ -6,8 +6,13 @@
 //   VALUE(type) SURE or FALLIBLE, of the function that computes it
 //   REPORTS     if the kernel can report a failure, the expression's or one of its own
 //   CHECKS_LOOPS if the driver may cut a user's loops short
+// A kernel that writes none of the BUFFERS may define RESTRICT as `restrict`.
 
-#define AS_POINTER(type, name) , global const type *name
+#ifndef RESTRICT
+#define RESTRICT
+#endif
+
+#define AS_POINTER(type, name) , global const type *RESTRICT name
 #define AS_VALUE(type, name) , const type name
 #define PASS(type, name) , name
 #define PASS_ELEMENT(type, name) , name[BESIDE(name, k)]

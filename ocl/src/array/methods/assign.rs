@@ -1,7 +1,7 @@
 //! Writing into arrays and views.
 
 use super::Array;
-use crate::array::expr::{Graph, Input, Operand};
+use crate::array::expr::{Aliasing, Graph, Input, Operand};
 use crate::array::layout::Layout;
 use crate::array::ops::map::{Mapping, map};
 use crate::array::{Arithmetic, Expr, IntoExpr, Storable};
@@ -12,6 +12,9 @@ impl<T: Storable> Array<T> {
     /// Sets the elements to a scalar, an array or an expression, which is
     /// [stretched](Array#broadcasting) to this shape. The values may read this array's memory in any
     /// way: they are those from before the assignment.
+    ///
+    /// In a loop of small steps, make the expression once, and pass a reference to it. Unless it can fail, it
+    /// then keeps its launch, and a step takes the host hardly longer than launching a kernel of your own.
     ///
     /// ```
     /// # use ocl::array::Array;
@@ -54,17 +57,6 @@ macro_rules! compound {
 }
 compound!(add_assign: +, sub_assign: -, mul_assign: *, div_assign: /);
 
-/// Whether an element of `out` could be written before another element's value has been read from it.
-#[inline]
-fn is_entangled(out: &Operand, buffers: &[Operand]) -> Result<bool> {
-    for buffer in buffers {
-        if !out.is_same(buffer) && out.overlap(buffer)?.is_some() {
-            return Ok(true);
-        }
-    }
-    Ok(false)
-}
-
 /// Assigns by the launch that the graph has kept, if it has one that suits.
 #[inline]
 #[track_caller]
@@ -72,11 +64,12 @@ fn repeat(call: &'static str, graph: &Graph, out: Operand, layout: &Layout) -> R
     let Some(kept) = graph.assignment(out.ty, layout) else { return Ok(false) };
     let buffers = kept.buffers();
     Launcher::run(call, &[out], &buffers, |launcher| {
-        if !launcher.can_repeat(&kept.step) || is_entangled(&out, &buffers)? {
+        if !launcher.can_repeat(&kept.step) || out.aliasing(&buffers)? > kept.aliasing {
             return Ok(false);
         }
         launcher.overwrites(&out);
         // SAFETY: the step writes elements of this type at the places of this layout, which lie inside `out`.
+        // It was built for at least this much aliasing.
         unsafe { launcher.repeat(&kept.step, out.mem) }.map(|()| true)
     })
 }
@@ -99,11 +92,12 @@ fn assign(
     );
     Launcher::run(call, &[out], &input.buffers, |launcher| {
         launcher.overwrites(&out);
-        if !is_entangled(&out, &input.buffers)? {
+        let aliasing = out.aliasing(&input.buffers)?;
+        if aliasing != Aliasing::Entangled {
             let Some(mapping) = Mapping::new(launcher, &input, out)? else { return Ok(()) };
             if graph.count_assignment() {
                 if let Some(step) = mapping.keep(launcher)? {
-                    graph.keep_assignment(step, &input, out.ty, layout);
+                    graph.keep_assignment(step, aliasing, &input, out.ty, layout);
                 }
             }
             return mapping.launch(launcher);

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::Tiling;
-use crate::array::expr::{Input, VALUE_CL};
+use crate::array::expr::{Aliasing, Input, VALUE_CL};
 use crate::array::layout::{Layout, PerAxis};
 use crate::array::ops::parts::{PACKS_CL, tiled};
 use crate::error::Result;
@@ -23,16 +23,25 @@ const PACKED_ITEMS: usize = 16;
 
 /// The input has a walk, in the [`order`] that `crosses` came with.
 #[inline]
-pub(super) fn tiling(launcher: &Launcher, input: &Input, crosses: bool) -> Result<Tiling> {
+pub(super) fn tiling(
+    launcher: &Launcher,
+    input: &Input,
+    crosses: bool,
+    aliasing: Aliasing,
+) -> Result<Tiling> {
     let pack = input.pack();
     let is_aligned = input.walk().is_some_and(|walk| walk.grain() % pack == 0);
     // Elements of 4 bytes keep a GPU's memory busy even if they are loaded one by one.
     let is_narrow = pack > 4;
     let lanes = if is_narrow || crosses { 8 } else { 4 };
+    // It speeds up a stencil, whose loads share cache lines, but not a transpose or narrow elements.
+    let restrict = (aliasing == Aliasing::Apart && !crosses && !is_narrow).then_some("restrict");
     let program = launcher.program_reading(input, &|Variant { path, group }| match path {
         Path::Cpu => ProgramKey::new(&CPU, 1),
         _ if is_narrow && is_aligned => tiled(&GPU_PACKS, group, pack, PACKED_ITEMS),
-        _ => ProgramKey::new(&GPU_RUNS, group).define("LANES", lanes),
+        _ => ProgramKey::new(&GPU_RUNS, group)
+            .define("LANES", lanes)
+            .define_some("RESTRICT", restrict),
     })?;
 
     let (len, run, group) = (input.len, input.run(), program.group);

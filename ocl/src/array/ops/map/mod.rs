@@ -112,7 +112,7 @@ impl<'a> Mapping<'a> {
         let tiling = match input.walk() {
             _ if input.is_struct() => structs(launcher, &input),
             None => flat(launcher, &input),
-            Some(_) => blocks::tiling(launcher, &input, crosses),
+            Some(_) => blocks::tiling(launcher, &input, crosses, out.aliasing(&input.buffers)?),
         }?;
         Ok(Some(Mapping { out: out.mem, input: Cow::Owned(input), tiling }))
     }
