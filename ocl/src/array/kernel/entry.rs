@@ -2,7 +2,7 @@
 
 use super::plan::{Geometry, Track};
 use crate::exec::{Generated, Path};
-use crate::lang::c::{LOOP_CHECK, Writer};
+use crate::lang::c::{LOOP_CHECK, Writer, copy_fault};
 use crate::lang::ir::{Access, Space, Type};
 use crate::lang::translation::{Parameter, Part, Source, Translation};
 
@@ -240,10 +240,12 @@ impl EntryKey {
         lines.push(format!("{function}({});", pieces.arguments.join(", ")));
         let mut ending =
             Vec::from_iter(self.checks_loops.then(|| "check_loops(REPORT_ARGS);".to_string()));
-        ending
-            .extend(is_collective.then(|| {
-                "if (lapse.check || fault.check == ANOTHER_FAILED) fault = lapse;".into()
-            }));
+        ending.extend(is_collective.then(|| {
+            format!(
+                "if (lapse.check || fault.check == ANOTHER_FAILED) {}",
+                copy_fault("&fault", "lapse")
+            )
+        }));
         ending.extend(can_fail.then(|| "pass_on(&fault, REPORT_ARGS);".into()));
         // What a failed item stores can't be read, since the failure goes with it.
         // PoCL takes a branch after a conditional barrier to be the same for all items, unless it lies

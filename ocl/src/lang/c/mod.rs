@@ -47,6 +47,12 @@ const MAY_NOT_END: &str = "\
 #endif
 ";
 
+/// The statement that gives the `Fault` at the pointer `to` the value of the variable `from`. Were it
+/// assigned as a whole, NVIDIA's compiler would keep both in memory.
+pub fn copy_fault(to: &str, from: &str) -> String {
+    format!("fail({to}, {from}.check, {from}.values[0], {from}.values[1], {from}.values[2]);")
+}
+
 /// For a driver that allows a work-item only so many turns of loops. After those, every loop ends
 /// after its first turn, and so does this one, whose two turns no compiler can foresee.
 pub const LOOP_CHECK: &str = "

@@ -1,7 +1,7 @@
 //! Functions and their statements.
 
-use super::Writer;
 use super::values::{bare, is_shared, var_name};
+use super::{Writer, copy_fault};
 use crate::internal::Scalar;
 use crate::lang::ir::*;
 
@@ -153,7 +153,11 @@ impl Body<'_, '_> {
             Statement::Fail(check, values) => self.failure(*check, values),
             Statement::Raise(var) => {
                 let fault = format!("{}_fault", var_name(self.function, *var));
-                format!("if ({fault}.check) {{ *fault = {fault}; {} }}", self.give_up())
+                format!(
+                    "if ({fault}.check) {{ {} {} }}",
+                    copy_fault("fault", &fault),
+                    self.give_up()
+                )
             }
         };
         self.line(&line);

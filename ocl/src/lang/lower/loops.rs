@@ -25,6 +25,18 @@ fn distance(low: Expr, high: Expr) -> Expr {
     if unsigned.bits() < usize::BITS { distance.cast(&Type::USIZE) } else { distance }
 }
 
+/// `at + size` if that is below `end`, and otherwise some number that isn't. `at` is below `end`.
+fn step_toward(at: Expr, size: Expr, end: Expr) -> Expr {
+    if at.ty == size.ty {
+        // A compiler drops this test where it sees that both are small, as a GPU's lengths are.
+        let sum = at.clone().with(Op::Add, size);
+        return Expr::apply(Op::Select, [sum.clone().with(Op::Lt, at), end, sum]);
+    }
+    let left = distance(at.clone(), end);
+    let step = size.cast(&left.ty).with(Op::Min, left).cast(&at.ty);
+    at.with(Op::Add, step)
+}
+
 impl Steps {
     /// The [`distance`] between `at` and the last.
     fn left_after(&self, at: Expr) -> Expr {
@@ -146,12 +158,11 @@ impl Builder<'_> {
             let is_over = this.function.load(next).with(Op::Ge, end.clone());
             this.push(Statement::If(is_over, vec![Statement::Break(label)], Vec::new()));
             let at = this.settle(this.function.load(next));
-            // The last step goes only as far as `end`, so that it can't wrap.
-            let step = size.map_or(Expr::number(&at.ty, 1), |size| {
-                let left = distance(at.clone(), end);
-                size.cast(&left.ty).with(Op::Min, left).cast(&at.ty)
-            });
-            this.push(Statement::Assign(next.into(), at.clone().with(Op::Add, step)));
+            let after = match size {
+                None => at.clone().with_number(Op::Add, 1),
+                Some(size) => step_toward(at.clone(), size, end),
+            };
+            this.push(Statement::Assign(next.into(), after));
             turn(this, at)
         })?;
         Ok(Statement::Loop(label, body))
