@@ -3,15 +3,19 @@
 //! A graph never changes. So its launch depends only on the device, and on the output's layout and
 //! aliasing. The memory that the launch keeps alive is the graph's own.
 
+use std::ops::Range;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
+use ocl_core::Mem;
+
 use super::graph::Memory;
 use super::{Aliasing, Graph, Input, Operand};
 use crate::array::layout::Layout;
+use crate::error::Result;
 use crate::exec::Step;
-use crate::internal::Scalar;
+use crate::internal::{Scalar, standing};
 
 /// Keeping a launch costs about as much as preparing it so many times.
 const KEPT_AFTER: u8 = 4;
@@ -30,8 +34,10 @@ impl RefUnwindSafe for Memo {}
 /// A launch that writes a graph's values to any array of one type and layout.
 pub(in crate::array) struct Assignment {
     pub step: Step,
-    /// The most that it allows.
-    pub aliasing: Aliasing,
+    /// Each of its buffers, and the bytes that it reads there.
+    pub reads: Vec<(Mem, Range<usize>)>,
+    /// The most that it was built for.
+    aliasing: Aliasing,
     buffers: Vec<(Memory, bool)>,
     /// The graph's, since one root may have several.
     shape: Vec<usize>,
@@ -40,10 +46,18 @@ pub(in crate::array) struct Assignment {
 }
 
 impl Assignment {
-    /// As [`Input::buffers`].
+    /// Whether `out` has no more in common with the inputs than the launch allows.
     #[inline]
-    pub fn buffers(&self) -> Vec<Operand<'_>> {
-        self.buffers.iter().map(|(memory, is_table)| memory.as_operand(*is_table)).collect()
+    pub fn may_write(&self, out: &Operand) -> Result<bool> {
+        let whole = standing(out.mem)?.whole;
+        for (mem, _) in &self.reads {
+            if standing(mem)?.whole == whole {
+                let inputs =
+                    self.buffers.iter().map(|(memory, is_table)| memory.as_operand(*is_table));
+                return Ok(out.aliasing(&Vec::from_iter(inputs))? <= self.aliasing);
+            }
+        }
+        Ok(true)
     }
 }
 
@@ -75,8 +89,23 @@ impl Graph {
         let Ok(shape) = &self.shape else { return };
         let buffers =
             input.buffers.iter().map(|&buffer| (buffer.into(), buffer.is_table)).collect();
-        let kept =
-            Assignment { step, aliasing, buffers, shape: shape.to_vec(), ty, out: out.clone() };
+        let mut reads = Vec::<(Mem, Range<usize>)>::new();
+        for buffer in &input.buffers {
+            let bytes = buffer.span_bytes();
+            match reads.iter_mut().find(|(mem, _)| mem == buffer.mem) {
+                Some((_, all)) => *all = all.start.min(bytes.start)..all.end.max(bytes.end),
+                None => reads.push((buffer.mem.clone(), bytes)),
+            }
+        }
+        let kept = Assignment {
+            step,
+            reads,
+            aliasing,
+            buffers,
+            shape: shape.to_vec(),
+            ty,
+            out: out.clone(),
+        };
         self.root.memo.kept.get_or_init(|| kept.into());
     }
 }

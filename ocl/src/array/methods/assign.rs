@@ -6,7 +6,7 @@ use crate::array::layout::Layout;
 use crate::array::ops::map::{Mapping, map};
 use crate::array::{Arithmetic, Expr, IntoExpr, Storable};
 use crate::error::{Result, ensure};
-use crate::exec::Launcher;
+use crate::exec::{Launcher, Mode};
 
 impl<T: Storable> Array<T> {
     /// Sets the elements to a scalar, an array or an expression, which is
@@ -62,11 +62,12 @@ compound!(add_assign: +, sub_assign: -, mul_assign: *, div_assign: /);
 #[track_caller]
 fn repeat(call: &'static str, graph: &Graph, out: Operand, layout: &Layout) -> Result<bool> {
     let Some(kept) = graph.assignment(out.ty, layout) else { return Ok(false) };
-    let buffers = kept.buffers();
-    Launcher::run(call, &[out], &buffers, |launcher| {
-        if !launcher.can_repeat(&kept.step) || out.aliasing(&buffers)? > kept.aliasing {
+    // The inputs have passed their checks, for the device that can repeat the step.
+    Launcher::run(call, &[out], &[], |launcher| {
+        if !launcher.can_repeat(&kept.step) || !kept.may_write(&out)? {
             return Ok(false);
         }
+        kept.reads.iter().for_each(|(mem, bytes)| launcher.declare(mem, bytes.clone(), Mode::Read));
         launcher.overwrites(&out);
         // SAFETY: the step writes elements of this type at the places of this layout, which lie inside `out`.
         // It was built for at least this much aliasing.
