@@ -3,6 +3,7 @@
 use ndarray::{Axis, s};
 use ocl::Result;
 use ocl::array::{Array, Real, linalg};
+use ocl::flags::DeviceType;
 
 use crate::common::{child, platform_is};
 use crate::linalg_support::*;
@@ -125,9 +126,9 @@ fn quick_small_matrices_are_factorised() -> Result<()> {
 #[test]
 fn quick_panels() -> Result<()> {
     need!(!platform_is("PoCL"), "a driver that builds twenty programs quickly");
-    check_solve::<f32>(1, 41, 1)?;
+    check_solve::<f32>(1, 90, 1)?;
     check_lu::<f32>([2, 4, 3])?;
-    check_cholesky::<f32>(1, 35)?;
+    check_cholesky::<f32>(1, 90)?;
     check_lstsq::<f32>([1, 260, 3])
 }
 
@@ -184,6 +185,28 @@ fn several_panels_of_several_matrices() -> Result<()> {
     need!(is_exhaustive() || child::is_child(), "the thorough tier, and a quick compiler");
     check_lu::<f32>([2, 130, 70])?;
     check_qr::<f32>(&noise(11, [2, 70, 75]), true)
+}
+
+/// A GPU has a kernel for each of several heights, and another way beyond those.
+#[test]
+fn many_heights_of_panels() -> Result<()> {
+    need!(is_exhaustive() && has_doubles(), "the thorough tier, doubles, and a quick compiler");
+    fn check<T: Real>(rows: usize) -> Result<()> {
+        check_qr::<T>(&noise(15, [2, rows, 37]), false)?;
+        // Far from singular, with its great elements away from the diagonal.
+        let great =
+            Array::<T>::eye(queue(), rows)?.roll(100, 0)? * T::from_number(3 * rows.isqrt());
+        let a = (Array::<T>::normal(queue(), [rows, rows], 16)? + great).to_array()?;
+        let x = stored::<T>(&noise(17, [1, rows, 1]));
+        let b = a.matmul(&x)?;
+        let rest = read(&a.matmul(linalg::solve(&a, &b)?)?);
+        let limit = epsilon::<T>() * 100.0 * greatest(&read(&b));
+        assert_within(&format!("{rows} rows"), &rest, &read(&b), limit);
+        Ok(())
+    }
+    let is_gpu = !queue().device().device_type()?.contains(DeviceType::CPU);
+    let heights = if is_gpu { &[256, 257, 1025, 2049, 4097, 8200][..] } else { &[257] };
+    heights.iter().try_for_each(|&rows| check::<f32>(rows).and_then(|()| check::<f64>(rows)))
 }
 
 fn check_singular<T: Real>(sides: &[usize]) -> Result<()> {
@@ -317,6 +340,12 @@ fn batches_are_stretched() -> Result<()> {
         }
     }
     assert_eq!(linalg::solve(&a, line(&[1.0, 2.0, 3.0]))?.shape(), [2, 1, 3, 3]);
+    for flawed in [matrix(SINGULAR), matrix([[f64::NAN; 3]; 3])] {
+        let many = Array::<f32>::eye(queue(), 3)?.broadcast([5000, 3, 3])?.to_array()?;
+        assert_eq!(linalg::inv(&many)?.to_vec()?, many.to_vec()?);
+        many.index_axis(0, 4321)?.assign(flawed)?;
+        assert_err(linalg::inv(&many), &["at [4321]"]);
+    }
     a.index_axis(0, 1)?.index_axis(1, 2)?.assign(matrix(SINGULAR))?;
     assert_err(linalg::solve(&a, &b), &["the matrix at [1, 0, 2] is singular"]);
     Ok(())

@@ -1,6 +1,6 @@
 //! Times `array::linalg` on `f32`s. ../../linalg.py times CuPy, PyTorch and JAX on the same work.
 //!
-//! Usage: linalg [SIDE [COUNT]], for one matrix of that side, and a batch of so many of side 16
+//! Usage: linalg [COUNTxSIDE...] [CALL...], for batches of so many matrices of that side
 
 use std::env;
 use std::time::Instant;
@@ -30,8 +30,12 @@ fn report<R>(queue: &Queue, name: &str, work: impl Fn() -> ocl::Result<R>) -> oc
 
 fn main() -> peers::Result<()> {
     let queue = Queue::builder().device(peers::device()?).build()?;
-    let argument = |at, default| env::args().nth(at).map_or(Ok(default), |text| text.parse());
-    for (count, side) in [(1, argument(1, 4096usize)?), (argument(2, 65_536)?, 16)] {
+    let (mut batches, calls): (Vec<_>, Vec<_>) = env::args().skip(1).partition(|it| it.contains('x'));
+    if batches.is_empty() {
+        batches = ["1x4096", "65536x16"].map(String::from).into();
+    }
+    for (count, side) in batches.iter().filter_map(|batch| batch.split_once('x')) {
+        let (count, side): (usize, usize) = (count.parse()?, side.parse()?);
         // Symmetric, and far from singular.
         let half = Array::<f32>::normal(&queue, [count, side, side], 1)?;
         let shift = Array::<f32>::eye(&queue, side)? * (6.0 * (side as f32).sqrt());
@@ -40,11 +44,15 @@ fn main() -> peers::Result<()> {
         let rest = (a.matmul(linalg::solve(&a, &b)?)? - &b).abs().max_all()?.to_scalar()?;
         assert!(rest < 1e-3, "a solution leaves {rest}");
 
-        let name = |call| format!("{call}, {count} of side {side}");
-        report(&queue, &name("solve"), || linalg::solve(&a, &b))?;
-        report(&queue, &name("inv"), || linalg::inv(&a))?;
-        report(&queue, &name("cholesky"), || linalg::cholesky(&a))?;
-        report(&queue, &name("qr"), || linalg::qr(&a))?;
+        let time = |call: &str, work: &dyn Fn() -> ocl::Result<Array<f32>>| {
+            let is_wanted = calls.is_empty() || calls.iter().any(|it| it == call);
+            let name = format!("{call}, {count} of side {side}");
+            if is_wanted { report(&queue, &name, work) } else { Ok(()) }
+        };
+        time("solve", &|| linalg::solve(&a, &b))?;
+        time("inv", &|| linalg::inv(&a))?;
+        time("cholesky", &|| linalg::cholesky(&a))?;
+        time("qr", &|| Ok(linalg::qr(&a)?.0))?;
     }
     Ok(())
 }

@@ -4,8 +4,9 @@ use ocl_macros::kernel;
 
 use super::Array;
 use super::batch::{Batch, block, check_square, sizes, transposed};
+use super::groups;
 use super::target::Target;
-use super::triangle::{Diagonal, half_of, solve_lower};
+use super::triangle::{Diagonal, Part, solve_lower, subtract_product};
 use crate::array::call::compound;
 use crate::array::{AsExpr, Real};
 use crate::error::Result;
@@ -63,23 +64,45 @@ fn cholesky_whole<T: Float>(#[index] matrix: usize, a: View<T, 3>, #[each] lower
 }
 
 fn factor<T: Real>(target: &Target, a: &Array<T>) -> Result<Array<T>> {
-    let [count, side, _] = sizes(a);
-    if count == 0 || target.suits_one_item(count, [side, side, side / 6 + 2]) {
-        let lower = target.rows(count, side * side)?;
-        cholesky_whole::<T>::launch(a, &lower)?;
-        return lower.reshape(a.shape());
+    let lower = target.unwritten(a.shape())?;
+    if groups::cholesky_in_teams(target, a, &lower)? {
+        return Ok(lower);
     }
-    let half = half_of(side, target.panel_width());
-    let (head, tail) = (|| 0..half, || half..side);
-    let first = factor(target, &block(a, head(), head())?)?;
-    let beside = transposed(&block(a, tail(), head())?)?.to_array()?;
-    solve_lower(&first, Diagonal::Stored, &beside)?;
-    let below = transposed(&beside)?;
-    let rest = (block(a, tail(), tail())? - below.matmul(&beside)?).to_array()?;
+    if let Some(lower) = factor_alone(target, a)? {
+        return Ok(lower);
+    }
+    lower.assign(a)?;
+    factor_in_place(target, &lower)?;
+    lower.tril(0)?.to_array()
+}
 
-    let lower = Array::zeros(&target.queue, a.shape())?;
-    block(&lower, head(), head())?.assign(first)?;
-    block(&lower, tail(), head())?.assign(below)?;
-    block(&lower, tail(), tail())?.assign(factor(target, &rest)?)?;
-    Ok(lower)
+/// Gives each matrix to one item, if they are small enough.
+fn factor_alone<T: Real>(target: &Target, a: &Array<T>) -> Result<Option<Array<T>>> {
+    let [count, side, _] = sizes(a);
+    if count > 0 && !target.suits_one_item(count, [side, side, side / 6 + 2]) {
+        return Ok(None);
+    }
+    let lower = target.rows(count, side * side)?;
+    cholesky_whole::<T>::launch(a, &lower)?;
+    lower.reshape(a.shape()).map(Some)
+}
+
+/// What it leaves above the diagonals means nothing.
+fn factor_in_place<T: Real>(target: &Target, work: &Array<T>) -> Result<()> {
+    if groups::cholesky_in_teams(target, work, work)? {
+        return Ok(());
+    }
+    if let Some(lower) = factor_alone(target, work)? {
+        return work.assign(lower);
+    }
+    let [_, side, _] = sizes(work);
+    let middle = target.first_part(side, target.panel_width(), work.len() / 2);
+    let (head, tail) = (|| 0..middle, || middle..side);
+    let (first, rest) = (block(work, head(), head())?, block(work, tail(), tail())?);
+    let below = block(work, tail(), head())?;
+    let beside = transposed(&below)?;
+    factor_in_place(target, &first)?;
+    solve_lower(target, &first, Diagonal::Stored, &beside)?;
+    subtract_product(target, &rest, Part::Lower, [&below, &beside])?;
+    factor_in_place(target, &rest)
 }

@@ -46,11 +46,11 @@ pub fn lstsq<T: Real>(a: impl AsExpr<T>, b: impl AsExpr<T>) -> Result<Array<T>> 
         check_rank(&target, batch, &r, rows.max(columns))?;
         if rows < columns {
             let y = b.to_array()?;
-            solve_lower(&transposed(&r)?, Diagonal::Stored, &y)?;
+            solve_lower(&target, &transposed(&r)?, Diagonal::Stored, &y)?;
             return systems.restore(&q.matmul(&y)?);
         }
         let x = transposed(&q)?.matmul(b)?;
-        solve_upper(&r, Diagonal::Stored, &x)?;
+        solve_upper(&target, &r, Diagonal::Stored, &x)?;
         systems.restore(&x)
     })
 }
@@ -70,7 +70,7 @@ fn dependence<T: Float>(#[each] column: &[T], #[each] inverse_row: &[T], #[each]
 fn check_rank<T: Real>(target: &Target, batch: &Batch, r: &Array<T>, rows: usize) -> Result<()> {
     let [count, side, _] = sizes(r);
     let (inverse, ratios) = (target.identities(sizes(r))?, target.unwritten(&[count, side])?);
-    solve_upper(r, Diagonal::Stored, &inverse)?;
+    solve_upper(target, r, Diagonal::Stored, &inverse)?;
     dependence::<T>::launch(transposed(r)?, inverse, &ratios)?;
     // How far rounding in the reflections can have moved a column of the length 1. The errors of equal terms
     // don't cancel, but a long sum is added in pieces.

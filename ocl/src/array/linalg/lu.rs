@@ -9,8 +9,9 @@ use ocl_macros::{function, kernel};
 
 use super::Array;
 use super::batch::{Batch, block, sizes, transposed};
+use super::groups;
 use super::target::{Step, Target};
-use super::triangle::{Diagonal, half_of, solve_lower};
+use super::triangle::{Diagonal, Part, solve_lower, subtract_product};
 use crate::array::call::compound;
 use crate::array::{AsExpr, Real};
 use crate::error::Result;
@@ -41,7 +42,7 @@ pub fn lu<T: Real>(a: impl AsExpr<T>) -> Result<(Array<T>, Array<T>, Array<T>)> 
     compound(CALL, || {
         let (batch, a) = Batch::of(CALL, a.as_expr())?;
         let (target, [count, rows, columns]) = (Target::of(CALL, &a)?, sizes(&a));
-        let (work, steps) = (a.to_array()?, rows.min(columns));
+        let (work, steps) = (target.copy_of(&a)?, rows.min(columns));
         let swaps = eliminate(&target, &work)?;
 
         let p = target.identities([count, rows, rows])?;
@@ -161,14 +162,13 @@ fn swap_rows<T: Float>(#[each] swaps: &[u32], #[each] column: &mut [T]) {
     }
 }
 
-/// Eliminates in place, and returns the swaps.
+/// Eliminates in place, and returns the swaps. It is fastest in a stack from [`Target::matrices`].
 pub(super) fn eliminate<T: Real>(target: &Target, work: &Array<T>) -> Result<Array<u32>> {
     let [count, rows, columns] = sizes(work);
     let steps = rows.min(columns);
     let elimination = Elimination { target, work, swaps: target.unwritten(&[count, steps])? };
     if !work.is_empty() {
-        elimination.finish(0..steps)?;
-        elimination.pass_on(0..steps, steps..columns)?;
+        elimination.finish(0..columns)?;
     }
     Ok(elimination.swaps)
 }
@@ -180,20 +180,42 @@ struct Elimination<'a, T> {
 }
 
 impl<T: Real> Elimination<'_, T> {
-    /// Eliminates these columns, to which all before them have been passed on. It swaps whole rows.
-    fn finish(&self, columns: Range<usize>) -> Result<()> {
-        let (Elimination { target, work, .. }, Range { start, end }) = (self, columns.clone());
-        let ([count, rows, _], width) = (sizes(work), columns.len());
-        let (height, swaps) = (rows - start, self.swaps.slice_axis(1, start..end)?);
-        let is_light = target.suits_one_item(count, [height, width, width / 2 + 6]);
-        if width > target.panel_width() && !(is_light && width == self.swaps.shape()[1]) {
-            let middle = start + half_of(width, target.panel_width());
+    /// Eliminates these columns, to which all before them have been passed on. It swaps whole rows. Columns
+    /// beyond the last pivot only get the subtractions.
+    fn finish(&self, Range { start, end }: Range<usize>) -> Result<()> {
+        let (target, steps) = (self.target, self.swaps.shape()[1]);
+        let (width, grain) = (end.min(steps) - start, target.panel_width());
+        if width > grain && !(width == steps && self.is_light(0..steps)) {
+            let [count, rows, _] = sizes(self.work);
+            let middle =
+                start + target.first_part(width, grain, count * (rows - start) * (end - start));
             self.finish(start..middle)?;
             self.pass_on(start..middle, middle..end)?;
             return self.finish(middle..end);
         }
+        self.finish_panel(start..start + width)?;
+        self.pass_on(start..start + width, start + width..end)
+    }
 
-        let panel = block(work, start..rows, columns)?;
+    /// Whether one item should eliminate these columns.
+    fn is_light(&self, columns: Range<usize>) -> bool {
+        let ([count, rows, _], width) = (sizes(self.work), columns.len());
+        self.target.suits_one_item(count, [rows - columns.start, width, width / 2 + 6])
+    }
+
+    fn finish_panel(&self, columns: Range<usize>) -> Result<()> {
+        let Elimination { target, work, swaps } = self;
+        let (rows, swaps) =
+            (work.slice_axis(1, columns.start..)?, swaps.slice_axis(1, columns.clone())?);
+        let panel = rows.slice_axis(2, columns.clone())?;
+        let swap_by_items = || swap_rows::<T>::launch(swaps.insert_axis(1)?, transposed(&rows)?);
+        let ([count, height, width], is_light) = (sizes(&panel), self.is_light(columns.clone()));
+        if !(is_light && columns.start == 0) && groups::eliminate_panel(target, &panel, &swaps)? {
+            // SAFETY: the swaps lead to rows of the panel.
+            let are_swapped = unsafe { groups::swap_rows(target, &swaps, &rows) }?;
+            return if are_swapped { Ok(()) } else { swap_by_items() };
+        }
+
         let finished = if is_light {
             let finished = target.rows(count, height * width)?;
             eliminate_whole::<T>::launch(&panel, &finished, &swaps)?;
@@ -206,7 +228,7 @@ impl<T: Real> Elimination<'_, T> {
             swaps.assign(marks)?;
             finished
         };
-        swap_rows::<T>::launch(swaps.insert_axis(1)?, transposed(&work.slice_axis(1, start..)?)?)?;
+        swap_by_items()?;
         panel.assign(finished)
     }
 
@@ -216,9 +238,14 @@ impl<T: Real> Elimination<'_, T> {
             return Ok(());
         }
         let (work, below) = (self.work, done.end..self.work.shape()[1]);
-        let lower = block(work, done.clone(), done.clone())?.to_array()?;
         let upper = block(work, done.clone(), later.clone())?;
-        solve_lower(&lower, Diagonal::Ones, &upper)?;
-        block(work, below.clone(), later)?.sub_assign(block(work, below, done)?.matmul(&upper)?)
+        solve_lower(
+            self.target,
+            &block(work, done.clone(), done.clone())?,
+            Diagonal::Ones,
+            &upper,
+        )?;
+        let (rest, multiples) = (block(work, below.clone(), later)?, block(work, below, done)?);
+        subtract_product(self.target, &rest, Part::Whole, [&multiples, &upper])
     }
 }

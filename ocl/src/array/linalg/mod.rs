@@ -39,10 +39,11 @@
 //! They read the matrices, have one thread of the crate [faer](https://docs.rs/faer) work on them as
 //! `f64`s, and upload the results. That is slow in a build without optimisation.
 
-// Small matrices go to one item each, so that a whole batch is one launch. A large one is halved again and
-// again, which leaves most of the work to `matmul`, and the rest to narrow panels of columns.
+// Small matrices go to one item each, or on a GPU to a team, so that a whole batch is one launch. A large one is
+// split again and again, which leaves most of the work to products, and the rest to narrow panels of columns.
 mod batch;
 mod cholesky;
+mod groups;
 mod least_squares;
 mod lu;
 mod norms;

@@ -6,9 +6,10 @@
 use ocl_macros::{function, kernel};
 
 use super::batch::{Batch, block, sizes, split, transposed};
+use super::groups;
 use super::scaling::{unit_near, units_along, widened};
 use super::target::{Step, Target};
-use super::triangle::{Diagonal, solve_lower, solve_upper};
+use super::triangle::{Diagonal, Part, solve_lower, solve_upper, subtract_product};
 use super::{Array, Expr};
 use crate::array::call::compound;
 use crate::array::{AsExpr, Real};
@@ -203,25 +204,34 @@ pub(super) fn factor<T: Real>(
     }
 
     let units = units_along(a, 1)?.insert_axis(1)?;
-    let (work, mut panels) = ((a / &units).to_array()?, Vec::new());
+    let (work, mut panels) = (target.copy_of(&(a / &units))?, Vec::new());
     for start in (0..steps).step_by(target.panel_width()) {
         let end = steps.min(start + target.panel_width());
-        let (panel, diagonal) = target.sweep(&block(&work, start..rows, start..end)?, |step| {
-            let Step { next, panel, notes, pieces, new_notes, marks } = step;
-            reflect_column::<T>::launch(next, panel, notes, pieces, new_notes, marks)
-        })?;
-        let corner = block(&work, start..end, start..end)?;
-        corner.assign(panel.slice_axis(1, ..end - start)?)?;
-        corner.diagonal(0)?.assign(diagonal)?;
-        let mirrors = Mirrors::new(panel.tril(0)?.to_array()?)?;
-        mirrors.reflect(solve_lower, &block(&work, start..rows, end..columns)?)?;
+        let mirrors =
+            Mirrors::new(reflect_panel(target, &block(&work, start..rows, start..end)?)?)?;
+        mirrors.reflect(target, solve_lower, &block(&work, start..rows, end..columns)?)?;
         panels.push((start, mirrors));
     }
     let q = target.identities(q_shape)?;
     for (start, mirrors) in panels.into_iter().rev() {
-        mirrors.reflect(solve_upper, &block(&q, start..rows, start..inner)?)?;
+        mirrors.reflect(target, solve_upper, &block(&q, start..rows, start..inner)?)?;
     }
     Ok((q, (work.slice_axis(1, ..inner)? * units).triu(0)?.to_array()?))
+}
+
+/// Leaves the upper triangle of `r` in the panel, and returns the mirrors as columns.
+fn reflect_panel<T: Real>(target: &Target, panel: &Array<T>) -> Result<Array<T>> {
+    if let Some(mirrors) = groups::reflect_panel(target, panel)? {
+        return Ok(mirrors);
+    }
+    let (finished, diagonal) = target.sweep(panel, |step| {
+        let Step { next, panel, notes, pieces, new_notes, marks } = step;
+        reflect_column::<T>::launch(next, panel, notes, pieces, new_notes, marks)
+    })?;
+    let corner = panel.slice_axis(1, ..panel.shape()[2])?;
+    corner.assign(finished.slice_axis(1, ..panel.shape()[2])?)?;
+    corner.diagonal(0)?.assign(diagonal)?;
+    finished.tril(0)?.to_array()
 }
 
 /// The mirrors of a panel, as columns, and their products with each other.
@@ -239,11 +249,12 @@ impl<T: Real> Mirrors<T> {
     /// following that is solving a triangular system: a lower one to go from first to last, or else an upper.
     fn reflect(
         &self,
-        solve: fn(&Array<T>, Diagonal, &Array<T>) -> Result<()>,
+        target: &Target,
+        solve: fn(&Target, &Array<T>, Diagonal, &Array<T>) -> Result<()>,
         x: &Array<T>,
     ) -> Result<()> {
         let dots = transposed(&self.columns)?.matmul(x)?;
-        solve(&self.products, Diagonal::Ones, &dots)?;
-        x.sub_assign(self.columns.matmul(&dots)?)
+        solve(target, &self.products, Diagonal::Ones, &dots)?;
+        subtract_product(target, x, Part::Whole, [&self.columns, &dots])
     }
 }

@@ -10,6 +10,7 @@ use std::f64::consts::LN_2;
 use ocl_macros::{function, kernel};
 
 use super::batch::{Batch, Systems, check_square, sizes, transposed};
+use super::groups;
 use super::lu::{eliminate, eliminate_alone};
 use super::scaling::{unit_near, units_along, wide, widened};
 use super::target::Target;
@@ -20,21 +21,23 @@ use crate::array::{AsExpr, Real};
 use crate::error::Result;
 use crate::lang::{Float, View};
 
-const PROBES: usize = 2;
+pub(super) const PROBES: usize = 2;
 
-/// What a matrix's inverse is worth.
+/// The host reads this many numbers as soon as the device finds their greatest.
+const FEW: usize = 4096;
+
+/// Why a matrix's inverse is worthless.
 #[derive(Clone, Copy, PartialEq)]
-enum Verdict {
-    Regular,
+enum Flaw {
     /// It is finite, but rounding has spoilt it.
     Spoilt,
     /// The matrix isn't finite, has a pivot of 0, or has an inverse that overflows.
     NotFinite,
 }
 
-fn refuse_irregular(batch: &Batch, verdicts: &[Verdict]) -> Result<()> {
+fn refuse_irregular(batch: &Batch, flaws: &[(usize, Flaw)]) -> Result<()> {
     let flaw = "is singular, as far as its type can tell, or it or its inverse is not finite";
-    batch.refuse(verdicts.iter().map(|&verdict| verdict != Verdict::Regular), flaw)
+    flaws.first().map_or(Ok(()), |&(matrix, _)| Err(batch.error(matrix, flaw)))
 }
 
 /// The `x` for which `a.matmul(&x)` is `b`, as [in the example](super). It blocks.
@@ -54,7 +57,7 @@ pub fn solve<T: Real>(a: impl AsExpr<T>, b: impl AsExpr<T>) -> Result<Array<T>> 
         let systems = Systems::of(CALL, a.as_expr(), b.as_expr())?;
         let target = Target::of(CALL, &systems.a)?;
         let solved = Solved::of(&target, &systems.a, &systems.b)?;
-        refuse_irregular(&systems.batch, &solved.verdicts(&target, &systems.a)?)?;
+        refuse_irregular(&systems.batch, &solved.flaws(&target, &systems.a)?)?;
         systems.restore(&solved.x)
     })
 }
@@ -82,7 +85,7 @@ pub(super) fn inverse<T: Real>(call: &'static str, a: &Expr<T>) -> Result<Array<
     let (batch, a) = Batch::of(call, a)?;
     let target = Target::of(call, &a)?;
     let solved = Solved::inverting(&target, &a)?;
-    refuse_irregular(&batch, &solved.verdicts(&target, &a)?)?;
+    refuse_irregular(&batch, &solved.flaws(&target, &a)?)?;
     batch.restore(&solved.x)
 }
 
@@ -122,8 +125,10 @@ fn determinants<T: Real>(call: &'static str, a: &Expr<T>) -> Result<[Array<T>; 3
         let (target, [count, ..]) = (Target::of(call, &a)?, sizes(&a));
         let solved = Solved::of(&target, &a, &a.slice_axis(2, ..0)?)?;
         // Where the inverse isn't finite, the pivots speak for themselves.
-        let verdicts = solved.verdicts(&target, &a)?;
-        let singular = Vec::from_iter(verdicts.iter().map(|&it| u8::from(it == Verdict::Spoilt)));
+        let mut singular = vec![0u8; count];
+        for (matrix, flaw) in solved.flaws(&target, &a)? {
+            singular[matrix] = u8::from(flaw == Flaw::Spoilt);
+        }
         let singular = Array::from_slice(&target.queue, &singular, [count])?;
         let new = || target.unwritten::<T>(&[count]);
         let (Solved { pivots, units, swaps, .. }, det, sign, ln) = (solved, new()?, new()?, new()?);
@@ -166,8 +171,27 @@ fn multiply_pivots<T: Float>(
     *ln = results[2];
 }
 
-/// An element of the matrix that is eliminated: the columns of `a` and of `b`, and then the probes, which look
-/// random, and lie between -1 and 1.
+/// The probes look random, and lie between -1 and 1. `at` counts along their rows.
+#[function]
+fn probe<T: Float>(at: usize) -> T {
+    let mut bits = (at as u32 + 1).wrapping_mul(0x9e37_79b9);
+    bits = (bits ^ (bits >> 15)).wrapping_mul(0x85eb_ca6b);
+    bits = (bits ^ (bits >> 13)).wrapping_mul(0xc2b2_ae35);
+    T::from_number(bits as i32) / T::from_number(i32::MAX)
+}
+
+#[kernel]
+fn write_probes<T: Float>(#[index] at: usize, #[each] out: &mut T) {
+    *out = probe::<T>(at);
+}
+
+/// The probes for matrices of this side, row after row.
+pub(super) fn probes<T: Real>(target: &Target, side: usize) -> Result<Array<T>> {
+    let probes = target.unwritten(&[side * PROBES])?;
+    write_probes::<T>::launch(&probes).map(|()| probes)
+}
+
+/// An element of the matrix that is eliminated: the columns of `a` and of `b`, and then the probes.
 #[function]
 fn augmented<T: Float>(a: View<T, 3>, b: View<T, 3>, unit: T, index: [usize; 3]) -> T {
     let ([matrix, row, column], [_, side, given]) = (index, b.shape());
@@ -176,11 +200,7 @@ fn augmented<T: Float>(a: View<T, 3>, b: View<T, 3>, unit: T, index: [usize; 3])
     } else if column < side + given {
         b[[matrix, row, column - side]] / unit
     } else {
-        let mut bits =
-            ((row * PROBES + column - side - given + 1) as u32).wrapping_mul(0x9e37_79b9);
-        bits = (bits ^ (bits >> 15)).wrapping_mul(0x85eb_ca6b);
-        bits = (bits ^ (bits >> 13)).wrapping_mul(0xc2b2_ae35);
-        T::from_number(bits as i32) / T::from_number(i32::MAX)
+        probe::<T>(row * PROBES + column - side - given)
     }
 }
 
@@ -253,17 +273,20 @@ fn weigh_row<T: Float>(#[each] row: &[T], #[each] column: &[T], #[each] sums: &m
 }
 
 /// What an elimination leaves of each system of a stack.
-struct Solved<T> {
-    x: Array<T>,
-    pivots: Array<T>,
-    units: Array<T>,
-    swaps: Array<u32>,
+pub(super) struct Solved<T> {
+    pub x: Array<T>,
+    pub pivots: Array<T>,
+    pub units: Array<T>,
+    pub swaps: Array<u32>,
     /// The sum of the squares of the probes' solutions.
-    squares: Array<T>,
+    pub squares: Array<T>,
 }
 
 impl<T: Real> Solved<T> {
     fn of(target: &Target, a: &Array<T>, b: &Array<T>) -> Result<Solved<T>> {
+        if let Some(solved) = groups::solve_in_teams(target, a, b)? {
+            return Ok(solved);
+        }
         let [count, side, given] = sizes(b);
         let width = side + given + PROBES;
         if count == 0 || target.suits_one_item(count, [side, side + 6, side / 3 + given + 7]) {
@@ -274,11 +297,11 @@ impl<T: Real> Solved<T> {
             let pivots = work.reshape([count, side, width])?.diagonal(0)?;
             return Ok(Solved { x: x.reshape(b.shape())?, pivots, units, swaps, squares });
         }
-        let (units, work) = (units_along(a, 2)?, target.unwritten(&[count, side, width])?);
+        let (units, work) = (units_along(a, 2)?, target.matrices([count, side, width])?);
         augment::<T>::launch(a, b, units.insert_axis(2)?, &work)?;
         let swaps = eliminate(target, &work)?;
         let x = work.slice_axis(2, side..)?.to_array()?;
-        solve_upper(&work.slice_axis(2, ..side)?, Diagonal::Stored, &x)?;
+        solve_upper(target, &work.slice_axis(2, ..side)?, Diagonal::Stored, &x)?;
         let squares = x.slice_axis(2, given..)?.square().sum_axis([1, 2])?;
         Ok(Solved {
             x: x.slice_axis(2, ..given)?,
@@ -293,17 +316,21 @@ impl<T: Real> Solved<T> {
         Solved::of(target, a, &Array::eye(&target.queue, a.shape()[1])?.broadcast(a.shape())?)
     }
 
-    /// One for each matrix. It blocks.
-    fn verdicts(&self, target: &Target, a: &Array<T>) -> Result<Vec<Verdict>> {
+    /// The matrices that have a flaw, in order. It blocks.
+    fn flaws(&self, target: &Target, a: &Array<T>) -> Result<Vec<(usize, Flaw)>> {
         let ([count, side, _], epsilon) = (sizes(a), wide(T::EPSILON));
         // With a singular matrix, the solutions are about the reciprocal of the elimination's rounding errors,
         // and so over 100 times as long as this. For `f64`, a wider margin costs nothing.
         let longest = (epsilon * (side + 256) as f64).recip().min(1e10);
         let is_clear = |squares: T| wide(squares) < longest * longest;
-        let (squares, mut verdicts) = (self.squares.to_vec()?, vec![Verdict::Regular; count]);
+        let mut flaws = Vec::new();
+        if count > FEW && is_clear(self.squares.max_all()?.to_scalar()?) {
+            return Ok(flaws);
+        }
+        let squares = self.squares.to_vec()?;
         let suspects = Vec::from_iter((0..count).filter(|&matrix| !is_clear(squares[matrix])));
         if suspects.is_empty() {
-            return Ok(verdicts);
+            return Ok(flaws);
         }
 
         let a = if suspects.len() == count {
@@ -319,11 +346,11 @@ impl<T: Real> Solved<T> {
             let misses: f64 = sums.chunks(2).map(|row| (wide(row[0]) - 1.0).powi(2)).sum();
             let magnitude: f64 = sums.chunks(2).map(|row| wide(row[1])).sum();
             if !magnitude.is_finite() {
-                verdicts[matrix] = Verdict::NotFinite;
+                flaws.push((matrix, Flaw::NotFinite));
             } else if magnitude * epsilon >= 1.0 || misses.sqrt() >= 0.125 {
-                verdicts[matrix] = Verdict::Spoilt;
+                flaws.push((matrix, Flaw::Spoilt));
             }
         }
-        Ok(verdicts)
+        Ok(flaws)
     }
 }

@@ -1,15 +1,22 @@
 //! The device of a call, and how to share the work among its items.
 
-use super::Array;
 use super::batch::{sizes, transposed};
+use super::groups::{GROUP, PANEL};
+use super::{Array, Expr};
 use crate::array::{Number, Real, Storable};
 use crate::error::Result;
 use crate::exec::{Launcher, Path};
 use crate::objects::Queue;
 
+/// A pass over this many elements for each panel takes a GPU about as long as the launches that it saves.
+const MOST_UNHALVED: usize = 1 << 23;
+
 pub(super) struct Target {
-    call: &'static str,
+    pub call: &'static str,
     pub queue: Queue,
+    pub compute_units: usize,
+    /// Whether it should try the kernels of [`groups`](super::groups).
+    pub has_groups: bool,
     is_cpu: bool,
     limits_items: bool,
 }
@@ -32,9 +39,16 @@ pub(super) struct Step<'a, T, M> {
 impl Target {
     pub fn of<T: Storable>(call: &'static str, a: &Array<T>) -> Result<Target> {
         Launcher::start(call, Some(a.queue()), |launcher| {
-            let is_cpu = launcher.capabilities().variant.path == Path::Cpu;
-            let (queue, limits_items) = (launcher.queue.clone(), launcher.limits_items());
-            Ok(Target { call, queue, is_cpu, limits_items })
+            let on = launcher.capabilities();
+            let is_cpu = on.variant.path == Path::Cpu;
+            Ok(Target {
+                call,
+                queue: launcher.queue.clone(),
+                compute_units: on.compute_units,
+                has_groups: !is_cpu && on.variant.group == GROUP && !on.cuts_loops_short,
+                is_cpu,
+                limits_items: launcher.limits_items(),
+            })
         })
     }
 
@@ -53,7 +67,18 @@ impl Target {
 
     /// How many columns a panel has. A launch costs a GPU more than wider panels do.
     pub fn panel_width(&self) -> usize {
-        if self.is_cpu { 16 } else { 32 }
+        if self.is_cpu { 16 } else { PANEL }
+    }
+
+    /// How many of `len` rows or columns to finish first, and then to pass on to about so many `elements`. It is
+    /// a multiple of `grain`, which `len` exceeds. Halves make the largest products, but one grain at a time
+    /// takes the fewest launches.
+    pub fn first_part(&self, len: usize, grain: usize, elements: usize) -> usize {
+        if self.has_groups && elements <= MOST_UNHALVED {
+            grain
+        } else {
+            (len / 2).next_multiple_of(grain)
+        }
     }
 
     pub fn unwritten<T: Storable>(&self, shape: &[usize]) -> Result<Array<T>> {
@@ -69,6 +94,20 @@ impl Target {
             true => self.unwritten(&[count, len]),
             false => Ok(self.unwritten(&[len, count])?.t()),
         }
+    }
+
+    /// A stack of arbitrary elements, to be factorised in place. Work-groups need its columns in order.
+    pub fn matrices<T: Storable>(&self, [count, rows, columns]: [usize; 3]) -> Result<Array<T>> {
+        match self.has_groups {
+            true => transposed(&self.unwritten(&[count, columns, rows])?),
+            false => self.unwritten(&[count, rows, columns]),
+        }
+    }
+
+    /// As [`matrices`](Self::matrices), with these elements.
+    pub fn copy_of<T: Real>(&self, stack: &Expr<T>) -> Result<Array<T>> {
+        let copy = self.matrices([0, 1, 2].map(|axis| stack.shape()[axis]))?;
+        copy.assign(stack).map(|()| copy)
     }
 
     /// A stack with ones on the diagonals, and zeros elsewhere.
