@@ -52,9 +52,9 @@ def main(log2_len: int) -> None:
     def compare(name: str, values: Any, rest: str = "") -> None:
         report(name + rest, libraries, lambda it: forms(it)[name], values)
 
-    for columns in (min(columns, len(x)) for columns in (64, 1024, 8192, len(x))):
+    for columns in (min(columns, len(x)) for columns in (10, 64, 300, 1024, 5000, 8192, 65536, len(x))):
         for name in "sort", "argsort", "top 10 of", "median of":
-            compare(name, x.reshape(-1, columns), f" rows of {columns}")
+            compare(name, x[: len(x) // columns * columns].reshape(-1, columns), f" rows of {columns}")
     for name in "filter half", "unique":
         compare(name, x)
     along = [f"{what} along {axis}" for axis in (0, 1) for what in ("sum", "variance", "roll")]

@@ -80,7 +80,9 @@ fn quick_rows_of_each_length_are_sorted() -> Result<()> {
     let rng = &mut Rng::with_seed(1);
     [7, 50, 131]
         .into_iter()
-        .try_for_each(|len| check_sort(&random(rng, &[3, len], awkward), 1, false))
+        .try_for_each(|len| check_sort(&random(rng, &[3, len], awkward), 1, false))?;
+    // Without NaN and -0.0, equal elements can't be told apart, and a GPU keeps no places.
+    check_sort(&random(rng, &[3, 131], |rng| rng.i8(-50..50) as f32), 1, false)
 }
 
 #[test]
@@ -92,9 +94,11 @@ fn quick_the_greatest_few_are_found() -> Result<()> {
 fn any_axis_and_length_in_both_directions() -> Result<()> {
     thorough!();
     let rng = &mut Rng::with_seed(3);
-    for len in [1, 2, 16, 17, 64, 65, 256, 257, 3276, 3277, 8192] {
+    for len in [1, 2, 16, 17, 64, 65, 256, 257, 3276, 3277, 8192, 8193] {
         check_sort(&random(rng, &[19, len], awkward), 1, false)?;
+        check_sort(&random(rng, &[19, len], |rng| rng.f32() - 0.5), 1, len % 2 == 1)?;
     }
+    check_sort(&random(rng, &[5000, 3], awkward), 1, false)?;
     check_sort(&random(rng, &[5, 300, 7], awkward), 1, true)?;
     check_sort(&random(rng, &[3, 70_001], awkward), 1, false)?;
     check_sort(&random(rng, &[100_003], awkward), 0, false)
@@ -203,6 +207,33 @@ fn quantiles_lie_between_sorted_elements() -> Result<()> {
 }
 
 #[test]
+fn quick_long_lines_have_exact_medians() -> Result<()> {
+    let rng = &mut Rng::with_seed(7);
+    // Spread out, with ties, near each other, in two heaps, all equal, and with NaN.
+    let kinds: [fn(&mut Rng, usize) -> f32; 6] = [
+        |rng, _| (rng.f32() - 0.7) * 1e6,
+        |rng, _| rng.i8(-2..9) as f32,
+        |rng, at| {
+            if at == 0 { f32::NEG_INFINITY } else { f32::from_bits(0x4000_0000 + rng.u32(..700)) }
+        },
+        |rng, at| (at % 2 * 1000) as f32 + rng.f32(),
+        |_, _| -3.0,
+        |rng, at| if at == 77 { -f32::NAN } else { rng.f32() },
+    ];
+    for len in [200, 201] {
+        let host = ArrayD::from_shape_fn(&[kinds.len(), len][..], |at| kinds[at[0]](rng, at[1]));
+        let (got, sorted) =
+            (upload(&host).median_axis(1)?.to_vec()?, expected(&host, 1, len, false).0);
+        for (got, line) in got.iter().zip(sorted.outer_iter()) {
+            let (low, high) = (line[(len - 1) / 2], line[len / 2]);
+            let median = if line[len - 1].is_nan() { f32::NAN } else { high - (high - low) * 0.5 };
+            assert!(compare(got, &median).is_eq(), "{got} is not between {low} and {high}");
+        }
+    }
+    Ok(())
+}
+
+#[test]
 fn permutations_favour_no_order() -> Result<()> {
     thorough!();
     let mut counts = HashMap::<_, f64>::new();
@@ -218,12 +249,17 @@ fn permutations_favour_no_order() -> Result<()> {
         let words = ocl::lang::random::bits(7 ^ 0x9e37_79b9_7f4a_7c15, u64::from(at / 2));
         [words[at as usize % 2 * 2 + 1], words[at as usize % 2 * 2]]
     };
-    let mut order = Vec::from_iter(0..1000);
-    order.sort_by_key(key);
+    let order_of = |len| {
+        let mut order = Vec::from_iter(0..len);
+        order.sort_by_cached_key(key);
+        order
+    };
+    let order = order_of(1000);
     assert_eq!(Array::permutation(queue(), 1000, 7)?.to_vec()?, order);
-    if !is_exhaustive() {
-        return Ok(());
-    }
+    need!(is_exhaustive(), "the thorough tier, and a quick compiler");
+    let long = order_of(300_000);
+    assert!(long.windows(2).any(|two| key(&two[0])[0] == key(&two[1])[0] && two[0] > two[1]));
+    assert!(Array::permutation(queue(), long.len(), 7)?.to_vec()? == long, "ties of high halves");
     let rows = Array::from_slice(queue(), &Vec::from_iter(0..2000u32), [1000, 2])?;
     let shuffled = Vec::from_iter(order.iter().flat_map(|row| [2 * row, 2 * row + 1]));
     assert_eq!(rows.shuffle_axis(0, 7)?.to_vec()?, shuffled);

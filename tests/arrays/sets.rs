@@ -62,9 +62,7 @@ fn searches_keep_the_shape() -> Result<()> {
     assert_same("left", &sorted.searchsorted(&x)?, &before(std::cmp::Ordering::Equal));
     assert_same("right", &sorted.searchsorted_right(&x)?, &before(std::cmp::Ordering::Greater));
 
-    if !is_exhaustive() {
-        return Ok(());
-    }
+    need!(is_exhaustive(), "the thorough tier, and a quick compiler");
     assert_eq!(line(&[1.0f32, 3.0]).searchsorted(2.0)?.to_scalar()?, 1);
     assert_same("no table", &none.searchsorted(&x)?, &host.mapv(|_| 0));
     assert_same("no members", &x.isin(&none)?, &host.mapv(|_| false));
@@ -90,9 +88,7 @@ fn masks_pick_elements_and_rows() -> Result<()> {
     let mask = Vec::from_iter((0..31).map(|_| rng.bool()));
     let kept = Vec::from_iter((0..31).filter(|&at| mask[at]));
     assert_same("compress", &x.compress(line(&mask), -2)?, &host.select(Axis(1), &kept));
-    if !is_exhaustive() {
-        return Ok(());
-    }
+    need!(is_exhaustive(), "the thorough tier, and a quick compiler");
     let pixels = host.lanes(Axis(2)).into_iter().filter(|pixel| pixel[0] > 0).flatten().copied();
     let picked = x.filter(x.index_axis(2, 0)?.gt(0))?;
     assert_eq!((picked.shape()[1], picked.to_vec()?), (3, pixels.collect()));

@@ -20,7 +20,8 @@ fn top(row: &[f32], k: usize) -> Vec<(f32, usize)> {
 }
 
 fn sorts(bench: &Bench, x: &Array<f32>, host: &[f32], len: usize) -> ocl::Result<()> {
-    let x = x.reshape([x.len() / len, len])?;
+    let (count, host) = (x.len() / len, &host[..host.len() / len * len]);
+    let x = x.slice_axis(0, ..count * len)?.reshape([count, len])?;
     let sort = || {
         let mut sorted = host.to_vec();
         sorted.chunks_mut(len).for_each(|row| row.sort_by(f32::total_cmp));
@@ -95,7 +96,7 @@ fn main() -> peers::Result<()> {
     let bench = &Bench::from_args()?;
     let x = Array::<f32>::uniform(&bench.queue, [bench.len], 1)?;
     let host = bench.host(&x.buffer()?)?;
-    for len in [64, 1024, 8192, bench.len] {
+    for len in [10, 64, 300, 1024, 5000, 8192, 65_536, bench.len] {
         sorts(bench, &x, &host, len.min(bench.len))?;
     }
     sets(bench, &x, &host)?;

@@ -1,4 +1,4 @@
-//! Medians and other quantiles, from sorted lines.
+//! Medians and other quantiles.
 
 use super::Array;
 use super::reduce::without;
@@ -67,16 +67,15 @@ impl<T: Float> Expr<T> {
                 return none.evaluated_beside(call, &values);
             }
             let place = q * (values.shape()[axis] - 1) as f64;
-            let (sorted, part) = (values.sorted_lines(call, axis)?, place.fract());
-            let at = |place: f64| sorted.index_axis(-1, place as usize);
-            let (low, high) = (at(place.floor())?, at(place.ceil())?);
+            let (ranks, part) =
+                ([place.floor(), place.ceil()].map(|it| it as usize), place.fract());
+            let [low, high, last] = values.ranked(call, axis, ranks)?;
             // Starting from the nearer one rounds less.
             let (near, step) = if part < 0.5 { (&low, part) } else { (&high, part - 1.0) };
             let gap = &high - &low;
             // An infinite gap is no reason for NaN.
             let weighed = &low * real(1.0 - part) + &high * real(part);
             let between = gap.is_finite().select(near + &gap * real(step), weighed);
-            let last = sorted.index_axis(-1, -1)?;
             last.is_nan().select(&last, low.eq(&high).select(&low, between)).to_array()
         })
     }

@@ -1,14 +1,50 @@
 //! Random orders.
 
+use ocl_macros::kernel;
+
 use super::Array;
 use crate::array::axes::axis_of;
 use crate::array::call::compound;
-use crate::array::{Axis, Expr, Storable};
-use crate::error::{Result, ensure};
+use crate::array::ops::sort::sort_by_key;
+use crate::array::{Axis, Expr, Storable, index};
+use crate::error::Result;
+use crate::exec::Launcher;
 use crate::objects::Queue;
 
 /// Changes a seed, so that the order has nothing to do with the numbers that `uniform` gives for the same one.
 const OWN_STREAM: u64 = 0x9e37_79b9_7f4a_7c15;
+
+/// `order` sorts the keys by their high halves, which are `highs`. The few that tie are put right.
+#[kernel]
+fn break_ties(
+    #[index] at: usize,
+    keys: &[u64],
+    highs: &[u32],
+    order: &[u32],
+    #[each] out: &mut u32,
+) {
+    let (mut start, mut end) = (at, at + 1);
+    while start > 0 && highs[start - 1] == highs[at] {
+        start -= 1;
+    }
+    while end < highs.len() && highs[end] == highs[at] {
+        end += 1;
+    }
+    *out = order[at];
+    if end - start == 1 {
+        return;
+    }
+    for own in start..end {
+        let (key, mut place) = (keys[order[own] as usize], start);
+        for other in start..end {
+            let rival = keys[order[other] as usize];
+            place += (rival < key || rival == key && other < own) as usize;
+        }
+        if place == at {
+            *out = order[own];
+        }
+    }
+}
 
 impl Array<u32> {
     /// The numbers below `len`, in a random order. It is the order of as many random 64-bit keys, so none is
@@ -27,13 +63,20 @@ impl Array<u32> {
     #[track_caller]
     pub fn permutation(queue: &Queue, len: usize, seed: u64) -> Result<Array<u32>> {
         const CALL: &str = "Array::permutation";
-        ensure!(
-            u32::try_from(len).is_ok(),
-            CALL,
-            "{len} elements exceed the limit of {}",
-            u32::MAX
-        );
-        compound(CALL, || Array::<u64>::uniform(queue, [len], seed ^ OWN_STREAM)?.argsort_axis(0))
+        Launcher::start_on(CALL, queue, |launcher| launcher.check_len(len, u32::MAX.into()))?;
+        compound(CALL, || {
+            let keys = Array::<u64>::uniform(queue, [len], seed ^ OWN_STREAM)?;
+            let out = Array::unwritten(CALL, &keys, &[len])?;
+            if len > 0 {
+                // Half of each key takes half the passes to sort.
+                let highs = (&keys >> 32).cast::<u32>().to_array()?;
+                let order = Array::unwritten(CALL, &keys, &[len])?;
+                order.assign(index::<u32>())?;
+                sort_by_key(&highs.storage()?, &order.storage()?)?;
+                break_ties::launch(&keys, &highs, &order, &out)?;
+            }
+            Ok(out)
+        })
     }
 }
 

@@ -6,7 +6,7 @@
 use ocl_macros::{function, kernel};
 
 use super::keys::{Bits, format_of, key_of, reinterpreted};
-use super::{GROUP, Ordered, item_share, was_accepted};
+use super::{GROUP, Lines, Ordered, item_share, was_accepted};
 use crate::array::kernel::{Argument, launch_within};
 use crate::array::{Array, Elements, Number};
 use crate::error::Result;
@@ -18,6 +18,8 @@ use crate::lang::{Atomic, Function, Integer, View};
 const DEALT: usize = 32;
 /// The greatest `k` whose candidates fit a group's memory.
 const FEW: usize = 64;
+/// A GPU sorts rows of this length as fast as it selects from them.
+const SORTED: usize = 512;
 /// The longest piece for one item.
 const PIECE: usize = 1 << 16;
 /// The elements that it first looks at together, with vectors. Most blocks have none of the best.
@@ -172,20 +174,18 @@ fn select_alone<K: Integer>(
 }
 
 /// The `k` greatest of each row and their places, unless a sort is better. `k` is at least 1.
-pub(super) fn select<T: Number, K: Bits>(
-    call: &'static str,
-    rows: &Array<T>,
-    k: usize,
-) -> Result<Option<Ordered<T>>> {
-    let (count, len, format) = (rows.shape()[0], rows.shape()[1], format_of::<T, K>());
+pub(super) fn select<T: Number, K: Bits>(lines: Lines<T>, k: usize) -> Result<Option<Ordered<T>>> {
+    let (call, count, len, format) = (lines.call, lines.count(), lines.len(), format_of::<T, K>());
     // Any element may go through the whole heap, and the heap is sorted at the end.
     let turns = 2 * (k.ilog2() as usize + 3);
-    let share = item_share(call, rows, Cost { steps: 16 * turns, turns })?;
+    let share = lines
+        .with_launcher(|launcher| Ok(item_share(launcher, Cost { steps: 16 * turns, turns })))?;
     let longest = match share {
-        None if k <= FEW && len > GROUP => GROUP * DEALT,
+        None if k <= FEW && len > SORTED => GROUP * DEALT,
         Some(share) if k <= len.min(share).min(PIECE) / 16 => share.min(PIECE),
         _ => return Ok(None),
     };
+    let rows = &lines.rows()?;
     let mut bits = reinterpreted::<T, K>(rows);
     let mut earlier = Array::zeros(rows.queue(), [0, 0])?;
     while bits.shape()[1] > k {

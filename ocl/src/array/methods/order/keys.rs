@@ -3,8 +3,8 @@
 use ocl_macros::function;
 
 use crate::array::element::is_signed;
+use crate::array::ops::sort::infinity_of;
 use crate::array::{Array, Number};
-use crate::internal::Scalar;
 use crate::lang::Integer;
 
 /// An unsigned integer.
@@ -35,12 +35,9 @@ pub(super) fn reinterpreted<T: Number, R: Number>(values: &Array<T>) -> Array<R>
 /// greatest magnitude that isn't NaN.
 pub(super) fn format_of<T: Number, K: Bits>() -> [K; 3] {
     let sign = u64::from(is_signed(T::STORED_C_TYPE)) << (8 * size_of::<T>() - 1);
-    let format = match T::STORED_C_TYPE {
-        Scalar::Half => [sign, sign, 0x7c00],
-        Scalar::Bfloat => [sign, sign, 0x7f80],
-        Scalar::Float => [sign, sign, f32::INFINITY.to_bits().into()],
-        Scalar::Double => [sign, sign, f64::INFINITY.to_bits()],
-        _ => [sign, 0, u64::MAX],
+    let format = match infinity_of(T::STORED_C_TYPE) {
+        Some((infinity, _)) => [sign, sign, infinity],
+        None => [sign, 0, u64::MAX],
     };
     format.map(K::from_number)
 }

@@ -4,17 +4,20 @@
 
 mod greatest;
 mod keys;
+mod middle;
 mod rows;
 
 use greatest::select;
 use keys::with_bits;
-use rows::{argsort_rows, sort_rows};
+use middle::find;
+use rows::Direction::{Ascending, Descending};
+use rows::{Direction, Sorter};
 
 use super::Array;
 use super::reduce::without;
 use crate::array::axes::axis_of;
 use crate::array::call::compound;
-use crate::array::{AsExpr, Axis, Expr, Number, Storable};
+use crate::array::{AsExpr, Axis, Expr, Float, Number, Storable};
 use crate::error::{ErrorKind, Result, ensure};
 use crate::exec::{Cost, Launcher, Path};
 
@@ -44,7 +47,7 @@ impl<T: Number> Expr<T> {
     #[track_caller]
     pub fn sort_axis(&self, axis: impl Axis) -> Result<Array<T>> {
         const CALL: &str = "Array::sort_axis";
-        self.by_lines(CALL, axis, |lines| lines.restored(sort_rows(CALL, &lines.rows(self)?)?))
+        self.by_lines(CALL, axis, Ascending, |sorter| sorter.values())
     }
 
     /// As [`sort_axis`](Self::sort_axis), but each line descends, so any NaN comes first.
@@ -54,10 +57,7 @@ impl<T: Number> Expr<T> {
     #[track_caller]
     pub fn sort_descending_axis(&self, axis: impl Axis) -> Result<Array<T>> {
         const CALL: &str = "Array::sort_descending_axis";
-        self.by_lines(CALL, axis, |lines| {
-            let rows = lines.rows(&self.flip(axis)?)?;
-            lines.restored(sort_rows(CALL, &rows)?.flip(1)?)
-        })
+        self.by_lines(CALL, axis, Descending, |sorter| sorter.values())
     }
 
     /// For each element of [`sort_axis`](Self::sort_axis), the index that it has here along the axis.
@@ -68,7 +68,7 @@ impl<T: Number> Expr<T> {
     #[track_caller]
     pub fn argsort_axis(&self, axis: impl Axis) -> Result<Array<u32>> {
         const CALL: &str = "Array::argsort_axis";
-        self.by_lines(CALL, axis, |lines| lines.restored(argsort_rows(CALL, &lines.rows(self)?)?.1))
+        self.by_lines(CALL, axis, Ascending, |sorter| sorter.places())
     }
 
     /// As [`argsort_axis`](Self::argsort_axis), for [`sort_descending_axis`](Self::sort_descending_axis).
@@ -78,7 +78,7 @@ impl<T: Number> Expr<T> {
     #[track_caller]
     pub fn argsort_descending_axis(&self, axis: impl Axis) -> Result<Array<u32>> {
         const CALL: &str = "Array::argsort_descending_axis";
-        self.by_lines(CALL, axis, |lines| lines.restored(lines.descending(self)?.1))
+        self.by_lines(CALL, axis, Descending, |sorter| sorter.places())
     }
 
     /// The `k` greatest elements of each line along the axis, the greatest first, and their indices along it.
@@ -110,23 +110,12 @@ impl<T: Number> Expr<T> {
                 let none = self.slice_axis(axis, ..k)?.to_array()?;
                 return Array::unwritten(CALL, &none, none.shape()).map(|places| (none, places));
             }
-            let rows = lines.rows(self)?;
-            let (best, places) = match with_bits!(select::<T>(CALL, &rows, k))? {
+            let (best, places) = match with_bits!(select::<T>(lines, k))? {
                 Some(selected) => selected,
-                None => {
-                    let (all, places) = lines.descending(self)?;
-                    (all.slice_axis(1, ..k)?.to_array()?.into(), places.slice_axis(1, ..k)?)
-                }
+                None => lines.sorter(Descending).first(k)?,
             };
             Ok((lines.restored(best)?, lines.restored(places)?))
         })
-    }
-
-    /// Each line along the axis in ascending order, as the last axis. There is at least one element.
-    #[track_caller]
-    pub(super) fn sorted_lines(&self, call: &'static str, axis: usize) -> Result<Array<T>> {
-        let lines = Lines::of(call, self, axis)?;
-        sort_rows(call, &lines.rows(self)?)?.reshape(lines.moved_shape(lines.shape[axis]))
     }
 
     /// All the elements in ascending order, and their row-major positions.
@@ -137,7 +126,7 @@ impl<T: Number> Expr<T> {
             return Array::unwritten(call, &flat, &[0]).map(|places| (flat, places));
         }
         let lines = Lines::of(call, &flat, 0)?;
-        let (sorted, places) = argsort_rows(call, &lines.rows(&flat)?)?;
+        let (sorted, places) = lines.sorter(Ascending).first(flat.len())?;
         Ok((lines.restored(sorted)?, lines.restored(places)?))
     }
 
@@ -147,34 +136,71 @@ impl<T: Number> Expr<T> {
         &self,
         call: &'static str,
         axis: impl Axis,
-        work: impl FnOnce(Lines) -> Result<Array<R>>,
+        direction: Direction,
+        work: impl FnOnce(Sorter<T>) -> Result<Expr<R>>,
     ) -> Result<Array<R>> {
         let lines = Lines::of(call, self, axis)?;
         compound(call, || match self.is_empty() {
             true => Array::unwritten(call, &self.evaluated(call)?, lines.shape),
-            false => work(lines),
+            false => lines.restored(work(lines.sorter(direction))?),
         })
     }
 }
 
-/// The lines along one axis of a shape.
+impl<T: Float> Expr<T> {
+    /// For each line along the axis: the elements that a sort would put at two places, which are the same or
+    /// neighbours; and a number that is NaN only if an element is. There is at least one element.
+    #[track_caller]
+    pub(super) fn ranked(
+        &self,
+        call: &'static str,
+        axis: usize,
+        [low, high]: [usize; 2],
+    ) -> Result<[Expr<T>; 3]> {
+        let lines = Lines::of(call, self, axis)?;
+        let (rows, places) = match with_bits!(find::<T>(lines, [low, high]))? {
+            Some(found) => (found, [0, 1, 2]),
+            None => {
+                (lines.sorter(Ascending).values()?.evaluated(call)?, [low, high, lines.len() - 1])
+            }
+        };
+        let rows = rows.reshape(lines.moved_shape(rows.shape()[1]))?;
+        let [low, high, last] = places.map(|place| rows.index_axis(-1, place));
+        Ok([low?.into(), high?.into(), last?.into()])
+    }
+}
+
+/// The lines along one axis of some values, of which there are at most `u32::MAX`.
 #[derive(Clone, Copy)]
-struct Lines<'a> {
+struct Lines<'a, T> {
     call: &'static str,
+    values: &'a Expr<T>,
     shape: &'a [usize],
     axis: usize,
 }
 
-impl<'a> Lines<'a> {
-    fn of<T: Storable>(call: &'static str, values: &'a Expr<T>, axis: impl Axis) -> Result<Self> {
-        let (shape, len) = (values.graph.shape(call)?, values.len());
-        ensure!(
-            u32::try_from(len).is_ok(),
-            call,
-            "{len} elements exceed the limit of {}",
-            u32::MAX
-        );
-        Ok(Lines { call, shape, axis: axis_of(call, shape, axis)? })
+impl<'a, T: Number> Lines<'a, T> {
+    #[track_caller]
+    fn of(call: &'static str, values: &'a Expr<T>, axis: impl Axis) -> Result<Self> {
+        let shape = values.graph.shape(call)?;
+        let lines = Lines { call, values, shape, axis: axis_of(call, shape, axis)? };
+        lines.with_launcher(|launcher| launcher.check_len(values.len(), u32::MAX.into()))?;
+        Ok(lines)
+    }
+
+    #[track_caller]
+    fn with_launcher<R>(self, work: impl FnOnce(&mut Launcher) -> Result<R>) -> Result<R> {
+        Launcher::start(self.call, self.values.graph.queue(), work)
+    }
+
+    /// The length of each.
+    fn len(self) -> usize {
+        self.shape[self.axis]
+    }
+
+    /// How many there are. They aren't empty.
+    fn count(self) -> usize {
+        self.values.len() / self.len()
     }
 
     /// With the axis last, and of this length.
@@ -182,35 +208,32 @@ impl<'a> Lines<'a> {
         [&without(self.shape, &[self.axis])[..], &[len]].concat()
     }
 
-    /// The values have the shape, which isn't empty.
-    fn rows<T: Storable>(self, values: &Expr<T>) -> Result<Array<T>> {
-        let len = self.shape[self.axis];
-        values.move_axis(self.axis, -1)?.contiguous(self.call)?.reshape([values.len() / len, len])
+    /// As a contiguous matrix.
+    fn rows(self) -> Result<Array<T>> {
+        let moved = self.values.move_axis(self.axis, -1)?;
+        moved.contiguous(self.call)?.reshape([self.count(), self.len()])
+    }
+
+    /// A new row of `len` arbitrary elements for each.
+    fn unwritten<R: Storable>(self, len: usize) -> Result<Array<R>> {
+        self.with_launcher(|launcher| Array::written(launcher, &[self.count(), len], |_, _| Ok(())))
+    }
+
+    fn sorter(self, direction: Direction) -> Sorter<'a, T> {
+        Sorter { lines: self, direction }
     }
 
     /// Puts rows of any length back where the lines were.
-    fn restored<T: Storable>(self, rows: impl AsExpr<T>) -> Result<Array<T>> {
+    fn restored<R: Storable>(self, rows: impl AsExpr<R>) -> Result<Array<R>> {
         let rows = rows.as_expr();
         let shaped = rows.reshape(self.moved_shape(rows.shape()[1]))?;
         shaped.move_axis(-1, self.axis)?.contiguous(self.call)
     }
-
-    /// As rows. They are reversed before the sort and after it, so equal elements keep their order.
-    fn descending<T: Number>(self, values: &Expr<T>) -> Result<Ordered<T>> {
-        let (sorted, places) = argsort_rows(self.call, &self.rows(&values.flip(self.axis)?)?)?;
-        Ok((sorted.flip(1)?, self.shape[self.axis] as u32 - 1 - places.flip(1)?))
-    }
 }
 
 /// How many elements of this cost an item may take. It is `None` on a GPU, where items work in groups.
-fn item_share<T: Storable>(
-    call: &'static str,
-    rows: &Array<T>,
-    cost: Cost,
-) -> Result<Option<usize>> {
-    Launcher::start(call, Some(rows.queue()), |launcher| {
-        Ok((launcher.capabilities().variant.path == Path::Cpu).then(|| launcher.item_share(cost)))
-    })
+fn item_share(launcher: &Launcher, cost: Cost) -> Option<usize> {
+    (launcher.capabilities().variant.path == Path::Cpu).then(|| launcher.item_share(cost))
 }
 
 /// A device may refuse a launch whose groups are too large for it, and then there is another way.

@@ -1,60 +1,28 @@
 //! Stable sorts of each row of a contiguous matrix.
 //!
-//! - In a short row, an element's place is the number of those that belong before it.
-//! - On a CPU, an item gives a row that fits the cache a radix sort of its own.
+//! - On a GPU, a work-group puts the rows that it can hold through a sorting network.
+//! - On a CPU, in a short row, an element's place is the number of those that belong before it. An item
+//!   gives a longer row that fits the cache a radix sort of its own.
 //! - Anything else goes through the radix sort of a whole buffer: by the values, and then by their rows.
 
 use ocl_macros::{function, kernel};
 
 use super::keys::{Bits, format_of, key_of, reinterpreted, with_bits};
-use super::{GROUP, Ordered, item_share, was_accepted};
+use super::{Lines, Ordered, item_share};
 use crate::array::expr::Graph;
 use crate::array::kernel::{Argument, launch_within};
-use crate::array::ops::sort::{argsort, sort, sort_by_key};
+use crate::array::ops::sort::{Network, RowSort, argsort, sort, sort_by_key};
 use crate::array::{Array, Elements, Expr, Number, expr};
 use crate::error::Result;
 use crate::exec::{Cost, Launcher};
 use crate::internal::Scalar;
-use crate::lang::group::{Group, Own};
 use crate::lang::{Function, Integer, Number as _};
 use crate::objects::Buffer;
 
 /// The longest row that one item ranks. For longer ones, the radix sort's tables pay.
-const SHORT: usize = 64;
+pub(super) const SHORT: usize = 64;
 /// The longest row that one item sorts.
-const CACHED: usize = 1 << 16;
-
-/// An item for each element. The rows have at most `COLUMNS`.
-#[kernel]
-fn rank_together<K: Integer, const ROWS: usize, const COLUMNS: usize>(
-    group: Group<ROWS, COLUMNS>,
-    format: [K; 3],
-    #[each] value: &Own<K>,
-    #[each] sorted: &mut Own<K>,
-    #[each] place: &mut Own<u32>,
-) {
-    let mut keys: [[K; COLUMNS]; ROWS] = group.shared();
-    let mut values: [[K; COLUMNS]; ROWS] = group.shared();
-    let mut places: [[u32; COLUMNS]; ROWS] = group.shared();
-    group.each(|item| {
-        let key = if item.is_inside { key_of(value[item], format) } else { K::MAX };
-        keys[item.local[0]][item.local[1]] = key;
-    });
-    group.each(|item| {
-        let [row, column] = item.local;
-        let (key, mut rank) = (keys[row][column], 0u32);
-        for at in 0..COLUMNS {
-            let other = keys[row][at];
-            rank += ((other < key) | (other == key) & (at < column)) as u32;
-        }
-        values[row][rank as usize % COLUMNS] = value[item];
-        places[row][rank as usize % COLUMNS] = column as u32;
-    });
-    group.each(|item| {
-        sorted[item] = values[item.local[0]][item.local[1]];
-        place[item] = places[item.local[0]][item.local[1]];
-    });
-}
+pub(super) const CACHED: usize = 1 << 16;
 
 /// The row has at most `N` elements.
 #[kernel]
@@ -125,11 +93,120 @@ fn radix_alone<K: Integer>(
     }
 }
 
-/// The matrix isn't empty.
-pub(super) fn sort_rows<T: Number>(call: &'static str, rows: &Array<T>) -> Result<Array<T>> {
-    if let Some((sorted, _)) = with_bits!(one_by_one::<T>(call, rows))? {
-        return Ok(sorted);
+/// How rows of some length are sorted.
+enum Method {
+    Network(Network),
+    ItemForEach,
+    AllTogether,
+}
+
+/// The direction of a sort. Either way, equal elements keep their order.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Direction {
+    Ascending,
+    Descending,
+}
+
+/// Sorts each of the lines of some values, which aren't empty. The results are rows, and may yet have to be
+/// computed.
+pub(super) struct Sorter<'a, T> {
+    pub lines: Lines<'a, T>,
+    pub direction: Direction,
+}
+
+impl<T: Number> Sorter<'_, T> {
+    fn method(&self, has_places: bool) -> Result<Method> {
+        let lines = self.lines;
+        lines.with_launcher(|launcher| {
+            if let Some(network) = Network::of(launcher, T::STORED_C_TYPE, lines.len(), has_places)?
+            {
+                return Ok(Method::Network(network));
+            }
+            // For each element, two loops and two for each byte; as much again leaves room for the tables.
+            let share = item_share(launcher, Cost { steps: 256, turns: 4 + 4 * size_of::<T>() });
+            let fits = share.is_some_and(|share| lines.len() <= share.min(CACHED));
+            // An item's tables are cleared by hundreds of stores.
+            let is_alone = fits && !launcher.capabilities().needs_short_kernels;
+            Ok(if is_alone { Method::ItemForEach } else { Method::AllTogether })
+        })
     }
+
+    pub fn values(&self) -> Result<Expr<T>> {
+        let Lines { call, .. } = self.lines;
+        let ascending = match &self.method(false)? {
+            Method::Network(network) => {
+                let sorted = self.lines.unwritten(self.lines.len())?;
+                return self.launch(network, Some(&sorted), None).map(|()| sorted.into());
+            }
+            Method::ItemForEach => with_bits!(one_by_one::<T>(call, &self.turned_rows()?))?.0,
+            Method::AllTogether => sort_together(call, &self.turned_rows()?)?.into(),
+        };
+        if self.direction == Direction::Ascending { Ok(ascending) } else { ascending.flip(1) }
+    }
+
+    /// The place that each element had in its line.
+    pub fn places(&self) -> Result<Expr<u32>> {
+        let len = self.lines.len();
+        let Method::Network(network) = &self.method(true)? else { return Ok(self.first(len)?.1) };
+        let places = self.lines.unwritten(len)?;
+        self.launch(network, None, Some(&places)).map(|()| places.into())
+    }
+
+    /// The first `kept` of each line, which is at least 1, and their places.
+    pub fn first(&self, kept: usize) -> Result<Ordered<T>> {
+        let Lines { call, .. } = self.lines;
+        let (mut sorted, mut places) = match &self.method(true)? {
+            Method::Network(network) => {
+                let (sorted, places) = (self.lines.unwritten(kept)?, self.lines.unwritten(kept)?);
+                self.launch(network, Some(&sorted), Some(&places))?;
+                return Ok((sorted.into(), places.into()));
+            }
+            Method::ItemForEach => with_bits!(one_by_one::<T>(call, &self.turned_rows()?))?,
+            Method::AllTogether => argsort_together(call, &self.turned_rows()?)?,
+        };
+        if self.direction == Direction::Descending {
+            (sorted, places) = (sorted.flip(1)?, self.lines.len() as u32 - 1 - places.flip(1)?);
+        }
+        if kept < self.lines.len() {
+            // A view would keep all the memory.
+            sorted = sorted.slice_axis(1, ..kept)?.to_array()?.into();
+            places = places.slice_axis(1, ..kept)?.to_array()?.into();
+        }
+        Ok((sorted, places))
+    }
+
+    /// Only the network can descend. The others get the rows backwards, and their results are reversed.
+    fn turned_rows(&self) -> Result<Array<T>> {
+        match self.direction {
+            Direction::Ascending => self.lines.rows(),
+            Direction::Descending => {
+                Lines { values: &self.lines.values.flip(self.lines.axis)?, ..self.lines }.rows()
+            }
+        }
+    }
+
+    /// The outputs, of which there is at least one, are new and alike, and come from [`Lines::unwritten`].
+    fn launch(
+        &self,
+        network: &Network,
+        sorted: Option<&Array<T>>,
+        places: Option<&Array<u32>>,
+    ) -> Result<()> {
+        let rows = self.lines.rows()?;
+        let (rows, sorted, places) =
+            (rows.operand(), sorted.map(Array::operand), places.map(Array::operand));
+        let outputs = Vec::from_iter(sorted.into_iter().chain(places));
+        let (kept, descends) = (outputs[0].shape()[1], self.direction == Direction::Descending);
+        assert!(kept <= self.lines.len());
+        Launcher::run(self.lines.call, &outputs, &[rows], |launcher| {
+            outputs.iter().for_each(|output| launcher.overwrites(output));
+            // SAFETY: the network is for these lines, and each output has a row of `kept` for each.
+            unsafe { network.sort(launcher, &RowSort { rows, descends, kept, sorted, places }) }
+        })
+    }
+}
+
+fn sort_together<T: Number>(call: &'static str, rows: &Array<T>) -> Result<Array<T>> {
     let sorted = rows.to_array()?;
     let values = sorted.storage()?;
     if let [count @ (2..), len] = *rows.shape() {
@@ -157,11 +234,7 @@ fn sort_in_rows<T: Number, N: Number>(values: &Buffer<T>, numbers: &Buffer<N>) -
     sort_by_key(values, numbers).and_then(|()| sort_by_key(numbers, values))
 }
 
-/// As [`sort_rows`], with the place that each element had in its row. The results may yet have to be computed.
-pub(super) fn argsort_rows<T: Number>(call: &'static str, rows: &Array<T>) -> Result<Ordered<T>> {
-    if let Some((sorted, places)) = with_bits!(one_by_one::<T>(call, rows))? {
-        return Ok((sorted.into(), places.into()));
-    }
+fn argsort_together<T: Number>(call: &'static str, rows: &Array<T>) -> Result<Ordered<T>> {
     let (order, count, len) = (argsort(rows)?, rows.shape()[0], rows.shape()[1] as u32);
     let mut places = Expr::from(Array::from_buffer(&order, rows.shape())?);
     if count > 1 {
@@ -175,21 +248,8 @@ pub(super) fn argsort_rows<T: Number>(call: &'static str, rows: &Array<T>) -> Re
     Ok((rows.take_along_axis(&places, 1)?, places))
 }
 
-/// Sorts with one launch, if the rows are short enough for that.
-fn one_by_one<T: Number, K: Bits>(
-    call: &'static str,
-    rows: &Array<T>,
-) -> Result<Option<(Array<T>, Array<u32>)>> {
+fn one_by_one<T: Number, K: Bits>(call: &'static str, rows: &Array<T>) -> Result<Ordered<T>> {
     let (shape, len) = (rows.shape(), rows.shape()[1]);
-    // For each element, two loops and two for each byte; as much again leaves room for the tables.
-    let share = item_share(call, rows, Cost { steps: 256, turns: 4 + 4 * size_of::<K>() })?;
-    // Their tables are cleared by hundreds of stores.
-    let are_too_long = Launcher::start(call, Some(rows.queue()), |launcher| {
-        Ok(launcher.capabilities().needs_short_kernels)
-    })?;
-    if are_too_long || len > share.map_or(GROUP, |share| share.min(CACHED)) {
-        return Ok(None);
-    }
     let (format, bits) = (format_of::<T, K>(), &reinterpreted::<T, K>(rows));
     let sorted = &Array::<K>::unwritten(call, rows, shape)?;
     let places = Array::<u32>::unwritten(call, rows, shape)?;
@@ -199,13 +259,10 @@ fn one_by_one<T: Number, K: Bits>(
         arguments.extend(spare.as_ref().map(Elements::argument));
         launch_within(1, call, kernel, &arguments)
     };
-    let launched = match (share, len) {
-        (None, ..=16) => rank_together::<K, 16, 16>::launch(format, bits, sorted, &places),
-        (None, ..=64) => rank_together::<K, 4, 64>::launch(format, bits, sorted, &places),
-        (None, _) => rank_together::<K, 1, GROUP>::launch(format, bits, sorted, &places),
-        (_, ..=16) => alone(rank_alone::<K, 16>::callee(), None),
-        (_, ..=SHORT) => alone(rank_alone::<K, SHORT>::callee(), None),
+    match len {
+        ..=16 => alone(rank_alone::<K, 16>::callee(), None),
+        17..=SHORT => alone(rank_alone::<K, SHORT>::callee(), None),
         _ => alone(radix_alone::<K>::callee(), Some(Array::unwritten(call, rows, shape)?)),
-    };
-    Ok(was_accepted(launched)?.then(|| (reinterpreted(sorted), places)))
+    }?;
+    Ok((reinterpreted::<K, T>(sorted).into(), places.into()))
 }

@@ -1,10 +1,13 @@
 //! Sorting, with or without values.
 
+mod network;
 mod order;
 mod radix;
 mod rank;
 mod task;
 
+pub(in crate::array) use network::{Network, RowSort};
+pub(in crate::array) use order::infinity_of;
 pub(super) use order::{ORDER_CL, define_order};
 pub(super) use task::Sort;
 

@@ -16,3 +16,12 @@ INLINE KEY ordered(const KEY key) {
     return KEY_IS_SIGNED ? key ^ SIGN : key;
 #endif
 }
+
+// Undoes that, except that all zeros become one, and so do all NaNs.
+INLINE KEY unordered(const KEY bits) {
+#ifdef INFINITE
+    return bits & SIGN ? bits ^ SIGN : -bits;
+#else
+    return ordered(bits);
+#endif
+}
