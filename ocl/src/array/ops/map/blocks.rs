@@ -33,7 +33,9 @@ pub(super) fn tiling(
     let is_aligned = input.walk().is_some_and(|walk| walk.grain() % pack == 0);
     // Elements of 4 bytes keep a GPU's memory busy even if they are loaded one by one.
     let is_narrow = pack > 4;
-    let lanes = if is_narrow || crosses { 8 } else { 4 };
+    // More lanes share the work of finding a place in a table, but would idle in a short run.
+    let has_long_gathers = input.run() >= 256 && input.buffers.iter().any(|buffer| buffer.is_table);
+    let lanes = if is_narrow || crosses || has_long_gathers { 8 } else { 4 };
     // It speeds up a stencil, whose loads share cache lines, but not a transpose or narrow elements.
     let restrict = (aliasing == Aliasing::Apart && !crosses && !is_narrow).then_some("restrict");
     let program = launcher.program_reading(input, &|Variant { path, group }| match path {
