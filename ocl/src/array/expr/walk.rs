@@ -85,6 +85,13 @@ impl Walk {
         self.lens[0]
     }
 
+    /// Whether some buffer has one element for a whole run, and all other tracks have theirs side by side.
+    pub fn repeats_along_runs(&self) -> bool {
+        let repeats = |track: &Track| matches!(track.name, Name::Buffer(_)) && track.steps[0] == 0;
+        self.tracks.iter().any(repeats)
+            && self.tracks.iter().all(|track| repeats(track) || track.steps[0] == 1)
+    }
+
     /// The argument for walk.cl's `Walk`.
     #[inline]
     pub fn to_bytes(&self) -> Vec<u8> {

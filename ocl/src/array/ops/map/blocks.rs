@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::Tiling;
-use crate::array::expr::{Aliasing, Input, VALUE_CL};
+use crate::array::expr::{Aliasing, Input, VALUE_CL, Walk};
 use crate::array::layout::{Layout, PerAxis};
 use crate::array::ops::parts::{PACKS_CL, tiled};
 use crate::error::Result;
@@ -33,6 +33,9 @@ pub(super) fn tiling(
     let is_aligned = input.walk().is_some_and(|walk| walk.grain() % pack == 0);
     // Elements of 4 bytes keep a GPU's memory busy even if they are loaded one by one.
     let is_narrow = pack > 4;
+    // A pack also loads a value that its run repeats only once, such as a row's total.
+    let repeats = !crosses && input.walk().is_some_and(Walk::repeats_along_runs);
+    let takes_packs = is_aligned && (is_narrow || repeats);
     // More lanes share the work of finding a place in a table, but would idle in a short run.
     let has_long_gathers = input.run() >= 256 && input.buffers.iter().any(|buffer| buffer.is_table);
     let lanes = if is_narrow || crosses || has_long_gathers { 8 } else { 4 };
@@ -40,7 +43,7 @@ pub(super) fn tiling(
     let restrict = (aliasing == Aliasing::Apart && !crosses && !is_narrow).then_some("restrict");
     let program = launcher.program_reading(input, &|Variant { path, group }| match path {
         Path::Cpu => ProgramKey::new(&CPU, 1),
-        _ if is_narrow && is_aligned => tiled(&GPU_PACKS, group, pack, PACKED_ITEMS),
+        _ if takes_packs => tiled(&GPU_PACKS, group, pack, PACKED_ITEMS),
         _ => ProgramKey::new(&GPU_RUNS, group)
             .define("LANES", lanes)
             .define_some("RESTRICT", restrict),
@@ -53,7 +56,7 @@ pub(super) fn tiling(
         let columns = run.min(items).min(if crosses { 4 * pack.max(4) } else { items });
         let rows = items / columns;
         ("map_blocks", run, [columns, rows], run.div_ceil(columns) * (len / run).div_ceil(rows))
-    } else if is_narrow && is_aligned {
+    } else if takes_packs {
         let packs = run.div_ceil(pack).next_power_of_two().min(8);
         let (width, packs) = if crosses { (run, packs) } else { (group * pack, group) };
         let (across, rows) = (width.div_ceil(packs * pack), group / packs * PACKED_ITEMS / pack);
