@@ -18,10 +18,13 @@ fn check_unique<T: Number>(host: &ArrayD<T>) -> Result<()> {
         run.iter().for_each(|&(_, at)| inverse[at as usize] = number);
     }
 
+    // An `f16` is moved as an `f32`, and NVIDIA's conversions make all NaNs one.
+    let is_kept = |x: &T| size_of::<T>() > 2 || x.partial_cmp(x).is_some();
+    let bits = |all: Vec<T>| Vec::from_iter(all.iter().map(|x| is_kept(x).then(|| exactly([*x]))));
     let x = upload(host);
     let (all, counted, inverted) = (x.unique_all()?, x.unique_counts()?, x.unique_inverse()?);
     for values in [x.unique_values()?, all.values, counted.0, inverted.0] {
-        assert_eq!(exactly(values.to_vec()?), exactly(runs.iter().map(|run| run[0].0)));
+        assert!(bits(values.to_vec()?) == bits(runs.iter().map(|run| run[0].0).collect()));
     }
     for counts in [all.counts, counted.1] {
         assert_eq!(counts.to_vec()?, Vec::from_iter(runs.iter().map(|run| run.len() as u32)));

@@ -77,7 +77,7 @@ fn narrow_down<K: Integer>(
     *found = [flipped(least, least <= magnitude), flipped(most, most <= magnitude), size];
 }
 
-/// A row for each line, with what [`narrow_down`] finds, unless a sort is better.
+/// A row for each line, with what `narrow_down` finds, unless a sort is better.
 pub(super) fn find<T: Float, K: Bits>(
     lines: Lines<T>,
     ranks: [usize; 2],

@@ -12,7 +12,7 @@ use crate::internal::Scalar;
 static GPU: Template = Template::new(Path::Gpu, &cl_file!("network.cl", DIGITS_CL), &["sort_rows"]);
 
 /// The keys that a work-item holds. Twice as many fit local memory, but take so many registers that a sort with
-/// places is then no faster than the radix sort.
+/// places is then no faster than NVIDIA's radix sort.
 const HAND_BYTES: usize = 64;
 
 /// The kernel for one type of key.
@@ -43,7 +43,8 @@ impl Network {
     ) -> Result<Option<Network>> {
         let (word_bytes, on) = (ty.size_bytes().max(4), launcher.capabilities());
         let few = HAND_BYTES / word_bytes;
-        let items = if has_places || len <= few * on.variant.group { few } else { 2 * few };
+        let has_rival = has_places && on.variant.path == Path::Nvidia;
+        let items = if has_rival || len <= few * on.variant.group { few } else { 2 * few };
         let tile = items * on.variant.group;
         if len > tile || on.needs_short_kernels {
             return Ok(None);
