@@ -101,7 +101,8 @@ fn contexts_queues_and_events() {
         None,
     )
     .unwrap();
-    finish(&queue).unwrap();
+    // On rusticl 22.3, the event's status can lag behind the end of `finish`.
+    wait_for_event(&event).unwrap();
     walk!(EventInfo, |query| get_event_info(&event, query));
     walk!(ProfilingInfo, |query| get_event_profiling_info(&event, query));
     assert_eq!(event.command_type().unwrap(), CommandType::FillBuffer);

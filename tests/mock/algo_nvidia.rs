@@ -152,10 +152,20 @@ fn tensor_cores_are_chosen_by_capability() {
 }
 
 #[test]
+fn factors_that_are_too_large_to_pack_are_multiplied_as_they_are() {
+    machine(NVIDIA, 9, 48).run(|mock| {
+        // As doubles they would take 512 MiB, which is twice the mock's limit.
+        assert_eq!(routes::<f32>(mock, &Queue::builder().build()?, [512, 1 << 16, 512])?, [""; 0]);
+        Ok(())
+    });
+}
+
+#[test]
 fn a_product_falls_back_if_the_driver_refuses_a_build_or_a_launch() {
     let faults = [
         ("clBuildProgram", ocl::ffi::CL_BUILD_PROGRAM_FAILURE),
         ("clEnqueueNDRangeKernel", ocl::ffi::CL_OUT_OF_RESOURCES),
+        ("clEnqueueNDRangeKernel", ocl::ffi::CL_MEM_OBJECT_ALLOCATION_FAILURE),
     ];
     for (call, code) in faults {
         machine(NVIDIA, 8, 48).run(|mock| {
@@ -165,6 +175,7 @@ fn a_product_falls_back_if_the_driver_refuses_a_build_or_a_launch() {
             x.matmul(&x)?.to_vec()?;
             let sources = texts(mock, "clCreateProgramWithSource", "strings");
             assert!(sources[0].contains("mma.sync") && sources[1].contains("#define SUMS"));
+            assert_eq!(mock.unreleased()["memory object"], 2, "the packed factors are not kept");
             Ok(())
         });
     }

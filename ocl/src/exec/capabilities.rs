@@ -36,6 +36,7 @@ pub(crate) struct Capabilities {
     pub drops_stores_before_copies: bool,
     pub compute_units: usize,
     pub max_parameter_bytes: usize,
+    pub max_allocation_bytes: u64,
     /// The longest input whose indices, rounded up to a chunk, fit the `size_t` of the device and
     /// of the host.
     pub max_len: u64,
@@ -99,6 +100,7 @@ impl Capabilities {
             drops_stores_before_copies: quirks.drops_stores_before_copies,
             compute_units: if units <= 1 && is_gpu { UNKNOWN_GPU_UNITS } else { units.max(1) },
             max_parameter_bytes: device.max_parameter_size_bytes()?,
+            max_allocation_bytes: device.max_mem_alloc_size_bytes()?,
             max_len: if is_wide { 1 << 63 } else { 1 << 31 },
             has_longs,
             has_doubles: device.has_extension("cl_khr_fp64")?,

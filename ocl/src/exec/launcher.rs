@@ -121,6 +121,16 @@ impl Launcher<'_> {
         Ok(self.scratch.take(self.call, len, ty.size_bytes())?)
     }
 
+    /// Does `work` with scratch memory of its own, which is freed if that fails.
+    #[inline]
+    pub(super) fn apart(&mut self, work: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        let own = Scratch::new(&self.state.scratch, self.queue);
+        let outer = std::mem::replace(&mut self.scratch, own);
+        let done = work(self);
+        let own = std::mem::replace(&mut self.scratch, outer);
+        done.map(|()| own.finish())
+    }
+
     /// As [`Launcher::scratch`], but `len` 32-bit zeros.
     #[inline]
     pub fn zeroed(&mut self, len: usize) -> Result<Mem> {

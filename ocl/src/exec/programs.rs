@@ -10,7 +10,7 @@ use super::capabilities::Capabilities;
 use super::folder::cache_by_default;
 use super::ptx::retargeted;
 use super::{Launcher, Path, ProgramKey, Variant};
-use crate::error::{ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result};
 
 /// The most programs that a context keeps for a device. Each takes up to a few MB in the driver.
 const MAX_PROGRAMS: usize = 256;
@@ -194,7 +194,11 @@ impl Launcher<'_> {
             match state.programs.get_unless_refused(self.context, &state.capabilities, key) {
                 None => return Ok(false),
                 Some(Err(error)) => error,
-                Some(Ok(program)) => match work(self, &program) {
+                Some(Ok(program)) if program.group > program.max_group => Error::from(format!(
+                    "the driver runs a kernel only in groups of {}",
+                    program.max_group
+                )),
+                Some(Ok(program)) => match self.apart(|launcher| work(launcher, &program)) {
                     Err(error) if matches!(error.kind(), OutOfMemory | OutOfResources) => error,
                     done => return done.map(|()| true),
                 },

@@ -171,10 +171,16 @@ impl Element {
     }
 }
 
+/// The type that a kernel declares for it.
+#[inline]
+fn in_c(given: Scalar) -> Scalar {
+    if given == Scalar::Bfloat { Scalar::Ushort } else { given }
+}
+
 /// Integers of one width pass for each other, and a `half` is commonly held in 16-bit ones.
 #[inline]
 fn same_scalar(given: Scalar, wanted: Scalar) -> bool {
-    given.c_name() == wanted.c_name()
+    in_c(given) == wanted
         || (given.is_integer() && (wanted.is_integer() || wanted == Scalar::Half))
             && given.size_bytes() == wanted.size_bytes()
 }
@@ -185,7 +191,7 @@ fn same_scalar(given: Scalar, wanted: Scalar) -> bool {
 pub(super) fn lanes_of_other_sign(given: Option<PrmType>, wanted: Meaning) -> usize {
     match (given, wanted) {
         (Some(given), Meaning::BuiltIn(wanted))
-            if wanted.scalar.is_integer() && given.scalar.c_name() != wanted.scalar.c_name() =>
+            if wanted.scalar.is_integer() && in_c(given.scalar) != wanted.scalar =>
         {
             wanted.lanes
         }

@@ -14,7 +14,7 @@ use crate::array::expr::Operand;
 use crate::array::ops::parts::narrowing;
 use crate::error::Result;
 use crate::exec::{Grid, Launcher, Program};
-use packing::{inner_unit, pack};
+use packing::{inner_unit, pack, packed_bytes};
 use route::{ROWS, Route, speed};
 
 /// As [`super::multiply`]. It returns `false` if no tensor cores suit the product, or the driver refuses them.
@@ -30,6 +30,9 @@ pub(super) unsafe fn multiply(
     let (ty, cores) = (product.ty, launcher.capabilities().tensor_cores);
     let Some(first) = product.launches().next() else { return Ok(false) };
     for route in Route::all_for(&first, cores, launcher.compute_units()) {
+        if packed_bytes(&first, [ROWS, route.cols]) > launcher.capabilities().max_allocation_bytes {
+            continue;
+        }
         // The sums of parts must not be rounded to short floats.
         let is_cut = first.chunk(route.parts, inner_unit(ty), usize::MAX) < first.inner;
         let sums = if is_cut && ty.is_short_float() { Scalar::Float } else { ty };

@@ -72,6 +72,21 @@ impl Shape {
     }
 }
 
+#[inline]
+fn shapes(product: &Product, [rows, cols]: [usize; 2]) -> [Shape; 2] {
+    [
+        Shape::new(product, product.a.lines.next_multiple_of(rows), |axis| axis.a),
+        Shape::new(product, product.b.lines.next_multiple_of(cols), |axis| axis.b),
+    ]
+}
+
+/// The scratch memory that [`pack`] takes.
+#[inline]
+pub(super) fn packed_bytes(product: &Product, tile: [usize; 2]) -> u64 {
+    let [a, b] = shapes(product, tile);
+    a.len.saturating_add(b.len).saturating_mul(packed_type(product.ty).size_bytes()) as u64
+}
+
 /// Packs the factors, for tiles of these rows and columns.
 ///
 /// # Safety
@@ -82,10 +97,9 @@ pub(super) unsafe fn pack(
     launcher: &mut Launcher,
     program: &Program,
     product: &Product,
-    [rows, cols]: [usize; 2],
+    tile: [usize; 2],
 ) -> Result<Packed> {
-    let a = Shape::new(product, product.a.lines.next_multiple_of(rows), |axis| axis.a);
-    let b = Shape::new(product, product.b.lines.next_multiple_of(cols), |axis| axis.b);
+    let [a, b] = shapes(product, tile);
     let (len, block) = (a.len.saturating_add(b.len), BLOCK_LINES * inner_unit(product.ty));
     let mem = launcher.scratch(packed_type(product.ty), len)?;
     let args: [&[Arg]; 3] = [
