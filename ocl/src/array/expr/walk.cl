@@ -42,7 +42,7 @@ typedef struct {
     TRACKS(AS_TRACK)
 } Walk;
 
-#define AS_STEP(name, kind) Step name;
+#define AS_STEP(name, kind) FIELD Step name;
 typedef struct { TRACKS(AS_STEP) } Place;
 
 #define START(name, kind) place.name = walk.name.start;

@@ -10,13 +10,13 @@
 
 // The mean is `base + offset`, which has twice the digits. `squares` sums the squared distances from it.
 typedef struct __attribute__((aligned(4 * sizeof(T)))) {
-    T count, base, offset, squares;
+    FIELD T count, base, offset, squares;
 } Partial;
 
 typedef struct {
     Partial value;
     // What rounding has dropped from the squares.
-    T rest;
+    FIELD T rest;
 } Total;
 
 #define EMPTY_TOTAL {{0, 0, 0, 0}, 0}
