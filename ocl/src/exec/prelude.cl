@@ -2,7 +2,7 @@
 //   GROUP   the work-group size
 //   FOLDED  if launches are folded: see `group_id`
 //   U64     the unsigned 64-bit integer type, if the device has one; I64, the signed one
-//   FIELD   what must qualify the numbers of a struct that is changed after it has been copied
+//   FIELD   what must qualify the numbers of a struct that is copied, returned or built in a loop
 
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable

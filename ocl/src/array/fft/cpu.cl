@@ -18,8 +18,8 @@
 
 // The pieces from `first` on. Lanes beyond the `last` repeat that.
 typedef struct {
-    Len first, last;
-    uint len;
+    FIELD Len first, last;
+    FIELD uint len;
 } Tile;
 
 INLINE Len piece_in(const Tile tile, const uint lane) { return min(tile.first + lane, tile.last); }

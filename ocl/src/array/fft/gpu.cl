@@ -24,7 +24,7 @@ typedef struct {
 
 // Butterfly `j` of a piece of the tile.
 typedef struct {
-    uint piece, j;
+    FIELD uint piece, j;
 } Place;
 
 // The remainder tells the compiler the range.

@@ -4,8 +4,8 @@
 #define IS_FREE(r) (free_rows >> (r) & 1)
 
 typedef struct {
-    T size;
-    int index;
+    FIELD T size;
+    FIELD int index;
 } Candidate;
 
 // The first of the greatest among `count` sizes, which it spoils. That is a power of two.

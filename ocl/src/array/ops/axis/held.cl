@@ -3,8 +3,8 @@
 
 // A member's elements count from the start of its first pack. Those in `from..to` are the span's.
 typedef struct {
-    size_t tile;
-    int from, to;
+    FIELD size_t tile;
+    FIELD int from, to;
 } Span;
 
 #define IS_HELD(span, row, lane) ((row > 0 || (int)(lane) >= span.from) && (int)(row * ROW + lane) < span.to)

@@ -10,16 +10,16 @@ typedef JOIN(T, WIDTH) Vector;
 
 // `count` lines of a factor.
 typedef struct {
-    global const T *start;
-    Stride line, k;
-    int count;
+    global const T *FIELD start;
+    FIELD Stride line, k;
+    FIELD int count;
 } Lines;
 
 // A block of the result. Sums replace its elements if `is_new`, and are else added to them.
 typedef struct {
-    global T *start;
-    Len pitch;
-    bool is_new;
+    global T *FIELD start;
+    FIELD Len pitch;
+    FIELD bool is_new;
 } Block;
 
 // Copies `width` lines, from number `first` on, so that they interleave. The last line stands in

@@ -6,9 +6,9 @@
 // terms plainly, and add the runs' results to a Total, whose error doesn't grow.
 
 typedef struct {
-    Partial value;
+    FIELD Partial value;
     // What rounding has dropped from `value`.
-    Partial rest;
+    FIELD Partial rest;
 } Total;
 
 #define EMPTY_TOTAL {IDENTITY, (Partial)0}
