@@ -71,6 +71,18 @@ fn failures_come_and_go_with_the_data() -> Result<()> {
 }
 
 #[test]
+fn a_failure_does_not_stay_with_a_formula_of_many_scalars() -> Result<()> {
+    let [x, y, divisors] = [[6; 3], [0; 3], [0; 3]].map(|values| line(queue(), &values).unwrap());
+    let sums = (2..=120).fold(&x + 1, |sum, term| sum + term);
+    assign_often(&y, &sums)?;
+    x.assign(12 / &divisors).and_then(|()| y.assign(&sums))?;
+    assert_err(y.to_vec(), &["division by zero"]);
+    x.assign(40).and_then(|()| y.assign(&sums))?;
+    assert_eq!(y.to_vec()?, [7300; 3]);
+    Ok(())
+}
+
+#[test]
 fn a_job_may_move_it_to_another_device() -> Result<()> {
     need!(crate::common::has_sub_devices(), "sub-devices");
     let parts = queue().device().sub_devices(Partition::Equally(1))?;

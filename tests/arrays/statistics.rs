@@ -119,6 +119,11 @@ fn softmax_and_layer_norm_of_any_lines() -> Result<()> {
     let (x, bias) = (upload(&host), host.index_axis(Axis(0), 0).to_owned());
     check_normalizations(&(&x + upload(&bias)), &(&host + &bias), 2)?;
     check_normalizations(&x, &host, 1)?;
+    let far = random(rng, &[9, 5, 41], |rng| 1e6 + rng.f32());
+    for axis in [1, 2] {
+        let [.., norm] = normalized(&far, axis);
+        assert_close("far from 0", &upload(&far).layer_norm(axis, 0.25)?, &norm, 1e-5);
+    }
 
     let [softmax, _, norm] = normalized(&host.to_shape(&[9, 205][..]).unwrap().to_owned(), 1);
     assert_close("two axes", &x.layer_norm([-1, 1], 0.25)?.reshape([9, 205])?, &norm, 1e-5);

@@ -1,6 +1,7 @@
 //! Random functions give the same bits on the device as on the host, and fail for the same inputs.
 
 use std::panic::catch_unwind;
+use std::thread;
 
 use fastrand::Rng;
 use random_kernels::{BATCHES, Batch, FUNCTIONS};
@@ -52,6 +53,15 @@ fn random_functions_agree_with_the_host() -> ocl::Result<()> {
 fn more_of_them() -> ocl::Result<()> {
     thorough!();
     need!(!common::platform_is("Oclgrind"), "a driver that runs all that its own compiler emits");
-    let mut rng = Rng::with_seed(2);
-    BATCHES[1..].iter().try_for_each(|batch| check(batch, &mut rng))
+    // A long run is mostly the driver's compiler, which can use every core.
+    let share = (BATCHES.len() - 1).div_ceil(thread::available_parallelism()?.get());
+    let run = |some: &[Batch]| {
+        let mut rng = Rng::with_seed(2);
+        some.iter().try_for_each(|batch| check(batch, &mut rng))
+    };
+    thread::scope(|scope| {
+        let threads =
+            Vec::from_iter(BATCHES[1..].chunks(share).map(|some| scope.spawn(move || run(some))));
+        threads.into_iter().try_for_each(|thread| thread.join().unwrap())
+    })
 }

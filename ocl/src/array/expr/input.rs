@@ -316,6 +316,11 @@ impl<'a> Input<'a> {
         self.walk().map_or(self.len, Walk::run)
     }
 
+    /// Whether its scalars are too many to be arguments, and come in a buffer.
+    pub fn has_spilled(&self) -> bool {
+        self.formula.has_spilled()
+    }
+
     /// Whether the value is a struct, which only `map` takes.
     pub fn is_struct(&self) -> bool {
         self.formula.terms[self.formula.value].ty.scalar().is_none()

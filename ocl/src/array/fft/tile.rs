@@ -37,14 +37,10 @@ pub struct Room {
 }
 
 impl Room {
-    pub fn new(Variant { path, group }: Variant, ty: Scalar) -> Room {
-        // What the paths promise. On NVIDIA's, a work-item also has 255 registers.
-        let (local_bytes, item_bytes) = if path == Path::Nvidia {
-            (48 << 10, 2 * ITEM_BYTES)
-        } else {
-            (group * 128, ITEM_BYTES)
-        };
-        Room { ty, group, local_bytes, row_bytes: group * item_bytes }
+    pub fn new(variant @ Variant { path, group }: Variant, ty: Scalar) -> Room {
+        // On NVIDIA's path, a work-item has 255 registers.
+        let item_bytes = if path == Path::Nvidia { 2 * ITEM_BYTES } else { ITEM_BYTES };
+        Room { ty, group, local_bytes: variant.local_bytes(), row_bytes: group * item_bytes }
     }
 
     pub fn limits(&self) -> Limits {

@@ -34,7 +34,13 @@ impl<T: Float> Expr<T> {
     }
 
     /// The logarithm of [`softmax`](Self::softmax), even where that is too small for the type.
-    /// See [an example](Self::softmax).
+    ///
+    /// ```
+    /// # let queue = ocl::Queue::builder().build()?;
+    /// let x = ocl::array::Array::from_slice(&queue, &[0.0f32, -500.0], [2])?;
+    /// assert_eq!(x.log_softmax(0)?.to_vec()?, [0.0, -500.0]);
+    /// # Ok::<(), ocl::Error>(())
+    /// ```
     ///
     /// # Errors
     /// As [`softmax`](Self::softmax).
@@ -44,7 +50,8 @@ impl<T: Float> Expr<T> {
     }
 
     /// `(x - mean) / sqrt(variance + epsilon)`, with the mean and the [variance](Self::var) of each line, whose
-    /// `ddof` is 0. A neural network then multiplies this by its weights, and adds its bias.
+    /// `ddof` is 0. A neural network then multiplies this by its weights, and adds its bias. A line is all NaN if it
+    /// has a NaN or an infinity, or if its elements are equal and `epsilon` is 0.
     ///
     /// ```
     /// # let queue = ocl::Queue::builder().build()?;
@@ -127,7 +134,9 @@ impl<T: Float> Expr<T> {
             Normalization::LayerNorm { epsilon } => {
                 let variance = total(Kind::Spread { ddof: 0.0, is_root: false }, self)?;
                 let epsilon = Expr::of(Graph::real(T::C_TYPE, epsilon));
-                (self - total(Kind::Mean, self)?) / (variance + epsilon).sqrt()
+                // Far from 0, the mean's rounding may be as large as the spread. The second mean is that error.
+                let centred = self - total(Kind::Mean, self)?;
+                (&centred - total(Kind::Mean, &centred)?) / (variance + epsilon).sqrt()
             }
         };
         result.to_array()

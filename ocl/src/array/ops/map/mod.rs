@@ -128,6 +128,10 @@ impl<'a> Mapping<'a> {
 
     /// The same launch, for any output of the same type and layout.
     pub fn keep(&self, launcher: &Launcher) -> Result<Option<Step>> {
+        // A buffer of scalars counts as written, so it would pass one launch's failure on to the next.
+        if self.input.has_spilled() {
+            return Ok(None);
+        }
         let Tiling { program, kernel, groups, sizes } = &self.tiling;
         let args = [&sizes[..], &Arg::for_input(&self.input)];
         // SAFETY: they are those of `launch`.
