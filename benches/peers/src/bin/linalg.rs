@@ -30,7 +30,8 @@ fn report<R>(queue: &Queue, name: &str, work: impl Fn() -> ocl::Result<R>) -> oc
 
 fn main() -> peers::Result<()> {
     let queue = Queue::builder().device(peers::device()?).build()?;
-    let (mut batches, calls): (Vec<_>, Vec<_>) = env::args().skip(1).partition(|it| it.contains('x'));
+    let (mut batches, calls): (Vec<_>, Vec<_>) =
+        env::args().skip(1).partition(|it| it.contains('x'));
     if batches.is_empty() {
         batches = ["1x4096", "65536x16"].map(String::from).into();
     }
