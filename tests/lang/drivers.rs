@@ -99,3 +99,36 @@ fn a_failure_after_a_loop_that_works_in_place() -> ocl::Result<()> {
     }
     Ok(())
 }
+
+/// Each way to negate in 16 bits, widened or compared.
+#[ocl::kernel]
+fn negations(#[each] x: i16, #[each] out: &mut [i64; 8]) {
+    let sign = (x.wrapping_neg() < 0) as i64;
+    let (product, complement) = (x.wrapping_mul(-1), (!x).wrapping_add(1));
+    let unsigned = 0u16.wrapping_sub(x as u16) as i16;
+    let byte = ((x >> 8) as i8).wrapping_neg();
+    *out = [
+        x.wrapping_neg() as i64 * 122,
+        sign,
+        product as i64,
+        complement as f32 as i64,
+        unsigned as i64,
+        x.wrapping_abs() as i64,
+        x.wrapping_div(-1) as i64,
+        byte as i64,
+    ];
+}
+
+#[test]
+fn the_lowest_short_is_its_own_negation() -> ocl::Result<()> {
+    let host = [i16::MIN, i16::MIN + 1, -1, 0, i16::MAX];
+    let out = Array::zeros(queue(), [host.len(), 8])?;
+    negations::launch(&upload(&host), &out)?;
+    let expected = host.map(|x| {
+        let mut out = [0; 8];
+        negations(x, &mut out);
+        out
+    });
+    assert_eq!(out.to_vec()?, expected.as_flattened());
+    Ok(())
+}

@@ -67,7 +67,7 @@ fn only_nvidias_own_driver_on_a_recent_gpu_is_given_ptx() {
             algo::sort(&algo::inclusive_scan(&x)?)?;
             let sources = texts(mock, "clCreateProgramWithSource", "strings");
             assert!(sources.len() >= 3);
-            assert!(sources.iter().all(|source| source.contains("__asm__") == expected));
+            assert!(sources.iter().all(|source| source.contains("%0") == expected));
             Ok(x.default_queue().unwrap().finish()?)
         });
     }

@@ -84,6 +84,8 @@ quirks! {
     pub miscompiles_barriers: bool,
     /// NVIDIA's own compiler takes inline PTX. Other drivers for the same hardware don't.
     pub compiles_ptx: bool,
+    /// NVIDIA 580 negates the lowest `short` to 32,768, if the result is then widened.
+    pub widens_negated_shorts: bool,
     /// Oclgrind's `clFlush` runs the commands, and so never returns while one waits on a user event.
     pub blocks_in_flush: bool,
     /// Oclgrind 21.10 crashes on what its compiler leaves when it inlines a function that returns a struct.
@@ -159,6 +161,7 @@ impl Quirks {
             aborts_on_wider_grids: is_old_pocl,
             miscompiles_barriers: pocl_major >= Some(7),
             compiles_ptx: is_nvidia,
+            widens_negated_shorts: is_nvidia,
             blocks_in_flush: is_oclgrind,
             crashes_on_inlined_structs: is_oclgrind,
             crashes_if_busy_at_exit: is_pocl || is_rusticl,

@@ -34,6 +34,8 @@ pub(crate) struct Capabilities {
     pub needs_short_kernels: bool,
     /// Whether a struct is copied rightly only if its numbers are `volatile`.
     pub drops_stores_before_copies: bool,
+    /// Whether its compiler must be kept from computing in 16 bits.
+    pub widens_negated_shorts: bool,
     pub compute_units: usize,
     pub max_parameter_bytes: usize,
     pub max_allocation_bytes: u64,
@@ -98,6 +100,7 @@ impl Capabilities {
             crashes_on_inlining: quirks.crashes_on_inlined_structs,
             needs_short_kernels: quirks.compiles_long_kernels_slowly && !is_gpu,
             drops_stores_before_copies: quirks.drops_stores_before_copies,
+            widens_negated_shorts: quirks.widens_negated_shorts,
             compute_units: if units <= 1 && is_gpu { UNKNOWN_GPU_UNITS } else { units.max(1) },
             max_parameter_bytes: device.max_parameter_size_bytes()?,
             max_allocation_bytes: device.max_mem_alloc_size_bytes()?,

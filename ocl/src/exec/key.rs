@@ -146,6 +146,12 @@ impl ProgramKey {
             true => "#define FIELD volatile\n",
             false => "#define FIELD\n",
         });
+        text.push_str(match on.widens_negated_shorts {
+            true => {
+                "#define IN_32_BITS(x) ({ uint _all = x; __asm__(\"\" : \"+r\"(_all)); _all; })\n"
+            }
+            false => "#define IN_32_BITS(x) (x)\n",
+        });
         text.push_str(include_str!("prelude.cl"));
         text.push_str(include_str!("failure.cl"));
         if let Some(generated) = &self.generated {

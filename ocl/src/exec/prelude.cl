@@ -3,6 +3,7 @@
 //   FOLDED  if launches are folded: see `group_id`
 //   U64     the unsigned 64-bit integer type, if the device has one; I64, the signed one
 //   FIELD   what must qualify the numbers of a struct that is copied, returned or built in a loop
+//   IN_32_BITS(x)  a result that is about to be cut to 16 bits, and must not be computed in so few
 
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable

@@ -27,8 +27,14 @@ fn demoted(ty: &Type, text: String) -> String {
 fn wrapping(ty: &Type, before: &str, a: &str, after: &str) -> String {
     match name(ty) == wide(ty) || ty.is_float() {
         true => format!("({before}{a}{after})"),
-        false => format!("({})({before}({}){a}{after})", name(ty), wide(ty)),
+        false => cut(ty, &format!("{before}({}){a}{after}", wide(ty))),
     }
+}
+
+/// The low bits of a wider result. A compiler can make a negation of much other arithmetic, and NVIDIA's
+/// negates wrongly in 16 bits.
+fn cut(ty: &Type, text: &str) -> String {
+    format!("({}){}({text})", name(ty), if ty.bits() == 16 { "IN_32_BITS" } else { "" })
 }
 
 fn is_narrow_and_signed(ty: &Type) -> bool {
@@ -151,7 +157,7 @@ impl Writer<'_> {
         let mut value = format!("a {sign} ({traps} ? ({t})1 : b)");
         if ty.bits() < 32 {
             // C divides these as `int`s, where every quotient fits. Mesa crashes on the choice above.
-            value = format!("({t})(a {sign} (b | (b == 0)))");
+            value = cut(ty, &format!("a {sign} (b | (b == 0))"));
         } else if op == Op::Div && ty.is_signed() {
             value = format!("b == -1 ? {} : {value}", wrapping(ty, "-", "a", ""));
         }
