@@ -294,7 +294,8 @@ fn a_read_blocks_while_another_thread_flushes_its_queue() -> Result<()> {
             }
             Ok(())
         });
-        while !reader.is_finished() {
+        // A driver's lock need not be fair, so endless flushes could keep the reader from it.
+        for _ in (0..500_000).take_while(|_| !reader.is_finished()) {
             queue.flush()?;
         }
         reader.join().unwrap()
