@@ -51,7 +51,9 @@ def inputs(kind: str, sizes: tuple[int, ...]) -> list[Any]:
     if "product" in kind:
         count, rows, inner, columns = sizes
         right = (columns, inner) if "transposed" in kind else (inner, columns)
-        return [floats(count, *shape, dtype=TYPES[kind[-3:]]) for shape in ((rows, inner), right)]
+        # With a batch of one, the peers would miss their best kernels.
+        batch = (count,) * (count > 1)
+        return [floats(*batch, *shape, dtype=TYPES[kind[-3:]]) for shape in ((rows, inner), right)]
     if kind == "nearest-centre":
         return [floats(*sizes[:2]), floats(sizes[2], sizes[1])]
     return [noise(*sizes, 3) if kind == "grey" else floats(*sizes)]
@@ -80,7 +82,7 @@ def job(it: Library, kind: str) -> Work:
     weights = it.upload(numpy.array([0.299, 0.587, 0.114], numpy.float32))
     usual: dict[str, Work] = {
         "product": lambda a, b: a @ b,
-        "transposed-product": lambda a, b: a @ b.swapaxes(1, 2),
+        "transposed-product": lambda a, b: a @ b.swapaxes(-1, -2),
         "copy": lambda x: x * 1,
         "running-sums": lambda x: x.cumsum(-1),
         "running-sums-down": lambda x: x.cumsum(0),
