@@ -27,7 +27,8 @@ fn distance(low: Expr, high: Expr) -> Expr {
 
 /// `at + size` if that is below `end`, and otherwise some number that isn't. `at` is below `end`.
 fn step_toward(at: Expr, size: Expr, end: Expr) -> Expr {
-    if at.ty == size.ty {
+    // Toward the greatest number, compilers make this a saturating sum, which Oclgrind lacks.
+    if at.ty == size.ty && end.as_integer() != Some(at.ty.range()[1]) {
         // A compiler drops this test where it sees that both are small, as a GPU's lengths are.
         let sum = at.clone().with(Op::Add, size);
         return Expr::apply(Op::Select, [sum.clone().with(Op::Lt, at), end, sum]);
