@@ -1,5 +1,7 @@
 //! New memory reads as zeros.
 
+use std::cell::RefCell;
+
 use ocl::core::{self, ImageDescriptor, MemObjectType};
 use ocl::memory::Pool;
 use ocl::{Buffer, MemFlags, ProQue, Queue, Result};
@@ -20,12 +22,18 @@ fn soil(queue: &Queue) -> Result<()> {
 fn whatever_the_first_command() -> Result<()> {
     let pq = ProQue::builder().src(SOURCE).dims(2).build()?;
     let (pool, other) = (Pool::new(pq.queue())?, queue_in(pq.context()));
+    // PoCL 7 can abort if a sub-buffer goes just as its parent gets a command.
+    let parts = RefCell::new(Vec::new());
+    let fill_part = |x: &Buffer<u8>| {
+        let part = x.create_sub_buffer(None, 0, 2)?;
+        part.cmd().fill(1, None).enq().map(|()| parts.borrow_mut().push(part))
+    };
     type First<'a> = &'a dyn Fn(&Buffer<u8>) -> Result<()>;
     let firsts: [(First<'_>, [u8; 3]); 8] = [
         (&|_| Ok(()), [0; 3]),
         (&|x| x.write(&[1]).offset(1).enq(), [0, 1, 0]),
         (&|x| x.cmd().fill(1, Some(1)).queue(&other).enq(), [1, 0, 0]),
-        (&|x| x.create_sub_buffer(None, 0, 2)?.cmd().fill(1, None).enq(), [1, 1, 0]),
+        (&fill_part, [1, 1, 0]),
         (&|x| x.write(&[1, 1]).rect([0; 3], [0; 3], [1, 2, 1], 2, 0, 0, 0).enq(), [1, 0, 1]),
         // SAFETY: the buffer has an element for each work-item.
         (&|x| unsafe { pq.kernel_builder("bump").arg(x).build()?.enq() }, [1, 1, 0]),
