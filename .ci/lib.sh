@@ -133,13 +133,14 @@ recorded() {
 }
 
 # suites_on DRIVER [FILTER...]: runs the thorough tier of every test binary that uses a real driver. The
-# filters pick among the tests of arrays, whose time goes to the driver's compiler.
+# filters pick among the tests of arrays, whose time goes to the driver's compiler. A suite that `apart`
+# names is left to the caller.
 suites_on() {
   local folder suites=()
   use_driver "$1"
   for folder in tests/*/main.rs; do
     folder=$(basename "${folder%/*}")
-    [[ $folder =~ ^(arrays|mock|systems)$ ]] || suites+=(--test "$folder")
+    [[ $folder =~ ^(arrays|mock|systems|${apart:-})$ ]] || suites+=(--test "$folder")
   done
   OCL_TEST_THOROUGH=1 recorded cargo test --no-fail-fast "${suites[@]}"
   OCL_TEST_THOROUGH=1 recorded cargo test --test arrays -- "${@:2}"
