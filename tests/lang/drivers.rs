@@ -123,7 +123,7 @@ fn negations(#[each] x: i16, #[each] out: &mut [i64; 8]) {
 fn the_lowest_short_is_its_own_negation() -> ocl::Result<()> {
     let host = [i16::MIN, i16::MIN + 1, -1, 0, i16::MAX];
     let out = Array::zeros(queue(), [host.len(), 8])?;
-    negations::launch(&upload(&host), &out)?;
+    negations::launch(upload(&host), &out)?;
     let expected = host.map(|x| {
         let mut out = [0; 8];
         negations(x, &mut out);
